@@ -1,0 +1,44 @@
+# How every target is compiled.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+# Most code only moves messages about, and compiles much sooner at this level.
+# Pixel loops ask for more with the HOT option of backseat_library.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+
+add_compile_options(-pthread -Wall -Wextra $<$<BOOL:${BACKSEAT_WERROR}>:-Werror>)
+add_link_options(-pthread $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
+
+set(BACKSEAT_SANITIZE "" CACHE STRING "What -fsanitize= takes, such as address,undefined")
+if(BACKSEAT_SANITIZE)
+  add_compile_options(-fsanitize=${BACKSEAT_SANITIZE} -g1 -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${BACKSEAT_SANITIZE})
+endif()
+
+# It links several times sooner than the default.
+find_program(MOLD mold)
+if(MOLD AND LINUX)
+  add_link_options(-fuse-ld=mold)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  # These settings let ccache work with precompiled headers, and across checkouts.
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+      env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_INODECACHE=1
+      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
+endif()
+
+# The folder of each component that holds this platform's back end.
+if(APPLE)
+  set(BACKSEAT_PLATFORM macos)
+else()
+  set(BACKSEAT_PLATFORM x11)
+endif()
