@@ -1,0 +1,34 @@
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+
+# Makes the libraries ${name}_messages and ${name}_stubs. The stubs are apart so
+# that code which only handles messages never sees gRPC's headers.
+function(backseat_protos name folder)
+  cmake_parse_arguments(ARG "" "" "MESSAGES;SERVICES;DEPS" ${ARGN})
+  foreach(stem IN LISTS ARG_MESSAGES ARG_SERVICES)
+    list(APPEND protos ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/${stem}.proto)
+    list(APPEND messages ${generated}/${folder}/${stem}.pb.cc ${generated}/${folder}/${stem}.pb.h)
+  endforeach()
+  foreach(stem IN LISTS ARG_SERVICES)
+    list(APPEND stubs
+         ${generated}/${folder}/${stem}.grpc.pb.cc ${generated}/${folder}/${stem}.grpc.pb.h)
+  endforeach()
+  add_custom_command(
+    OUTPUT ${messages} ${stubs}
+    COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=${generated}
+            --grpc_out=${generated} --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
+            ${protos}
+    DEPENDS ${protos})
+  backseat_library(${name}_messages SOURCES ${messages} DEPS ${ARG_DEPS})
+  target_include_directories(${name}_messages SYSTEM PUBLIC ${generated})
+  backseat_library(${name}_stubs RPC SOURCES ${stubs} DEPS ${name}_messages)
+endfunction()
+
+backseat_protos(api backseat/v1
+  MESSAGES action app element event geometry journal observation receipt recording result session
+           statement stop stream wait window
+  SERVICES desktop)
+backseat_protos(ipc backseat/ipc/v1
+  MESSAGES target tree
+  SERVICES capture control input
+  DEPS api_messages)
