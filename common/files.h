@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace backseat {
+
+// Errors name the path. A missing file is NOT_FOUND, a full disk RESOURCE_EXHAUSTED.
+absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
+
+// Errors call the file `name`.
+absl::Status WriteAll(int file, absl::string_view content, const std::filesystem::path& name);
+
+enum class Survives { kProcessCrash, kPowerLoss };
+
+// Readers see the old content or the new, never a part. The mode is 0600.
+absl::Status ReplaceFile(const std::filesystem::path& path, absl::string_view content,
+                         Survives survives);
+
+// Makes what was added to the directory or removed from it survive a power loss.
+absl::Status SyncDirectory(const std::filesystem::path& folder);
+
+// Makes the directory and its parents, and gives the last one mode 0700.
+absl::Status MakePrivateDirectory(const std::filesystem::path& path);
+
+}  // namespace backseat

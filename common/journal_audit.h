@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "common/receipt.h"
+
+namespace backseat {
+
+// The journal's PRAGMA user_version.
+inline constexpr int64_t kJournalVersion = 1;
+
+// The public half of every key that has signed in this state directory.
+absl::StatusOr<KeyRing> ReadPublicKeys(const std::filesystem::path& state_dir);
+
+struct JournalSummary {
+  uint64_t actions = 0;
+  // Images and trees that match their digests, and those that retention removed.
+  uint64_t content_checked = 0;
+  uint64_t content_removed = 0;
+  // The digest of the last action's receipt.
+  std::string head;
+};
+
+// Checks every receipt, the chain, and the stored content, and changes nothing.
+// A server may be running. DATA_LOSS names the first action that is wrong.
+absl::StatusOr<JournalSummary> AuditJournal(const std::filesystem::path& state_dir,
+                                            const KeyRing& keys);
+
+}  // namespace backseat

@@ -1,0 +1,48 @@
+#include "common/x11/owners.h"
+
+#include <xcb/res.h>
+
+#include <string>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "common/files.h"
+
+namespace backseat::x11 {
+
+uint64_t StartTicks(int32_t pid) {
+  const absl::StatusOr<std::string> stat = ReadFile(absl::StrCat("/proc/", pid, "/stat"));
+  if (!stat.ok()) return 0;
+  // The second field is the program's name in parentheses, and may hold any character.
+  const std::vector<absl::string_view> after_name =
+      absl::StrSplit(absl::string_view(*stat).substr(stat->rfind(')') + 1), ' ', absl::SkipEmpty());
+  constexpr size_t kStartTime = 19;
+  uint64_t ticks = 0;
+  const bool parsed =
+      after_name.size() > kStartTime && absl::SimpleAtoi(after_name[kStartTime], &ticks);
+  return parsed ? ticks : 0;
+}
+
+Owners::Owners(const Connection& x) : x_(x) {
+  const xcb_res_client_id_spec_t every_client{XCB_NONE, XCB_RES_CLIENT_ID_MASK_LOCAL_CLIENT_PID};
+  const auto reply =
+      x.Await(xcb_res_query_client_ids_reply, xcb_res_query_client_ids(x.get(), 1, &every_client));
+  if (!reply) return;
+  for (auto ids = xcb_res_query_client_ids_ids_iterator(reply.get()); ids.rem > 0;
+       xcb_res_client_id_value_next(&ids)) {
+    if (ids.data->length == 0) continue;
+    pid_by_client_[x.ClientOf(ids.data->spec.client)] =
+        static_cast<int32_t>(*xcb_res_client_id_value_value(ids.data));
+  }
+}
+
+Process Owners::Of(xcb_window_t window) {
+  const int32_t pid = pid_by_client_[x_.ClientOf(window)];
+  uint64_t& generation = generation_by_pid_[pid];
+  if (pid != 0 && generation == 0) generation = StartTicks(pid);
+  return {pid, generation};
+}
+
+}  // namespace backseat::x11

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "common/x11/connection.h"
+
+namespace backseat::x11 {
+
+struct Process {
+  // 0: on another machine, or unknown.
+  int32_t pid = 0;
+  // When it started, in clock ticks since boot. 0: unknown.
+  uint64_t generation = 0;
+
+  bool operator==(const Process&) const = default;
+};
+
+// Process::generation. 0 if there is no such process.
+uint64_t StartTicks(int32_t pid);
+
+// Which process is behind each X client, by the server's word and not the app's. A snapshot that
+// costs one round trip.
+class Owners {
+ public:
+  explicit Owners(const Connection& x);
+
+  Process Of(xcb_window_t window);
+
+ private:
+  const Connection& x_;
+  std::map<uint32_t, int32_t> pid_by_client_;
+  std::map<int32_t, uint64_t> generation_by_pid_;
+};
+
+}  // namespace backseat::x11

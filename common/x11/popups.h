@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "common/x11/top_levels.h"
+
+namespace backseat::x11 {
+
+// A menu, dropdown or tooltip that can be seen.
+bool IsOpenPopup(const TopLevel& window);
+
+// Whether one X client, or one process, made both windows.
+bool SameApp(const TopLevel& a, const TopLevel& b);
+
+// The window that `popup` belongs to, or null; never another app's. It is the one that
+// WM_TRANSIENT_FOR leads to, through any parent menus. A popup that names none belongs to the
+// app's frontmost shown window that it touches, or else to the app's nearest.
+const TopLevel* OwnerOfPopup(std::span<const TopLevel> windows, const TopLevel& popup);
+
+// The open menus, dropdowns and tooltips of `window`, front to back.
+std::vector<TopLevel> PopupsOf(std::span<const TopLevel> windows, const TopLevel& window);
+
+}  // namespace backseat::x11
