@@ -1,0 +1,27 @@
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libisal libturbojpeg libxxhash)
+find_library(YUV_LIBRARY yuv REQUIRED)
+
+backseat_library(capture_pixel_loops HOT
+  SOURCES change/fingerprint.cc image/pixels.cc live/tile_ages.cc)
+
+backseat_library(capture_core
+  SOURCES
+    capturer.cc displays.cc frame.cc last_look.cc masked_frames.cc surveyor.cc
+    change/change_feed.cc change/comparison.cc change/motion_history.cc change/motion_sampler.cc
+    change/reference.cc
+    image/jpeg_encoder.cc image/marks.cc image/png_encoder.cc image/render.cc image/scaler.cc
+    live/live_view.cc live/rendition.cc live/streamer.cc
+  DEPS capture_pixel_loops common common_app_filter PkgConfig::CODECS ${YUV_LIBRARY})
+
+add_subdirectory(streams)
+add_subdirectory(${BACKSEAT_PLATFORM})
+
+backseat_program(backseat-capture
+  SOURCES main.cc
+  DEPS capture_core capture_platform common_rpc)
+
+backseat_test(capture_test
+  SOURCES
+    capturer_test.cc last_look_test.cc change/comparison_test.cc image/render_test.cc
+    live/streamer_test.cc
+  DEPS capture_core)

@@ -1,0 +1,181 @@
+#include "capture-service/capturer.h"
+
+#include <future>
+
+#include "capture-service/change/comparison.h"
+#include "capture-service/change/reference.h"
+#include "capture-service/image/render.h"
+#include "common/digest.h"
+#include "common/status_macros.h"
+#include "google/protobuf/util/message_differencer.h"
+
+namespace backseat::capture {
+namespace {
+
+// However fast an app paints, Settle looks at it no more often than this.
+constexpr Duration kShortestLookInterval = std::chrono::milliseconds(8);
+constexpr Duration kCancelCheckInterval = std::chrono::milliseconds(100);
+constexpr int kReadAttempts = 5;
+
+// When a wait may end, given the pictures that were seen so far.
+class SettleProgress {
+ public:
+  SettleProgress(const ipc::v1::SettleRequest& request, Reference baseline, MotionHistory& history,
+                 Instant start)
+      : request_(request),
+        baseline_(std::move(baseline)),
+        comparison_(baseline_, history),
+        latest_(baseline_),
+        start_(start),
+        last_change_(start) {}
+
+  bool changed() const { return changed_; }
+  const Reference& latest() const { return latest_; }
+
+  void See(Reference picture, Instant when) {
+    // An excused difference does not replace the picture, so small ones add up.
+    if (!comparison_.Changed(latest_, picture)) return;
+    changed_ = comparison_.Changed(baseline_, picture);
+    latest_ = std::move(picture);
+    last_change_ = when;
+  }
+
+  Instant QuietAt() const { return last_change_ + FromProto(request_.quiet()); }
+
+  Instant EndsAt() const {
+    Instant end = std::max(QuietAt(), start_ + FromProto(request_.min_wait()));
+    // A flash that leaves all as it was is not the change that the caller waits for.
+    if (!changed_) end = std::max(end, start_ + FromProto(request_.change_wait()));
+    return std::min(end, start_ + FromProto(request_.max_wait()));
+  }
+
+  void DiscountChanges() const { comparison_.Discount(latest_); }
+
+ private:
+  const ipc::v1::SettleRequest& request_;
+  const Reference baseline_;
+  const Comparison comparison_;
+  Reference latest_;
+  const Instant start_;
+  Instant last_change_;
+  bool changed_ = false;
+};
+
+}  // namespace
+
+absl::StatusOr<Frame> Capturer::ReadNow(const ipc::v1::Target& target) {
+  for (int attempt = 1;; ++attempt) {
+    absl::StatusOr<Frame> frame = frames_.Read(target, FrameSource::When::kNow);
+    if (!absl::IsAborted(frame.status()) || attempt == kReadAttempts) return frame;
+  }
+}
+
+absl::StatusOr<std::shared_ptr<const LastLook::Look>> Capturer::Draw(
+    ipc::v1::CaptureRequest request) {
+  const LastLook::Moment now = last_.Now();
+  RETURN_IF_ERROR(surveyor_.CheckHolds(request.survey_digest(), now.layout));
+  request.clear_survey_digest();
+  request.clear_known_image_tag();
+  const ipc::v1::Target& target = request.target();
+  if (auto last = last_.Of(target, now);
+      last && google::protobuf::util::MessageDifferencer::Equals(last->request, request)) {
+    return last;
+  }
+  std::optional<LastLook::Picture> patched = last_.TakePatched(target, now);
+  LastLook::Picture picture;
+  std::future<Reference> hashing;
+  if (patched) {
+    picture = *std::move(patched);
+  } else {
+    ASSIGN_OR_RETURN(picture.frame, frames_.Read(target, FrameSource::When::kOnceDrawn));
+    hashing = std::async(std::launch::async, [&] { return Reference::Of(picture.frame); });
+  }
+  ASSIGN_OR_RETURN(ipc::v1::CaptureResponse response,
+                   Render(picture.frame, request, png_, &picture.row_hashes));
+  response.set_image_tag(RandomHex(16));
+  if (hashing.valid()) picture.reference = hashing.get();
+  auto look = std::make_shared<const LastLook::Look>(
+      LastLook::Look{now, target, picture.reference, request, std::move(response)});
+  last_.Keep(look, std::move(picture));
+  return look;
+}
+
+absl::StatusOr<ipc::v1::CaptureResponse> Capturer::Capture(const ipc::v1::CaptureRequest& request) {
+  ASSIGN_OR_RETURN(const std::shared_ptr<const LastLook::Look> look, Draw(request));
+  ipc::v1::CaptureResponse response = look->response;
+  if (response.image_tag() == request.known_image_tag()) response.mutable_image()->clear_data();
+  response.set_reference(look->reference.WithMotion(history_).Serialize());
+  return response;
+}
+
+absl::StatusOr<Reference> Capturer::ReferenceAt(const ipc::v1::Target& target,
+                                                const LastLook::Moment& now) {
+  if (const auto last = last_.Of(target, now)) return last->reference;
+  if (std::optional<LastLook::Picture> patched = last_.TakePatched(target, now)) {
+    const auto look = std::make_shared<const LastLook::Look>(
+        LastLook::Look{now, target, patched->reference, {}, {}});
+    last_.Keep(look, *std::move(patched));
+    return look->reference;
+  }
+  // This is not kept, as the window may have yet to draw itself.
+  ASSIGN_OR_RETURN(const Frame frame, ReadNow(target));
+  return Reference::Of(frame);
+}
+
+absl::StatusOr<ipc::v1::GuardResponse> Capturer::Guard(const ipc::v1::GuardRequest& request) {
+  const LastLook::Moment moment = last_.Now();
+  RETURN_IF_ERROR(surveyor_.CheckHolds(request.survey_digest(), moment.layout));
+  ipc::v1::GuardResponse response;
+  if (request.reference().empty() && request.omit_reference()) return response;
+  ASSIGN_OR_RETURN(const Reference now, ReferenceAt(request.target(), moment));
+  if (!request.omit_reference()) response.set_reference(now.WithMotion(history_).Serialize());
+  if (request.reference().empty()) return response;
+
+  ASSIGN_OR_RETURN(const Reference observed, Reference::Parse(request.reference()));
+  const Comparison comparison(observed, history_);
+  response.set_changed(comparison.ChangedNear(DesktopPoint::From(request.point()), now));
+  if (response.changed()) comparison.Discount(now);
+  return response;
+}
+
+absl::StatusOr<ipc::v1::SettleResponse> Capturer::Settle(const ipc::v1::SettleRequest& request,
+                                                         const std::function<bool()>& cancelled) {
+  const Instant start = clock_.Now();
+  uint64_t bookmark = 0;
+  Instant looked_at;
+  const auto look = [&]() -> absl::StatusOr<Reference> {
+    looked_at = clock_.Now();
+    const LastLook::Moment now = last_.Now();
+    bookmark = now.bookmark;
+    return ReferenceAt(request.target(), now);
+  };
+
+  ASSIGN_OR_RETURN(Reference first, look());
+  ASSIGN_OR_RETURN(Reference baseline,
+                   request.reference().empty() ? first : Reference::Parse(request.reference()));
+  SettleProgress progress(request, std::move(baseline), history_, start);
+  progress.See(std::move(first), looked_at);
+
+  // The target is known to have looked as it last did until this moment.
+  Instant known_until = looked_at;
+  while (known_until < progress.EndsAt()) {
+    if (cancelled()) return absl::CancelledError("the wait was cancelled");
+    const Instant deadline = std::min(progress.EndsAt(), clock_.Now() + kCancelCheckInterval);
+    if (changes_.Await(progress.latest().Surfaces(), bookmark, looked_at + kShortestLookInterval,
+                       deadline)) {
+      ASSIGN_OR_RETURN(Reference picture, look());
+      progress.See(std::move(picture), looked_at);
+      known_until = looked_at;
+    } else {
+      known_until = deadline;
+    }
+  }
+
+  ipc::v1::SettleResponse response;
+  response.set_changed(progress.changed());
+  response.set_settled(known_until >= progress.QuietAt());
+  if (response.settled()) progress.DiscountChanges();
+  return response;
+}
+
+}  // namespace backseat::capture

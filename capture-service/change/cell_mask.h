@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "capture-service/image/pixels.h"
+
+namespace backseat::capture {
+
+// A surface's area as a grid of small square cells, numbered row by row.
+class CellGrid {
+ public:
+  static constexpr int kCellSize = 8;
+
+  explicit CellGrid(const PixelRect& surface) : surface_(surface) {}
+
+  const PixelRect& surface() const { return surface_; }
+  int size() const { return Across() * ((surface_.height + kCellSize - 1) / kCellSize); }
+  PixelRect RectOf(int cell) const {
+    return {cell % Across() * kCellSize, cell / Across() * kCellSize, kCellSize, kCellSize};
+  }
+
+  // Calls `visit` with the number of each cell that `area` touches.
+  template <typename Visit>
+  void ForEachCell(const PixelRect& area, Visit visit) const {
+    const PixelRect inside = area.Intersection(surface_);
+    for (int y = inside.y / kCellSize; y * kCellSize < inside.bottom(); ++y) {
+      for (int x = inside.x / kCellSize; x * kCellSize < inside.right(); ++x) {
+        visit((y * Across()) + x);
+      }
+    }
+  }
+
+ private:
+  int Across() const { return (surface_.width + kCellSize - 1) / kCellSize; }
+
+  PixelRect surface_;
+};
+
+// A set of a surface's cells.
+class CellMask {
+ public:
+  // A bit for each cell. Missing bytes are zeros, so an empty mask takes no room.
+  explicit CellMask(const PixelRect& surface = {}, std::vector<uint8_t> bits = {})
+      : grid_(surface), bits_(std::move(bits)) {}
+
+  const std::vector<uint8_t>& bits() const { return bits_; }
+
+  void Add(const PixelRect& area) {
+    bits_.resize((grid_.size() + 7) / 8);
+    grid_.ForEachCell(area, [&](int cell) { bits_[cell / 8] |= 1U << (cell % 8); });
+  }
+
+  bool Covers(const PixelRect& area) const {
+    if (bits_.empty()) return false;
+    bool all = true;
+    grid_.ForEachCell(area, [&](size_t cell) {
+      all = all && cell / 8 < bits_.size() && (bits_[cell / 8] & (1U << (cell % 8))) != 0;
+    });
+    return all;
+  }
+
+ private:
+  CellGrid grid_;
+  std::vector<uint8_t> bits_;
+};
+
+}  // namespace backseat::capture

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "capture-service/change/cell_mask.h"
+#include "capture-service/frame.h"
+#include "common/clock.h"
+
+namespace backseat::capture {
+
+// Remembers how often each cell of each surface has changed lately, to tell an animation from a
+// single change. Thread-safe.
+class MotionHistory {
+ public:
+  // How many changes in a row it takes. An area is excused if it was stirring at the observation,
+  // and has proved to be animating by the time that this matters.
+  enum class Level : uint8_t { kStirring = 2, kAnimating = 4 };
+
+  explicit MotionHistory(const Clock& clock) : clock_(clock) {}
+
+  // `changes` are the differences between two samples in a row of a surface of size `whole`.
+  void Record(SurfaceId surface, const PixelRect& whole, std::span<const PixelRect> changes);
+
+  // The cells that are still changing at their pace, and their neighbours.
+  CellMask Moving(SurfaceId surface, const PixelRect& whole, Level level) const;
+
+  // Forgets changes that are explained, so that an agent that works one control again and again
+  // does not make an animation of it. Cells that are animating already stay so.
+  void Discount(SurfaceId surface, std::span<const PixelRect> changes);
+
+  void Forget(SurfaceId surface);
+
+ private:
+  struct Cell {
+    // In milliseconds; it wraps.
+    uint32_t last_change = 0;
+    // The longest recent gap between changes, in milliseconds.
+    uint16_t pace = 0;
+    uint8_t changes = 0;
+
+    void Note(uint32_t now);
+    bool Reaches(Level level, uint32_t now) const;
+  };
+
+  struct Track {
+    CellGrid grid;
+    std::vector<Cell> cells;
+    uint32_t last_change = 0;
+  };
+
+  uint32_t NowMs() const;
+
+  const Clock& clock_;
+  mutable std::mutex mutex_;
+  std::map<SurfaceId, Track> tracks_;
+};
+
+}  // namespace backseat::capture

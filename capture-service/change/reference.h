@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "capture-service/change/cell_mask.h"
+#include "capture-service/change/fingerprint.h"
+#include "capture-service/change/motion_history.h"
+#include "capture-service/frame.h"
+
+namespace backseat::capture {
+
+// What a lease keeps of a frame: enough to tell later what has changed, and where.
+struct Reference {
+  struct Layer {
+    SurfaceId surface;
+    DesktopRect bounds;
+    Fingerprint fingerprint;
+    CellMask stirring;
+  };
+
+  // As in Frame.
+  double scale = 1;
+  std::vector<Layer> layers;
+  std::vector<uint64_t> app_windows;
+
+  // With nothing stirring.
+  static Reference Of(const Frame& frame);
+
+  // The bytes stay on this machine, so they are in its byte order.
+  std::string Serialize() const;
+  // The same picture, with what is stirring by now.
+  Reference WithMotion(const MotionHistory& history) const;
+  std::vector<SurfaceId> Surfaces() const;
+  static absl::StatusOr<Reference> Parse(absl::string_view bytes);
+};
+
+}  // namespace backseat::capture

@@ -1,0 +1,94 @@
+#include "backseat/ipc/v1/capture.grpc.pb.h"
+#include "capture-service/capturer.h"
+#include "capture-service/change/motion_sampler.h"
+#include "capture-service/live/streamer.h"
+#include "capture-service/masked_frames.h"
+#include "capture-service/platform.h"
+#include "common/chore.h"
+#include "common/logging.h"
+#include "common/main_loop.h"
+#include "common/service_flags.h"
+#include "common/service_host.h"
+#include "common/state_layout.h"
+#include "common/status_macros.h"
+#include "common/stop_signals.h"
+
+namespace backseat::capture {
+namespace {
+
+class CaptureService final : public ipc::v1::CaptureService::Service {
+ public:
+  CaptureService(ServiceHost& host, Capturer& capturer, Streamer& streamer)
+      : host_(host), capturer_(capturer), streamer_(streamer) {}
+
+  grpc::Status Survey(grpc::ServerContext* context, const ipc::v1::SurveyRequest* request,
+                      ipc::v1::SurveyResponse* response) override {
+    return host_.Handle(context, request, response,
+                        [&](VerifiedGrant) { return capturer_.Survey(); });
+  }
+
+  grpc::Status Capture(grpc::ServerContext* context, const ipc::v1::CaptureRequest* request,
+                       ipc::v1::CaptureResponse* response) override {
+    return host_.Handle(context, request, response,
+                        [&](VerifiedGrant) { return capturer_.Capture(*request); });
+  }
+
+  grpc::Status Guard(grpc::ServerContext* context, const ipc::v1::GuardRequest* request,
+                     ipc::v1::GuardResponse* response) override {
+    return host_.Handle(context, request, response,
+                        [&](VerifiedGrant) { return capturer_.Guard(*request); });
+  }
+
+  grpc::Status Settle(grpc::ServerContext* context, const ipc::v1::SettleRequest* request,
+                      ipc::v1::SettleResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant) {
+      return capturer_.Settle(*request, [&] { return context->IsCancelled(); });
+    });
+  }
+
+  grpc::Status NextFrame(grpc::ServerContext* context, const ipc::v1::NextFrameRequest* request,
+                         ipc::v1::NextFrameResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant) {
+      return streamer_.NextFrame(*request, [&] { return context->IsCancelled(); });
+    });
+  }
+
+  grpc::Status AwaitLayout(grpc::ServerContext* context, const ipc::v1::AwaitLayoutRequest* request,
+                           ipc::v1::AwaitLayoutResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant) {
+      return streamer_.AwaitLayout(*request, [&] { return context->IsCancelled(); });
+    });
+  }
+
+ private:
+  ServiceHost& host_;
+  Capturer& capturer_;
+  Streamer& streamer_;
+};
+
+absl::Status Run(const std::filesystem::path& state_dir) {
+  RETURN_IF_ERROR(EnterStateDir(state_dir));
+  ChangeFeed feed;
+  ASSIGN_OR_RETURN(const std::unique_ptr<Platform> platform, ConnectToPlatform(feed));
+  MotionHistory history(SystemClock());
+  const MotionSampler sampler(*platform, feed, history);
+  MaskedFrames frames(*platform, *platform);
+  Capturer capturer(SystemClock(), *platform, frames, feed, history);
+  Streamer streamer(SystemClock(), frames, feed);
+  const Chore sweeping(std::chrono::seconds(1), [&] { streamer.Sweep(); });
+  ServiceHost host;
+  CaptureService service(host, capturer, streamer);
+  return host.Serve(state_layout::kCaptureSocket, service);
+}
+
+}  // namespace
+}  // namespace backseat::capture
+
+int main(int argc, char** argv) {
+  backseat::BlockStopSignals();
+  backseat::InitLogging("capture");
+  const std::filesystem::path state_dir = backseat::ParseStateDirFlag(
+      argc, argv, "Lists windows and reads their pixels. `backseat serve` runs it.");
+  return backseat::RunBesideMainLoop(
+      [&] { return backseat::ExitCodeFor(backseat::capture::Run(state_dir)); });
+}

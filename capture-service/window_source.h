@@ -1,0 +1,15 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "backseat/ipc/v1/capture.pb.h"
+
+namespace backseat::capture {
+
+// The platform's account of its windows and displays. Thread-safe.
+class WindowSource {
+ public:
+  virtual ~WindowSource() = default;
+  virtual absl::StatusOr<ipc::v1::SurveyResponse> Survey() = 0;
+};
+
+}  // namespace backseat::capture

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <xcb/shm.h>
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "capture-service/image/pixels.h"
+#include "common/x11/connection.h"
+
+namespace backseat::capture {
+
+// Reads pixels from the X server into shared memory, which it uses again once the Pixels are
+// dropped. They must not outlive it. Thread-safe.
+class ImageReader {
+ public:
+  struct Image {
+    Pixels pixels;
+    bool has_alpha = false;
+  };
+
+  explicit ImageReader(const x11::Connection& x);
+  ImageReader(const ImageReader&) = delete;
+  ImageReader& operator=(const ImageReader&) = delete;
+  ~ImageReader();
+
+  // ABORTED if the drawable is gone or does not hold all of `area`.
+  absl::StatusOr<Image> Read(xcb_drawable_t drawable, const PixelRect& area);
+
+  // From the off-screen copy of a redirected child of the root. `area` counts from the outer
+  // corner of its border.
+  absl::StatusOr<Image> ReadRedirected(xcb_window_t window, const PixelRect& area);
+
+ private:
+  class Segment;
+
+  absl::StatusOr<std::unique_ptr<Segment>> Borrow(size_t bytes);
+  void GiveBack(std::unique_ptr<Segment> segment);
+
+  const x11::Connection& x_;
+  std::mutex mutex_;
+  // The least recently used first.
+  std::vector<std::unique_ptr<Segment>> idle_;
+};
+
+}  // namespace backseat::capture

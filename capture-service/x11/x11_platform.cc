@@ -1,0 +1,228 @@
+#include <malloc.h>
+#include <xcb/composite.h>
+#include <xcb/randr.h>
+#include <xcb/shape.h>
+
+#include "absl/strings/str_cat.h"
+#include "capture-service/platform.h"
+#include "capture-service/x11/image_reader.h"
+#include "capture-service/x11/surface_watch.h"
+#include "capture-service/x11/survey.h"
+#include "capture-service/x11/window_tree.h"
+#include "common/status_macros.h"
+#include "common/x11/popups.h"
+
+namespace backseat::capture {
+namespace {
+
+absl::Status ChangedMeanwhile() {
+  return absl::AbortedError("the window changed its size while it was read; try again");
+}
+
+PixelRect ToPixels(const DesktopRect& bounds) { return PixelsUnder(bounds, {}, 1); }
+
+struct Layout {
+  uint64_t version = 0;
+  std::vector<v1::Display> displays;
+  std::vector<x11::TopLevel> windows;
+};
+
+// The target and its popups, as one scan saw them.
+struct Scene {
+  ipc::v1::WindowFacts facts;
+  // In the order of Frame::layers.
+  std::vector<x11::TopLevel> windows;
+  std::vector<uint64_t> app_windows;
+};
+
+class X11Platform final : public Platform {
+ public:
+  X11Platform(std::unique_ptr<x11::Connection> x, ChangeListener& listener)
+      : x_(std::move(x)), reader_(*x_), watch_(*x_, listener) {}
+
+  // Fails early, with the cause, on a server whose pixels cannot be read.
+  absl::Status Probe() { return reader_.Read(x_->root(), {0, 0, 1, 1}).status(); }
+
+  absl::StatusOr<ipc::v1::SurveyResponse> Survey() override {
+    const std::shared_ptr<const Layout> layout = CurrentLayout();
+    const auto& [version, displays, windows] = *layout;
+    ipc::v1::SurveyResponse survey;
+    survey.set_platform("x11");
+    survey.mutable_displays()->Add(displays.begin(), displays.end());
+    for (const x11::TopLevel& window : windows) {
+      if (window.x_client == x_->ClientOf(xcb_get_setup(x_->get())->resource_id_base)) continue;
+      *survey.add_windows() = FactsOf(window, windows, displays);
+    }
+    return survey;
+  }
+
+  absl::StatusOr<Frame> Read(const ipc::v1::Target& target, When when) override {
+    return target.has_display() ? ReadDisplay(target.display().id())
+                                : ReadWindow(target.window(), when);
+  }
+
+  std::optional<uint64_t> CatchUp() override { return watch_.CatchUp(); }
+
+  absl::StatusOr<Pixels> Sample(SurfaceId surface, const PixelRect& area) override {
+    if (surface.kind == SurfaceId::Kind::kDisplay) {
+      const PixelRect place = ToPixels(watch_.DisplayBounds(surface.number));
+      ASSIGN_OR_RETURN(auto image, reader_.Read(x_->root(), area.Moved(place.x, place.y)));
+      return std::move(image.pixels);
+    }
+    const auto window = static_cast<xcb_window_t>(surface.number);
+    const std::optional<SurfaceWatch::State> state = watch_.StateOf(window);
+    if (!state) return ChangedMeanwhile();
+    const auto offset_cookie = xcb_translate_coordinates(x_->get(), window, state->frame, 0, 0);
+    const auto frame = x_->Await(xcb_get_geometry_reply, xcb_get_geometry(x_->get(), state->frame));
+    const auto offset = x_->Await(xcb_translate_coordinates_reply, offset_cookie);
+    if (!frame || !offset) return ChangedMeanwhile();
+    const PixelRect in_frame =
+        area.Moved(offset->dst_x + frame->border_width, offset->dst_y + frame->border_width);
+    ASSIGN_OR_RETURN(auto image, reader_.ReadRedirected(state->frame, in_frame));
+    return std::move(image.pixels);
+  }
+
+ private:
+  // A scan takes hundreds of requests, so it is kept until an event says that it may be stale.
+  std::shared_ptr<const Layout> CurrentLayout() {
+    const uint64_t version = watch_.CatchUp();
+    const std::scoped_lock lock(layout_mutex_);
+    if (!layout_ || layout_->version < version) {
+      layout_ =
+          std::make_shared<Layout>(Layout{version, ReadDisplays(*x_), x11::ScanTopLevels(*x_)});
+    }
+    return layout_;
+  }
+
+  absl::StatusOr<Frame> ReadDisplay(uint32_t id) {
+    const std::vector<v1::Display> displays = ReadDisplays(*x_);
+    const auto display = std::ranges::find(displays, id, &v1::Display::id);
+    if (display == displays.end()) {
+      return absl::NotFoundError(absl::StrCat("display ", id, " is gone; list the displays again"));
+    }
+    const auto bounds = DesktopRect::From(display->bounds());
+    ASSIGN_OR_RETURN(auto image, reader_.Read(x_->root(), ToPixels(bounds)));
+    Frame frame;
+    *frame.target.mutable_display() = *display;
+    frame.display_id = id;
+    frame.layers.push_back({{SurfaceId::Kind::kDisplay, id}, bounds, std::move(image.pixels)});
+    return frame;
+  }
+
+  absl::StatusOr<Scene> FindScene(const v1::Window& wanted) {
+    const std::shared_ptr<const Layout> layout = CurrentLayout();
+    const std::vector<x11::TopLevel>& windows = layout->windows;
+    const auto window = std::ranges::find(windows, wanted.id(), &x11::TopLevel::id);
+    if (window == windows.end() ||
+        window->process != x11::Process{wanted.pid(), wanted.process_generation()}) {
+      return absl::NotFoundError(
+          absl::StrCat("window ", wanted.id(), " has closed; list the windows again"));
+    }
+    Scene scene{FactsOf(*window, windows, layout->displays), x11::PopupsOf(windows, *window), {}};
+    if (!scene.facts.on_screen() || !scene.facts.shareable()) {
+      return absl::NotFoundError(absl::StrCat(
+          "window ", wanted.id(), " is minimized or off screen; bring it back onto a display"));
+    }
+    scene.windows.push_back(*window);
+    std::ranges::reverse(scene.windows);
+    for (const x11::TopLevel& other : windows) {
+      if (other.shown && !other.IsPopup() && x11::SameApp(other, *window)) {
+        scene.app_windows.push_back(other.id);
+      }
+    }
+    std::ranges::sort(scene.app_windows);
+    return scene;
+  }
+
+  absl::StatusOr<Frame> ReadWindow(const v1::Window& wanted, When when) {
+    ASSIGN_OR_RETURN(Scene scene, FindScene(wanted));
+    bool waited = false;
+    for (const x11::TopLevel& window : scene.windows) {
+      if (!watch_.StateOf(window.id)) watch_.CatchUp(window.id);
+      if (when == When::kOnceDrawn && watch_.AwaitDrawn(window.id)) waited = true;
+    }
+    if (waited) {
+      ASSIGN_OR_RETURN(scene, FindScene(wanted));
+    }
+
+    Frame frame;
+    *frame.target.mutable_window() = scene.facts.window();
+    frame.display_id = scene.facts.display_id();
+    frame.app_windows = std::move(scene.app_windows);
+    for (const x11::TopLevel& window : scene.windows) {
+      const bool popup = !frame.layers.empty();
+      absl::StatusOr<Layer> layer = ReadLayer(window, popup);
+      if (layer.ok()) {
+        frame.layers.push_back(*std::move(layer));
+      } else if (!popup || !absl::IsResourceExhausted(layer.status())) {
+        return layer.status();
+      }
+    }
+    return frame;
+  }
+
+  absl::StatusOr<Layer> ReadLayer(const x11::TopLevel& window, bool popup) {
+    const PixelRect frame = ToPixels(window.frame_bounds);
+    const PixelRect in_frame = ToPixels(window.bounds).Moved(-frame.x, -frame.y);
+    const PixelRect whole{0, 0, in_frame.width, in_frame.height};
+    const std::optional<SurfaceWatch::State> state = watch_.StateOf(window.id);
+    if (!state || state->whole != whole) return ChangedMeanwhile();
+    ASSIGN_OR_RETURN(auto image, reader_.ReadRedirected(window.frame, in_frame));
+    std::vector<PixelRect> foreign = OutsideShape(*x_, window.id, whole);
+    foreign.insert(foreign.end(), state->unpainted.begin(), state->unpainted.end());
+
+    // A map or a resize during the read would have brought in other apps' pixels.
+    watch_.CatchUp();
+    const std::optional<SurfaceWatch::State> after = watch_.StateOf(window.id);
+    if (!after || after->epoch != state->epoch) return ChangedMeanwhile();
+
+    const Pixels& pixels = image.pixels;
+    const bool translucent = popup && (image.has_alpha || !foreign.empty());
+    if (translucent && !image.has_alpha) MakeOpaque(pixels);
+    for (const PixelRect& part : foreign) pixels.Fill(part, popup ? 0 : kBackdrop);
+    return Layer{{SurfaceId::Kind::kWindow, window.id},
+                 window.bounds,
+                 pixels,
+                 translucent,
+                 /*as_sampled=*/foreign.empty() && !translucent};
+  }
+
+  static void MakeOpaque(const Pixels& pixels) {
+    for (int y = 0; y < pixels.height(); ++y) {
+      for (uint32_t& pixel : std::span(pixels.Row(y), pixels.width())) pixel |= 0xff000000;
+    }
+  }
+
+  std::unique_ptr<x11::Connection> x_;
+  ImageReader reader_;
+  SurfaceWatch watch_;
+  std::mutex layout_mutex_;
+  std::shared_ptr<const Layout> layout_;
+};
+
+// Left alone, glibc gives each of gRPC's threads a heap, and each keeps a frame's worth of memory.
+void KeepOneSmallHeap() {
+  // NOLINTBEGIN(concurrency-mt-unsafe): no thread has started yet.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_THRESHOLD, 9 << 20);
+  mallopt(M_TRIM_THRESHOLD, 12 << 20);
+  // NOLINTEND(concurrency-mt-unsafe)
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Platform>> ConnectToPlatform(ChangeListener& listener) {
+  KeepOneSmallHeap();
+  ASSIGN_OR_RETURN(std::unique_ptr<x11::Connection> x,
+                   x11::Connection::Open({&xcb_composite_id, &xcb_damage_id, &xcb_randr_id,
+                                          &xcb_shape_id, &xcb_shm_id}));
+  // These extensions serve a client only once it has named its version.
+  x->Await(xcb_composite_query_version_reply, xcb_composite_query_version(x->get(), 0, 4));
+  x->Await(xcb_damage_query_version_reply, xcb_damage_query_version(x->get(), 1, 1));
+  x->Await(xcb_randr_query_version_reply, xcb_randr_query_version(x->get(), 1, 5));
+  auto platform = std::make_unique<X11Platform>(std::move(x), listener);
+  RETURN_IF_ERROR(platform->Probe());
+  return platform;
+}
+
+}  // namespace backseat::capture
