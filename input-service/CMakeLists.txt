@@ -1,0 +1,23 @@
+add_subdirectory(elements)
+
+backseat_library(input_logic
+  SOURCES
+    batch.cc dispatcher.cc hand.cc planner.cc recovery_notes.cc route_choice.cc target_checks.cc
+  DEPS common)
+set_target_properties(input_logic PROPERTIES UNITY_BUILD ON)
+
+add_subdirectory(ax)
+add_subdirectory(quartz)
+
+# Defines input_platform, which has ConnectToWindowSystem.
+add_subdirectory(${BACKSEAT_PLATFORM})
+add_subdirectory(seat)
+add_subdirectory(commands)
+
+backseat_program(backseat-input
+  SOURCES main.cc
+  DEPS common_rpc input_commands input_elements input_logic input_platform input_seat)
+
+backseat_test(input_test
+  SOURCES dispatcher_test.cc planner_test.cc recovery_notes_test.cc route_choice_test.cc
+  DEPS input_logic)

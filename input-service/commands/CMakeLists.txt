@@ -1,0 +1,10 @@
+backseat_library(input_commands
+  SOURCES app_commands.cc clipboard_commands.cc desktop_commands.cc window_commands.cc
+  DEPS input_seat)
+set_target_properties(input_commands PROPERTIES UNITY_BUILD ON)
+
+add_subdirectory(quartz)
+# Adds ConnectToWindowControl, MakeLauncher and ConnectToClipboard.
+add_subdirectory(${BACKSEAT_PLATFORM})
+
+backseat_test(commands_test SOURCES commands_test.cc DEPS input_commands)

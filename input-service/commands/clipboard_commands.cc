@@ -1,0 +1,109 @@
+#include "input-service/commands/clipboard_commands.h"
+
+#include "absl/strings/str_cat.h"
+#include "common/error_reason.h"
+#include "common/utf8.h"
+#include "input-service/commands/read_back.h"
+
+namespace backseat {
+namespace {
+
+constexpr const char* kClipboardRoute = "clipboard";
+// Browsers read the text several times for one paste.
+constexpr Duration kReadsEnd = std::chrono::milliseconds(150);
+// An app that is slow to act on the keys must not paste what the person had copied. That may be a
+// secret, and the agent can read the window.
+constexpr Duration kLateRead = std::chrono::seconds(30);
+
+std::optional<Halt> AwaitTurn(std::unique_lock<std::timed_mutex>& turn,
+                              const HaltCheck& must_halt) {
+  while (!turn.try_lock_for(kHaltCheckInterval)) RETURN_IF_HALTED(must_halt());
+  return must_halt();
+}
+
+Halt CannotSave(const absl::Status& error) {
+  return {
+      absl::IsDeadlineExceeded(error) ? v1::REASON_APP_UNRESPONSIVE : v1::REASON_ACTION_UNAVAILABLE,
+      absl::StrCat("the person's clipboard could not be put back after a paste (", error.message(),
+                   "); use type_text or insert_text")};
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<std::string>> ClipboardCommands::Read(const HaltCheck& must_halt) {
+  std::unique_lock turn(turn_, std::defer_lock);
+  if (const auto halt = AwaitTurn(turn, must_halt)) return absl::CancelledError(halt->message);
+  auto text = clipboard_.ReadText(must_halt);
+  if (absl::IsDeadlineExceeded(text.status())) {
+    return WithReason(absl::FailedPreconditionError(
+                          absl::StrCat(text.status().message(), "; try again once it responds")),
+                      "APP_UNRESPONSIVE");
+  }
+  if (absl::IsResourceExhausted(text.status()) ||
+      (text.ok() && text->value_or("").size() > kLongestClipboardText)) {
+    return WithReason(
+        absl::ResourceExhaustedError(absl::StrCat(
+            "the clipboard's text has over ", kLongestClipboardText, " bytes; copy it in parts")),
+        "CLIPBOARD_TOO_LARGE");
+  }
+  return text;
+}
+
+StepOutcome ClipboardCommands::Write(const std::string& text, const HaltCheck& must_halt) {
+  std::unique_lock turn(turn_, std::defer_lock);
+  if (auto halt = AwaitTurn(turn, must_halt)) return NotAsked(*std::move(halt));
+  if (const absl::Status written = clipboard_.WriteText(text); !written.ok()) {
+    return NotAsked({v1::REASON_ACTION_UNAVAILABLE, std::string(written.message())});
+  }
+  StepOutcome step = Asked(kClipboardRoute, std::nullopt);
+  step.result.set_sent_count(static_cast<uint32_t>(CountCharacters(text)));
+  if (const auto read = clipboard_.ReadText(must_halt); read.ok() && *read == text) {
+    step.result.set_evidence(v1::EVIDENCE_VERIFIED);
+  }
+  return step;
+}
+
+StepOutcome ClipboardCommands::Paste(const std::string& text, const v1::Window& into,
+                                     StepContext& context) {
+  const HaltCheck must_halt = [&] { return context.MustHalt(); };
+  const std::optional<std::string> chord = clipboard_.PasteChord(into.app());
+  if (!chord) {
+    return NotAsked({v1::REASON_ACTION_UNAVAILABLE,
+                     "this app has no key that pastes from the clipboard; use type_text"});
+  }
+  std::unique_lock turn(turn_, std::defer_lock);
+  if (auto halt = AwaitTurn(turn, must_halt)) return NotAsked(*std::move(halt));
+  const auto lent = clipboard_.Lend(text, into.pid(), must_halt);
+  if (!lent.ok()) return NotAsked(must_halt().value_or(CannotSave(lent.status())));
+  ClipboardLoan& loan = **lent;
+
+  v1::Action press;
+  press.mutable_press_key()->set_chord(*chord);
+  StepOutcome step = context.SendEvents(press);
+  step.result.clear_sent_count();
+  if (step.sent == Sent::kNothing) return step;
+  const bool has_read_keys = step.result.evidence() == v1::EVIDENCE_RECEIVED;
+  const bool finished = AwaitEffect(patience_, must_halt, [&] {
+    const std::optional<Instant> read = loan.LastRead();
+    return read && SystemClock().Now() - *read >= kReadsEnd;
+  });
+  const bool was_read = loan.LastRead().has_value();
+  if (finished ? !loan.KnowsReader() : was_read || !has_read_keys || must_halt()) {
+    loan.Linger(kLateRead);
+  }
+  if (!was_read) {
+    if (!step.halt) step.halt = must_halt();
+    if (!step.halt) {
+      step.halt = {v1::REASON_ACTION_UNAVAILABLE,
+                   absl::StrCat("the app was sent ", *chord,
+                                " but has not asked for the text; observe it, then focus a text "
+                                "field or use type_text")};
+    }
+    return step;
+  }
+  if (loan.KnowsReader()) step.result.set_evidence(v1::EVIDENCE_RECEIVED);
+  step.result.set_sent_count(static_cast<uint32_t>(CountCharacters(text)));
+  return step;
+}
+
+}  // namespace backseat

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "input-service/commands/clipboard.h"
+#include "input-service/elements/elements.h"
+
+namespace backseat {
+
+// Reads, writes and pastes, which take turns at the one clipboard. Thread-safe.
+class ClipboardCommands {
+ public:
+  // `patience` is how long an app may take to ask for a paste's text.
+  ClipboardCommands(Clipboard& clipboard, Duration patience)
+      : clipboard_(clipboard), patience_(patience) {}
+
+  absl::StatusOr<std::optional<std::string>> Read(const HaltCheck& must_halt);
+  StepOutcome Write(const std::string& text, const HaltCheck& must_halt);
+  // `into` is the window that the keys go to. The step is RECEIVED once its app has read the text.
+  StepOutcome Paste(const std::string& text, const v1::Window& into, StepContext& context);
+
+ private:
+  Clipboard& clipboard_;
+  const Duration patience_;
+  std::timed_mutex turn_;
+};
+
+}  // namespace backseat

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+
+#include "input-service/commands/clipboard_commands.h"
+#include "input-service/commands/commands.h"
+#include "input-service/commands/launcher.h"
+#include "input-service/commands/window_control.h"
+#include "input-service/seat/seat_guard.h"
+
+namespace backseat {
+
+// Hands each command to the part that carries it out on this platform.
+class DesktopCommands final : public Commands {
+ public:
+  static absl::StatusOr<std::unique_ptr<DesktopCommands>> Connect(SeatGuard& guard);
+
+  StepOutcome Perform(const ipc::v1::DispatchRequest& request, int index,
+                      StepContext& context) override;
+  ipc::v1::ListOpenWindowsResponse ListOpenWindows();
+  // `call_lost` says that nobody waits for the answer any more.
+  absl::StatusOr<ipc::v1::ReadClipboardResponse> ReadClipboard(
+      const std::function<bool()>& call_lost);
+
+ private:
+  DesktopCommands(SeatGuard& guard, std::unique_ptr<WindowControl> windows,
+                  std::unique_ptr<Launcher> launcher, std::unique_ptr<Clipboard> clipboard);
+
+  v1::Window KeyboardWindow(const ipc::v1::Target& target);
+
+  SeatGuard& guard_;
+  const std::unique_ptr<WindowControl> windows_;
+  const std::unique_ptr<Launcher> launcher_;
+  const std::unique_ptr<Clipboard> clipboard_;
+  ClipboardCommands clipboard_commands_;
+};
+
+}  // namespace backseat

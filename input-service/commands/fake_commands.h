@@ -1,0 +1,18 @@
+#pragma once
+
+#include "input-service/commands/commands.h"
+
+namespace backseat {
+
+// Answers every command with `outcome`.
+class FakeCommands final : public Commands {
+ public:
+  StepOutcome outcome;
+
+  StepOutcome Perform(const ipc::v1::DispatchRequest& /*request*/, int /*index*/,
+                      StepContext& /*context*/) override {
+    return outcome;
+  }
+};
+
+}  // namespace backseat

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "backseat/v1/window.pb.h"
+#include "common/geometry.h"
+#include "input-service/step_outcome.h"
+
+namespace backseat {
+
+struct ControlledWindow {
+  v1::Window window;
+  // Neither is true of a window that is on another workspace.
+  bool shown = false;
+  bool minimized = false;
+  // It has the person's keyboard.
+  bool focused = false;
+};
+
+// What the platform does to whole windows. Thread-safe.
+//
+// A command only asks, and its effect may show later or never. After a halt nothing was asked,
+// unless the reason is APP_UNRESPONSIVE, which leaves that open.
+class WindowControl {
+ public:
+  virtual ~WindowControl() = default;
+
+  // The ordinary windows and dialogs that apps have opened and not hidden again, front to back.
+  virtual std::vector<ControlledWindow> List() = 0;
+
+  virtual std::optional<Halt> Move(const v1::Window& window, DesktopPoint origin) = 0;
+  virtual std::optional<Halt> Resize(const v1::Window& window, double width, double height) = 0;
+  virtual std::optional<Halt> Minimize(const v1::Window& window) = 0;
+  // Leaves the focus where it is, as far as the platform allows.
+  virtual std::optional<Halt> Restore(const v1::Window& window) = 0;
+  virtual std::optional<Halt> Focus(const v1::Window& window) = 0;
+  // As its close button would.
+  virtual std::optional<Halt> Close(const v1::Window& window) = 0;
+  // As a person would quit the app that has these windows, so that it can ask about unsaved work.
+  virtual std::optional<Halt> Quit(const std::vector<v1::Window>& windows) = 0;
+};
+
+// Each platform defines this.
+absl::StatusOr<std::unique_ptr<WindowControl>> ConnectToWindowControl();
+
+}  // namespace backseat

@@ -1,0 +1,19 @@
+backseat_library(input_elements
+  SOURCES
+    accessible_elements.cc choice_actions.cc element_actions.cc element_facts.cc element_step.cc
+    technique.cc text_actions.cc tree_reader.cc
+  DEPS common)
+# Designated initializers here leave fields at their defaults on purpose.
+target_compile_options(input_elements PRIVATE -Wno-missing-field-initializers)
+
+backseat_test(elements_test
+  SOURCES accessible_elements_test.cc technique_test.cc tree_reader_test.cc
+  DEPS input_elements)
+if(BUILD_TESTING)
+  target_compile_options(elements_test PRIVATE -Wno-missing-field-initializers)
+endif()
+
+# Adds MakeAccessibility. On a Mac, input_platform has it.
+if(NOT APPLE)
+  add_subdirectory(x11)
+endif()

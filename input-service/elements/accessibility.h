@@ -1,0 +1,138 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "backseat/v1/window.pb.h"
+#include "common/clock.h"
+#include "input-service/elements/element_facts.h"
+
+// The seam to the platform's accessibility API. Its failures are these, each
+// with a message that names the cause and the cure:
+//   Unavailable        the desktop's service cannot be reached
+//   NotFound           the app offers no tree, or none for the window
+//   DeadlineExceeded   the app did not answer in time
+//   PermissionDenied   the system denies us access
+//   FailedPrecondition the app answered a change with "no"
+//   Unknown            it answered with an error, but may have acted
+namespace backseat {
+
+// Counted in characters; `end` is one past the last.
+struct TextRange {
+  size_t start = 0;
+  size_t end = 0;
+  bool operator==(const TextRange&) const = default;
+};
+
+struct TextState {
+  std::string text;
+  // Empty, at the caret, when nothing is selected.
+  TextRange selection;
+};
+
+namespace change {
+
+// Runs Facts::actions[index].
+struct Invoke {
+  size_t index = 0;
+};
+struct SetText {
+  std::string text;
+};
+struct ReplaceText {
+  TextRange range;
+  std::string text;
+};
+struct SelectText {
+  TextRange range;
+};
+struct SetNumber {
+  double number = 0;
+};
+struct SelectChild {
+  size_t index = 0;
+};
+struct ScrollIntoView {};
+
+}  // namespace change
+
+using Change =
+    std::variant<change::Invoke, change::SetText, change::ReplaceText, change::SelectText,
+                 change::SetNumber, change::SelectChild, change::ScrollIntoView>;
+
+// How much to ask of each element.
+enum class Detail : uint8_t {
+  // Role, states and bounds.
+  kPlace,
+  // Role, states and children, and nothing below what is out of sight or a large table.
+  kOutline,
+  // Everything, but only role and states of what is hidden.
+  kShown,
+  kAll,
+};
+
+// How a dropdown is made to take an option.
+enum class Choosing : uint8_t { kSelectChild, kInvokeOption, kOpenAndClick };
+
+// What is known of an app's toolkit, where that decides on a technique.
+struct Habits {
+  Choosing choosing = Choosing::kOpenAndClick;
+  // The items of a closed menu can be read and invoked.
+  bool closed_menus_work = false;
+  bool scrolls_into_view = false;
+  // It builds a page's elements only once they are asked for.
+  bool fills_in_late = false;
+  // It takes no right click in the background, but its elements have an action for their menu.
+  bool context_menu_by_action = false;
+};
+
+// One caller's line to one window. Not thread-safe.
+class AccessibleWindow {
+ public:
+  virtual ~AccessibleWindow() = default;
+
+  // The window's own element, then those of its open popups.
+  virtual std::vector<Handle> Roots() const = 0;
+  // Where its open popups are, front to back, and last the window itself.
+  virtual std::vector<DesktopRect> Surfaces() const = 0;
+  virtual Habits habits() const = 0;
+
+  // Says that the whole tree is about to be described, and nothing else done, so that it may be
+  // read ahead.
+  virtual absl::Status ExpectWalk(Instant /*deadline*/) { return absl::OkStatus(); }
+  // One answer for each handle, empty for an element that is gone.
+  virtual absl::StatusOr<std::vector<std::optional<Facts>>> Describe(
+      std::span<const Handle> handles, Detail detail, Instant deadline) = 0;
+  // Nearest first. Empty once the element has left its tree.
+  virtual absl::StatusOr<std::vector<Handle>> Ancestors(const Handle& handle, Instant deadline) = 0;
+  // The elements that claim the focus, where the app can tell without a walk.
+  virtual absl::StatusOr<std::optional<std::vector<Handle>>> AskForFocus(Instant deadline) = 0;
+  virtual absl::StatusOr<TextState> ReadText(const Handle& handle, Instant deadline) = 0;
+  // Returns once the app has taken the change, even if that runs a dialog. After
+  // DeadlineExceeded it may yet happen.
+  virtual absl::Status Apply(const Handle& handle, const Change& change, Instant deadline) = 0;
+};
+
+// Thread-safe.
+class Accessibility {
+ public:
+  virtual ~Accessibility() = default;
+
+  virtual absl::StatusOr<std::unique_ptr<AccessibleWindow>> Open(const v1::Window& window,
+                                                                 Instant deadline) = 0;
+  // Grows whenever a tree of the process may have changed.
+  virtual uint64_t TreeVersion(int pid) = 0;
+  // False if the version has not passed `version` by the deadline.
+  virtual bool AwaitVersionAfter(int pid, uint64_t version, Instant deadline) = 0;
+};
+
+// Each platform defines it.
+std::unique_ptr<Accessibility> MakeAccessibility();
+
+}  // namespace backseat

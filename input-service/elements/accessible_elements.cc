@@ -1,0 +1,167 @@
+#include "input-service/elements/accessible_elements.h"
+
+#include <algorithm>
+#include <mutex>
+#include <thread>
+
+#include "absl/strings/str_cat.h"
+#include "common/status_macros.h"
+#include "input-service/elements/choice_actions.h"
+#include "input-service/elements/element_actions.h"
+#include "input-service/elements/tree_reader.h"
+
+namespace backseat {
+namespace {
+
+using std::chrono::milliseconds;
+
+// Leaves time to build the answer within kTreeTime.
+constexpr Duration kReadTime = kTreeTime - milliseconds(100);
+constexpr Duration kFocusTime = milliseconds(1000);
+// How long an app that builds its tree on demand is given to do so.
+constexpr Duration kFillTime = milliseconds(1200);
+constexpr Duration kFillPause = milliseconds(25);
+constexpr Duration kCancelCheck = milliseconds(50);
+
+class AccessibleElements final : public Elements {
+ public:
+  AccessibleElements(std::unique_ptr<Accessibility> accessibility, const Clock& clock)
+      : accessibility_(std::move(accessibility)), clock_(clock) {}
+
+  ipc::v1::InspectResponse Inspect(const ipc::v1::InspectRequest& request) override {
+    const v1::Window& window = request.target().window();
+    ipc::v1::InspectResponse response;
+    response.set_tree_version(accessibility_->TreeVersion(window.pid()));
+    if (!request.tree()) {
+      const auto focus = ReadFocus(window, nullptr);
+      if (focus.ok() && *focus) *response.mutable_focus()->mutable_control() = ToNode(**focus);
+      return response;
+    }
+    absl::StatusOr<TreeReading> reading = Read(window, request.raw());
+    if (!reading.ok()) {
+      *response.mutable_tree() = UnavailableTree(reading.status());
+      return response;
+    }
+    *response.mutable_tree() = std::move(reading->tree);
+    if (const auto& focus = reading->focus) *response.mutable_focus()->mutable_control() = *focus;
+    return response;
+  }
+
+  bool AwaitTreeChange(const v1::Window& window, uint64_t tree_version, Instant deadline,
+                       const std::function<bool()>& cancelled) override {
+    while (!cancelled()) {
+      const Instant until = std::min(deadline, clock_.Now() + kCancelCheck);
+      if (accessibility_->AwaitVersionAfter(window.pid(), tree_version, until)) return true;
+      if (until == deadline) break;
+    }
+    return false;
+  }
+
+  std::optional<Halt> CheckFocus(const v1::Window& window,
+                                 const ipc::v1::Focus& observed) override {
+    if (!observed.has_control()) return std::nullopt;
+    const auto focus = ReadFocus(window, &observed.control().handle());
+    if (absl::IsDeadlineExceeded(focus.status())) return ToHalt(focus.status());
+    if (absl::IsAborted(focus.status())) {
+      return Halt{v1::REASON_FOCUS_CHANGED, std::string(focus.status().message())};
+    }
+    // An app names no control while it takes its window for unfocused.
+    if (!focus.ok() || !*focus || (*focus)->handle == observed.control().handle()) {
+      return std::nullopt;
+    }
+    return Halt{v1::REASON_FOCUS_CHANGED,
+                absl::StrCat("the focus has moved to ", Mention(**focus), "; observe again")};
+  }
+
+  StepOutcome Perform(const v1::Window& window, const v1::Action& action,
+                      const ipc::v1::Node* observed, StepContext& context) override {
+    ElementStep step(*accessibility_, window, context, clock_);
+    if (!step.Open()) return std::move(step).Finish();
+    if (observed == nullptr) {
+      SelectMenu(step, action.select_menu());
+      return std::move(step).Finish();
+    }
+    std::optional<Facts> element = step.Recognize(*observed);
+    const auto is_disabled = [&] { return element && element->Is(State::kDisabled); };
+    // Apps enable a button such as Save a moment after its form is filled in.
+    if (is_disabled() && context.FollowsInput()) {
+      step.Await([&] {
+        element = step.Recognize(*observed);
+        return !is_disabled();
+      });
+    }
+    if (element && step.ok()) ActOn(step, *element, action);
+    StepOutcome outcome = std::move(step).Finish();
+    if (outcome.result.has_element()) {
+      outcome.result.mutable_element()->set_id(observed->element().id());
+      outcome.result.mutable_element()->set_parent_id(observed->element().parent_id());
+    }
+    return outcome;
+  }
+
+ private:
+  absl::StatusOr<TreeReading> Read(const v1::Window& target, bool raw) {
+    const Instant start = clock_.Now();
+    const Instant deadline = start + kReadTime;
+    ASSIGN_OR_RETURN(const auto window, accessibility_->Open(target, deadline));
+    RETURN_IF_ERROR(window->ExpectWalk(deadline));
+    while (true) {
+      ASSIGN_OR_RETURN(TreeReading reading, ReadTree(*window, raw, deadline));
+      if (reading.tree.quality() != v1::TREE_QUALITY_SPARSE || !window->habits().fills_in_late ||
+          clock_.Now() >= start + kFillTime) {
+        return reading;
+      }
+      std::this_thread::sleep_for(kFillPause);
+    }
+  }
+
+  // Looks at `expected` first, which saves the search. Aborted if that is gone.
+  absl::StatusOr<std::optional<Facts>> ReadFocus(const v1::Window& target, const Handle* expected) {
+    const Instant deadline = clock_.Now() + (expected != nullptr ? kReadTime : kFocusTime);
+    ASSIGN_OR_RETURN(const auto window, accessibility_->Open(target, deadline));
+    if (expected != nullptr) {
+      ASSIGN_OR_RETURN(auto answers, window->Describe({expected, 1}, Detail::kPlace, deadline));
+      const std::optional<Facts>& control = answers.front();
+      if (!control || control->Is(State::kHidden)) {
+        return absl::AbortedError("the control that had the focus is gone; observe again");
+      }
+      if (control->Is(State::kFocused)) return control;
+    }
+    if (const Handle last = ExchangeLastFocus(target, ""); expected == nullptr && !last.empty()) {
+      ASSIGN_OR_RETURN(auto answers, window->Describe({&last, 1}, Detail::kShown, deadline));
+      if (const std::optional<Facts>& control = answers.front(); control && ClaimsFocus(*control)) {
+        ExchangeLastFocus(target, last);
+        return control;
+      }
+    }
+    ASSIGN_OR_RETURN(std::optional<Facts> focus, FindFocus(*window, deadline));
+    // A container goes on claiming the focus when that moves inside it.
+    if (focus && focus->children.empty()) ExchangeLastFocus(target, focus->handle);
+    return focus;
+  }
+
+  // Remembers one window's only: an agent mostly stays with one.
+  Handle ExchangeLastFocus(const v1::Window& window, Handle handle) {
+    const std::scoped_lock lock(mutex_);
+    const auto last = std::exchange(last_focus_, {window.id(), std::move(handle)});
+    return last.first == window.id() ? last.second : Handle();
+  }
+
+  const std::unique_ptr<Accessibility> accessibility_;
+  const Clock& clock_;
+  std::mutex mutex_;
+  std::pair<uint64_t, Handle> last_focus_;
+};
+
+}  // namespace
+
+std::unique_ptr<Elements> MakeElements(std::unique_ptr<Accessibility> accessibility,
+                                       const Clock& clock) {
+  return std::make_unique<AccessibleElements>(std::move(accessibility), clock);
+}
+
+std::unique_ptr<Elements> MakeElements() {
+  return MakeElements(MakeAccessibility(), SystemClock());
+}
+
+}  // namespace backseat

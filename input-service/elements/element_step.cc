@@ -1,0 +1,286 @@
+#include "input-service/elements/element_step.h"
+
+#include <algorithm>
+#include <thread>
+#include <unordered_set>
+
+#include "absl/strings/str_cat.h"
+#include "input-service/elements/tree_reader.h"
+
+namespace backseat {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr const char* kRoute = "accessibility";
+// Browsers take a change in one process and show it in another.
+constexpr Duration kCatchUpTime = milliseconds(1500);
+constexpr Duration kLongestPause = milliseconds(32);
+constexpr size_t kMaxSearched = 20'000;
+
+}  // namespace
+
+Halt ToHalt(const absl::Status& failure) {
+  v1::Reason reason = v1::REASON_ACTION_UNAVAILABLE;
+  if (absl::IsDeadlineExceeded(failure)) reason = v1::REASON_APP_UNRESPONSIVE;
+  if (absl::IsPermissionDenied(failure)) reason = v1::REASON_PERMISSION_MISSING;
+  return {reason, std::string(failure.message())};
+}
+
+ElementStep::ElementStep(Accessibility& accessibility, const v1::Window& window,
+                         StepContext& context, const Clock& clock)
+    : accessibility_(accessibility), target_(window), context_(context), clock_(clock) {
+  outcome_.result.set_route(kRoute);
+}
+
+Instant ElementStep::CallDeadline() const { return clock_.Now() + kTreeTime; }
+
+bool ElementStep::Fail(Halt halt) {
+  if (ok()) outcome_.halt = std::move(halt);
+  return false;
+}
+
+bool ElementStep::Unavailable(std::string message) {
+  return Fail({v1::REASON_ACTION_UNAVAILABLE, std::move(message)});
+}
+
+bool ElementStep::Allows(const Facts& element, const absl::Status& choice) {
+  return choice.ok() ? ok() : Unavailable(absl::StrCat(Mention(element), " ", choice.message()));
+}
+
+bool ElementStep::Open() {
+  if (!ok()) return false;
+  auto window = accessibility_.Open(target_, CallDeadline());
+  if (!window.ok()) return Fail(ToHalt(window.status()));
+  window_ = *std::move(window);
+  return true;
+}
+
+std::vector<Facts> ElementStep::LookAt(const std::vector<Handle>& handles, Detail detail) {
+  std::vector<Facts> found;
+  if (!ok()) return found;
+  auto answers = window_->Describe(handles, detail, CallDeadline());
+  if (!answers.ok()) {
+    Fail(ToHalt(answers.status()));
+    return found;
+  }
+  for (std::optional<Facts>& facts : *answers) {
+    if (facts) found.push_back(*std::move(facts));
+  }
+  return found;
+}
+
+std::optional<Facts> ElementStep::Look(const Handle& handle) {
+  std::vector<Facts> found = LookAt({handle});
+  if (found.empty()) return std::nullopt;
+  return std::move(found.front());
+}
+
+std::vector<Handle> ElementStep::Ancestors(const Handle& handle) {
+  if (!ok()) return {};
+  auto line = window_->Ancestors(handle, CallDeadline());
+  if (line.ok()) return *std::move(line);
+  Fail(ToHalt(line.status()));
+  return {};
+}
+
+std::optional<size_t> ElementStep::IndexInParent(const Facts& element) {
+  const std::vector<Handle> line = Ancestors(element.handle);
+  const std::optional<Facts> parent = line.empty() ? std::nullopt : Look(line.front());
+  if (!parent) return std::nullopt;
+  const auto found = std::ranges::find(parent->children, element.handle);
+  if (found == parent->children.end()) return std::nullopt;
+  return found - parent->children.begin();
+}
+
+std::optional<Facts> ElementStep::Recognize(const ipc::v1::Node& observed) {
+  std::optional<Facts> live = Look(observed.handle());
+  if (!ok()) return std::nullopt;
+  std::optional<std::string> why = live ? WhyStale(observed.element(), *live) : "is gone";
+  if (!why) {
+    std::vector<Handle> line = Ancestors(observed.handle());
+    if (!ok()) return std::nullopt;
+    line.push_back(observed.handle());
+    const std::vector<Handle> roots = Roots();
+    if (std::ranges::find_first_of(line, roots) != line.end()) return live;
+    why = "has left this window";
+  }
+  Fail({v1::REASON_ELEMENT_STALE,
+        absl::StrCat("element ", observed.element().id(), " ", *why, "; observe again")});
+  return std::nullopt;
+}
+
+std::optional<TextState> ElementStep::ReadText(const Facts& element) {
+  if (!ok()) return std::nullopt;
+  auto text = window_->ReadText(element.handle, CallDeadline());
+  if (text.ok()) return *std::move(text);
+  Fail(ToHalt(text.status()));
+  return std::nullopt;
+}
+
+std::vector<Facts> ElementStep::Search(std::vector<Handle> from, Detail detail,
+                                       const std::function<bool(const Facts&)>& matches) {
+  std::vector<Facts> found;
+  std::unordered_set<Handle> seen;
+  while (!from.empty() && seen.size() < kMaxSearched) {
+    std::vector<Handle> next;
+    for (Facts& facts : LookAt(from, detail)) {
+      if (!seen.insert(facts.handle).second) continue;
+      if (facts.Is(State::kHidden) && detail != Detail::kAll) continue;
+      if (matches(facts)) {
+        found.push_back(std::move(facts));
+      } else if (facts.role != "document") {
+        next.insert(next.end(), facts.children.begin(), facts.children.end());
+      }
+    }
+    from = std::move(next);
+  }
+  return found;
+}
+
+bool ElementStep::Apply(const Facts& element, const Change& change) {
+  if (!ok()) return false;
+  // An app that thinks itself unfocused may ask for the focus as it acts.
+  if (!std::exchange(prepared_, true)) {
+    if (auto halt = context_.PrepareWindow()) return Fail(*std::move(halt));
+  }
+  if (auto halt = context_.MustHalt()) return Fail(*std::move(halt));
+
+  const absl::Status status = window_->Apply(element.handle, change, CallDeadline());
+  outcome_.result.set_route(kRoute);
+  if (status.ok() || absl::IsFailedPrecondition(status)) {
+    // Even a "no" came from code that has run in the app.
+    outcome_.sent = Sent::kSomething;
+    outcome_.result.set_evidence(v1::EVIDENCE_RECEIVED);
+  } else {
+    outcome_.sent = Sent::kPerhaps;
+    outcome_.result.set_evidence(v1::EVIDENCE_UNSPECIFIED);
+  }
+  return status.ok() || Fail(ToHalt(status));
+}
+
+bool ElementStep::Send(const v1::Action& action) {
+  if (!ok()) return false;
+  StepOutcome sent = context_.SendEvents(action);
+  if (sent.sent != Sent::kNothing) {
+    outcome_.sent = sent.sent;
+    outcome_.result.set_route(sent.result.route());
+    outcome_.result.set_evidence(sent.result.evidence());
+    outcome_.result.set_sent_count(sent.result.sent_count());
+  }
+  return !sent.halt || Fail(*std::move(sent.halt));
+}
+
+DesktopRect ElementStep::VisiblePart(const Facts& element) {
+  if (!element.bounds || element.Is(State::kHidden) || element.Is(State::kOffscreen)) return {};
+  DesktopRect part = *element.bounds;
+  if (!element.floats) {
+    for (const Facts& ancestor : LookAt(Ancestors(element.handle), Detail::kPlace)) {
+      if (ancestor.clips && ancestor.bounds) part = part.Intersection(*ancestor.bounds);
+      if (ancestor.floats) break;
+    }
+  }
+  return PartOn(window_->Surfaces(), part);
+}
+
+bool ElementStep::IsCovered(const Facts& element, DesktopPoint point) {
+  std::vector<DesktopRect> popups = Surfaces();
+  popups.pop_back();
+  const auto popup =
+      std::ranges::find_if(popups, [&](const DesktopRect& rect) { return rect.Contains(point); });
+  if (popup == popups.end()) return false;
+  std::vector<Facts> line = LookAt(Ancestors(element.handle), Detail::kPlace);
+  line.push_back(element);
+  return std::ranges::none_of(line, [&](const Facts& facts) {
+    const bool is_inside = facts.bounds && !facts.bounds->Intersection(*popup).empty();
+    return is_inside &&
+           (facts.HasRole({"menu", "menuitem", "menuitemcheckbox", "menuitemradio", "option"}) ||
+            Coincide(*facts.bounds, *popup));
+  });
+}
+
+std::optional<DesktopPoint> ElementStep::Aim(const Facts& element) {
+  if (!ok()) return std::nullopt;
+  DesktopRect part = VisiblePart(element);
+  if (part.empty() && !element.Is(State::kHidden) && habits().scrolls_into_view &&
+      Apply(element, change::ScrollIntoView{})) {
+    // Scrolling may be animated: wait until the element stands still.
+    Await([&] {
+      const std::optional<Facts> now = Look(element.handle);
+      const DesktopRect before = std::exchange(part, now ? VisiblePart(*now) : DesktopRect{});
+      return !part.empty() && part == before;
+    });
+  }
+  if (part.empty()) {
+    Unavailable(absl::StrCat(Mention(element), " is not on screen; scroll to it or open it first"));
+  }
+  if (ok() && IsCovered(element, part.Center())) {
+    Unavailable(
+        absl::StrCat("an open menu or popup covers ", Mention(element), "; close that first"));
+  }
+  if (!ok()) return std::nullopt;
+  return part.Center();
+}
+
+bool ElementStep::ClickOn(const Facts& element) {
+  const std::optional<DesktopPoint> point = Aim(element);
+  if (!point) return false;
+  v1::Action action;
+  *action.mutable_click()->mutable_point() = point->ToProto();
+  return Send(action);
+}
+
+bool ElementStep::MayType() {
+  if (!ok()) return false;
+  std::optional<Halt> halt = context_.VetTyping();
+  return !halt || Fail(*std::move(halt));
+}
+
+bool ElementStep::Press(const std::string& chord) {
+  v1::Action action;
+  action.mutable_press_key()->set_chord(chord);
+  return Send(action);
+}
+
+bool ElementStep::Type(const std::string& text) {
+  v1::Action action;
+  action.mutable_type_text()->set_text(text);
+  return Send(action);
+}
+
+bool ElementStep::Await(const std::function<bool()>& condition) {
+  const Instant deadline = clock_.Now() + kCatchUpTime;
+  // Asked for rather than awaited as an event: toolkits leave many changes unannounced.
+  for (Duration pause = milliseconds(2); ok(); pause = std::min(2 * pause, kLongestPause)) {
+    if (condition()) return ok();
+    if (clock_.Now() >= deadline) break;
+    if (auto halt = context_.MustHalt()) return Fail(*std::move(halt));
+    std::this_thread::sleep_for(pause);
+  }
+  return false;
+}
+
+void ElementStep::Verify(const std::function<bool()>& condition) {
+  if (!ok()) return;
+  if (Await(condition)) outcome_.result.set_evidence(v1::EVIDENCE_VERIFIED);
+  if (outcome_.sent != Sent::kNothing) outcome_.halt.reset();
+}
+
+void ElementStep::VerifyThat(const Facts& element,
+                             const std::function<bool(const Facts&)>& condition) {
+  Verify([&] {
+    const std::optional<Facts> now = Look(element.handle);
+    if (!now) return Fail({v1::REASON_ELEMENT_STALE, "the element is gone"});
+    Report(*now);
+    if (!condition(*now)) return false;
+    // The condition may have read something newer.
+    if (const std::optional<Facts> last = Look(element.handle)) Report(*last);
+    return true;
+  });
+}
+
+void ElementStep::Report(const Facts& element) {
+  *outcome_.result.mutable_element() = ToElement(element);
+}
+
+}  // namespace backseat

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "input-service/elements/x11/reference.h"
+
+// Each queues calls about one element. The answers land in what it is given,
+// which must last until the bus has finished.
+namespace backseat::x11 {
+
+// Without the marks that stand for embedded elements, or pad a character to two units.
+std::string Readable(const std::string& text);
+
+// Fills in the name and the description.
+void AskLabels(Bus& bus, Dialect dialect, const BusObject& object, Facts& facts,
+               std::function<void(int64_t)> with_child_count);
+// Of a password, learns only whether it is empty.
+void AskText(Bus& bus, const BusObject& object, Facts& facts);
+void AskNumber(Bus& bus, const BusObject& object, Number& number);
+void AskActions(Bus& bus, Dialect dialect, const BusObject& object,
+                std::vector<std::string>& names);
+// The name of the selected child.
+void AskChosen(Bus& bus, const BusObject& list, std::string& name);
+void AskAttributes(Bus& bus, const BusObject& object,
+                   std::function<void(const std::string& key, const std::string& value)> each);
+
+}  // namespace backseat::x11

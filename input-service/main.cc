@@ -1,0 +1,170 @@
+#include <memory>
+
+#include "backseat/ipc/v1/input.grpc.pb.h"
+#include "common/file_lock.h"
+#include "common/logging.h"
+#include "common/main_loop.h"
+#include "common/service_flags.h"
+#include "common/service_host.h"
+#include "common/state_layout.h"
+#include "common/status_macros.h"
+#include "common/stop_signals.h"
+#include "input-service/commands/desktop_commands.h"
+#include "input-service/dispatcher.h"
+#include "input-service/seat/seat_guard.h"
+
+namespace backseat {
+namespace {
+
+namespace api = ipc::v1;
+
+// Held from before recovery, which would undo the work of a run that still lives.
+constexpr const char* kRecoveryLock = "run/input-notes.lock";
+
+class InputService final : public api::InputService::Service {
+ public:
+  InputService(ServiceHost& host, WindowSystem& system, Elements& elements, Dispatcher& dispatcher,
+               SeatGuard& guard, DesktopCommands& commands)
+      : host_(host),
+        system_(system),
+        elements_(elements),
+        dispatcher_(dispatcher),
+        guard_(guard),
+        commands_(commands) {}
+
+  grpc::Status Inspect(grpc::ServerContext* context, const api::InspectRequest* request,
+                       api::InspectResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant) {
+      if (request->target().has_window()) return elements_.Inspect(*request);
+      api::InspectResponse display;
+      display.mutable_focus()->set_window_id(system_.FocusedWindow());
+      if (request->tree()) display.mutable_tree()->set_quality(v1::TREE_QUALITY_UNAVAILABLE);
+      return display;
+    });
+  }
+
+  grpc::Status AwaitTreeChange(grpc::ServerContext* context,
+                               const api::AwaitTreeChangeRequest* request,
+                               api::AwaitTreeChangeResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant) {
+      api::AwaitTreeChangeResponse answer;
+      answer.set_changed(
+          elements_.AwaitTreeChange(request->window(), request->tree_version(),
+                                    SystemClock().Now() + FromProto(request->timeout()),
+                                    [context] { return context->IsCancelled(); }));
+      return answer;
+    });
+  }
+
+  grpc::Status AwaitRest(grpc::ServerContext* context, const api::AwaitRestRequest* request,
+                         api::AwaitRestResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant) {
+      const Rest rest = system_.AwaitRest(request->window(), FromProto(request->timeout()),
+                                          [context]() -> std::optional<Halt> {
+                                            if (context->IsCancelled())
+                                              return Halt{v1::REASON_CANCELLED, ""};
+                                            return std::nullopt;
+                                          });
+      api::AwaitRestResponse answer;
+      answer.set_was_busy(rest != Rest::kAtOnce);
+      return answer;
+    });
+  }
+
+  grpc::Status Dispatch(grpc::ServerContext* context, const api::DispatchRequest* request,
+                        api::DispatchResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant grant) {
+      guard_.Begin(*request);
+      api::DispatchResponse report = dispatcher_.Dispatch(
+          *request, std::move(grant), [context] { return context->IsCancelled(); });
+      guard_.End(*request);
+      const auto seen = guard_.Disturbances(request->dispatch_id());
+      report.mutable_disturbances()->Assign(seen.begin(), seen.end());
+      return report;
+    });
+  }
+
+  grpc::Status Cancel(grpc::ServerContext* context, const api::CancelRequest* request,
+                      api::CancelResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant) {
+      dispatcher_.Cancel(request->dispatch_id());
+      return api::CancelResponse();
+    });
+  }
+
+  grpc::Status GetDisturbances(grpc::ServerContext* context,
+                               const api::GetDisturbancesRequest* request,
+                               api::GetDisturbancesResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant) {
+      const auto seen = guard_.Disturbances(request->dispatch_id());
+      api::GetDisturbancesResponse answer;
+      answer.mutable_disturbances()->Assign(seen.begin(), seen.end());
+      return answer;
+    });
+  }
+
+  grpc::Status ReleaseHold(grpc::ServerContext* context, const api::ReleaseHoldRequest* request,
+                           api::ReleaseHoldResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant) {
+      dispatcher_.ReleaseHold(request->hold_id());
+      return api::ReleaseHoldResponse();
+    });
+  }
+
+  grpc::Status ListOpenWindows(grpc::ServerContext* context,
+                               const api::ListOpenWindowsRequest* request,
+                               api::ListOpenWindowsResponse* response) override {
+    return host_.Handle(context, request, response,
+                        [&](VerifiedGrant) { return commands_.ListOpenWindows(); });
+  }
+
+  grpc::Status ReadClipboard(grpc::ServerContext* context, const api::ReadClipboardRequest* request,
+                             api::ReadClipboardResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant) {
+      return commands_.ReadClipboard([context] { return context->IsCancelled(); });
+    });
+  }
+
+  grpc::Status RaiseFence(grpc::ServerContext* context, const api::RaiseFenceRequest* request,
+                          api::RaiseFenceResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant grant) {
+      dispatcher_.RaiseFence(grant);
+      return api::RaiseFenceResponse();
+    });
+  }
+
+ private:
+  ServiceHost& host_;
+  WindowSystem& system_;
+  Elements& elements_;
+  Dispatcher& dispatcher_;
+  SeatGuard& guard_;
+  DesktopCommands& commands_;
+};
+
+absl::Status Run(const std::filesystem::path& state_dir) {
+  RETURN_IF_ERROR(EnterStateDir(state_dir));
+  ASSIGN_OR_RETURN(const UniqueFd lock,
+                   LockFile(kRecoveryLock, SystemClock().Now() + kLockPatience));
+  ASSIGN_OR_RETURN(const std::unique_ptr<WindowSystem> system, ConnectToWindowSystem());
+  const std::unique_ptr<Elements> elements = MakeElements();
+  ASSIGN_OR_RETURN(const std::unique_ptr<Seat> seat, ConnectToSeat());
+  SeatGuard guard(SystemClock(), *seat);
+  ASSIGN_OR_RETURN(const auto commands, DesktopCommands::Connect(guard));
+  ServiceHost host;
+  Dispatcher dispatcher(SystemClock(), host.gate(), *system, *elements, *commands);
+  InputService service(host, *system, *elements, dispatcher, guard, *commands);
+  return host.Serve(state_layout::kInputSocket, service, [&] { dispatcher.Stop(); });
+}
+
+}  // namespace
+}  // namespace backseat
+
+int main(int argc, char** argv) {
+  backseat::BlockStopSignals();
+  backseat::InitLogging("input");
+  const std::filesystem::path state_dir = backseat::ParseStateDirFlag(
+      argc, argv, "Delivers Backseat's input and reads element trees. `backseat serve` runs it.");
+  return backseat::RunBesideMainLoop(
+      [&] { return backseat::ExitCodeFor(backseat::Run(state_dir)); });
+}

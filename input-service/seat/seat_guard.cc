@@ -1,0 +1,290 @@
+#include "input-service/seat/seat_guard.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "common/action_traits.h"
+
+namespace backseat {
+namespace {
+
+// An app may open a window long after the input that asked for it.
+constexpr Duration kWatchAfterBatch = std::chrono::seconds(15);
+// And a menu. This is short because the app cannot tell where the person's pointer is meanwhile.
+constexpr Duration kDivertAfterBatch = std::chrono::seconds(2);
+constexpr Duration kRetryAfter = std::chrono::milliseconds(50);
+// The person's keys may be waiting all this time.
+constexpr Duration kGiveUpAfter = std::chrono::seconds(1);
+
+// Apps open a context menu where they find the pointer, and not where the click says.
+std::optional<DesktopPoint> ContextMenuPoint(const ipc::v1::DispatchRequest& request) {
+  for (const v1::Action& action : request.actions()) {
+    if (!action.has_show_context_menu() && action.click().button() != v1::BUTTON_RIGHT) continue;
+    if (action.click().has_point()) {
+      return ToDesktop(ImagePoint::From(action.click().point()), request.frame());
+    }
+    for (const ipc::v1::Node& node : request.elements()) {
+      if (node.element().id() == ElementIdOf(action)) {
+        return DesktopRect::From(node.element().bounds()).Center();
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+SeatGuard::SeatGuard(const Clock& clock, Seat& seat)
+    : clock_(clock), seat_(seat), thread_([this] { Run(); }) {}
+
+SeatGuard::~SeatGuard() {
+  std::unique_lock lock(mutex_);
+  stopping_ = true;
+  lock.unlock();
+  seat_.Wake();
+  thread_.join();
+}
+
+void SeatGuard::Begin(const ipc::v1::DispatchRequest& request) {
+  const std::scoped_lock lock(mutex_);
+  const bool background = request.delivery() == v1::DELIVERY_BACKGROUND;
+  Step(/*always=*/false);
+  if (background) Listen();
+  if (!keeper_) return;
+  const SeatWindow* target = view_.Find(request.target().window().id());
+  if (!background) {
+    // The caller wants this app in front now; on a display, any app.
+    std::erase_if(watches_, [&](const auto& watch) {
+      return !target || watch.second.app == target->app || watch.second.Counts(target->app);
+    });
+  } else if (target != nullptr) {
+    watches_[target->id] = {
+        .app = target->app,
+        .dispatch_id = request.dispatch_id(),
+        .idle_since = {},
+        .presses = std::ranges::any_of(request.actions(), &v1::Action::has_button_down),
+        .menu_point = ContextMenuPoint(request)};
+    grabs_.NoteBatch(view_);
+  }
+  Keep(clock_.Now());
+  seat_.Wake();
+}
+
+void SeatGuard::End(const ipc::v1::DispatchRequest& request) {
+  const std::scoped_lock lock(mutex_);
+  for (auto& [target, watch] : watches_) {
+    if (watch.dispatch_id != request.dispatch_id()) continue;
+    watch.idle_since = clock_.Now();
+    // A grab may begin and end without any news.
+    if (watch.presses || view_.pointer_grabbed) Look();
+  }
+  seat_.Wake();
+}
+
+void SeatGuard::WatchApps(const std::string& dispatch_id, std::function<bool(int32_t pid)> counts) {
+  const std::scoped_lock lock(mutex_);
+  Listen();
+  Watch& watch = watches_[--unused_id_];
+  watch.app = unused_id_;
+  watch.dispatch_id = dispatch_id;
+  watch.counts = std::move(counts);
+  Step(/*always=*/false);
+  seat_.Wake();
+}
+
+void SeatGuard::Listen() {
+  if (keeper_) return;
+  seat_.Listen(true);
+  Look();
+  keeper_.emplace(view_);
+}
+
+void SeatGuard::Look() {
+  const bool unjudged = view_.trap_had_focus;
+  view_ = seat_.Look();
+  view_.trap_had_focus |= unjudged;
+}
+
+void SeatGuard::WatchCountedWindows() {
+  for (const auto& [id, watch] : watches_) {
+    for (const SeatWindow& window : view_.windows) {
+      if (!watch.counts || window.kind != SeatWindow::Kind::kWindow) continue;
+      const auto known = watches_.find(window.id);
+      // Of two batches, the one that still runs answers for the window.
+      const bool taken = known != watches_.end() &&
+                         (known->second.dispatch_id == watch.dispatch_id || watch.idle_since);
+      if (taken || !watch.Counts(window.app)) continue;
+      Watch& own = watches_[window.id] = watch;
+      own.app = window.app;
+      own.counts = nullptr;
+    }
+  }
+}
+
+std::vector<v1::Disturbance> SeatGuard::Disturbances(const std::string& dispatch_id) {
+  std::unique_lock lock(mutex_);
+  Step(/*always=*/false);
+  seat_.Wake();
+  stepped_.wait_for(lock, kGiveUpAfter, [this] { return !repair_; });
+  return log_.Of(dispatch_id);
+}
+
+void SeatGuard::Run() {
+  std::unique_lock lock(mutex_);
+  while (!stopping_) {
+    const std::optional<Instant> next = NextStep();
+    const bool has_news = seat_.HasNews();
+    // Callers get their turn even if the news never ends.
+    lock.unlock();
+    if (!has_news) seat_.Await(next);
+    lock.lock();
+    Step(/*always=*/next && clock_.Now() >= *next);
+  }
+}
+
+void SeatGuard::Step(bool always) {
+  const bool changed = seat_.TakeNews();
+  if (!keeper_) {
+    seat_.TakeGestures();
+    seat_.ReleaseKeys();
+    return;
+  }
+  if (changed || always) Look();
+  const Instant now = clock_.Now();
+  // After the look, so that the gesture behind what it shows is among them.
+  for (const Gesture& gesture : seat_.TakeGestures()) {
+    keeper_->Note(gesture, now);
+    if (gesture.kind != Gesture::Kind::kPick) grabs_.NoteGesture();
+  }
+  std::erase_if(watches_, [&](const auto& entry) {
+    const Watch& watch = entry.second;
+    // The id of a window that has gone may be given to another app's.
+    const SeatWindow* window = view_.Find(entry.first);
+    if (window != nullptr && window->app != watch.app) return true;
+    return watch.idle_since && now >= *watch.idle_since + kWatchAfterBatch && !watch.has_popup &&
+           !repair_;
+  });
+  Keep(now);
+  if (watches_.empty()) {
+    keeper_.reset();
+    seat_.Listen(false);
+  }
+  stepped_.notify_all();
+}
+
+void SeatGuard::Keep(Instant now) {
+  WatchCountedWindows();
+  FocusKeeper::Targets targets;
+  for (const auto& [target, watch] : watches_) targets[target] = watch.app;
+  const FocusKeeper::Verdict verdict = keeper_->Judge(view_, targets, now);
+  std::set<uint64_t> suspects;
+  for (const auto& [window, target] : verdict.suspects) suspects.insert(window);
+  seat_.TrapKeys(suspects);
+  KeepFocus(verdict, now);
+  KeepMenusAway(verdict, now);
+  kept_at_ = now;
+}
+
+void SeatGuard::KeepFocus(const FocusKeeper::Verdict& verdict, Instant now) {
+  Report(verdict.took_focus, v1::DISTURBANCE_KIND_FOCUS_TAKEN, now);
+  // A window that was seen to rise may get the focus and lose it again between two looks.
+  if (std::exchange(view_.trap_had_focus, false) && last_repair_ &&
+      last_repair_->home == verdict.home && now - last_repair_->began <= kGiveUpAfter) {
+    Report(last_repair_->target, v1::DISTURBANCE_KIND_FOCUS_TAKEN, now);
+  }
+  for (const uint64_t target : verdict.rose) {
+    Report(target, v1::DISTURBANCE_KIND_WINDOW_RAISED, now);
+  }
+  if (verdict.home != 0 && view_.focused == verdict.home) {
+    log_.MarkRepaired(v1::DISTURBANCE_KIND_FOCUS_TAKEN);
+  }
+  if (verdict.at_home) log_.MarkRepaired(v1::DISTURBANCE_KIND_WINDOW_RAISED);
+
+  if (verdict.intruded() && !repair_) {
+    repair_ = {now, now, verdict.rose.empty() ? verdict.took_focus : *verdict.rose.begin(),
+               verdict.home};
+    last_repair_ = repair_;
+  }
+  if (repair_ && (verdict.at_home || verdict.home == 0 || watches_.empty())) {
+    repair_.reset();
+  } else if (repair_ && now - repair_->began > kGiveUpAfter) {
+    repair_.reset();
+    keeper_.emplace(view_);
+  }
+  if (!repair_) {
+    log_.GiveUp(v1::DISTURBANCE_KIND_FOCUS_TAKEN);
+    log_.GiveUp(v1::DISTURBANCE_KIND_WINDOW_RAISED);
+    seat_.ReleaseKeys();
+  } else if (now >= repair_->next_try) {
+    seat_.Activate(verdict.home);
+    repair_->next_try = now + kRetryAfter;
+  }
+}
+
+void SeatGuard::KeepMenusAway(const FocusKeeper::Verdict& verdict, Instant now) {
+  const SeatWindow* home = view_.Find(verdict.home);
+  std::map<uint64_t, uint64_t> menus;
+  std::set<uint64_t> covered;
+  for (const auto& [id, target] : verdict.suspects) {
+    const SeatWindow* window = view_.Find(id);
+    if (!window->shown || window->kind != SeatWindow::Kind::kPopup) continue;
+    menus[id] = target;
+    // One that is in front of the person's window by right has its menus there too.
+    if (home != nullptr && view_.Find(window->owner) > home) covered.insert(id);
+  }
+  seat_.Tuck(covered, verdict.home);
+
+  std::set<uint64_t> diverted;
+  std::optional<DesktopPoint> menu_point;
+  for (auto& [target, watch] : watches_) {
+    const bool had_popup =
+        std::exchange(watch.has_popup, std::ranges::count(std::views::values(menus), target) > 0);
+    if (had_popup && watch.idle_since) watch.idle_since = now;
+    const bool may_grab = !watch.idle_since || now < *watch.idle_since + kDivertAfterBatch;
+    if (!may_grab || watch.counts || (home != nullptr && home->app == watch.app)) continue;
+    diverted.insert(target);
+    if (watch.has_popup && watch.idle_since) watch.menu_point.reset();
+    if (watch.menu_point) menu_point = watch.menu_point;
+  }
+  seat_.DivertGrabs(diverted);
+  seat_.PlaceStandIn(menu_point);
+  KeepDevices(menus, now);
+}
+
+void SeatGuard::KeepDevices(const std::map<uint64_t, uint64_t>& menus, Instant now) {
+  GrabKeeper::Verdict verdict = grabs_.Judge(view_, menus);
+  if (!verdict.to_free.empty()) {
+    for (const uint64_t menu : verdict.to_free) seat_.EndGrabs(menu);
+    Look();
+    verdict = grabs_.Judge(view_, menus);
+  }
+  for (const auto& [target, watch] : watches_) {
+    // An app may keep the pointer from a press to its release.
+    if (watch.presses && watch.idle_since && menus.empty() && grabs_.IsPointerGrabNew(view_))
+      verdict.took_pointer = target;
+  }
+  Report(verdict.took_pointer, v1::DISTURBANCE_KIND_POINTER_GRABBED, now);
+  Report(verdict.took_keyboard, v1::DISTURBANCE_KIND_KEYBOARD_GRABBED, now);
+  if (!view_.pointer_grabbed) log_.MarkRepaired(v1::DISTURBANCE_KIND_POINTER_GRABBED);
+  if (!view_.keyboard_grabbed) log_.MarkRepaired(v1::DISTURBANCE_KIND_KEYBOARD_GRABBED);
+}
+
+void SeatGuard::Report(uint64_t target, v1::DisturbanceKind kind, Instant now) {
+  const auto watch = watches_.find(target);
+  if (watch != watches_.end()) log_.Add(watch->second.dispatch_id, kind, now);
+}
+
+std::optional<Instant> SeatGuard::NextStep() const {
+  if (repair_) return repair_->next_try;
+  std::optional<Instant> next;
+  for (const auto& [target, watch] : watches_) {
+    if (!watch.idle_since || watch.has_popup) continue;
+    const Instant undivert = *watch.idle_since + kDivertAfterBatch;
+    const Instant due = kept_at_ < undivert ? undivert : *watch.idle_since + kWatchAfterBatch;
+    next = std::min(due, next.value_or(due));
+  }
+  return next;
+}
+
+}  // namespace backseat

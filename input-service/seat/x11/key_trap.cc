@@ -1,0 +1,83 @@
+#include "input-service/seat/x11/key_trap.h"
+
+#include <xcb/xinput.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "input-service/x11/virtual_seat.h"
+
+namespace backseat::x11 {
+namespace {
+
+constexpr uint32_t kAnyKey = 0;
+constexpr uint32_t kAnyModifiers = XCB_INPUT_MODIFIER_MASK_ANY;
+
+}  // namespace
+
+KeyTrap::KeyTrap(const Connection& x, const Wakeup& reader, std::unique_ptr<Connection> listener)
+    : x_(x),
+      reader_(reader),
+      listener_(std::move(listener)),
+      listening_(*listener_, [this](const xcb_generic_event_t& event) { Handle(event); }) {
+  const uint32_t changes = XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY;
+  xcb_change_window_attributes(listener_->get(), listener_->root(), XCB_CW_EVENT_MASK, &changes);
+  listener_->Sync();
+}
+
+void KeyTrap::Set(const std::set<xcb_window_t>& windows, std::span<const TopLevel> scanned) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(windows_, [&](xcb_window_t window) {
+    const bool missed = !windows.empty() && FindTopLevel(scanned, window) == nullptr;
+    if (missed || windows.contains(window)) return false;
+    xcb_input_xi_passive_ungrab_device(x_.get(), window, kAnyKey, kPersonsKeyboard, 1,
+                                       XCB_INPUT_GRAB_TYPE_KEYCODE, &kAnyModifiers);
+    const uint32_t no_events = 0;
+    xcb_change_window_attributes(x_.get(), window, XCB_CW_EVENT_MASK, &no_events);
+    return true;
+  });
+  for (const xcb_window_t window : windows) Add(window);
+  xcb_flush(x_.get());
+}
+
+bool KeyTrap::Has(xcb_window_t window) const {
+  const std::scoped_lock lock(mutex_);
+  return windows_.contains(window);
+}
+
+void KeyTrap::Release() {
+  xcb_input_xi_allow_events(x_.get(), XCB_CURRENT_TIME, kPersonsKeyboard,
+                            XCB_INPUT_EVENT_MODE_REPLAY_DEVICE, 0, XCB_NONE);
+  xcb_flush(x_.get());
+}
+
+void KeyTrap::Handle(const xcb_generic_event_t& event) {
+  const auto* created = EventReader::As<xcb_create_notify_event_t>(event, XCB_CREATE_NOTIFY);
+  if (created == nullptr) return;
+  const xcb_window_t window = created->window;
+  const std::scoped_lock lock(mutex_);
+  const bool of_trapped_app = std::ranges::any_of(
+      windows_, [&](xcb_window_t other) { return x_.ClientOf(other) == x_.ClientOf(window); });
+  if (!of_trapped_app) return;
+  // An earlier window with this id took its grab with it.
+  windows_.erase(window);
+  Add(window);
+  reader_.Signal();
+}
+
+void KeyTrap::Add(xcb_window_t window) {
+  if (!windows_.insert(window).second) return;
+  const uint32_t presses = XCB_INPUT_XI_EVENT_MASK_KEY_PRESS;
+  const auto grab = xcb_input_xi_passive_grab_device(
+      x_.get(), XCB_CURRENT_TIME, window, XCB_NONE, kAnyKey, kPersonsKeyboard, 1, 1,
+      XCB_INPUT_GRAB_TYPE_KEYCODE, XCB_INPUT_GRAB_MODE_22_SYNC, XCB_INPUT_GRAB_MODE_22_ASYNC,
+      /*owner_events=*/0, &presses, &kAnyModifiers);
+  xcb_discard_reply(x_.get(), grab.sequence);
+  // Nothing else announces a grab, or that an app took the focus without the window manager.
+  const uint32_t changes =
+      XCB_EVENT_MASK_FOCUS_CHANGE | XCB_EVENT_MASK_ENTER_WINDOW | XCB_EVENT_MASK_LEAVE_WINDOW;
+  xcb_change_window_attributes(x_.get(), window, XCB_CW_EVENT_MASK, &changes);
+  xcb_flush(x_.get());
+}
+
+}  // namespace backseat::x11

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <set>
+#include <span>
+
+#include "common/x11/connection.h"
+#include "common/x11/top_levels.h"
+#include "common/x11/wakeup.h"
+#include "input-service/x11/event_reader.h"
+
+namespace backseat::x11 {
+
+// Passive grabs of all keys of the person's keyboard. They do nothing until one of their windows
+// has the focus and a key goes down: then the server keeps that key and all later ones until
+// Release. Thread-safe.
+//
+// A new window of a trapped app is added by a thread that does nothing else, since it can have the
+// focus in less time than a scan of the desktop takes.
+class KeyTrap {
+ public:
+  // The grabs and their events are `x`'s. `reader` is signalled when that thread has written to
+  // `x`, which can move events into its queue. Reads all events of `listener`.
+  KeyTrap(const Connection& x, const Wakeup& reader, std::unique_ptr<Connection> listener);
+
+  // Traps `windows`, and frees the rest of `scanned`: a scan misses a window that is newer than it,
+  // or is just being framed. With no `windows` it frees all.
+  void Set(const std::set<xcb_window_t>& windows, std::span<const TopLevel> scanned);
+  bool Has(xcb_window_t window) const;
+
+  // The keys go to the window that has the focus now.
+  void Release();
+
+ private:
+  void Handle(const xcb_generic_event_t& event);
+  void Add(xcb_window_t window);
+
+  const Connection& x_;
+  const Wakeup& reader_;
+  const std::unique_ptr<Connection> listener_;
+  mutable std::mutex mutex_;
+  std::set<xcb_window_t> windows_;
+  EventReader listening_;
+};
+
+}  // namespace backseat::x11

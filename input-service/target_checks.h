@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "input-service/planner.h"
+#include "input-service/window_system.h"
+
+namespace backseat {
+
+// Halts unless the target is still there to take input.
+std::optional<Halt> CheckPresent(const std::optional<TargetState>& now);
+
+// Halts unless the target is where it was observed.
+std::optional<Halt> CheckInPlace(const ipc::v1::Target& observed, const TargetState& now);
+
+// Halts if a point of `action` is on no part of the target or its popups.
+std::optional<Halt> CheckPoints(const v1::Action& action, const PointMap& to_desktop,
+                                const TargetState& now);
+
+// For real input at a point where a window of Backseat's own lies on top.
+Halt PressOnMirror();
+
+}  // namespace backseat

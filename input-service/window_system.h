@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "backseat/ipc/v1/target.pb.h"
+#include "input-service/event.h"
+#include "input-service/halt_check.h"
+#include "input-service/route_choice.h"
+
+namespace backseat {
+
+struct Popup {
+  uint64_t id = 0;
+  DesktopRect bounds;
+  // A tooltip or a drag's icon does not: events go to what is under it.
+  bool takes_input = true;
+};
+
+// A target as it is now. A display has bounds only.
+struct TargetState {
+  DesktopRect bounds;
+  bool shown = true;
+  // The window's own, front to back.
+  std::vector<Popup> popups;
+  // A modal dialog of the window's is open.
+  bool blocked = false;
+  Toolkit toolkit = Toolkit::kUnknown;
+};
+
+// Whether an app has read all that was sent to it.
+enum class Reading : uint8_t { kDone, kCannotTell, kUnresponsive };
+
+// How a wait for an app to have nothing left to do ended.
+enum class Rest : uint8_t { kAtOnce, kAfterWork, kNever };
+
+// One route to one target. Used by one thread at a time.
+//
+// Events go in bursts. A burst may hold something that others wait for, even the window system,
+// so it is short, and between its beginning and its end only Send may be called. A burst of
+// nothing but releases never halts.
+class EventSink {
+ public:
+  virtual ~EventSink() = default;
+
+  // Sends nothing. Halts if this route is known not to carry these events safely.
+  virtual std::optional<Halt> Vet(std::span<const Event> events, const TargetState& state) = 0;
+  // Makes the app ready for events, as by telling it that it has the focus. This is not input.
+  virtual void Prepare(const TargetState& state) = 0;
+
+  // May shorten `burst`, but not to nothing. After a halt no burst is open.
+  virtual std::optional<Halt> BeginBurst(std::span<const Event>& burst, const TargetState& state,
+                                         const HaltCheck& must_halt) = 0;
+  // `index` is the event's place in the burst. Some may be left out, but the order is kept.
+  virtual void Send(size_t index) = 0;
+  virtual void EndBurst() = 0;
+
+  // Gives up with kCannotTell once `must_halt` says so.
+  virtual Reading AwaitApp(Duration patience, const HaltCheck& must_halt) = 0;
+};
+
+// The input service's seam to the platform. Thread-safe.
+class WindowSystem {
+ public:
+  virtual ~WindowSystem() = default;
+
+  // Absent if the window or the display is gone, or the window is now another process's.
+  virtual std::optional<TargetState> Look(const ipc::v1::Target& target) = 0;
+  // Returns once the windows that apps have asked to show are there for Look to see.
+  virtual void AwaitNewWindows() = 0;
+  // Waits until the window's app has finished its work, and the windows that it opened are shown.
+  virtual Rest AwaitRest(const v1::Window& window, Duration patience,
+                         const HaltCheck& must_halt) = 0;
+  // The window that has the person's keyboard, or 0.
+  virtual uint64_t FocusedWindow() = 0;
+
+  virtual std::unique_ptr<EventSink> OpenSink(Route route, const ipc::v1::Target& target) = 0;
+};
+
+// Each platform defines this. It first undoes what a killed run of the service left behind, by
+// the notes in the working directory, which is the state directory.
+absl::StatusOr<std::unique_ptr<WindowSystem>> ConnectToWindowSystem();
+
+}  // namespace backseat

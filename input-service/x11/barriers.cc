@@ -1,0 +1,174 @@
+#include "input-service/x11/barriers.h"
+
+#include <algorithm>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "common/files.h"
+#include "common/x11/owners.h"
+#include "common/x11/property.h"
+#include "input-service/x11/screen_queries.h"
+
+namespace backseat::x11 {
+namespace {
+
+using std::chrono::milliseconds;
+
+// A debugger or a profiler stops a process for moments only.
+constexpr Duration kPatienceWhenStopped = milliseconds(500);
+constexpr Duration kWindowManagerPatience = std::chrono::seconds(1);
+
+uint32_t LocalMilliseconds() {
+  return static_cast<uint32_t>(SystemClock().Now().time_since_epoch() / milliseconds(1));
+}
+
+// Of the main thread. Its counts of context switches make it differ once the thread has run.
+std::string ProcessStatus(int32_t pid) {
+  return ReadFile(absl::StrCat("/proc/", pid, "/status")).value_or("");
+}
+
+bool IsStopped(const std::string& status) { return absl::StrContains(status, "State:\tT"); }
+bool IsAsleep(const std::string& status) { return absl::StrContains(status, "State:\tS"); }
+
+}  // namespace
+
+Barriers::Barriers(const Connection& x)
+    : x_(x),
+      protocols_(x.Atom("WM_PROTOCOLS")),
+      ping_(x.Atom("_NET_WM_PING")),
+      server_pid_(Owners(x).Of(x.root()).pid),
+      window_(CreateInputWindow(x, XCB_EVENT_MASK_PROPERTY_CHANGE)) {
+  // Making the window set a property on it, and the news of that tells the server's time.
+  xcb_flush(x_.get());
+  while (const Owned<xcb_generic_event_t> event{xcb_wait_for_event(x_.get())}) {
+    if (event->response_type != XCB_PROPERTY_NOTIFY) continue;
+    last_token_ = reinterpret_cast<const xcb_property_notify_event_t&>(*event).time;
+    clock_offset_ = last_token_ - LocalMilliseconds();
+    break;
+  }
+  // Pings come back on the root: Qt's under the first mask, the others' under the second.
+  const uint32_t mask = XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY;
+  xcb_change_window_attributes(x_.get(), x_.root(), XCB_CW_EVENT_MASK, &mask);
+  thread_ = std::thread([this] { ReadEvents(); });
+}
+
+Barriers::~Barriers() {
+  xcb_destroy_window(x_.get(), window_);
+  xcb_flush(x_.get());
+  thread_.join();
+}
+
+xcb_timestamp_t Barriers::ServerTime() const {
+  // The two clocks do not tick together, hence one less.
+  return LocalMilliseconds() + clock_offset_ - 1;
+}
+
+void Barriers::ReadEvents() {
+  while (const Owned<xcb_generic_event_t> event{xcb_wait_for_event(x_.get())}) {
+    const int type = event->response_type & 0x7f;
+    const std::scoped_lock lock(mutex_);
+    if (type == XCB_CLIENT_MESSAGE) {
+      const auto& message = reinterpret_cast<const xcb_client_message_event_t&>(*event);
+      if (message.type != protocols_ || message.data.data32[0] != ping_) continue;
+      unanswered_.erase(message.data.data32[1]);
+      answered_.notify_all();
+    } else if (type == XCB_PROPERTY_NOTIFY) {
+      unmeasured_.erase(reinterpret_cast<const xcb_property_notify_event_t&>(*event).window);
+      answered_.notify_all();
+    } else if (type == XCB_DESTROY_NOTIFY &&
+               reinterpret_cast<const xcb_destroy_notify_event_t&>(*event).window == window_) {
+      return;
+    }
+  }
+  x_.ExitIfLost();
+}
+
+Reading Barriers::AwaitApp(Reader reader, Duration patience, Duration idle_patience,
+                           const HaltCheck& must_halt) {
+  // xterm takes any message of WM_PROTOCOLS as an order to exit.
+  if (Property(x_, reader.window, protocols_).Contains(ping_)) {
+    return Ping(reader, patience, must_halt);
+  }
+  return AwaitIdle(reader.pid, idle_patience, must_halt);
+}
+
+Reading Barriers::Ping(Reader reader, Duration patience, const HaltCheck& must_halt) {
+  std::unique_lock lock(mutex_);
+  const uint32_t token = ++last_token_;
+  unanswered_.insert(token);
+  lock.unlock();
+  const absl::Cleanup forget = [&] {
+    const std::scoped_lock relock(mutex_);
+    unanswered_.erase(token);
+  };
+  const auto answered = [&] {
+    std::unique_lock waiting(mutex_);
+    return answered_.wait_for(waiting, kHaltCheckInterval,
+                              [&] { return !unanswered_.contains(token); });
+  };
+
+  xcb_client_message_event_t message{};
+  message.response_type = XCB_CLIENT_MESSAGE;
+  message.format = 32;
+  message.window = reader.window;
+  message.type = protocols_;
+  message.data.data32[0] = ping_;
+  message.data.data32[1] = token;
+  message.data.data32[2] = reader.window;
+  SendEvent(x_, reader.window, message);
+  xcb_flush(x_.get());
+
+  const Instant start = SystemClock().Now();
+  while (!answered()) {
+    if (must_halt() || !IsViewable(x_, reader.window)) return Reading::kCannotTell;
+    const Duration waited = SystemClock().Now() - start;
+    if (waited > patience ||
+        (waited > kPatienceWhenStopped && IsStopped(ProcessStatus(reader.pid)))) {
+      return Reading::kUnresponsive;
+    }
+  }
+  return Reading::kDone;
+}
+
+// Events wake the app's main thread. If it sleeps through a moment at which the server sleeps too,
+// then it is not waiting for a reply, and has nothing left to read.
+Reading Barriers::AwaitIdle(int32_t pid, Duration patience, const HaltCheck& must_halt) {
+  const Instant start = SystemClock().Now();
+  while (!must_halt()) {
+    x_.Sync();
+    const std::string before = ProcessStatus(pid);
+    const Duration waited = SystemClock().Now() - start;
+    if (IsStopped(before) && waited > kPatienceWhenStopped) return Reading::kUnresponsive;
+    if (!IsStopped(before) && waited >= patience) break;
+    std::this_thread::sleep_for(milliseconds(1));
+    const std::string server = ProcessStatus(server_pid_);
+    if (IsAsleep(before) && (server.empty() || IsAsleep(server)) && ProcessStatus(pid) == before) {
+      break;
+    }
+  }
+  return Reading::kCannotTell;
+}
+
+// Of all requests to a window manager, this one has an answer and no other effect.
+bool Barriers::AwaitWindowManager() {
+  constexpr const char* kRequest = "_NET_REQUEST_FRAME_EXTENTS";
+  if (!WindowManagerSupports(x_, kRequest)) return true;
+  // The answer names only the window, so a late one could be mistaken if windows were reused.
+  const xcb_window_t window = xcb_generate_id(x_.get());
+  const uint32_t mask = XCB_EVENT_MASK_PROPERTY_CHANGE;
+  xcb_create_window(x_.get(), 0, window, window_, 0, 0, 1, 1, 0, XCB_WINDOW_CLASS_INPUT_ONLY,
+                    XCB_COPY_FROM_PARENT, XCB_CW_EVENT_MASK, &mask);
+  std::unique_lock lock(mutex_);
+  unmeasured_.insert(window);
+  lock.unlock();
+  AskWindowManager(x_, window, kRequest, {});
+  lock.lock();
+  answered_.wait_for(lock, kWindowManagerPatience, [&] { return !unmeasured_.contains(window); });
+  const bool answered = unmeasured_.erase(window) == 0;
+  lock.unlock();
+  xcb_destroy_window(x_.get(), window);
+  return answered;
+}
+
+}  // namespace backseat::x11

@@ -1,0 +1,277 @@
+#include "input-service/x11/channel_sink.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "common/x11/top_levels.h"
+#include "input-service/x11/keysyms.h"
+#include "input-service/x11/screen_queries.h"
+
+namespace backseat::x11 {
+namespace {
+
+using Kind = Event::Kind;
+using std::chrono::milliseconds;
+
+// Another batch keeps the spare keycodes only until its app has read one burst.
+constexpr Duration kPatienceForSpares = std::chrono::seconds(5);
+// A busy app may never go idle. Waiting longer pays only where a keycode is about to change.
+constexpr Duration kIdlePatience = milliseconds(50);
+constexpr Duration kIdlePatienceWithSpares = std::chrono::seconds(2);
+
+uint8_t ButtonNumber(const Event& event) {
+  if (event.wheel_dy != 0) return event.wheel_dy < 0 ? 4 : 5;
+  if (event.wheel_dx != 0) return event.wheel_dx < 0 ? 6 : 7;
+  switch (event.button) {
+    case v1::BUTTON_MIDDLE:
+      return 2;
+    case v1::BUTTON_RIGHT:
+      return 3;
+    case v1::BUTTON_BACK:
+      return 8;
+    case v1::BUTTON_FORWARD:
+      return 9;
+    default:
+      return 1;
+  }
+}
+
+bool NeedsKeycode(const Event& event) { return event.IsKey() && !event.IsRelease(); }
+
+bool Releases(const Event& release, const Event& press) {
+  if (release.IsKey() != press.IsKey()) return false;
+  return release.IsKey() ? release.key == press.key : release.button == press.button;
+}
+
+Reader FocusedReader(const Connection& x) {
+  const xcb_window_t frame = FocusedFrame(x);
+  for (const TopLevel& window : ScanTopLevels(x)) {
+    if (window.frame == frame) return {window.id, window.process.pid};
+  }
+  return {};
+}
+
+}  // namespace
+
+std::optional<NotedPress> NotedPress::From(const Note& note) {
+  const std::vector<int64_t>& v = note.values;
+  if (note.kind != "press" || v.size() != 10) return std::nullopt;
+  return NotedPress{static_cast<Route>(v[0]),
+                    static_cast<Toolkit>(v[1]),
+                    {static_cast<xcb_window_t>(v[2]), static_cast<int32_t>(v[3])},
+                    {.type = static_cast<uint8_t>(v[4]),
+                     .detail = static_cast<uint8_t>(v[5]),
+                     .sets = static_cast<uint16_t>(v[6]),
+                     .point = {static_cast<int16_t>(v[7]), static_cast<int16_t>(v[8])},
+                     .window = static_cast<xcb_window_t>(v[9])}};
+}
+
+Note NotedPress::ToNote() const {
+  return {"press",
+          {static_cast<int>(route), static_cast<int>(toolkit), reader.window, reader.pid,
+           stroke.type, stroke.detail, stroke.sets, stroke.point.x, stroke.point.y, stroke.window}};
+}
+
+ChannelSink::ChannelSink(const SinkContext& context, Route route, Reader target,
+                         std::unique_ptr<Channel> channel)
+    : context_(context),
+      route_(route),
+      target_(target),
+      channel_(std::move(channel)),
+      reader_(target) {
+  if (route != Route::kForeground) {
+    escort_.emplace(context.x, context.barriers, context.notes, context.drag_holes_taken, target);
+  }
+}
+
+ChannelSink::~ChannelSink() {
+  context_.keymap.GiveBack(this);
+  context_.notes.Set(this, {});
+}
+
+std::optional<Halt> ChannelSink::Vet(std::span<const Event> events, const TargetState& state) {
+  return channel_->Vet(
+      [&] {
+        std::vector<Stroke> strokes;
+        for (const Event& event : events) {
+          if (event.IsPointer()) strokes.push_back(Translate(event, {}, state));
+          if (event.kind != Kind::kKeyDown) continue;
+          if (const auto position = context_.keymap.FindInLayout(KeysymOf(event.key))) {
+            strokes.push_back(Translate(event, *position, state));
+          }
+        }
+        return strokes;
+      },
+      state);
+}
+
+void ChannelSink::Prepare(const TargetState& state) { channel_->Prepare(state); }
+
+std::optional<Halt> ChannelSink::BorrowKeys(std::span<const Event>& burst,
+                                            std::vector<KeyPosition>& positions,
+                                            const HaltCheck& must_halt) {
+  std::vector<xcb_keysym_t> keysyms;
+  for (const Event& event : burst) {
+    if (NeedsKeycode(event)) keysyms.push_back(KeysymOf(event.key));
+  }
+  if (keysyms.empty()) return std::nullopt;
+  if (target_.window == XCB_NONE) reader_ = FocusedReader(context_.x);
+  channel_->PrepareKeys();
+  const Instant deadline = SystemClock().Now() + kPatienceForSpares;
+  while ((positions = context_.keymap.Borrow(keysyms, this)).empty()) {
+    if (SystemClock().Now() > deadline) {
+      return Halt{v1::REASON_ACTION_UNAVAILABLE,
+                  "the keyboard layout lacks a key and has no spare keycode for it; use "
+                  "insert_text, or a layout that has the key"};
+    }
+    RETURN_IF_HALTED(SleepUnlessHalted(milliseconds(1), must_halt));
+  }
+  // More changes of the keymap will follow, and a window manager that fell behind with them
+  // would stop serving the person.
+  if (positions.size() < keysyms.size()) context_.barriers.AwaitWindowManager();
+  size_t keys = 0;
+  burst = {burst.begin(), std::ranges::find_if(burst, [&](const Event& event) {
+             return NeedsKeycode(event) && ++keys > positions.size();
+           })};
+  return std::nullopt;
+}
+
+std::optional<Halt> ChannelSink::BeginBurst(std::span<const Event>& burst, const TargetState& state,
+                                            const HaltCheck& must_halt) {
+  std::vector<KeyPosition> positions;
+  RETURN_IF_HALTED(BorrowKeys(burst, positions, must_halt));
+  toolkit_ = state.toolkit;
+  burst_.clear();
+  std::vector<Stroke> strokes;
+  auto position = positions.begin();
+  for (const Event& event : burst) {
+    strokes.push_back(Translate(event, NeedsKeycode(event) ? *position++ : KeyPosition{}, state));
+    burst_.push_back({event, strokes.back()});
+  }
+  const std::vector<Stroke> down = Down();
+  if (escort_) RETURN_IF_HALTED(escort_->BeginBurst({strokes, down, state}, must_halt));
+  if (std::optional<Halt> halt = channel_->Begin({strokes, down, state}, must_halt)) {
+    if (escort_) escort_->EndBurst();
+    return halt;
+  }
+  strokes.insert(strokes.end(), down.begin(), down.end());
+  NotePresses(strokes);
+  return std::nullopt;
+}
+
+void ChannelSink::Send(size_t index) {
+  auto [event, stroke] = burst_[index];
+  if (event.IsRelease()) {
+    const auto press = std::ranges::find_if(down_, [this, index](const auto& down) {
+      return Releases(burst_[index].event, down.event);
+    });
+    if (press == down_.end()) return;
+    // The key that went down comes up, whatever the keymap has become.
+    stroke.detail = press->stroke.detail;
+    if (stroke.IsKey()) stroke.state |= press->stroke.state;
+    down_.erase(press);
+  }
+  channel_->Send(stroke);
+  if (event.kind == Kind::kKeyTap || event.kind == Kind::kWheel) {
+    channel_->Send(stroke.Released());
+  } else if (stroke.IsPress()) {
+    down_.push_back({event, stroke});
+  }
+  for (Translation& down : down_) {
+    if (event.IsPointer()) down.stroke.point = stroke.point;
+  }
+  sent_since_wait_ = true;
+  if (route_ == Route::kForeground && event.kind == Kind::kButtonDown) ++held_presses_;
+}
+
+void ChannelSink::EndBurst() {
+  const std::vector<Stroke> down = Down();
+  channel_->End(down);
+  if (escort_) escort_->EndBurst();
+  NotePresses(down);
+}
+
+Reading ChannelSink::AwaitApp(Duration patience, const HaltCheck& must_halt) {
+  // A window manager holds back each real press, and all after it, until it has seen it. A ping
+  // would overtake them.
+  while (held_presses_ > 0 && context_.barriers.AwaitWindowManager()) --held_presses_;
+  const bool passed_on = std::exchange(held_presses_, 0) == 0;
+  const bool sent = std::exchange(sent_since_wait_, false);
+  const bool borrowed = context_.keymap.HasBorrowed(this);
+  Reading reading = Reading::kCannotTell;
+  if (reader_.window != XCB_NONE) {
+    Duration idle_patience = sent ? kIdlePatience : Duration::zero();
+    if (borrowed) idle_patience = kIdlePatienceWithSpares;
+    reading = context_.barriers.AwaitApp(reader_, patience, idle_patience, must_halt);
+    // An app may answer a ping as it reads it, and look up the keys before it only afterwards.
+    if (borrowed && reading == Reading::kDone) {
+      reading = context_.barriers.AwaitApp(reader_, patience, idle_patience, must_halt);
+    }
+  }
+  if (escort_) escort_->AwaitApp(must_halt);
+  if (borrowed && reading != Reading::kUnresponsive) GiveBackSpares();
+  if (target_.window == XCB_NONE) reader_ = {};
+  return reading == Reading::kDone && !passed_on ? Reading::kCannotTell : reading;
+}
+
+void ChannelSink::GiveBackSpares() {
+  context_.keymap.GiveBack(this);
+  // A key that is down keeps its meaning.
+  std::vector<xcb_keysym_t> held;
+  for (const Translation& down : down_) {
+    if (down.event.IsKey()) held.push_back(KeysymOf(down.event.key));
+  }
+  if (!held.empty()) context_.keymap.Borrow(held, this);
+}
+
+Stroke ChannelSink::Translate(const Event& event, KeyPosition key, const TargetState& state) const {
+  Stroke stroke{.state = static_cast<uint16_t>(MaskOf(event.modifiers) | key.state)};
+  if (event.IsKey()) {
+    stroke.type = event.IsRelease() ? XCB_KEY_RELEASE : XCB_KEY_PRESS;
+    stroke.detail = key.keycode;
+    // Toolkits pass their window's keys on to its open menu.
+    stroke.window = target_.window;
+    stroke.text = event.kind == Kind::kKeyTap;
+    if (const auto* modifier = std::get_if<Modifier>(&event.key)) stroke.sets = MaskOf(*modifier);
+    return stroke;
+  }
+  stroke.type = event.IsRelease() ? XCB_BUTTON_RELEASE : XCB_BUTTON_PRESS;
+  if (event.kind == Kind::kMove) {
+    stroke.type = XCB_MOTION_NOTIFY;
+  } else {
+    stroke.detail = ButtonNumber(event);
+  }
+  stroke.point = {static_cast<int16_t>(UnitAt(event.point.x)),
+                  static_cast<int16_t>(UnitAt(event.point.y))};
+  stroke.window = WindowAt(event.point, state);
+  return stroke;
+}
+
+xcb_window_t ChannelSink::WindowAt(DesktopPoint point, const TargetState& state) const {
+  for (const Popup& popup : state.popups) {
+    if (popup.takes_input && popup.bounds.Contains(point))
+      return static_cast<xcb_window_t>(popup.id);
+  }
+  return target_.window;
+}
+
+std::vector<Stroke> ChannelSink::Down() const {
+  std::vector<Stroke> strokes;
+  strokes.reserve(down_.size());
+  for (const Translation& down : down_) strokes.push_back(down.stroke);
+  return strokes;
+}
+
+void ChannelSink::NotePresses(const std::vector<Stroke>& strokes) {
+  std::set<Note> notes;
+  for (const Stroke& stroke : strokes) {
+    // The server repeats a real key until it comes up; a sent character is over and done with.
+    if (stroke.IsPress() && !(stroke.text && route_ == Route::kSentEvent)) {
+      notes.insert(NotedPress{route_, toolkit_, target_, stroke}.ToNote());
+    }
+  }
+  context_.notes.Set(this, {notes.begin(), notes.end()});
+}
+
+}  // namespace backseat::x11

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "input-service/recovery_notes.h"
+#include "input-service/x11/barriers.h"
+#include "input-service/x11/channel.h"
+#include "input-service/x11/drag_escort.h"
+#include "input-service/x11/keymap.h"
+
+namespace backseat::x11 {
+
+// What all sinks share.
+struct SinkContext {
+  const Connection& x;
+  Barriers& barriers;
+  Keymap& keymap;
+  RecoveryNotes& notes;
+  std::atomic<bool>& drag_holes_taken;
+};
+
+// A press that a killed run may not have released.
+struct NotedPress {
+  Route route;
+  Toolkit toolkit;
+  Reader reader;
+  Stroke stroke;
+
+  // Absent for another kind of note.
+  static std::optional<NotedPress> From(const Note& note);
+  Note ToNote() const;
+};
+
+// Puts events into X's terms for a channel, and notes each press until it is released.
+class ChannelSink final : public EventSink {
+ public:
+  // `target` is empty for a display.
+  ChannelSink(const SinkContext& context, Route route, Reader target,
+              std::unique_ptr<Channel> channel);
+  ChannelSink(const ChannelSink&) = delete;
+  ChannelSink& operator=(const ChannelSink&) = delete;
+  ~ChannelSink() override;
+
+  std::optional<Halt> Vet(std::span<const Event> events, const TargetState& state) override;
+  void Prepare(const TargetState& state) override;
+  std::optional<Halt> BeginBurst(std::span<const Event>& burst, const TargetState& state,
+                                 const HaltCheck& must_halt) override;
+  void Send(size_t index) override;
+  void EndBurst() override;
+  Reading AwaitApp(Duration patience, const HaltCheck& must_halt) override;
+
+ private:
+  struct Translation {
+    Event event;
+    Stroke stroke;
+  };
+
+  // Shortens `burst` to the events whose keys can be had now.
+  std::optional<Halt> BorrowKeys(std::span<const Event>& burst, std::vector<KeyPosition>& positions,
+                                 const HaltCheck& must_halt);
+  Stroke Translate(const Event& event, KeyPosition key, const TargetState& state) const;
+  xcb_window_t WindowAt(DesktopPoint point, const TargetState& state) const;
+  std::vector<Stroke> Down() const;
+  void NotePresses(const std::vector<Stroke>& strokes);
+  void GiveBackSpares();
+
+  const SinkContext context_;
+  const Route route_;
+  const Reader target_;
+  const std::unique_ptr<Channel> channel_;
+  // Absent in the foreground.
+  std::optional<DragEscort> escort_;
+  // The target, or on a display the window that last had our keys.
+  Reader reader_;
+  Toolkit toolkit_ = Toolkit::kUnknown;
+
+  std::vector<Translation> burst_;
+  std::vector<Translation> down_;
+  bool sent_since_wait_ = false;
+  // Real ones, which the window manager may not have passed on yet.
+  int held_presses_ = 0;
+};
+
+}  // namespace backseat::x11

@@ -1,0 +1,170 @@
+#include "input-service/x11/foreground_channel.h"
+
+#include <algorithm>
+
+#include "common/x11/top_levels.h"
+#include "input-service/target_checks.h"
+#include "input-service/x11/screen_queries.h"
+#include "input-service/x11/xtest_device.h"
+
+namespace backseat::x11 {
+namespace {
+
+// Activation takes the window manager and the app a moment, and so does the end of a grab.
+constexpr Duration kPatienceForReach = std::chrono::seconds(1);
+// The request comes from a pager, which window managers obey, and not from an app.
+constexpr uint32_t kFromPager = 2;
+
+// The mirror lets clicks through until the pointer has rested on it, so its bounds count, unless a
+// window that takes the click lies over it.
+bool IsOnOurs(const Connection& x, std::span<const TopLevel> windows, xcb_point_t point) {
+  const auto ours = std::ranges::find_if(windows, [&](const TopLevel& window) {
+    return window.ours && window.shown && !window.input_only &&
+           window.bounds.Contains({1.0 * point.x, 1.0 * point.y});
+  });
+  return ours != windows.end() &&
+         std::ranges::count(windows.begin(), ours, FrameAt(x, point), &TopLevel::frame) == 0;
+}
+
+std::optional<Halt> CheckNoPressOnOurs(const Connection& x, std::span<const Stroke> strokes) {
+  std::vector<TopLevel> windows;
+  for (const Stroke& stroke : strokes) {
+    if (stroke.type != XCB_BUTTON_PRESS) continue;
+    if (windows.empty()) windows = ScanTopLevels(x);
+    if (IsOnOurs(x, windows, stroke.point)) return PressOnMirror();
+  }
+  return std::nullopt;
+}
+
+// Then raising the window does not cover the mirror, which follows a moment later.
+bool CarriesTheMirror(const Connection& x, xcb_window_t window) {
+  bool under_ours = false;
+  for (const TopLevel& each : ScanTopLevels(x)) {
+    if (each.id == window) return under_ours;
+    if (each.shown && !each.input_only) under_ours = each.ours;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::optional<Halt> ForegroundChannel::Vet(const std::function<std::vector<Stroke>()>& strokes,
+                                           const TargetState& /*state*/) {
+  const std::vector<Stroke> all = strokes();
+  std::optional<Halt> on_ours = CheckNoPressOnOurs(x_, all);
+  if (on_ours && (target_ == XCB_NONE || CarriesTheMirror(x_, target_))) return on_ours;
+  if (AllOnMonitors(x_, all)) return std::nullopt;
+  return Halt{v1::REASON_POINT_OUTSIDE,
+              "a point is off every monitor, where the pointer cannot go; move the window, or use "
+              "background delivery"};
+}
+
+void ForegroundChannel::Prepare(const TargetState& state) {
+  // Activating a window closes its menu.
+  if (target_ == XCB_NONE || (HasOpenMenu(state) && FocusedFrame(x_) == FrameOf(x_, target_)))
+    return;
+  if (WindowManagerSupports(x_, "_NET_ACTIVE_WINDOW")) {
+    AskWindowManager(x_, target_, "_NET_ACTIVE_WINDOW", {kFromPager, barriers_.ServerTime()});
+    barriers_.AwaitWindowManager();
+    return;
+  }
+  const uint32_t above = XCB_STACK_MODE_ABOVE;
+  xcb_configure_window(x_.get(), target_, XCB_CONFIG_WINDOW_STACK_MODE, &above);
+  xcb_set_input_focus(x_.get(), XCB_INPUT_FOCUS_POINTER_ROOT, target_, XCB_CURRENT_TIME);
+  x_.Sync();
+}
+
+// The core keymap becomes that of the device which sent last. This release is dropped, but makes
+// it XTEST's, which is the one that our keys will be read by.
+void ForegroundChannel::PrepareKeys() { FakeInput(x_, XCB_KEY_RELEASE, kNoKey); }
+
+std::optional<Halt> ForegroundChannel::Begin(const Burst& burst, const HaltCheck& must_halt) {
+  const bool keys = burst.strokes.front().IsKey();
+  const Instant deadline = SystemClock().Now() + kPatienceForReach;
+  while (true) {
+    turn_ = std::unique_lock(seat_.turn);
+    grab_.emplace(*seat_.x);
+    if (OnlyReleases(burst.strokes)) break;
+    // Under the grab, so that the mirror cannot come between this and the press.
+    std::optional<Halt> halt = CheckNoPressOnOurs(*seat_.x, burst.strokes);
+    if (!halt && target_ != XCB_NONE) {
+      halt = keys ? CheckKeysReach(burst) : CheckPointerReaches(burst);
+    }
+    if (!halt) break;
+    grab_.reset();
+    turn_.unlock();
+    if (SystemClock().Now() > deadline) return halt;
+    RETURN_IF_HALTED(SleepUnlessHalted(std::chrono::milliseconds(5), must_halt));
+  }
+  keyboard_.SetAside(/*locks_too=*/keys);
+  return std::nullopt;
+}
+
+// A grab on a window that is not shown always fails, and the way it fails tells whether another
+// client has one. With a menu of the target's open, that client is the target.
+std::optional<Halt> ForegroundChannel::CheckKeysReach(const Burst& burst) const {
+  const Connection& x = *seat_.x;
+  const auto grab = x.Await(xcb_grab_keyboard_reply,
+                            xcb_grab_keyboard(x.get(), 0, seat_.never_shown, XCB_CURRENT_TIME,
+                                              XCB_GRAB_MODE_ASYNC, XCB_GRAB_MODE_ASYNC));
+  const bool grabbed = grab && grab->status == XCB_GRAB_STATUS_ALREADY_GRABBED;
+  const xcb_window_t focused = FocusedFrame(x);
+  const bool has_focus =
+      focused != XCB_NONE && (focused == FrameOf(x, target_) ||
+                              std::ranges::count(burst.state.popups, focused, &Popup::id) > 0);
+  if (grabbed ? HasOpenMenu(burst.state) : has_focus) return std::nullopt;
+  return Halt{v1::REASON_FOCUS_CHANGED,
+              "another window has the keyboard, so keys would go there; observe again"};
+}
+
+std::optional<Halt> ForegroundChannel::CheckPointerReaches(const Burst& burst) const {
+  // The events go to the window that got the press.
+  if (HasButton(burst.down)) return std::nullopt;
+  const Connection& x = *seat_.x;
+  const auto grab =
+      x.Await(xcb_grab_pointer_reply,
+              xcb_grab_pointer(x.get(), 0, seat_.never_shown, 0, XCB_GRAB_MODE_ASYNC,
+                               XCB_GRAB_MODE_ASYNC, XCB_NONE, XCB_NONE, XCB_CURRENT_TIME));
+  if (grab && grab->status == XCB_GRAB_STATUS_ALREADY_GRABBED && !HasOpenMenu(burst.state)) {
+    return Halt{v1::REASON_FOCUS_CHANGED,
+                "another window has the pointer, as in a drag or a menu; try again once it is "
+                "free, or use background delivery"};
+  }
+  // Without a button down, a burst stays at one point.
+  const Stroke& first = burst.strokes.front();
+  if (IsOnOurs(x, ScanTopLevels(x), first.point)) return PressOnMirror();
+  const xcb_window_t top = FrameAt(x, first.point);
+  if (top != XCB_NONE && (top == FrameOf(x, first.window) ||
+                          std::ranges::count(burst.state.popups, top, &Popup::id) > 0)) {
+    return std::nullopt;
+  }
+  return Halt{v1::REASON_POINT_OUTSIDE,
+              "another window stays on top of the point; use background delivery"};
+}
+
+void ForegroundChannel::Send(const Stroke& stroke) {
+  const Connection& x = *seat_.x;
+  const auto state = static_cast<uint16_t>(stroke.IsRelease() ? stroke.state & ~stroke.sets
+                                                              : stroke.state | stroke.sets);
+  keyboard_.SetState(state);
+  if (!stroke.text) resting_state_ = state;
+  if (!stroke.IsKey() &&
+      !(pointer_ && pointer_->x == stroke.point.x && pointer_->y == stroke.point.y)) {
+    FakeMotion(x, stroke.point);
+    pointer_ = stroke.point;
+  }
+  // SetState has pressed or released a modifier key.
+  if (stroke.type != XCB_MOTION_NOTIFY && stroke.sets == 0)
+    FakeInput(x, stroke.type, stroke.detail);
+}
+
+void ForegroundChannel::End(std::span<const Stroke> down) {
+  if (down.empty()) resting_state_ = 0;
+  keyboard_.PutBack(resting_state_);
+  pointer_.reset();
+  grab_.reset();
+  SyncAndDropEvents(*seat_.x);
+  turn_.unlock();
+}
+
+}  // namespace backseat::x11

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "input-service/x11/barriers.h"
+#include "input-service/x11/channel.h"
+#include "input-service/x11/real_keyboard.h"
+
+namespace backseat::x11 {
+
+// The person's pointer and keyboard.
+struct RealSeat {
+  // Its own, since a server grab is the whole connection's.
+  std::unique_ptr<Connection> x;
+  xcb_window_t never_shown = XCB_NONE;
+  std::mutex turn;
+};
+
+// Real events from the person's own devices. Each burst runs under a server grab, after a check
+// that it will reach the target, so it can land nowhere else.
+class ForegroundChannel final : public Channel {
+ public:
+  // `target` is None for a display.
+  ForegroundChannel(const Connection& x, RealSeat& seat, Barriers& barriers, RecoveryNotes& notes,
+                    xcb_window_t target)
+      : x_(x), seat_(seat), barriers_(barriers), target_(target), keyboard_(*seat.x, notes) {}
+
+  std::optional<Halt> Vet(const std::function<std::vector<Stroke>()>& strokes,
+                          const TargetState& state) override;
+  void Prepare(const TargetState& state) override;
+  void PrepareKeys() override;
+  std::optional<Halt> Begin(const Burst& burst, const HaltCheck& must_halt) override;
+  void Send(const Stroke& stroke) override;
+  void End(std::span<const Stroke> down) override;
+
+ private:
+  std::optional<Halt> CheckKeysReach(const Burst& burst) const;
+  std::optional<Halt> CheckPointerReaches(const Burst& burst) const;
+
+  const Connection& x_;
+  RealSeat& seat_;
+  Barriers& barriers_;
+  const xcb_window_t target_;
+  RealKeyboard keyboard_;
+  // The modifiers that stay down between bursts, while anything else does.
+  uint16_t resting_state_ = 0;
+
+  std::unique_lock<std::mutex> turn_;
+  std::optional<ServerGrab> grab_;
+  // Where this burst has put the pointer. Between bursts the person may move it.
+  std::optional<xcb_point_t> pointer_;
+};
+
+}  // namespace backseat::x11

@@ -1,0 +1,212 @@
+#include "input-service/x11/keymap.h"
+
+#include <xkbcommon/xkbcommon-x11.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <utility>
+
+namespace backseat::x11 {
+namespace {
+
+// Long enough for an app to have read its keys, and for the next text to find the same bindings.
+constexpr Duration kBindingLifetime = std::chrono::seconds(3);
+
+// Toolkits take keycode 8 for no key at all.
+constexpr int kFirstKeycode = 9;
+// Up to the space bar, the keys that every keyboard has and every app knows.
+constexpr int kLastTypewriterKeycode = 65;
+
+// Plain, Shift, AltGr, both, and Num Lock.
+constexpr std::array<uint16_t, 5> kLevelStates = {
+    0, XCB_MOD_MASK_SHIFT, XCB_MOD_MASK_5, XCB_MOD_MASK_5 | XCB_MOD_MASK_SHIFT, XCB_MOD_MASK_2};
+
+// Toolkits disagree about some of the old keysyms beyond Latin-1, but never about this form.
+xcb_keysym_t UnicodeForm(xcb_keysym_t keysym) {
+  const bool is_old_character = keysym > 0xff && keysym < 0xfd00;
+  return is_old_character ? 0x1000000 + xkb_keysym_to_utf32(keysym) : keysym;
+}
+
+template <typename T>
+using XkbOwned = std::unique_ptr<T, void (*)(T*)>;
+
+}  // namespace
+
+Keymap::Keymap(const Connection& x, RecoveryNotes& notes)
+    : x_(x), notes_(notes), thread_([this] { UnbindWhenIdle(); }) {}
+
+Keymap::~Keymap() {
+  std::unique_lock lock(mutex_);
+  stopping_ = true;
+  UnbindUnusedSince(Instant::max());
+  lock.unlock();
+  wake_.notify_all();
+  thread_.join();
+}
+
+std::vector<KeyPosition> Keymap::Borrow(std::span<const xcb_keysym_t> keysyms, const void* user) {
+  const std::scoped_lock lock(mutex_);
+  Refresh();
+  std::vector<KeyPosition> positions;
+  std::map<xcb_keycode_t, Rebinding> changes;
+  for (const xcb_keysym_t keysym : keysyms) {
+    if (const auto found = layout_.find(keysym); found != layout_.end()) {
+      positions.push_back(found->second);
+      continue;
+    }
+    const std::optional<xcb_keycode_t> spare = SpareFor(UnicodeForm(keysym), user, changes);
+    if (!spare) break;
+    positions.push_back({*spare, 0});
+  }
+  if (!changes.empty()) {
+    NoteBindings(changes);
+    Rebind(x_, changes);
+    wake_.notify_all();
+  }
+  return positions;
+}
+
+bool Keymap::HasBorrowed(const void* user) {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(spares_,
+                             [&](const auto& it) { return it.second.users.contains(user); });
+}
+
+void Keymap::GiveBack(const void* user) {
+  const std::scoped_lock lock(mutex_);
+  for (auto& [keycode, spare] : spares_) {
+    if (spare.users.erase(user) > 0) spare.last_used = SystemClock().Now();
+  }
+}
+
+std::optional<KeyPosition> Keymap::FindInLayout(xcb_keysym_t keysym) {
+  const std::scoped_lock lock(mutex_);
+  Refresh();
+  const auto found = layout_.find(keysym);
+  if (found == layout_.end()) return std::nullopt;
+  return found->second;
+}
+
+void Keymap::Adopt(const Note& note) {
+  if (note.kind != "spare" || note.values.size() != 2) return;
+  const std::scoped_lock lock(mutex_);
+  const auto keycode = static_cast<xcb_keycode_t>(note.values[0]);
+  if (spares_[keycode].keysym != 0) return;
+  spares_[keycode] = {static_cast<xcb_keysym_t>(note.values[1]), {}, SystemClock().Now()};
+  // Drops it again unless the server has it.
+  Refresh();
+  NoteBindings();
+  wake_.notify_all();
+}
+
+// Asking each time costs one round trip, and no change of layout can slip by.
+void Keymap::Refresh() {
+  const xcb_setup_t& setup = *xcb_get_setup(x_.get());
+  const int first = std::max<int>(setup.min_keycode, kFirstKeycode);
+  const int count = setup.max_keycode - first + 1;
+  const auto reply =
+      x_.Await(xcb_get_keyboard_mapping_reply, xcb_get_keyboard_mapping(x_.get(), first, count));
+  if (!reply) return;
+  const size_t width = reply->keysyms_per_keycode;
+  const xcb_keysym_t* keysyms = xcb_get_keyboard_mapping_keysyms(reply.get());
+  std::vector<xcb_keysym_t> table(keysyms, keysyms + (count * width));
+
+  std::map<xcb_keycode_t, Spare> spares;
+  for (int i = 0; i < count; ++i) {
+    const auto keycode = static_cast<xcb_keycode_t>(first + i);
+    const std::span<xcb_keysym_t> row = std::span(table).subspan(i * width, width);
+    const auto known = spares_.find(keycode);
+    if (known != spares_.end() && known->second.keysym != 0 && known->second.keysym == row[0]) {
+      spares[keycode] = std::move(known->second);
+      std::ranges::fill(row, 0);
+    } else if (std::ranges::all_of(row, [](xcb_keysym_t keysym) { return keysym == 0; })) {
+      spares[keycode] = {};
+    }
+  }
+  spares_ = std::move(spares);
+  if (table == table_) return;
+  table_ = std::move(table);
+  ReadLayout();
+}
+
+// The core table does not say which state gives which column, so this asks XKB.
+void Keymap::ReadLayout() {
+  layout_.clear();
+  const XkbOwned<xkb_context> context(xkb_context_new(XKB_CONTEXT_NO_DEFAULT_INCLUDES),
+                                      xkb_context_unref);
+  const XkbOwned<xkb_keymap> keymap(
+      xkb_x11_keymap_new_from_device(context.get(), x_.get(),
+                                     xkb_x11_get_core_keyboard_device_id(x_.get()),
+                                     XKB_KEYMAP_COMPILE_NO_FLAGS),
+      xkb_keymap_unref);
+  if (!keymap) {
+    table_.clear();
+    return;
+  }
+  const XkbOwned<xkb_state> state(xkb_state_new(keymap.get()), xkb_state_unref);
+  for (const int last : {kLastTypewriterKeycode, 255}) {
+    for (const uint16_t level : kLevelStates) {
+      xkb_state_update_mask(state.get(), level, 0, 0, 0, 0, 0);
+      for (int code = kFirstKeycode; code <= last; ++code) {
+        const auto keycode = static_cast<xcb_keycode_t>(code);
+        if (spares_.contains(keycode)) continue;
+        layout_.try_emplace(xkb_state_key_get_one_sym(state.get(), keycode),
+                            KeyPosition{keycode, level});
+      }
+    }
+  }
+}
+
+std::optional<xcb_keycode_t> Keymap::SpareFor(xcb_keysym_t keysym, const void* user,
+                                              std::map<xcb_keycode_t, Rebinding>& changes) {
+  auto chosen =
+      std::ranges::find_if(spares_, [&](const auto& it) { return it.second.keysym == keysym; });
+  if (chosen == spares_.end()) {
+    chosen = std::ranges::min_element(spares_, {}, [](const auto& it) {
+      return std::pair(!it.second.users.empty(), it.second.last_used);
+    });
+    if (chosen == spares_.end() || !chosen->second.users.empty()) return std::nullopt;
+    changes[chosen->first] = {std::exchange(chosen->second.keysym, keysym), keysym};
+  }
+  chosen->second.users.insert(user);
+  return chosen->first;
+}
+
+void Keymap::NoteBindings(const std::map<xcb_keycode_t, Rebinding>& under_way) {
+  std::vector<Note> bindings;
+  for (const auto& [keycode, change] : under_way) {
+    if (change.from != 0) bindings.push_back({"spare", {keycode, change.from}});
+  }
+  for (const auto& [keycode, spare] : spares_) {
+    if (spare.keysym != 0) bindings.push_back({"spare", {keycode, spare.keysym}});
+  }
+  notes_.Set(this, std::move(bindings));
+}
+
+void Keymap::UnbindUnusedSince(Instant time) {
+  // A new layout may have taken a keycode over.
+  Refresh();
+  std::map<xcb_keycode_t, Rebinding> changes;
+  for (auto& [keycode, spare] : spares_) {
+    if (spare.keysym == 0 || !spare.users.empty() || spare.last_used > time) continue;
+    changes[keycode] = {spare.keysym, 0};
+    spare = {};
+  }
+  Rebind(x_, changes);
+  NoteBindings();
+}
+
+void Keymap::UnbindWhenIdle() {
+  const auto any_bound = [this] {
+    return std::ranges::any_of(spares_, [](const auto& it) { return it.second.keysym != 0; });
+  };
+  std::unique_lock lock(mutex_);
+  while (true) {
+    wake_.wait(lock, [&] { return stopping_ || any_bound(); });
+    if (wake_.wait_for(lock, kBindingLifetime / 3, [this] { return stopping_; })) return;
+    UnbindUnusedSince(SystemClock().Now() - kBindingLifetime);
+  }
+}
+
+}  // namespace backseat::x11

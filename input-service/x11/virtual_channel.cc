@@ -1,0 +1,160 @@
+#include "input-service/x11/virtual_channel.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "common/x11/top_levels.h"
+#include "input-service/x11/screen_queries.h"
+#include "input-service/x11/sent_event_channel.h"
+#include "input-service/x11/shortcuts.h"
+#include "input-service/x11/xtest_device.h"
+
+namespace backseat::x11 {
+namespace {
+
+// Such an app knows core events only. The window manager sees those too, and would take a click
+// for the person's, so only keys may go this way.
+bool NeedsCoreEvents(const TargetState& state) { return state.toolkit == Toolkit::kAthena; }
+
+// GTK's default, and some time for the app to have read the click.
+constexpr Duration kDoubleClickTime = std::chrono::milliseconds(500);
+
+bool IsClick(const Stroke& stroke) {
+  return stroke.type == XCB_BUTTON_PRESS && stroke.detail <= XCB_BUTTON_INDEX_3;
+}
+
+Halt OutOfReach() {
+  return {v1::REASON_BACKGROUND_UNAVAILABLE,
+          "this app takes only real input, which cannot reach a part of it that is off every "
+          "monitor or in its shadow; pick another point, or move the window"};
+}
+
+}  // namespace
+
+std::optional<Halt> VirtualChannel::Vet(const std::function<std::vector<Stroke>()>& strokes,
+                                        const TargetState& state) {
+  const std::vector<Stroke> all = strokes();
+  if (!AllOnMonitors(x_, all)) return OutOfReach();
+  for (const Stroke& stroke : all) {
+    if (!stroke.IsKey()) continue;
+    if (IsServerShortcut(stroke) || IsGrabbedFromAllDevices(x_, stroke) ||
+        (NeedsCoreEvents(state) && IsGrabbedFromCore(x_, stroke))) {
+      return Halt{v1::REASON_BACKGROUND_UNAVAILABLE,
+                  "this app takes only real keys, and this one is a shortcut of the desktop, which "
+                  "would act on the person's window; use another key, or foreground delivery"};
+    }
+  }
+  return std::nullopt;
+}
+
+void VirtualChannel::Prepare(const TargetState& state) {
+  if (state.toolkit != Toolkit::kGtk4 && !NeedsCoreEvents(state)) PretendFocus(x_, target_, state);
+}
+
+std::optional<Halt> VirtualChannel::Begin(const Burst& burst, const HaltCheck& must_halt) {
+  if (!seat_) {
+    VirtualSeatPool& pool = NeedsCoreEvents(burst.state) ? seats_.core_too : seats_.xinput_only;
+    RETURN_IF_HALTED(pool.Take(x_.ClientOf(target_), must_halt, seat_));
+  }
+  if (burst.state.toolkit == Toolkit::kGtk4 && std::ranges::count_if(burst.strokes, IsClick) > 1) {
+    // GTK 4 miscounts a double click that comes while it still waits for an earlier click's second.
+    const Duration left = seat_->last_click() + kDoubleClickTime - SystemClock().Now();
+    RETURN_IF_HALTED(SleepUnlessHalted(left, must_halt));
+  }
+  grab_.emplace(seat_->x());
+  holes_.emplace(seat_->x(), notes_);
+  if (OpenHoles(burst) || OnlyReleases(burst.strokes)) {
+    seat_->EndHover();
+    return std::nullopt;
+  }
+  End(burst.down);
+  return OutOfReach();
+}
+
+bool VirtualChannel::OpenHoles(const Burst& burst) {
+  std::map<xcb_window_t, xcb_window_t> frames;
+  const Stroke* previous = nullptr;
+  for (const Stroke& stroke : burst.strokes) {
+    if (stroke.IsKey()) return OpenHoleForKeys(burst.state);
+    const Stroke* before = std::exchange(previous, &stroke);
+    if (before != nullptr && before->point.x == stroke.point.x &&
+        before->point.y == stroke.point.y) {
+      continue;
+    }
+    const auto [frame, is_new] = frames.try_emplace(stroke.window);
+    if (is_new) frame->second = FrameOf(seat_->x(), stroke.window);
+    // With a button down, the events go to the window that got the press in any case.
+    if (!holes_->Open(frame->second, stroke.point) && !HasButton(burst.down)) return false;
+  }
+  return true;
+}
+
+bool VirtualChannel::OpenHoleForKeys(const TargetState& state) {
+  const xcb_window_t frame = FrameOf(seat_->x(), target_);
+  return std::ranges::any_of(MonitorBounds(seat_->x()), [&](const DesktopRect& monitor) {
+    const DesktopRect part = monitor.Intersection(state.bounds);
+    if (part.empty()) return false;
+    point_for_keys_ = {static_cast<int16_t>(part.Center().x),
+                       static_cast<int16_t>(part.Center().y)};
+    return holes_->Open(frame, point_for_keys_);
+  });
+}
+
+void VirtualChannel::Send(const Stroke& stroke) {
+  // A modifier that is locked, not pressed, cannot be left down or set off a shortcut.
+  if (std::exchange(locked_, stroke.state) != stroke.state) {
+    SetLocks(seat_->x(), seat_->keyboard(), static_cast<uint8_t>(locked_), 0);
+  }
+  hovered_ = stroke.type == XCB_MOTION_NOTIFY ? stroke.window : XCB_NONE;
+  if (stroke.IsKey()) {
+    SendKey(stroke);
+    return;
+  }
+  MoveTo(stroke.point);
+  if (IsClick(stroke)) seat_->NoteClick();
+  if (stroke.type != XCB_MOTION_NOTIFY) FakeInput(seat_->x(), stroke.type, stroke.detail);
+}
+
+void VirtualChannel::SendKey(const Stroke& stroke) {
+  MoveTo(point_for_keys_);
+  if (stroke.text) {
+    // Held modifiers come back as locks, on the strokes that they apply to.
+    for (const xcb_keycode_t keycode : std::exchange(modifier_keys_down_, {})) {
+      FakeInput(seat_->x(), XCB_KEY_RELEASE, keycode);
+    }
+  }
+  FakeInput(seat_->x(), stroke.type, stroke.detail);
+  std::erase(modifier_keys_down_, stroke.detail);
+  if (stroke.sets != 0 && stroke.IsPress()) modifier_keys_down_.push_back(stroke.detail);
+}
+
+void VirtualChannel::MoveTo(xcb_point_t point) {
+  if (pointer_ && pointer_->x == point.x && pointer_->y == point.y) return;
+  FakeMotion(seat_->x(), point);
+  pointer_ = point;
+}
+
+void VirtualChannel::End(std::span<const Stroke> down) {
+  const Connection& x = seat_->x();
+  // Also undoes what a Caps Lock key did.
+  SetLocks(x, seat_->keyboard(), 0, 0);
+  locked_ = 0;
+  if (HasButton(down)) {
+    seat_->Conceal();
+  } else {
+    if (hovered_ == XCB_NONE) {
+      seat_->Park();
+    } else {
+      seat_->ParkHovering(hovered_);
+    }
+    pointer_.reset();
+  }
+  hovered_ = XCB_NONE;
+  holes_.reset();
+  grab_.reset();
+  SyncAndDropEvents(x);
+  if (down.empty()) seat_.reset();
+}
+
+}  // namespace backseat::x11

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "common/clock.h"
+#include "common/x11/connection.h"
+
+namespace backseat::x11 {
+
+// The server's first pair of master devices, which every real device is attached to.
+inline constexpr uint16_t kPersonsPointer = 2;
+inline constexpr uint16_t kPersonsKeyboard = 3;
+
+// A second master pointer and keyboard, with a connection whose XTEST requests drive them. The
+// keyboard's focus follows the pointer.
+//
+// The devices stay with the X server until RemoveAll, and a later run finds them by name: apps
+// crash when devices come and go quickly.
+class VirtualSeat {
+ public:
+  enum class Events : uint8_t {
+    // No window manager that works with core events notices these.
+    kXInputOnly,
+    // For apps that know no XInput 2.
+    kCoreToo,
+  };
+
+  // The number of the seat that apps are given in place of the person's. Those that deliver input
+  // count from 1.
+  static constexpr int kDecoy = 0;
+
+  static std::optional<uint16_t> FindDecoyKeyboard(const Connection& x);
+  static bool AnyExists(const Connection& x);
+  // No seat may be open, in any process: its events would go out by the person's devices.
+  static void RemoveAll(const Connection& x);
+
+  // Null if the server has no such seat, unless `create` is set.
+  static absl::StatusOr<std::unique_ptr<VirtualSeat>> Open(Events events, int number, bool create);
+
+  const Connection& x() const { return *x_; }
+  uint16_t pointer() const { return pointer_; }
+  uint16_t keyboard() const { return keyboard_; }
+
+  // Takes the pointer to a corner, where it is in nobody's window and cannot be seen.
+  void Park();
+  // The same at any point, which then takes no clicks.
+  void ParkAt(xcb_point_t point);
+  // Parks the pointer without the knowledge of `window`, which it must be in: the app goes on
+  // hovering until EndHover.
+  void ParkHovering(xcb_window_t window);
+  void EndHover();
+
+  // Call when the pointer may be left with an app's cursor. The server draws such a pointer anew
+  // only at its next event, so it would go on showing that cursor, and crash once it is freed.
+  void Conceal();
+
+  bool IsKeyDown(xcb_keycode_t key) const;
+  bool IsButtonDown(uint8_t button) const;
+
+  void NoteClick() { last_click_ = SystemClock().Now(); }
+  Instant last_click() const { return last_click_; }
+
+  // An app has grabbed the pointer or the keyboard, as for a menu, and would get all their events.
+  bool IsGrabbed() const;
+
+ private:
+  VirtualSeat(std::unique_ptr<Connection> x, uint16_t pointer, uint16_t keyboard);
+
+  const std::unique_ptr<Connection> x_;
+  const uint16_t pointer_;
+  const uint16_t keyboard_;
+  const xcb_cursor_t blank_;
+  const xcb_window_t parking_;
+  const xcb_window_t never_shown_;
+  bool hovering_ = false;
+  Instant last_click_;
+};
+
+}  // namespace backseat::x11

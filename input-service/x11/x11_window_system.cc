@@ -1,0 +1,209 @@
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "common/status_macros.h"
+#include "common/x11/popups.h"
+#include "common/x11/property.h"
+#include "common/x11/top_levels.h"
+#include "input-service/x11/channel_sink.h"
+#include "input-service/x11/foreground_channel.h"
+#include "input-service/x11/key_relay.h"
+#include "input-service/x11/process_rest.h"
+#include "input-service/x11/process_toolkit.h"
+#include "input-service/x11/screen_queries.h"
+#include "input-service/x11/sent_event_channel.h"
+#include "input-service/x11/virtual_channel.h"
+#include "input-service/x11/xtest_device.h"
+
+namespace backseat::x11 {
+namespace {
+
+// The toolkits of this many processes are remembered.
+constexpr size_t kToolkitsKept = 256;
+// An app that takes longer to answer a ping had something to finish first.
+constexpr Duration kIdleAnswerTime = std::chrono::milliseconds(30);
+
+// An atom lasts as long as the X server, so one that names a run tells whether that run's notes
+// are about this server.
+std::string RunAtomName(int64_t run) { return absl::StrCat("_BACKSEAT_INPUT_RUN_", run); }
+
+bool AreAboutThisServer(const Connection& x, const std::vector<Note>& notes) {
+  const auto run = std::ranges::find(notes, "run", &Note::kind);
+  if (run == notes.end() || run->values.empty()) return false;
+  const std::string name = RunAtomName(run->values[0]);
+  const auto atom = x.Await(xcb_intern_atom_reply,
+                            xcb_intern_atom(x.get(), /*only_if_exists=*/1,
+                                            static_cast<uint16_t>(name.size()), name.data()));
+  return atom && atom->atom != XCB_ATOM_NONE;
+}
+
+class X11WindowSystem final : public WindowSystem {
+ public:
+  X11WindowSystem(std::unique_ptr<Connection> x, std::unique_ptr<Connection> seat,
+                  std::unique_ptr<Connection> relay, std::unique_ptr<RecoveryNotes> notes)
+      : relay_(std::move(relay)),
+        x_(std::move(x)),
+        notes_(std::move(notes)),
+        barriers_(*x_),
+        keymap_(*x_, *notes_) {
+    real_seat_.never_shown = CreateInputWindow(*seat);
+    real_seat_.x = std::move(seat);
+    virtual_seats_.xinput_only.AdoptExisting();
+    virtual_seats_.core_too.AdoptExisting();
+    if (AreAboutThisServer(*x_, notes_->left_behind())) Recover();
+    const int64_t run = SystemClock().WallNow().time_since_epoch().count();
+    x_->Atom(RunAtomName(run));
+    notes_->Set(this, {{"run", {run}}});
+  }
+
+  std::optional<TargetState> Look(const ipc::v1::Target& target) override {
+    if (target.has_display()) return LookAtDisplay(target.display());
+    const std::vector<TopLevel> windows = ScanTopLevels(*x_);
+    const v1::Window& observed = target.window();
+    const auto window = std::ranges::find(windows, observed.id(), &TopLevel::id);
+    if (window == windows.end() ||
+        window->process != Process{observed.pid(), observed.process_generation()}) {
+      return std::nullopt;
+    }
+    return StateOf(windows, *window);
+  }
+
+  void AwaitNewWindows() override { barriers_.AwaitWindowManager(); }
+
+  Rest AwaitRest(const v1::Window& window, Duration patience, const HaltCheck& must_halt) override {
+    const Instant start = SystemClock().Now();
+    const Rest rest = x11::AwaitRest(*x_, window.pid(), Threads::kMain, patience, must_halt);
+    if (rest == Rest::kNever) return rest;
+    // An app also sleeps in the middle of its work, while it waits for another process.
+    const Instant asked = SystemClock().Now();
+    const Reader reader{static_cast<xcb_window_t>(window.id()), window.pid()};
+    if (barriers_.AwaitApp(reader, start + patience - asked, Duration::zero(), must_halt) ==
+        Reading::kUnresponsive) {
+      return Rest::kNever;
+    }
+    const bool slow = SystemClock().Now() - asked > kIdleAnswerTime;
+    barriers_.AwaitWindowManager();
+    return slow ? Rest::kAfterWork : rest;
+  }
+
+  uint64_t FocusedWindow() override {
+    const xcb_window_t frame = FocusedFrame(*x_);
+    const std::vector<TopLevel> windows = ScanTopLevels(*x_);
+    const auto focused = std::ranges::find(windows, frame, &TopLevel::frame);
+    return focused == windows.end() ? 0 : focused->id;
+  }
+
+  std::unique_ptr<EventSink> OpenSink(Route route, const ipc::v1::Target& target) override {
+    const auto window = static_cast<xcb_window_t>(target.window().id());
+    return std::make_unique<ChannelSink>(
+        SinkContext{*x_, barriers_, keymap_, *notes_, drag_holes_taken_}, route,
+        Reader{window, target.window().pid()}, OpenChannel(route, window));
+  }
+
+ private:
+  std::unique_ptr<Channel> OpenChannel(Route route, xcb_window_t window) {
+    if (route == Route::kSentEvent)
+      return std::make_unique<SentEventChannel>(*x_, barriers_, window);
+    if (route == Route::kForeground) {
+      return std::make_unique<ForegroundChannel>(*x_, real_seat_, barriers_, *notes_, window);
+    }
+    return std::make_unique<VirtualChannel>(*x_, virtual_seats_, *notes_, window);
+  }
+
+  // Any other bounds than the observed ones say that the display has changed.
+  TargetState LookAtDisplay(const v1::Display& display) const {
+    const std::vector<DesktopRect> monitors = MonitorBounds(*x_);
+    const auto same = std::ranges::find(monitors, DesktopRect::From(display.bounds()));
+    TargetState state;
+    if (same != monitors.end()) state.bounds = *same;
+    return state;
+  }
+
+  TargetState StateOf(const std::vector<TopLevel>& windows, const TopLevel& window) {
+    TargetState state;
+    state.bounds = window.bounds;
+    state.shown = window.shown;
+    state.toolkit = ToolkitOf(window.process);
+    for (const TopLevel& popup : PopupsOf(windows, window)) {
+      const Property type(*x_, popup.id, "_NET_WM_WINDOW_TYPE");
+      const bool passive = type.Contains(x_->Atom("_NET_WM_WINDOW_TYPE_TOOLTIP")) ||
+                           type.Contains(x_->Atom("_NET_WM_WINDOW_TYPE_DND"));
+      state.popups.push_back({popup.id, popup.bounds, !passive});
+    }
+    state.blocked = std::ranges::any_of(windows, [&](const TopLevel& other) {
+      return other.shown && other.modal && !other.IsPopup() && other.transient_for == window.id;
+    });
+    return state;
+  }
+
+  Toolkit ToolkitOf(const Process& process) {
+    const std::pair key(process.pid, process.generation);
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = toolkits_.find(key); known != toolkits_.end()) return known->second;
+    if (toolkits_.size() >= kToolkitsKept) toolkits_.clear();
+    return toolkits_[key] = ToolkitOfProcess(process.pid);
+  }
+
+  void Recover() {
+    for (const Note& note : notes_->left_behind()) {
+      InputHoles::Mend(*x_, note);
+      RealKeyboard::Mend(*x_, note);
+    }
+    x_->Sync();
+    for (const Note& note : notes_->left_behind()) {
+      keymap_.Adopt(note);
+      if (const std::optional<NotedPress> press = NotedPress::From(note)) Release(*press);
+    }
+  }
+
+  void Release(const NotedPress& press) {
+    const Stroke release = press.stroke.Released();
+    const std::vector<TopLevel> windows = ScanTopLevels(*x_);
+    const TopLevel* window = FindTopLevel(windows, press.reader.window);
+    TargetState state;
+    state.toolkit = press.toolkit;
+    if (window != nullptr) state.bounds = window->bounds;
+    if (press.route == Route::kSentEvent && window == nullptr) return;
+
+    for (VirtualSeatPool* pool : {&virtual_seats_.xinput_only, &virtual_seats_.core_too}) {
+      pool->FindHolder(x_->ClientOf(press.reader.window), press.stroke);
+    }
+    const std::unique_ptr<Channel> channel = OpenChannel(press.route, press.reader.window);
+    if (!channel->Begin({{&release, 1}, {&press.stroke, 1}, state}, NeverHalt)) {
+      channel->Send(release);
+      channel->End({});
+    }
+  }
+
+  KeyRelay relay_;
+  const std::unique_ptr<Connection> x_;
+  const std::unique_ptr<RecoveryNotes> notes_;
+  Barriers barriers_;
+  Keymap keymap_;
+  RealSeat real_seat_;
+  VirtualSeats virtual_seats_;
+  std::atomic<bool> drag_holes_taken_ = false;
+
+  std::mutex mutex_;
+  std::map<std::pair<int32_t, uint64_t>, Toolkit> toolkits_;
+};
+
+}  // namespace
+}  // namespace backseat::x11
+
+namespace backseat {
+
+absl::StatusOr<std::unique_ptr<WindowSystem>> ConnectToWindowSystem() {
+  ASSIGN_OR_RETURN(auto x, x11::OpenInputConnection());
+  ASSIGN_OR_RETURN(auto seat, x11::OpenInputConnection());
+  ASSIGN_OR_RETURN(auto relay, x11::OpenInputConnection());
+  ASSIGN_OR_RETURN(auto notes, RecoveryNotes::Open(kRecoveryNotesFile));
+  return std::make_unique<x11::X11WindowSystem>(std::move(x), std::move(seat), std::move(relay),
+                                                std::move(notes));
+}
+
+}  // namespace backseat
