@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+
+#include "coordinator/access/caller.h"
+#include "coordinator/links/service_link.h"
+
+namespace backseat {
+
+// One call of the public API, by a caller that has the scope for it.
+struct Call {
+  Caller caller;
+  // Also true once the caller is no longer valid.
+  Cancelled hung_up;
+};
+
+// Sends one message of a stream. False once the caller is gone or no longer valid.
+template <typename Message>
+using Sink = std::function<bool(const Message&)>;
+
+}  // namespace backseat

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "absl/status/status.h"
+#include "backseat/v1/window.pb.h"
+#include "common/access/rights.h"
+
+namespace backseat {
+
+// Who makes a call, and what it might do when the call arrived. Copies are cheap, thread-safe,
+// and may outlive the call.
+class Caller {
+ public:
+  // Gives the caller's rights as they are now.
+  using Lookup = std::function<absl::StatusOr<std::shared_ptr<const Rights>>()>;
+
+  // Nobody, with no rights.
+  Caller();
+  // One whose rights never change.
+  Caller(std::string name, Rights rights);
+  Caller(std::string name, std::shared_ptr<const Rights> rights, Lookup look_up);
+
+  const std::string& name() const { return name_; }
+
+  const std::set<Scope>& scopes() const { return rights_->scopes; }
+  bool Has(Scope scope) const { return scopes().contains(scope); }
+
+  const AppFilter& apps() const { return rights_->apps; }
+  bool SeesEveryApp() const { return apps().AllowsAll(); }
+  // For a window that `seen_by` saw earlier; live ones come from Services::Survey. The owner of a
+  // dialog or popup is no longer known, so another caller's is taken for denied.
+  bool MaySee(const v1::Window& window, const std::string& seen_by) const;
+
+  const std::vector<Launchable>& launchable() const { return rights_->launchable; }
+  // Null unless this caller may launch it.
+  const Launchable* FindLaunchable(absl::string_view name) const;
+
+  const CallerLimits& limits() const { return rights_->limits; }
+  // The room for one reply, given a request's max_reply_bytes.
+  size_t ReplyBytes(uint32_t asked) const;
+
+  // An error once its credential is revoked or has expired, or the policy has taken a scope from
+  // it or changed its apps. Cheap enough to ask for every frame.
+  absl::Status StillValid() const;
+
+ private:
+  std::string name_;
+  std::shared_ptr<const Rights> rights_;
+  Lookup look_up_;
+};
+
+// PERMISSION_DENIED, with the reason POLICY_DENIED.
+absl::Status Denied(absl::string_view message);
+// For a window that is out of the caller's reach.
+absl::Status AppDenied();
+
+}  // namespace backseat

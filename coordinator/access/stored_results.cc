@@ -1,0 +1,52 @@
+#include "coordinator/access/stored_results.h"
+
+#include <algorithm>
+
+#include "common/receipt.h"
+
+namespace backseat {
+namespace {
+
+v1::Observation OnlyBound(const v1::Observation& whole) {
+  v1::ObservationStatement bound;
+  BindObservation(whole, bound);
+  v1::Observation bare = whole;
+  if (whole.has_window()) *bare.mutable_window() = bound.window();
+  bare.mutable_image()->clear_data();
+  bare.clear_elements();
+  bare.clear_focus();
+  bare.clear_tree_problem();
+  bare.clear_tree_text();
+  bare.clear_tree_diff();
+  return bare;
+}
+
+}  // namespace
+
+bool ShowsDenied(const Caller& caller, const v1::ActionResult& result, const std::string& actor) {
+  if (caller.SeesEveryApp()) return false;
+  const auto denied = [&](const v1::Window& window) {
+    return window.id() != 0 && !caller.MaySee(window, actor);
+  };
+  const auto step_denied = [&](const v1::StepResult& step) {
+    return denied(step.window()) || std::ranges::any_of(step.app().windows(), denied);
+  };
+  // Only a caller that sees every app acts on a display, so that picture was not masked.
+  return result.observation().has_display() || denied(result.observation().window()) ||
+         denied(result.blocked_by()) || std::ranges::any_of(result.opened_windows(), denied) ||
+         std::ranges::any_of(result.steps(), step_denied);
+}
+
+void HideDenied(const Caller& caller, v1::ActionResult& result) {
+  if (!ShowsDenied(caller, result, caller.name())) return;
+  v1::ActionStatement bound;
+  BindResult(result, bound);
+  *result.mutable_steps() = bound.steps();
+  if (result.has_observation()) *result.mutable_observation() = OnlyBound(result.observation());
+  result.clear_opened_windows();
+  result.clear_blocked_by();
+  result.set_message("the policy now denies an app that this result showed, so that is left out");
+  result.set_content_removed(true);
+}
+
+}  // namespace backseat

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "backseat/v1/result.pb.h"
+#include "coordinator/access/caller.h"
+
+// What was stored under another policy, or for another caller, against this caller's apps.
+namespace backseat {
+
+// `actor` is the caller that the result was made for.
+bool ShowsDenied(const Caller& caller, const v1::ActionResult& result, const std::string& actor);
+
+// If the caller's own result shows a denied app, leaves only what its receipts bind.
+void HideDenied(const Caller& caller, v1::ActionResult& result);
+
+}  // namespace backseat

@@ -1,0 +1,196 @@
+#include "coordinator/act/action_run.h"
+
+#include <algorithm>
+
+#include "common/receipt.h"
+#include "coordinator/access/permissions.h"
+#include "coordinator/act/dispatch.h"
+#include "coordinator/act/leaseless.h"
+#include "coordinator/act/settling.h"
+#include "coordinator/events/action_events.h"
+#include "coordinator/leases/holds.h"
+#include "coordinator/operations/metrics.h"
+#include "coordinator/windows/dialogs.h"
+#include "coordinator/windows/target.h"
+#include "google/protobuf/util/json_util.h"
+
+namespace backseat {
+namespace {
+
+// No less than the result will take once it is signed, its observation aside.
+size_t SignedSize(const Intent& intent, const v1::ActionResult& result) {
+  constexpr size_t kLaterFieldsBytes = 1500;
+  v1::ActionStatement statement = intent.statement;
+  BindResult(result, statement);
+  std::string json;
+  static_cast<void>(google::protobuf::util::MessageToJsonString(statement, &json));
+  return json.size() + result.ByteSizeLong() + kLaterFieldsBytes;
+}
+
+Turns::Scope ScopeOf(const ipc::v1::Target& target) {
+  return target.has_window() ? Turns::Scope(target.window().pid()) : std::nullopt;
+}
+
+// A change is seen for the batch as a whole, and credited to its last input.
+void CreditChange(v1::ActionResult& result) {
+  if (result.reason() == v1::REASON_APP_UNRESPONSIVE) return;
+  auto& steps = *result.mutable_steps();
+  const auto last = std::ranges::find_if(
+      steps.rbegin(), steps.rend(),
+      [](const v1::StepResult& step) { return step.evidence() != v1::EVIDENCE_UNSPECIFIED; });
+  if (last != steps.rend()) {
+    last->set_evidence(std::max(last->evidence(), v1::EVIDENCE_WINDOW_CHANGED));
+  }
+}
+
+}  // namespace
+
+ActionRun::ActionRun(const ActionTools& tools, const Caller& caller, const SessionUse& session,
+                     const v1::ActRequest& request, Intent intent, Cancelled cancelled)
+    : tools_(tools),
+      caller_(caller),
+      session_(session),
+      request_(request),
+      intent_(std::move(intent)),
+      stopped_(tools.stop.Watch()),
+      cancelled_([this, cancelled = std::move(cancelled)] { return stopped_() || cancelled(); }) {}
+
+absl::StatusOr<v1::ActionResult> ActionRun::Run() {
+  const std::optional<Lease> lease =
+      tools_.leases.Find(intent_.statement.caller(), request_.observation_id());
+  // Held until the result is stored, so that a loser of a race can name the winner's outcome.
+  std::optional<Turns::Turn> turn;
+  if (lease) {
+    intent_.statement.set_observation_receipt_sha256(lease->sighting->receipt_sha256);
+    turn.emplace(tools_.turns, ScopeOf(lease->sighting->target), cancelled_);
+  } else if (request_.observation_id().empty()) {
+    turn.emplace(tools_.turns, LeaselessScope(request_), cancelled_);
+  }
+  if (stopped_()) {
+    result_ = RefuseStopped();
+  } else if (turn && !turn->taken()) {
+    result_ = RefuseCancelled();
+  } else {
+    RETURN_IF_ERROR(RunInTurn());
+  }
+  if (stopped_()) AttributeToStop(result_);
+  metrics::EnterPhase("store");
+  RETURN_IF_ERROR(tools_.journal.Conclude(intent_, refreshed_.get(), result_));
+  tools_.events.Publish(ActionEnded(intent_.statement, lease ? &*lease : nullptr, result_));
+  return std::move(result_);
+}
+
+absl::Status ActionRun::RunInTurn() {
+  metrics::EnterPhase("check");
+  if (Refusal denied = WhyDenied(caller_, request_)) {
+    result_ = *std::move(denied);
+    return absl::OkStatus();
+  }
+  if (request_.observation_id().empty()) {
+    RunWithoutLease();
+    return absl::OkStatus();
+  }
+  const std::string& caller = intent_.statement.caller();
+  ASSIGN_OR_RETURN(const auto spender, tools_.journal.SpenderOf(caller, request_.observation_id()));
+  const std::optional<Lease> lease =
+      spender ? std::nullopt : tools_.leases.Claim(caller, request_.observation_id());
+  if (lease && lease->state == LeaseState::kOpen) {
+    RunClaimed(*lease);
+  } else {
+    result_ = RefuseLease(lease, spender);
+  }
+  if (lease && result_.outcome() == v1::OUTCOME_REFUSED && IsStaleView(result_.reason())) {
+    Refresh(*lease->sighting, lease->hold_id);
+  }
+  return absl::OkStatus();
+}
+
+void ActionRun::RunClaimed(const Lease& lease) {
+  const std::string& id = request_.observation_id();
+  ServiceLink& input = tools_.services.input;
+  Refusal refusal = Check(lease);
+  if (!refusal) {
+    metrics::EnterPhase("spend");
+    if (const absl::Status spent = tools_.journal.Spend(intent_, *lease.content); !spent.ok()) {
+      refusal = RefuseUnrecorded(spent);
+    }
+  }
+  if (!refusal) tools_.events.Publish(ActionStarted(intent_.statement, &lease));
+  ipc::v1::DispatchRequest batch = DispatchFor(lease, request_);
+  batch.set_accessibility_only(session_.defaults.accessibility_only());
+  Dispatched dispatched =
+      refusal ? Dispatched{*refusal, false} : Dispatch(input, batch, cancelled_);
+  result_ = std::move(dispatched.result);
+  if (result_.outcome() == v1::OUTCOME_REFUSED) {
+    tools_.leases.GiveBack(id);
+    return;
+  }
+  tools_.leases.Spend(id, batch.delivery());
+  ReleaseAbandonedHolds(input, tools_.leases);
+  if (!request_.refresh().skip()) {
+    metrics::EnterPhase("settle");
+    Settle(batch);
+    Refresh(*lease.sighting, dispatched.holding ? batch.hold_id() : "");
+    ReportDisturbances(batch);
+  }
+  if (dispatched.holding && !refreshed_) ReleaseHold(input, batch.hold_id());
+}
+
+bool ActionRun::AwaitChange(const ipc::v1::Target& target) {
+  const bool answers = result_.reason() != v1::REASON_APP_UNRESPONSIVE &&
+                       result_.reason() != v1::REASON_SERVICE_LOST;
+  const Stillness stillness = AwaitStillness(tools_.services, target, request_.refresh(),
+                                             std::move(reference_), answers, cancelled_);
+  result_.set_settled(stillness.settled);
+  return stillness.changed;
+}
+
+void ActionRun::Settle(const ipc::v1::DispatchRequest& batch) {
+  const bool changed = AwaitChange(batch.target());
+  if (const absl::StatusOr<Scene> after = tools_.services.Survey(caller_); after.ok()) {
+    for (v1::Window& window : OpenedWindows(before_, *after, batch.target())) {
+      *result_.add_opened_windows() = std::move(window);
+    }
+  }
+  if (changed || !result_.opened_windows().empty()) {
+    CreditChange(result_);
+  }
+}
+
+void ActionRun::ReportDisturbances(const ipc::v1::DispatchRequest& batch) {
+  if (batch.delivery() != v1::DELIVERY_BACKGROUND || result_.reason() == v1::REASON_SERVICE_LOST) {
+    return;
+  }
+  ipc::v1::GetDisturbancesRequest request;
+  request.set_dispatch_id(batch.dispatch_id());
+  const auto seen = tools_.services.input.Call<ipc::v1::GetDisturbancesResponse>(request);
+  if (seen.ok() && !seen->disturbances().empty()) {
+    *result_.mutable_disturbances() = seen->disturbances();
+  }
+}
+
+void ActionRun::Refresh(const Sighting& spent, const std::string& hold_id) {
+  const v1::Refresh& refresh = request_.refresh();
+  if (refresh.skip()) return;
+  metrics::EnterPhase("refresh");
+  Look look;
+  look.caller = caller_;
+  look.session_id = session_.id;
+  look.select = [&](const Scene& scene) { return FindAgain(scene, spent.target); };
+  look.options = {OrDefault(refresh.mode()),
+                  refresh.has_image() ? refresh.image() : spent.options.image,
+                  refresh.has_tree() ? refresh.tree() : spent.options.tree, spent.options.lifetime};
+  const std::string& named = refresh.tree().previous_observation_id();
+  look.previous_id = named.empty() ? spent.id : named;
+  look.other_bytes = SignedSize(intent_, result_);
+  look.hold_id = hold_id;
+  absl::StatusOr<Observed> observed = tools_.observer.Take(look);
+  if (!observed.ok()) {
+    result_.set_refresh_error(std::string(observed.status().message()));
+    return;
+  }
+  *result_.mutable_observation() = std::move(observed->reply);
+  refreshed_ = std::move(observed->stored);
+}
+
+}  // namespace backseat

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "coordinator/act/refusal.h"
+#include "coordinator/act/turns.h"
+#include "coordinator/events/event_hub.h"
+#include "coordinator/observe/observer.h"
+#include "coordinator/sessions/session_table.h"
+#include "coordinator/stop/stop_switch.h"
+#include "coordinator/storage/journal.h"
+
+namespace backseat {
+
+// What every action works with.
+struct ActionTools {
+  Services services;
+  LeaseTable& leases;
+  Turns& turns;
+  Journal& journal;
+  Observer& observer;
+  const StopSwitch& stop;
+  EventHub& events;
+  SessionTable& sessions;
+};
+
+// The life of one new request, from its turn to its stored result.
+class ActionRun {
+ public:
+  ActionRun(const ActionTools& tools, const Caller& caller, const SessionUse& session,
+            const v1::ActRequest& request, Intent intent, Cancelled cancelled);
+
+  // An error only when the journal fails. If input was sent, the intent stays in
+  // the journal and becomes UNKNOWN.
+  absl::StatusOr<v1::ActionResult> Run();
+
+ private:
+  absl::Status RunInTurn();
+  void RunClaimed(const Lease& lease);
+  // Returns once the target has settled. True if it has changed or closed.
+  bool AwaitChange(const ipc::v1::Target& target);
+  void Settle(const ipc::v1::DispatchRequest& batch);
+  void ReportDisturbances(const ipc::v1::DispatchRequest& batch);
+  void Refresh(const Sighting& spent, const std::string& hold_id);
+
+  Refusal Check(const Lease& lease);
+  Refusal CheckAfresh(const Lease& lease);
+  Refusal WhyNotAllowed(const Lease& lease) const;
+  Refusal WhyOutOfReach(const Lease& lease) const;
+  // ABORTED if a survey with that digest no longer holds.
+  absl::StatusOr<Refusal> Guard(const Lease& lease, const std::string& survey_digest);
+
+  void RunWithoutLease();
+  Refusal CheckWithoutLease();
+  // Adds the windows of these processes, and of those that were launched.
+  void ReportApps(std::set<int32_t> processes);
+
+  const ActionTools& tools_;
+  const Caller& caller_;
+  const SessionUse& session_;
+  const v1::ActRequest& request_;
+  Intent intent_;
+  const Cancelled stopped_;
+  // Also by a stop.
+  const Cancelled cancelled_;
+
+  // The desktop and the target's pixels just before the dispatch.
+  Scene before_;
+  std::string reference_;
+
+  v1::ActionResult result_;
+  std::shared_ptr<const StoredObservation> refreshed_;
+};
+
+}  // namespace backseat

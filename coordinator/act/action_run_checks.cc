@@ -1,0 +1,94 @@
+// What ActionRun checks between claiming a lease and spending it.
+
+#include <future>
+
+#include "absl/strings/str_cat.h"
+#include "backseat/ipc/v1/control.pb.h"
+#include "coordinator/access/permissions.h"
+#include "coordinator/act/action_run.h"
+#include "coordinator/sessions/session_rules.h"
+#include "coordinator/windows/target.h"
+
+namespace backseat {
+namespace {
+
+// After a longer wait, what was checked meanwhile is no longer fresh.
+constexpr Duration kPromptAnswer = std::chrono::milliseconds(50);
+
+absl::Status Greet(ServiceLink& service, const CallOptions& options = {}) {
+  return service.Call<ipc::v1::HelloResponse>(ipc::v1::HelloRequest(), options).status();
+}
+
+}  // namespace
+
+Refusal ActionRun::Check(const Lease& lease) {
+  // Mostly no window has changed since the latest survey, and then one round of calls is enough.
+  const CaptureMemory::SharedSurvey earlier = tools_.observer.LatestSurvey();
+  if (!earlier) return CheckAfresh(lease);
+  before_ = FilterWindows(*earlier, caller_.apps());
+  if (WhyNotAllowed(lease) || WhyNotAsObserved(*lease.sighting, before_) || WhyOutOfReach(lease)) {
+    return CheckAfresh(lease);
+  }
+  std::future<absl::Status> input_alive = std::async(
+      std::launch::async, [&] { return Greet(tools_.services.input, {.timeout = kPromptAnswer}); });
+  const absl::StatusOr<Refusal> guarded = Guard(lease, earlier->digest());
+  if (!input_alive.get().ok() || absl::IsAborted(guarded.status())) return CheckAfresh(lease);
+  const Refusal refusal = guarded.ok() ? *guarded : RefuseForError(guarded.status());
+  return cancelled_() ? First(refusal, RefuseCancelled()) : refusal;
+}
+
+Refusal ActionRun::CheckAfresh(const Lease& lease) {
+  // First, because it may wait for a restart, and the other checks must be fresh.
+  const absl::Status input_alive = Greet(tools_.services.input);
+  Refusal refusal = WhyNotAllowed(lease);
+  if (!input_alive.ok()) refusal = First(std::move(refusal), RefuseForError(input_alive));
+
+  absl::StatusOr<Scene> scene = tools_.services.Survey(caller_);
+  if (!scene.ok()) return First(std::move(refusal), RefuseForError(scene.status()));
+  before_ = *std::move(scene);
+  const Refusal unlike = WhyNotAsObserved(*lease.sighting, before_);
+  refusal = First(First(std::move(refusal), unlike), WhyOutOfReach(lease));
+  if (!refusal || refusal->reason() > v1::REASON_CONTENT_CHANGED) {
+    const absl::StatusOr<Refusal> guarded = Guard(lease, "");
+    refusal = First(std::move(refusal), guarded.ok() ? *guarded : RefuseForError(guarded.status()));
+  }
+  if (cancelled_()) refusal = First(std::move(refusal), RefuseCancelled());
+  // A dialog often dims its owner; whichever reason leads, name the dialog.
+  if (refusal && unlike && unlike->has_blocked_by() && !refusal->has_blocked_by()) {
+    *refusal->mutable_blocked_by() = unlike->blocked_by();
+    absl::StrAppend(refusal->mutable_message(), ". Also, ", unlike->message());
+  }
+  return refusal;
+}
+
+Refusal ActionRun::WhyNotAllowed(const Lease& lease) const {
+  return First(WhyNotAuthorized(lease, request_), WhyDenied(caller_, lease.sighting->target));
+}
+
+Refusal ActionRun::WhyOutOfReach(const Lease& lease) const {
+  return First(
+      WhyClaimed(tools_.sessions.ClaimsAgainst(session_.id), lease.sighting->target, before_),
+      WhyOffEveryDisplay(*lease.sighting, request_, before_));
+}
+
+absl::StatusOr<Refusal> ActionRun::Guard(const Lease& lease, const std::string& survey_digest) {
+  const std::optional<DesktopPoint> point = GuardedPoint(*lease.sighting, request_);
+  if (!point && request_.refresh().skip() && survey_digest.empty()) return Refusal();
+  ipc::v1::GuardRequest guard;
+  *guard.mutable_target() = lease.sighting->target;
+  guard.set_survey_digest(survey_digest);
+  guard.set_omit_reference(request_.refresh().skip());
+  if (point) {
+    guard.set_reference(lease.detail->reference);
+    *guard.mutable_point() = point->ToProto();
+  }
+  ASSIGN_OR_RETURN(auto verdict, tools_.services.capture.Call<ipc::v1::GuardResponse>(guard));
+  reference_ = std::move(*verdict.mutable_reference());
+  if (!verdict.changed()) return Refusal();
+  return Refusal(
+      Refuse(v1::REASON_CONTENT_CHANGED,
+             "what is under the first point has changed since the observation; use a fresh one, "
+             "or set allow_content_change"));
+}
+
+}  // namespace backseat

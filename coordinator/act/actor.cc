@@ -1,0 +1,121 @@
+#include "coordinator/act/actor.h"
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
+#include "common/digest.h"
+#include "common/error_reason.h"
+#include "common/logging.h"
+#include "coordinator/access/stored_results.h"
+#include "coordinator/act/intent.h"
+#include "coordinator/operations/metrics.h"
+#include "coordinator/sessions/session_rules.h"
+#include "spdlog/spdlog.h"
+
+namespace backseat {
+namespace {
+
+absl::Status HungUp() { return absl::CancelledError("the call ended before the action did"); }
+
+absl::Status NoSuchAction(absl::string_view message) {
+  return WithReason(absl::NotFoundError(message), "ACTION_NOT_FOUND");
+}
+
+// Not a refusal, which would promise that no repeat can run.
+absl::Status JournalFailed(const absl::Status& cause) {
+  spdlog::error("the journal failed: {}", std::string(cause.message()));
+  return WithReason(
+      absl::UnavailableError(absl::StrCat(
+          "the journal failed (", cause.message(),
+          "), so the outcome is not known; check the state directory's disk for space and faults, "
+          "then repeat with the same request_id")),
+      "STORAGE_FULL");
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ActResponse> Actor::Act(const Caller& caller, v1::ActRequest request,
+                                           const Cancelled& hung_up) {
+  const bool outlives_call = !request.request_id().empty();
+  if (!outlives_call) request.set_request_id("auto-" + RandomHex(16));
+  const LogContext log_context(caller.name(), request.request_id());
+  Intent intent = IntentOf(caller.name(), request, secret_, clock_.WallNow());
+
+  const RunningRequests::Ticket ticket =
+      running_.Enter({caller.name(), request.request_id()}, hung_up);
+  if (!ticket) return HungUp();
+  auto stored = tools_.journal.Replay(caller.name(), request.request_id());
+  if (!stored.ok()) return JournalFailed(stored.status());
+  v1::ActResponse response;
+  if (std::optional<StoredAction>& earlier = *stored) {
+    if (earlier->request_hmac != intent.request_hmac) {
+      return WithReason(absl::InvalidArgumentError(
+                            "request_id was already used for another request; give each its own"),
+                        "REQUEST_ID_REUSED");
+    }
+    HideDenied(caller, earlier->result);
+    *response.mutable_result() = std::move(earlier->result);
+    response.set_replayed(true);
+    spdlog::info("replayed");
+    return response;
+  }
+
+  // After the replay, which a closed session must not keep a retry from.
+  SessionTable& sessions = tools_.sessions;
+  ASSIGN_OR_RETURN(
+      const SessionUse session,
+      request.observation_id().empty()
+          ? sessions.Enter(caller, request.session_id())
+          : absl::StatusOr<SessionUse>(sessions.EnterForLease(caller, request.observation_id())));
+  ApplyDefaults(session.defaults, request);
+  intent.statement.set_delivery(request.delivery());
+
+  metrics::EnterPhase("turn");
+  const absl::Cleanup leave_phase = [] { metrics::LeavePhase(); };
+  auto result = ActionRun(tools_, caller, session, request, std::move(intent), [&] {
+                  return *ticket || session.Closed() ||
+                         (outlives_call ? !caller.StillValid().ok() : hung_up());
+                }).Run();
+  if (!result.ok()) return JournalFailed(result.status());
+  metrics::EnterPhase("answer");
+  metrics::CountAction(*result);
+  const v1::Reason reason = result->reason();
+  spdlog::info("{}{}", v1::Outcome_Name(result->outcome()),
+               reason == v1::REASON_UNSPECIFIED ? "" : " " + v1::Reason_Name(reason));
+  *response.mutable_result() = *std::move(result);
+  return response;
+}
+
+absl::StatusOr<v1::ActionResult> Actor::Get(const std::string& caller,
+                                            const v1::GetActionRequest& request,
+                                            const Cancelled& hung_up) {
+  std::string request_id = request.request_id();
+  const absl::Status unspent = NoSuchAction("no action of this caller has spent observation_id");
+  if (request.has_observation_id()) {
+    ASSIGN_OR_RETURN(const auto spender,
+                     tools_.journal.SpenderOf(caller, request.observation_id()));
+    if (!spender) return unspent;
+    request_id = spender->request_id();
+  }
+  const RunningRequests::Ticket ticket = running_.Enter({caller, request_id}, hung_up);
+  if (!ticket) return HungUp();
+  ASSIGN_OR_RETURN(auto stored, tools_.journal.Replay(caller, request_id));
+  if (!stored) return NoSuchAction("no request of this caller with that request_id has arrived");
+  // It was still running when it was looked up, and has given the lease back.
+  if (request.has_observation_id() && stored->result.outcome() == v1::OUTCOME_REFUSED) {
+    return unspent;
+  }
+  return std::move(stored->result);
+}
+
+absl::Status Actor::Cancel(const std::string& caller, const std::string& request_id) {
+  v1::GetActionRequest get;
+  get.set_request_id(request_id);
+  while (!running_.Cancel({caller, request_id})) {
+    // It has ended or never came, unless it arrives just now and makes this wait.
+    absl::Status found = Get(caller, get, [] { return true; }).status();
+    if (!absl::IsCancelled(found)) return found;
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace backseat

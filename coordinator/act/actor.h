@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "coordinator/act/action_run.h"
+#include "coordinator/act/running_requests.h"
+
+namespace backseat {
+
+// Gives each request one answer, for good: a new one runs, and a repeat gets
+// what was stored. Thread-safe. Requests must be well formed.
+class Actor {
+ public:
+  Actor(ActionTools tools, const Clock& clock, std::string secret)
+      : tools_(tools), clock_(clock), secret_(std::move(secret)) {}
+
+  // `hung_up` tells when the call is gone.
+  absl::StatusOr<v1::ActResponse> Act(const Caller& caller, v1::ActRequest request,
+                                      const Cancelled& hung_up);
+  absl::StatusOr<v1::ActionResult> Get(const std::string& caller,
+                                       const v1::GetActionRequest& request,
+                                       const Cancelled& hung_up);
+  absl::Status Cancel(const std::string& caller, const std::string& request_id);
+  // For a server that is stopping.
+  void CancelAll() { running_.CancelAll(); }
+
+ private:
+  const ActionTools tools_;
+  const Clock& clock_;
+  const std::string secret_;
+  RunningRequests running_;
+};
+
+}  // namespace backseat

@@ -1,0 +1,99 @@
+#include "coordinator/act/dispatch.h"
+
+#include <cstdlib>
+#include <set>
+
+#include "absl/strings/str_cat.h"
+#include "common/action_traits.h"
+#include "common/digest.h"
+#include "common/utf8.h"
+#include "coordinator/act/refusal.h"
+#include "coordinator/observe/element_list.h"
+#include "coordinator/operations/metrics.h"
+
+namespace backseat {
+namespace {
+
+using std::chrono::milliseconds;
+
+// Generous: the input service ends a batch for a hung app far sooner, and a
+// frozen input service is noticed by its silence.
+Duration TimeAllowed(const ipc::v1::DispatchRequest& batch) {
+  Duration allowed = std::chrono::seconds(20);
+  for (const v1::Action& action : batch.actions()) {
+    const size_t events = CountCharacters(action.type_text().text()) +
+                          CountCharacters(action.insert_text().text()) +
+                          CountCharacters(action.set_value().value()) + action.drag().path_size() +
+                          std::abs(action.scroll().dx()) + std::abs(action.scroll().dy());
+    allowed += PauseOf(action) + milliseconds(500) + milliseconds(10 * events) +
+               milliseconds(200 * action.click().count());
+    if (IsCommand(action)) allowed += std::chrono::seconds(10) + FromProto(batch.app_wait());
+  }
+  return allowed;
+}
+
+v1::ActionResult WithoutReport(const absl::Status& error) {
+  if (absl::IsUnauthenticated(error)) {
+    return Refuse(v1::REASON_SERVICE_LOST,
+                  "the input service restarted before it took the batch; try again with a new "
+                  "request_id");
+  }
+  v1::ActionResult result;
+  result.set_outcome(v1::OUTCOME_UNKNOWN);
+  result.set_reason(v1::REASON_SERVICE_LOST);
+  result.set_message(absl::StrCat("the input service gave no report (", error.message(),
+                                  "), so input may have been sent. It will not run again; observe "
+                                  "to see its effect"));
+  return result;
+}
+
+}  // namespace
+
+ipc::v1::DispatchRequest DispatchFor(const Lease& lease, const v1::ActRequest& request) {
+  ipc::v1::DispatchRequest batch;
+  batch.set_dispatch_id(RandomHex(16));
+  *batch.mutable_target() = lease.sighting->target;
+  *batch.mutable_frame() = lease.sighting->frame;
+  *batch.mutable_actions() = request.actions();
+  batch.set_delivery(DeliveryOf(*lease.sighting, request));
+  *batch.mutable_focus() = lease.detail->focus;
+  batch.set_hold_id(lease.hold_id.empty() ? batch.dispatch_id() : lease.hold_id);
+  std::set<std::optional<std::string>> named;
+  for (const v1::Action& action : request.actions()) named.insert(ElementIdOf(action));
+  for (const ipc::v1::Node& node : lease.detail->nodes) {
+    if (named.contains(node.element().id())) *batch.add_elements() = node;
+  }
+  return batch;
+}
+
+Dispatched Dispatch(ServiceLink& input, const ipc::v1::DispatchRequest& batch,
+                    const Cancelled& cancelled) {
+  metrics::EnterPhase("dispatch");
+  // A cancel goes by a call of its own, so that the report still comes back.
+  bool passed_on = false;
+  const Cancelled pass_on = [&] {
+    if (!passed_on && cancelled()) {
+      ipc::v1::CancelRequest cancel;
+      cancel.set_dispatch_id(batch.dispatch_id());
+      passed_on = true;
+      return !input.Call<ipc::v1::CancelResponse>(cancel).ok();
+    }
+    return false;
+  };
+  const auto report = input.Call<ipc::v1::DispatchResponse>(
+      batch, {.timeout = TimeAllowed(batch), .cancelled = pass_on, .sends_input = true});
+  if (!report.ok()) return {WithoutReport(report.status()), false};
+
+  v1::ActionResult result;
+  result.set_outcome(report->outcome());
+  result.set_reason(report->reason());
+  result.set_message(report->message());
+  *result.mutable_disturbances() = report->disturbances();
+  *result.mutable_steps() = report->steps();
+  for (v1::StepResult& step : *result.mutable_steps()) {
+    if (step.has_element()) *step.mutable_element() = InImage(step.element(), batch.frame());
+  }
+  return {std::move(result), report->holding()};
+}
+
+}  // namespace backseat

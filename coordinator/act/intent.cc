@@ -1,0 +1,116 @@
+#include "coordinator/act/intent.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+#include <variant>
+
+#include "absl/strings/str_join.h"
+#include "common/digest.h"
+#include "common/key_chord.h"
+#include "common/utf8.h"
+
+namespace backseat {
+namespace {
+
+constexpr int kRecordedPoints = 32;
+
+// A password can be typed key by key.
+bool OnlyTypesACharacter(const std::string& text) {
+  const absl::StatusOr<Chord> chord = ParseChord(text);
+  return !chord.ok() || (std::holds_alternative<char32_t>(chord->key) &&
+                         std::ranges::all_of(chord->modifiers,
+                                             [](Modifier one) { return one == Modifier::kShift; }));
+}
+
+// The field that must not be recorded, or null.
+std::string* TypedText(v1::Action& action) {
+  const auto if_character = [](std::string* key) {
+    return OnlyTypesACharacter(*key) ? key : nullptr;
+  };
+  switch (action.kind_case()) {
+    case v1::Action::kTypeText:
+      return action.mutable_type_text()->mutable_text();
+    case v1::Action::kInsertText:
+      return action.mutable_insert_text()->mutable_text();
+    case v1::Action::kSetValue:
+      return action.mutable_set_value()->mutable_value();
+    case v1::Action::kPaste:
+      return action.mutable_paste()->mutable_text();
+    case v1::Action::kWriteClipboard:
+      return action.mutable_write_clipboard()->mutable_text();
+    case v1::Action::kPressKey:
+      return if_character(action.mutable_press_key()->mutable_chord());
+    case v1::Action::kKeyDown:
+      return if_character(action.mutable_key_down()->mutable_key());
+    case v1::Action::kKeyUp:
+      return if_character(action.mutable_key_up()->mutable_key());
+    default:
+      return nullptr;
+  }
+}
+
+void RecordPath(const v1::Drag& drag, v1::RecordedAction& recorded) {
+  std::string bytes;
+  for (const v1::Point& point : drag.path()) {
+    for (const double value : {point.x(), point.y()}) {
+      for (int shift = 56; shift >= 0; shift -= 8) {
+        bytes.push_back(static_cast<char>(std::bit_cast<uint64_t>(value) >> shift));
+      }
+    }
+  }
+  recorded.set_path_length(drag.path_size());
+  recorded.set_path_sha256(Sha256Hex(bytes));
+  if (drag.path_size() <= kRecordedPoints) return;
+  v1::Drag& thinned = *recorded.mutable_action()->mutable_drag();
+  thinned.clear_path();
+  for (int i = 0; i < kRecordedPoints; ++i) {
+    *thinned.add_path() = drag.path(i * (drag.path_size() - 1) / (kRecordedPoints - 1));
+  }
+}
+
+v1::RecordedAction Record(const v1::Action& action, const std::string& secret) {
+  v1::RecordedAction recorded;
+  *recorded.mutable_action() = action;
+  recorded.mutable_action()->DiscardUnknownFields();
+  const auto record_text = [&](const std::string& text) {
+    recorded.set_text_length(static_cast<uint32_t>(CountCharacters(text)));
+    recorded.set_text_hmac(HmacSha256Hex(secret, text));
+  };
+  if (std::string* text = TypedText(*recorded.mutable_action())) {
+    record_text(std::exchange(*text, {}));
+  }
+  // An address to open may hold a token.
+  if (!action.launch_app().arguments().empty()) {
+    record_text(absl::StrJoin(action.launch_app().arguments(), std::string(1, '\0')));
+    recorded.mutable_action()->mutable_launch_app()->clear_arguments();
+  }
+  if (action.has_restore_window()) {
+    v1::Window& window = *recorded.mutable_action()->mutable_restore_window()->mutable_window();
+    const v1::Window named = std::exchange(window, {});
+    window.set_id(named.id());
+    window.set_pid(named.pid());
+    window.set_process_generation(named.process_generation());
+  }
+  if (action.has_drag()) RecordPath(action.drag(), recorded);
+  return recorded;
+}
+
+}  // namespace
+
+Intent IntentOf(const std::string& caller, const v1::ActRequest& request, const std::string& secret,
+                WallTime now) {
+  Intent intent{{}, HmacSha256Hex(secret, request.SerializeAsString())};
+  v1::ActionStatement& statement = intent.statement;
+  statement.set_caller(caller);
+  statement.set_request_id(request.request_id());
+  statement.set_observation_id(request.observation_id());
+  for (const v1::Action& action : request.actions())
+    *statement.add_actions() = Record(action, secret);
+  statement.set_delivery(request.delivery());
+  statement.set_allow_content_change(request.allow_content_change());
+  *statement.mutable_start_time() = ToProto(now);
+  return intent;
+}
+
+}  // namespace backseat

@@ -1,0 +1,80 @@
+// The part of ActionRun that is for actions which take no lease.
+#include <algorithm>
+
+#include "coordinator/act/action_run.h"
+#include "coordinator/act/dispatch.h"
+#include "coordinator/act/leaseless.h"
+#include "coordinator/apps/app_list.h"
+#include "coordinator/events/action_events.h"
+#include "coordinator/leases/holds.h"
+#include "coordinator/sessions/session_rules.h"
+#include "coordinator/windows/dialogs.h"
+
+namespace backseat {
+
+void ActionRun::RunWithoutLease() {
+  if (Refusal refusal = CheckWithoutLease()) {
+    result_ = *std::move(refusal);
+    return;
+  }
+  if (const absl::Status recorded = tools_.journal.Spend(intent_, {}); !recorded.ok()) {
+    result_ = RefuseUnrecorded(recorded);
+    return;
+  }
+  tools_.events.Publish(ActionStarted(intent_.statement, nullptr));
+  const ipc::v1::DispatchRequest batch = DispatchFor(caller_, request_);
+  result_ = Dispatch(tools_.services.input, batch, cancelled_).result;
+  if (result_.outcome() == v1::OUTCOME_REFUSED) return;
+
+  const std::set<int32_t> processes = ProcessesOf(request_);
+  for (const JudgedWindow& judged : before_.windows) {
+    if (processes.contains(judged.window.pid())) tools_.leases.Supersede(judged.window.id());
+  }
+  ReleaseAbandonedHolds(tools_.services.input, tools_.leases);
+  ReportApps(processes);
+  if (request_.refresh().skip()) return;
+
+  result_.set_settled(std::ranges::all_of(result_.steps(), [](const v1::StepResult& step) {
+    return step.evidence() >= v1::EVIDENCE_WINDOW_CHANGED;
+  }));
+  const std::optional<v1::Window> shown = WindowShownBy(result_);
+  if (shown && caller_.Has(Scope::kObserve)) {
+    Sighting first;
+    *first.target.mutable_window() = *shown;
+    AwaitChange(first.target);
+    first.options.lifetime = tools_.observer.default_lifetime();
+    Refresh(first, "");
+  }
+  ReportDisturbances(batch);
+}
+
+Refusal ActionRun::CheckWithoutLease() {
+  absl::StatusOr<Scene> scene = tools_.services.Survey(caller_);
+  if (!scene.ok()) return RefuseForError(scene.status());
+  before_ = *std::move(scene);
+  // This also waits for an input service that is being restarted.
+  const auto apps = RunningApps(tools_.services.input, before_);
+  if (!apps.ok()) return RefuseForError(apps.status());
+  Refusal refusal =
+      First(WhyNotRunning(request_, before_, *apps),
+            WhyClaimed(tools_.sessions.ClaimsAgainst(session_.id), request_, before_));
+  return cancelled_() ? First(std::move(refusal), RefuseCancelled()) : refusal;
+}
+
+void ActionRun::ReportApps(std::set<int32_t> processes) {
+  for (const v1::StepResult& step : result_.steps()) {
+    if (step.has_app()) processes.insert(step.app().pid());
+  }
+  if (processes.empty()) return;
+  // What cannot be checked against the policy is left out.
+  const Scene after =
+      caller_.Has(Scope::kObserve) ? tools_.services.Survey(caller_).value_or(Scene()) : Scene();
+  CompleteApps(RunningApps(tools_.services.input, after).value_or(std::vector<v1::App>()), result_);
+  ipc::v1::Target every_app;
+  every_app.mutable_display();
+  for (v1::Window& window : OpenedWindows(before_, after, every_app)) {
+    if (processes.contains(window.pid())) *result_.add_opened_windows() = std::move(window);
+  }
+}
+
+}  // namespace backseat

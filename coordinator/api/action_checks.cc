@@ -1,0 +1,202 @@
+#include "coordinator/api/action_checks.h"
+
+#include "absl/strings/str_cat.h"
+#include "common/action_traits.h"
+#include "common/key_chord.h"
+#include "common/status_macros.h"
+#include "common/utf8.h"
+#include "coordinator/api/command_checks.h"
+#include "coordinator/api/field_checks.h"
+#include "coordinator/limits.h"
+
+namespace backseat {
+namespace {
+
+using absl::StrCat;
+
+absl::Status CheckPoint(const std::string& field, const v1::Point& point) {
+  RETURN_IF_ERROR(CheckCoordinate(field + ".x", point.x()));
+  return CheckCoordinate(field + ".y", point.y());
+}
+
+template <typename Targeted>
+absl::Status CheckTarget(const std::string& field, const Targeted& action) {
+  if (action.has_element_id()) return absl::OkStatus();
+  if (!action.has_point()) return Invalid(field, "has no target; give a point or an element_id");
+  return CheckPoint(field + ".point", action.point());
+}
+
+template <typename Parse>
+absl::Status CheckKeyName(const std::string& field, const std::string& name, Parse parse) {
+  RETURN_IF_ERROR(CheckLength(field, name, limits::kNameBytes));
+  const absl::Status parsed = parse(name).status();
+  return parsed.ok() ? parsed : Invalid(field, parsed.message());
+}
+
+template <typename Modified>
+absl::Status CheckModifiers(const std::string& field, const Modified& action) {
+  constexpr int kMost = 8;
+  if (action.modifiers_size() > kMost) {
+    return Invalid(field + ".modifiers", "has over 8 entries; name each modifier once");
+  }
+  for (int i = 0; i < action.modifiers_size(); ++i) {
+    RETURN_IF_ERROR(
+        CheckKeyName(StrCat(field, ".modifiers[", i, "]"), action.modifiers(i), ParseModifier));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckButton(const std::string& field, v1::Button button) {
+  return CheckEnum(field + ".button", button, v1::Button_IsValid);
+}
+
+absl::Status CheckText(const std::string& field, const std::string& text) {
+  const std::u32string characters = DecodeUtf8(text);
+  if (characters.size() > limits::kTextCharacters) {
+    return Invalid(field, StrCat("has ", characters.size(), " characters; the limit is ",
+                                 limits::kTextCharacters, ", so send it in parts"));
+  }
+  for (size_t i = 0; i < characters.size(); ++i) {
+    const char32_t c = characters[i];
+    const bool control = c < U' ' || (c >= 0x7F && c < 0xA0);
+    if (control && c != U'\n' && c != U'\r' && c != U'\t') {
+      return Invalid(field, StrCat("has a control character at offset ", i,
+                                   "; remove it, or use press_key for keys such as Escape"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckTyped(const std::string& field, const std::string& text) {
+  return text.empty() ? Invalid(field, "is empty; give the text") : CheckText(field, text);
+}
+
+absl::Status CheckClick(const std::string& field, const v1::Click& click) {
+  RETURN_IF_ERROR(CheckTarget(field, click));
+  RETURN_IF_ERROR(CheckButton(field, click.button()));
+  if (click.count() > limits::kClickCount) {
+    return Invalid(field + ".count",
+                   StrCat("is ", click.count(), "; the limit is ", limits::kClickCount));
+  }
+  return CheckModifiers(field, click);
+}
+
+absl::Status CheckScroll(const std::string& field, const v1::Scroll& scroll) {
+  RETURN_IF_ERROR(CheckTarget(field, scroll));
+  for (const auto& [name, notches] :
+       {std::pair(".dx", scroll.dx()), std::pair(".dy", scroll.dy())}) {
+    if (notches < -limits::kScrollNotches || notches > limits::kScrollNotches) {
+      return Invalid(field + name,
+                     StrCat("is ", notches, "; give wheel notches, not pixels, and at most ",
+                            limits::kScrollNotches, " either way"));
+    }
+  }
+  if (scroll.dx() == 0 && scroll.dy() == 0) {
+    return Invalid(field, "has dx and dy both 0; give the wheel notches in one of them");
+  }
+  return CheckModifiers(field, scroll);
+}
+
+absl::Status CheckDrag(const std::string& field, const v1::Drag& drag) {
+  if (drag.path_size() < 2)
+    return Invalid(field + ".path", "is too short; give two points or more");
+  if (drag.path_size() > limits::kDragPoints) {
+    return Invalid(field + ".path",
+                   StrCat("has ", drag.path_size(), " points; the limit is ", limits::kDragPoints));
+  }
+  for (int i = 0; i < drag.path_size(); ++i) {
+    RETURN_IF_ERROR(CheckPoint(StrCat(field, ".path[", i, "]"), drag.path(i)));
+  }
+  RETURN_IF_ERROR(CheckButton(field, drag.button()));
+  return CheckModifiers(field, drag);
+}
+
+absl::Status CheckMenu(const std::string& field, const v1::SelectMenu& menu) {
+  if (menu.path().empty() || menu.path_size() > limits::kMenuDepth) {
+    return Invalid(field + ".path",
+                   StrCat("has ", menu.path_size(), " names; give from 1 to ", limits::kMenuDepth));
+  }
+  for (int i = 0; i < menu.path_size(); ++i) {
+    RETURN_IF_ERROR(CheckName(StrCat(field, ".path[", i, "]"), menu.path(i), limits::kQueryBytes));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckKind(const std::string& field, const v1::Action& action) {
+  switch (action.kind_case()) {
+    case v1::Action::kClick:
+      return CheckClick(field, action.click());
+    case v1::Action::kMove:
+      return CheckTarget(field, action.move());
+    case v1::Action::kScroll:
+      return CheckScroll(field, action.scroll());
+    case v1::Action::kDrag:
+      return CheckDrag(field, action.drag());
+    case v1::Action::kTypeText:
+      return CheckTyped(field + ".text", action.type_text().text());
+    case v1::Action::kPressKey:
+      RETURN_IF_ERROR(CheckKeyName(field + ".chord", action.press_key().chord(), ParseChord));
+      return CheckDuration(field + ".hold", action.press_key().hold(), limits::kBatchPauses);
+    case v1::Action::kButtonDown:
+      if (!action.button_down().has_point())
+        return Invalid(field + ".point", "is missing; give one");
+      RETURN_IF_ERROR(CheckPoint(field + ".point", action.button_down().point()));
+      return CheckButton(field, action.button_down().button());
+    case v1::Action::kButtonUp:
+      RETURN_IF_ERROR(CheckPoint(field + ".point", action.button_up().point()));
+      return CheckButton(field, action.button_up().button());
+    case v1::Action::kKeyDown:
+      return CheckKeyName(field + ".key", action.key_down().key(), ParseKey);
+    case v1::Action::kKeyUp:
+      return CheckKeyName(field + ".key", action.key_up().key(), ParseKey);
+    case v1::Action::kWait:
+      return CheckDuration(field + ".duration", action.wait().duration(), limits::kBatchPauses);
+    case v1::Action::kSetValue:
+      return CheckText(field + ".value", action.set_value().value());
+    case v1::Action::kInsertText:
+      return CheckTyped(field + ".text", action.insert_text().text());
+    case v1::Action::kSelectText:
+      if (const v1::SelectText& range = action.select_text();
+          range.has_end() && range.end() < range.start()) {
+        return Invalid(field + ".end", "is before start; swap them");
+      }
+      return absl::OkStatus();
+    case v1::Action::kPerformAction:
+      return CheckName(field + ".name", action.perform_action().name(), limits::kQueryBytes);
+    case v1::Action::kSelectMenu:
+      return CheckMenu(field, action.select_menu());
+    default:
+      return CheckCommand(field, action);
+  }
+}
+
+}  // namespace
+
+absl::Status CheckActions(const google::protobuf::RepeatedPtrField<v1::Action>& actions) {
+  if (actions.empty()) return Invalid("actions", "is empty; give at least one");
+  if (actions.size() > limits::kBatchActions) {
+    return Invalid("actions", StrCat("has ", actions.size(), " entries; the limit is ",
+                                     limits::kBatchActions, ", so send several batches"));
+  }
+  Duration pauses{};
+  for (int i = 0; i < actions.size(); ++i) {
+    const v1::Action& action = actions[i];
+    const std::string slot = StrCat("actions[", i, "]");
+    if (action.kind_case() == v1::Action::KIND_NOT_SET) {
+      return Invalid(slot, "has no kind that this server knows; set one, such as click");
+    }
+    const std::string field = StrCat(slot, ".", KindName(action));
+    if (const std::optional<std::string> id = ElementIdOf(action)) {
+      RETURN_IF_ERROR(CheckName(field + ".element_id", *id, limits::kNameBytes));
+    }
+    RETURN_IF_ERROR(CheckKind(field, action));
+    pauses += PauseOf(action);
+    if (pauses > limits::kBatchPauses) {
+      return Invalid(field,
+                     "takes the batch's waits and holds over 5 minutes; send several batches");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace backseat

@@ -1,0 +1,228 @@
+#include "coordinator/api/desktop_service.h"
+
+#include "backseat/v1/desktop.grpc.pb.h"
+#include "common/error_reason.h"
+#include "common/rpc_name.h"
+#include "common/service_host.h"
+#include "coordinator/api/identity.h"
+#include "coordinator/api/request_checks.h"
+#include "coordinator/operations/drain.h"
+#include "coordinator/operations/health.h"
+#include "coordinator/operations/metrics.h"
+#include "spdlog/spdlog.h"
+
+namespace backseat {
+namespace {
+
+using grpc::ServerContext;
+
+std::optional<std::string> DesktopNamedIn(const ServerContext& context) {
+  const auto named = context.client_metadata().find("backseat-desktop");
+  if (named == context.client_metadata().end()) return std::nullopt;
+  return std::string(named->second.data(), named->second.size());
+}
+
+// Runs a whole call, and counts it.
+grpc::Status Metered(ServerContext& context, const google::protobuf::Message& request,
+                     const std::function<absl::Status()>& serve) {
+  const Instant start = SystemClock().Now();
+  const absl::Status end = serve();
+  metrics::CountRpc(RpcNameOf(request), end.code(), SystemClock().Now() - start);
+  return ToGrpc(end, context);
+}
+
+class DesktopService final : public v1::DesktopService::Service {
+ public:
+  DesktopService(Gatekeeper& gatekeeper, const Fleet& fleet, Drain& drain, Coordinator& coordinator)
+      : gatekeeper_(gatekeeper), fleet_(fleet), drain_(drain), coordinator_(coordinator) {}
+
+  grpc::Status ListDesktops(ServerContext* context, const v1::ListDesktopsRequest* request,
+                            v1::ListDesktopsResponse* response) override {
+    return Metered(*context, *request, [&]() -> absl::Status {
+      RETURN_IF_ERROR(gatekeeper_.Admit(IdentityOf(*context), *request).status());
+      ASSIGN_OR_RETURN(const std::vector<std::string> names, fleet_.Names());
+      response->mutable_names()->Assign(names.begin(), names.end());
+      return absl::OkStatus();
+    });
+  }
+  grpc::Status GetDesktop(ServerContext* context, const v1::GetDesktopRequest* request,
+                          v1::GetDesktopResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status ListWindows(ServerContext* context, const v1::ListWindowsRequest* request,
+                           v1::ListWindowsResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status Observe(ServerContext* context, const v1::ObserveRequest* request,
+                       v1::ObserveResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status Act(ServerContext* context, const v1::ActRequest* request,
+                   v1::ActResponse* response) override {
+    if (const std::shared_ptr<void> running = drain_.Enter()) {
+      return Handle(*context, *request, response);
+    }
+    return Metered(*context, *request, [] {
+      return WithReason(absl::UnavailableError("the server is stopping, and this call ran nothing; "
+                                               "try again, with the same request_id"),
+                        "SHUTTING_DOWN");
+    });
+  }
+  grpc::Status GetAction(ServerContext* context, const v1::GetActionRequest* request,
+                         v1::GetActionResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status CancelAction(ServerContext* context, const v1::CancelActionRequest* request,
+                            v1::CancelActionResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status ReadJournal(ServerContext* context, const v1::ReadJournalRequest* request,
+                           grpc::ServerWriter<v1::ReadJournalResponse>* writer) override {
+    return Stream(*context, *request, *writer);
+  }
+  grpc::Status StreamFrames(ServerContext* context, const v1::StreamFramesRequest* request,
+                            grpc::ServerWriter<v1::StreamFramesResponse>* writer) override {
+    return Stream(*context, *request, *writer);
+  }
+  grpc::Status WatchEvents(ServerContext* context, const v1::WatchEventsRequest* request,
+                           grpc::ServerWriter<v1::WatchEventsResponse>* writer) override {
+    return Stream(*context, *request, *writer);
+  }
+  grpc::Status StartRecording(ServerContext* context, const v1::StartRecordingRequest* request,
+                              v1::StartRecordingResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status StopRecording(ServerContext* context, const v1::StopRecordingRequest* request,
+                             v1::StopRecordingResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status ListRecordings(ServerContext* context, const v1::ListRecordingsRequest* request,
+                              v1::ListRecordingsResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status FetchRecording(ServerContext* context, const v1::FetchRecordingRequest* request,
+                              grpc::ServerWriter<v1::FetchRecordingResponse>* writer) override {
+    return Stream(*context, *request, *writer);
+  }
+  grpc::Status DeleteRecording(ServerContext* context, const v1::DeleteRecordingRequest* request,
+                               v1::DeleteRecordingResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status Release(ServerContext* context, const v1::ReleaseRequest* request,
+                       v1::ReleaseResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status ListApps(ServerContext* context, const v1::ListAppsRequest* request,
+                        v1::ListAppsResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status ReadClipboard(ServerContext* context, const v1::ReadClipboardRequest* request,
+                             v1::ReadClipboardResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status OpenSession(ServerContext* context, const v1::OpenSessionRequest* request,
+                           v1::OpenSessionResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status CloseSession(ServerContext* context, const v1::CloseSessionRequest* request,
+                            v1::CloseSessionResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status Stop(ServerContext* context, const v1::StopRequest* request,
+                    v1::StopResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status Resume(ServerContext* context, const v1::ResumeRequest* request,
+                      v1::ResumeResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+  grpc::Status WaitFor(ServerContext* context, const v1::WaitForRequest* request,
+                       v1::WaitForResponse* response) override {
+    return Handle(*context, *request, response);
+  }
+
+ private:
+  // The call counts against its caller's limits for as long as the result exists.
+  template <typename Request>
+  absl::StatusOr<Admission> Admit(ServerContext& context, const Request& request) {
+    const Identity identity = IdentityOf(context);
+    ASSIGN_OR_RETURN(Admission admission, gatekeeper_.Admit(identity, request));
+    const bool is_remote = !std::holds_alternative<LocalIdentity>(identity);
+    RETURN_IF_ERROR(fleet_.Admit(DesktopNamedIn(context), is_remote));
+    RETURN_IF_ERROR(CheckRequest(request));
+    return admission;
+  }
+
+  static Call CallOf(ServerContext& context, const Caller& caller) {
+    return {caller, [&] { return context.IsCancelled() || !caller.StillValid().ok(); }};
+  }
+
+  template <typename Request, typename Response>
+  grpc::Status Handle(ServerContext& context, const Request& request, Response* response) {
+    return Metered(context, request, [&]() -> absl::Status {
+      ASSIGN_OR_RETURN(const Admission admitted, Admit(context, request));
+      absl::StatusOr<Response> served =
+          coordinator_.Serve(CallOf(context, admitted.caller), request);
+      // A caller is always told what became of its input.
+      if (!std::is_same_v<Request, v1::ActRequest>) {
+        RETURN_IF_ERROR(admitted.caller.StillValid());
+      }
+      ASSIGN_OR_RETURN(*response, std::move(served));
+      return absl::OkStatus();
+    });
+  }
+
+  template <typename Request, typename Response>
+  grpc::Status Stream(ServerContext& context, const Request& request,
+                      grpc::ServerWriter<Response>& writer) {
+    return Metered(context, request, [&]() -> absl::Status {
+      ASSIGN_OR_RETURN(const Admission admitted, Admit(context, request));
+      const Sink<Response> sink = [&](const Response& message) {
+        if constexpr (requires { message.has_end(); }) {
+          if (message.has_end()) return writer.Write(message);
+        }
+        return admitted.caller.StillValid().ok() && writer.Write(message);
+      };
+      absl::Status end = coordinator_.Serve(CallOf(context, admitted.caller), request, sink);
+      RETURN_IF_ERROR(admitted.caller.StillValid());
+      return end;
+    });
+  }
+
+  Gatekeeper& gatekeeper_;
+  const Fleet& fleet_;
+  Drain& drain_;
+  Coordinator& coordinator_;
+};
+
+}  // namespace
+
+absl::Status ServeDesktop(const Serving& serving, Gatekeeper& gatekeeper,
+                          Coordinator& coordinator) {
+  Drain drain;
+  DesktopService service(gatekeeper, serving.fleet, drain, coordinator);
+  grpc::HealthCheckServiceInterface* health = nullptr;
+  std::optional<HealthWatch> watch;
+  ServerHooks hooks;
+  if (serving.port) hooks.add_ports = [&](auto& builder) { serving.port->AddTo(builder); };
+  hooks.started = [&](grpc::Server& server) {
+    health = server.GetHealthCheckService();
+    watch.emplace(serving.services, [&](const std::string& name, bool is_serving) {
+      health->SetServingStatus(name, is_serving);
+    });
+  };
+  hooks.stopping = [&] {
+    drain.Close();
+    health->Shutdown();
+    if (!drain.AwaitEmpty(serving.stop_grace))
+      spdlog::warn("cancelling the actions that still run");
+    coordinator.CancelActions();
+    coordinator.EndStreams();
+    watch.reset();
+  };
+  const absl::Status end =
+      ServeUntilStopped(serving.socket, CheckPeerIsThisUser, {&service}, hooks);
+  return serving.port && absl::IsInternal(end) ? serving.port->CannotListen() : end;
+}
+
+}  // namespace backseat

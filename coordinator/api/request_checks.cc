@@ -1,0 +1,270 @@
+#include "coordinator/api/request_checks.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/element_states.h"
+#include "common/status_macros.h"
+#include "coordinator/api/action_checks.h"
+#include "coordinator/api/command_checks.h"
+#include "coordinator/api/field_checks.h"
+#include "coordinator/limits.h"
+
+namespace backseat {
+namespace {
+
+absl::Status CheckId(absl::string_view field, const std::string& id) {
+  RETURN_IF_ERROR(CheckName(field, id, limits::kNameBytes));
+  if (std::ranges::none_of(id, [](unsigned char c) { return c < ' ' || c == 0x7F; })) {
+    return absl::OkStatus();
+  }
+  return Invalid(field, "has a control character; remove it");
+}
+
+absl::Status CheckOptionalId(absl::string_view field, const std::string& id) {
+  return id.empty() ? absl::OkStatus() : CheckId(field, id);
+}
+
+absl::Status CheckFilter(const std::string& field, const v1::WindowSelector& selector) {
+  if (selector.pid() < 0) return Invalid(field + ".pid", "is negative; give a process's id");
+  RETURN_IF_ERROR(CheckLength(field + ".app", selector.app(), limits::kQueryBytes));
+  return CheckLength(field + ".title", selector.title(), limits::kQueryBytes);
+}
+
+absl::Status CheckSelector(const v1::WindowSelector& selector,
+                           const std::string& field = "window") {
+  if (selector.id() == 0 && selector.pid() == 0 && selector.app().empty() &&
+      selector.title().empty()) {
+    return Invalid(field, "selects nothing; give its id, pid, app or title");
+  }
+  return CheckFilter(field, selector);
+}
+
+absl::Status CheckCanvas(const std::string& field, const v1::Canvas& canvas) {
+  if (std::min(canvas.width(), canvas.height()) >= limits::kLeastCanvasEdge &&
+      std::max(canvas.width(), canvas.height()) <= limits::kCanvasEdge) {
+    return absl::OkStatus();
+  }
+  return Invalid(field, absl::StrCat("is ", canvas.width(), "x", canvas.height(),
+                                     "; give a width and a height from ", limits::kLeastCanvasEdge,
+                                     " to ", limits::kCanvasEdge));
+}
+
+template <typename Request>
+absl::Status CheckWindowOrDisplay(const Request& request) {
+  if (request.has_window()) return CheckSelector(request.window());
+  if (request.has_display()) return absl::OkStatus();
+  return Invalid("target", "is missing; give a window or a display");
+}
+
+// The fields that ObserveRequest, Refresh and SessionDefaults share.
+template <typename Looking>
+absl::Status CheckLook(const std::string& prefix, const Looking& look) {
+  RETURN_IF_ERROR(CheckEnum(prefix + "mode", look.mode(), v1::ObserveMode_IsValid));
+  RETURN_IF_ERROR(
+      CheckEnum(prefix + "image.format", look.image().format(), v1::ImageFormat_IsValid));
+  if (look.image().has_canvas()) {
+    RETURN_IF_ERROR(CheckCanvas(prefix + "image.canvas", look.image().canvas()));
+  }
+  const uint32_t reply_bytes = look.image().max_reply_bytes();
+  if (reply_bytes != 0 && reply_bytes < limits::kLeastReplyBytes) {
+    return Invalid(prefix + "image.max_reply_bytes",
+                   absl::StrCat("is too small for a receipt and an image; give at least ",
+                                limits::kLeastReplyBytes));
+  }
+  if constexpr (requires { look.tree(); }) {
+    RETURN_IF_ERROR(CheckOptionalId(prefix + "tree.previous_observation_id",
+                                    look.tree().previous_observation_id()));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckZoom(const v1::Zoom& zoom) {
+  RETURN_IF_ERROR(CheckId("zoom.observation_id", zoom.observation_id()));
+  const v1::Rect& region = zoom.region();
+  RETURN_IF_ERROR(CheckCoordinate("zoom.region.x", region.x()));
+  RETURN_IF_ERROR(CheckCoordinate("zoom.region.y", region.y()));
+  RETURN_IF_ERROR(CheckCoordinate("zoom.region.width", region.width()));
+  RETURN_IF_ERROR(CheckCoordinate("zoom.region.height", region.height()));
+  if (region.width() >= 1 && region.height() >= 1) return absl::OkStatus();
+  return Invalid("zoom.region", "is empty; give a width and a height of a pixel or more");
+}
+
+absl::Status CheckRefresh(const v1::Refresh& refresh) {
+  RETURN_IF_ERROR(CheckLook("refresh.", refresh));
+  RETURN_IF_ERROR(CheckDuration("refresh.min_wait", refresh.min_wait(), limits::kSettleWait));
+  RETURN_IF_ERROR(CheckDuration("refresh.max_wait", refresh.max_wait(), limits::kSettleWait));
+  if (refresh.has_max_wait() && FromProto(refresh.min_wait()) > FromProto(refresh.max_wait())) {
+    return Invalid("refresh.min_wait", "is longer than refresh.max_wait; swap them");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckQuery(const std::string& field, const v1::ElementQuery& query) {
+  if (query.ByteSizeLong() == 0)
+    return Invalid(field, "is empty; give a role, name, value or state");
+  // No element would match, which a wait for absence would take for success.
+  for (const std::string& state : query.states()) {
+    if (state == "focused" || std::ranges::count(kStateNames, state) > 0) continue;
+    return Invalid(field + ".states", absl::StrCat("has an unknown state; choose among focused, ",
+                                                   absl::StrJoin(kStateNames, ", ")));
+  }
+  return CheckLength(field, query.SerializeAsString(), limits::kQueryBytes);
+}
+
+absl::Status CheckCondition(const v1::Condition& condition) {
+  switch (condition.kind_case()) {
+    case v1::Condition::kElementAppears:
+      return CheckQuery("condition.element_appears", condition.element_appears());
+    case v1::Condition::kElementDisappears:
+      return CheckQuery("condition.element_disappears", condition.element_disappears());
+    case v1::Condition::kTextAppears:
+      return CheckName("condition.text_appears", condition.text_appears(), limits::kQueryBytes);
+    case v1::Condition::kTextDisappears:
+      return CheckName("condition.text_disappears", condition.text_disappears(),
+                       limits::kQueryBytes);
+    case v1::Condition::kWindowChanges:
+      return CheckOptionalId("condition.window_changes.since_observation_id",
+                             condition.window_changes().since_observation_id());
+    case v1::Condition::kWindowQuiet:
+      return CheckDuration("condition.window_quiet", condition.window_quiet(),
+                           limits::kWaitForTimeout);
+    default:
+      return Invalid("condition",
+                     "has no kind that this server knows; set one, such as text_appears");
+  }
+}
+
+}  // namespace
+
+absl::Status CheckRequest(const v1::GetDesktopRequest& /*request*/) { return absl::OkStatus(); }
+
+absl::Status CheckRequest(const v1::ListWindowsRequest& request) {
+  return CheckFilter("filter", request.filter());
+}
+
+absl::Status CheckRequest(const v1::ObserveRequest& request) {
+  if (request.target_case() == v1::ObserveRequest::TARGET_NOT_SET) {
+    return Invalid("target", "is missing; give a window, a display or a zoom");
+  }
+  if (request.has_window()) RETURN_IF_ERROR(CheckSelector(request.window()));
+  if (request.has_zoom()) RETURN_IF_ERROR(CheckZoom(request.zoom()));
+  RETURN_IF_ERROR(CheckLook("", request));
+  return CheckDuration("lease_ttl", request.lease_ttl(), limits::kLeaseLifetime);
+}
+
+absl::Status CheckRequest(const v1::ActRequest& request) {
+  RETURN_IF_ERROR(CheckOptionalId("observation_id", request.observation_id()));
+  RETURN_IF_ERROR(CheckOptionalId("request_id", request.request_id()));
+  RETURN_IF_ERROR(CheckActions(request.actions()));
+  RETURN_IF_ERROR(CheckCommandsTogether(request));
+  RETURN_IF_ERROR(CheckEnum("delivery", request.delivery(), v1::Delivery_IsValid));
+  return CheckRefresh(request.refresh());
+}
+
+absl::Status CheckRequest(const v1::GetActionRequest& request) {
+  if (request.has_observation_id()) return CheckId("observation_id", request.observation_id());
+  if (request.has_request_id()) return CheckId("request_id", request.request_id());
+  return Invalid("key", "is missing; give a request_id or an observation_id");
+}
+
+absl::Status CheckRequest(const v1::CancelActionRequest& request) {
+  return CheckId("request_id", request.request_id());
+}
+
+absl::Status CheckRequest(const v1::ReadJournalRequest& request) {
+  const v1::JournalFilter& filter = request.filter();
+  RETURN_IF_ERROR(CheckLength("filter.caller", filter.caller(), limits::kNameBytes));
+  RETURN_IF_ERROR(CheckLength("filter.request_id", filter.request_id(), limits::kNameBytes));
+  if (filter.outcomes_size() > v1::Outcome_ARRAYSIZE) {
+    return Invalid("filter.outcomes", "is too long; name each outcome once");
+  }
+  for (const int outcome : filter.outcomes()) {
+    RETURN_IF_ERROR(CheckEnum("filter.outcomes", outcome, v1::Outcome_IsValid));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckRequest(const v1::StreamFramesRequest& request) {
+  RETURN_IF_ERROR(CheckWindowOrDisplay(request));
+  const double fps = request.max_fps();
+  const bool in_range = fps >= limits::kLeastStreamFps && fps <= limits::kStreamFps;
+  if (fps != 0 && !in_range) {
+    return Invalid("max_fps", absl::StrCat("is ", fps, "; give from ", limits::kLeastStreamFps,
+                                           " to ", limits::kStreamFps));
+  }
+  if (request.max_reply_bytes() != 0 && request.max_reply_bytes() < limits::kLeastReplyBytes) {
+    return Invalid("max_reply_bytes", absl::StrCat("is too small for a frame; give at least ",
+                                                   limits::kLeastReplyBytes));
+  }
+  return CheckEnum("format", request.format(), v1::FrameFormat_IsValid);
+}
+
+absl::Status CheckRequest(const v1::WatchEventsRequest& /*request*/) { return absl::OkStatus(); }
+
+absl::Status CheckRequest(const v1::StartRecordingRequest& request) {
+  RETURN_IF_ERROR(CheckWindowOrDisplay(request));
+  RETURN_IF_ERROR(CheckOptionalId("request_id", request.request_id()));
+  if (request.fps() > limits::kVideoFps) {
+    return Invalid("fps", absl::StrCat("is ", request.fps(), "; give at most ", limits::kVideoFps));
+  }
+  if (request.has_max_duration() && FromProto(request.max_duration()) == Duration::zero()) {
+    return Invalid("max_duration", "is 0; give a length, or leave it out for an hour");
+  }
+  return CheckDuration("max_duration", request.max_duration(), limits::kVideoLength);
+}
+
+absl::Status CheckRequest(const v1::StopRecordingRequest& request) {
+  return CheckId("recording_id", request.recording_id());
+}
+
+absl::Status CheckRequest(const v1::ListRecordingsRequest& /*request*/) { return absl::OkStatus(); }
+
+absl::Status CheckRequest(const v1::FetchRecordingRequest& request) {
+  if (request.stop_on_hangup() && !request.follow()) {
+    return Invalid("stop_on_hangup", "needs follow; set both, or call StopRecording");
+  }
+  return CheckId("recording_id", request.recording_id());
+}
+
+absl::Status CheckRequest(const v1::DeleteRecordingRequest& request) {
+  return CheckId("recording_id", request.recording_id());
+}
+
+absl::Status CheckRequest(const v1::ReleaseRequest& request) {
+  return CheckId("observation_id", request.observation_id());
+}
+
+absl::Status CheckRequest(const v1::ListAppsRequest& /*request*/) { return absl::OkStatus(); }
+
+absl::Status CheckRequest(const v1::ReadClipboardRequest& /*request*/) { return absl::OkStatus(); }
+
+absl::Status CheckRequest(const v1::OpenSessionRequest& request) {
+  RETURN_IF_ERROR(CheckLook("defaults.", request.defaults()));
+  RETURN_IF_ERROR(
+      CheckEnum("defaults.delivery", request.defaults().delivery(), v1::Delivery_IsValid));
+  if (request.has_claim()) RETURN_IF_ERROR(CheckSelector(request.claim(), "claim"));
+  if (request.has_idle_timeout() && FromProto(request.idle_timeout()) == Duration::zero()) {
+    return Invalid("idle_timeout", "is zero; leave it out, or give a time");
+  }
+  return CheckDuration("idle_timeout", request.idle_timeout(), limits::kSessionIdleTimeout);
+}
+
+absl::Status CheckRequest(const v1::CloseSessionRequest& request) {
+  return CheckId("session_id", request.session_id());
+}
+
+absl::Status CheckRequest(const v1::StopRequest& request) {
+  return CheckLength("note", request.note(), limits::kStopNoteBytes);
+}
+
+absl::Status CheckRequest(const v1::ResumeRequest& /*request*/) { return absl::OkStatus(); }
+
+absl::Status CheckRequest(const v1::WaitForRequest& request) {
+  RETURN_IF_ERROR(CheckSelector(request.window()));
+  RETURN_IF_ERROR(CheckCondition(request.condition()));
+  return CheckDuration("timeout", request.timeout(), limits::kWaitForTimeout);
+}
+
+}  // namespace backseat

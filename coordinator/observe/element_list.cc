@@ -1,0 +1,115 @@
+#include "coordinator/observe/element_list.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <unordered_map>
+
+#include "absl/strings/str_cat.h"
+#include "common/element_states.h"
+
+namespace backseat {
+namespace {
+
+using ipc::v1::Node;
+
+// Two decimals read well. Adding zero turns -0 into 0, which every encoder omits alike.
+double Tidy(double value) { return (std::round(value * 100) / 100) + 0.0; }
+
+bool HasRole(const v1::Element& element, std::initializer_list<const char*> roles) {
+  return std::ranges::count(roles, element.role()) > 0;
+}
+
+// Toolkits give some controls no action, and some containers the actions of the whole app.
+bool IsControl(const v1::Element& element) {
+  if (element.has_range() || HasState(element, "editable") ||
+      HasRole(element, {"button", "checkbox", "combobox", "link", "menuitem", "menuitemcheckbox",
+                        "menuitemradio", "option", "radio", "switch", "tab", "treeitem"})) {
+    return true;
+  }
+  return !element.actions().empty() &&
+         !HasRole(element, {"window", "dialog", "alertdialog", "document", "menu", "menubar",
+                            "tablist", "toolbar"});
+}
+
+}  // namespace
+
+void NumberNodes(const Detail* previous, Detail& detail) {
+  std::unordered_map<std::string, std::string> known;
+  if (previous != nullptr) {
+    for (const Node& node : previous->nodes) known.emplace(node.handle(), node.element().id());
+    detail.last_element_number = previous->last_element_number;
+  }
+  std::vector<const Node*> ancestors;
+  for (Node& node : detail.nodes) {
+    v1::Element& element = *node.mutable_element();
+    const auto inherited = known.extract(node.handle());
+    element.set_id(inherited ? inherited.mapped()
+                             : absl::StrCat("e", ++detail.last_element_number));
+    while (!ancestors.empty() && ancestors.back()->depth() >= node.depth()) ancestors.pop_back();
+    if (!ancestors.empty()) element.set_parent_id(ancestors.back()->element().id());
+    ancestors.push_back(&node);
+  }
+}
+
+Handles CropNodes(const DesktopRect& region, std::vector<Node>& nodes) {
+  Handles cropped;
+  std::vector<Node> kept;
+  // Walking backwards, a node shallower than the last one kept is its ancestor.
+  for (Node& node : std::views::reverse(nodes)) {
+    const bool inside = !region.Intersection(DesktopRect::From(node.element().bounds())).empty();
+    if (inside || (!kept.empty() && node.depth() < kept.back().depth())) {
+      kept.push_back(std::move(node));
+    } else {
+      cropped.insert(node.handle());
+    }
+  }
+  std::ranges::reverse(kept);
+  nodes = std::move(kept);
+  return cropped;
+}
+
+std::shared_ptr<const Detail> SetAside(std::shared_ptr<const Detail> previous,
+                                       const Handles& cropped, DesktopPoint move, Detail& detail) {
+  if (cropped.empty() && previous->outside.empty()) return previous;
+  auto known = std::make_shared<Detail>();
+  known->last_element_number = previous->last_element_number;
+  for (const std::vector<Node>* part : {&previous->nodes, &previous->outside}) {
+    for (const Node& node : *part) {
+      if (!cropped.contains(node.handle())) {
+        known->nodes.push_back(node);
+        continue;
+      }
+      v1::Element& element = *detail.outside.emplace_back(node).mutable_element();
+      if (!element.has_bounds()) continue;
+      element.mutable_bounds()->set_x(element.bounds().x() + move.x);
+      element.mutable_bounds()->set_y(element.bounds().y() + move.y);
+    }
+  }
+  return known;
+}
+
+v1::Element InImage(v1::Element element, const v1::CaptureFrame& frame) {
+  if (!element.has_bounds()) return element;
+  const ImageRect rect = ToImage(DesktopRect::From(element.bounds()), frame);
+  *element.mutable_bounds() =
+      ImageRect{Tidy(rect.x), Tidy(rect.y), Tidy(rect.width), Tidy(rect.height)}.ToProto();
+  return element;
+}
+
+std::vector<ipc::v1::Mark> MarksFor(std::span<const Node> nodes) {
+  std::vector<ipc::v1::Mark> marks;
+  for (const Node& node : nodes) {
+    const v1::Element& element = node.element();
+    if (!IsControl(element) || DesktopRect::From(element.bounds()).empty() ||
+        HasState(element, "offscreen") || HasState(element, "hidden")) {
+      continue;
+    }
+    ipc::v1::Mark& mark = marks.emplace_back();
+    *mark.mutable_bounds() = element.bounds();
+    mark.set_label(element.id());
+  }
+  return marks;
+}
+
+}  // namespace backseat

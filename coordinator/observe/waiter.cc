@@ -1,0 +1,123 @@
+#include "coordinator/observe/waiter.h"
+
+#include <algorithm>
+#include <thread>
+
+#include "backseat/ipc/v1/input.pb.h"
+#include "common/error_reason.h"
+#include "coordinator/observe/conditions.h"
+#include "coordinator/windows/target.h"
+#include "coordinator/windows/window_selector.h"
+
+namespace backseat {
+namespace {
+
+constexpr Duration kDefaultTimeout = std::chrono::seconds(10);
+// Events wake a wait. This covers what apps do not announce, such as a new title.
+constexpr Duration kRecheck = std::chrono::milliseconds(500);
+// A window that is off screen sends no events.
+constexpr Duration kLostRecheck = std::chrono::milliseconds(50);
+
+// A dialog often closes before the wait for that arrives, so its id stays good for such a wait.
+absl::StatusOr<v1::Window> WindowToWatch(const Scene& scene, const v1::WaitForRequest& request) {
+  absl::StatusOr<v1::Window> selected = SelectWindow(scene, request.window());
+  if (!absl::IsNotFound(selected.status()) || request.window().id() == 0 ||
+      !IsMetByClosing(request.condition())) {
+    return selected;
+  }
+  const auto listed = std::ranges::find(scene.windows, request.window().id(),
+                                        [](const JudgedWindow& each) { return each.window.id(); });
+  if (listed == scene.windows.end()) return v1::Window();
+  if (listed->reachable()) return selected;
+  return listed->window;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::WaitForResponse> Waiter::WaitFor(const Caller& caller,
+                                                    const v1::WaitForRequest& request,
+                                                    const Cancelled& cancelled) {
+  const Duration timeout = request.has_timeout() ? FromProto(request.timeout()) : kDefaultTimeout;
+  ASSIGN_OR_RETURN(Scene scene, services_.Survey(caller));
+  ASSIGN_OR_RETURN(const ipc::v1::Target target, TargetOf(WindowToWatch(scene, request)));
+  Wait wait{caller, request.condition(), target, clock_.Now() + timeout, cancelled};
+  while (true) {
+    if (const auto found = FindAgain(scene, target); found.ok()) {
+      wait.target = *found;
+      ASSIGN_OR_RETURN(const auto answer,
+                       IsAboutTree(wait.condition) ? WatchTree(wait) : WatchPixels(wait));
+      if (answer) return *answer;
+      ASSIGN_OR_RETURN(scene, services_.Survey(caller));
+      if (!FindAgain(scene, target).ok()) continue;
+      if (clock_.Now() >= wait.deadline) {
+        return Answer(v1::WAIT_ANSWER_CANNOT_TELL, "the window could not be read; try again");
+      }
+    } else if (v1::WaitForResponse lost = JudgeLost(wait.condition, target.window(), scene);
+               lost.answer() != v1::WAIT_ANSWER_CANNOT_TELL || clock_.Now() >= wait.deadline) {
+      return lost;
+    }
+    std::this_thread::sleep_for(kLostRecheck);
+    if (cancelled()) return absl::CancelledError("the wait was cancelled");
+    ASSIGN_OR_RETURN(scene, services_.Survey(caller));
+  }
+}
+
+Waiter::Watched Waiter::WatchTree(const Wait& wait) {
+  ipc::v1::InspectRequest inspect;
+  *inspect.mutable_target() = wait.target;
+  inspect.set_tree(true);
+  while (true) {
+    ASSIGN_OR_RETURN(const auto inspected, services_.input.Call<ipc::v1::InspectResponse>(
+                                               inspect, {.cancelled = wait.cancelled}));
+    ASSIGN_OR_RETURN(const Scene scene, services_.Survey(wait.caller));
+    const absl::StatusOr<ipc::v1::Target> target = FindAgain(scene, wait.target);
+    if (!target.ok()) return std::nullopt;
+    *inspect.mutable_target() = *target;
+    v1::WaitForResponse response = JudgeTree(wait.condition, target->window(), inspected.tree());
+    const Duration left = wait.deadline - clock_.Now();
+    if (response.answer() == v1::WAIT_ANSWER_MET || left <= Duration::zero()) {
+      return response;
+    }
+    ipc::v1::AwaitTreeChangeRequest await;
+    *await.mutable_window() = target->window();
+    await.set_tree_version(inspected.tree_version());
+    *await.mutable_timeout() = ToProto(std::min(left, kRecheck));
+    RETURN_IF_ERROR(
+        services_.input.Call<ipc::v1::AwaitTreeChangeResponse>(await, {.cancelled = wait.cancelled})
+            .status());
+    if (wait.cancelled()) return absl::CancelledError("the wait was cancelled");
+  }
+}
+
+Waiter::Watched Waiter::WatchPixels(const Wait& wait) {
+  const bool for_change = wait.condition.has_window_changes();
+  const Duration longest = std::max(wait.deadline - clock_.Now(), Duration::zero());
+  ipc::v1::SettleRequest settle;
+  *settle.mutable_target() = wait.target;
+  if (for_change) {
+    *settle.mutable_change_wait() = ToProto(longest);
+  } else {
+    *settle.mutable_quiet() = wait.condition.window_quiet();
+  }
+  *settle.mutable_max_wait() = ToProto(longest);
+  if (const std::string& id = wait.condition.window_changes().since_observation_id(); !id.empty()) {
+    const std::optional<Lease> since = leases_.Find(wait.caller.name(), id);
+    if (!since || !since->detail ||
+        !SameIdentity(since->sighting->target.window(), wait.target.window())) {
+      return WithReason(
+          absl::NotFoundError("condition.window_changes.since_observation_id names none of this "
+                              "caller's recent observations of the window; observe again"),
+          "OBSERVATION_NOT_FOUND");
+    }
+    settle.set_reference(since->detail->reference);
+  }
+  const auto settled = services_.capture.Call<ipc::v1::SettleResponse>(
+      settle, {.timeout = longest + CallOptions().timeout, .cancelled = wait.cancelled});
+  if (absl::IsNotFound(settled.status())) return std::nullopt;
+  RETURN_IF_ERROR(settled.status());
+  if (for_change ? settled->changed() : settled->settled()) return Answer(v1::WAIT_ANSWER_MET);
+  return Answer(v1::WAIT_ANSWER_NOT_MET, for_change ? "the window did not change"
+                                                    : "the window did not stand still that long");
+}
+
+}  // namespace backseat

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "backseat/v1/session.pb.h"
+#include "coordinator/access/caller.h"
+#include "coordinator/leases/lease_table.h"
+#include "coordinator/windows/window_filter.h"
+
+namespace backseat {
+
+inline constexpr Duration kDefaultIdleTimeout = std::chrono::minutes(15);
+
+// The session of one call. It does not go idle while a copy of this exists.
+struct SessionUse {
+  // Whether it has closed since the call began.
+  bool Closed() const { return closed && *closed; }
+
+  // Empty for a call outside any session.
+  std::string id;
+  v1::SessionDefaults defaults;
+  std::shared_ptr<const std::atomic<bool>> closed;
+  std::shared_ptr<void> presence;
+};
+
+struct Claim {
+  std::string caller;
+  v1::Window window;
+};
+
+// Every open session. Whatever ends one also releases its leases, whose holds are then abandoned.
+// Thread-safe.
+class SessionTable {
+ public:
+  SessionTable(LeaseTable& leases, const Clock& clock) : leases_(leases), clock_(clock) {}
+
+  // `terms` has all but the id. `scene` tells which windows its claim covers.
+  absl::StatusOr<v1::Session> Open(const Caller& caller, v1::Session terms, const Scene& scene);
+  // Does nothing unless the caller has such a session.
+  void Close(const std::string& caller, const std::string& id);
+
+  // An empty id is no session. NOT_FOUND unless the caller has it open.
+  absl::StatusOr<SessionUse> Enter(const Caller& caller, const std::string& id);
+  // The session of a lease. If that has closed, so does any lease that the call opens in it.
+  SessionUse EnterForLease(const Caller& caller, const std::string& observation_id);
+
+  // Those of every session but this one.
+  std::vector<Claim> ClaimsAgainst(const std::string& id);
+
+  // Closes the sessions that are idle, or whose callers are no longer valid. Call it often.
+  void Sweep();
+
+ private:
+  struct Entry {
+    // As of its latest call.
+    Caller caller;
+    v1::Session terms;
+    Instant last_used;
+    int calls = 0;
+    std::shared_ptr<std::atomic<bool>> closed = std::make_shared<std::atomic<bool>>(false);
+  };
+  using Entries = std::map<std::string, Entry>;
+
+  std::shared_ptr<void> PresenceIn(const std::string& id);
+  Entries::iterator End(Entries::iterator entry);
+
+  LeaseTable& leases_;
+  const Clock& clock_;
+  std::mutex mutex_;
+  Entries entries_;
+  Instant callers_checked_;
+};
+
+}  // namespace backseat

@@ -1,0 +1,60 @@
+#include "coordinator/windows/dialogs.h"
+
+#include <algorithm>
+
+namespace backseat {
+namespace {
+
+bool Blocks(const Scene& scene, const JudgedWindow& judged, const v1::Window& window) {
+  const v1::Window& dialog = judged.window;
+  if (!dialog.modal() || !judged.reachable() || dialog.id() == window.id() ||
+      DescendsFrom(scene, window, dialog.id())) {
+    return false;
+  }
+  // One without an owner blocks its whole app, but for other modal dialogs.
+  return dialog.owner_id() == 0 ? SameProcess(dialog, window) && !window.modal()
+                                : DescendsFrom(scene, dialog, window.id());
+}
+
+}  // namespace
+
+bool DescendsFrom(const Scene& scene, const v1::Window& window, uint64_t ancestor) {
+  uint64_t owner = window.owner_id();
+  // Bounded, because apps can make owners go round in a circle.
+  for (size_t hops = 0; owner != 0 && hops < scene.windows.size(); ++hops) {
+    if (owner == ancestor) return true;
+    const auto next = std::ranges::find(scene.windows, owner,
+                                        [](const JudgedWindow& one) { return one.window.id(); });
+    owner = next == scene.windows.end() ? 0 : next->window.owner_id();
+  }
+  return false;
+}
+
+std::optional<v1::Window> BlockingDialog(const Scene& scene, const v1::Window& window) {
+  std::optional<v1::Window> last;
+  for (const JudgedWindow& judged : scene.windows) {
+    if (Blocks(scene, judged, window) && (!last || Blocks(scene, judged, *last))) {
+      last = judged.window;
+    }
+  }
+  return last;
+}
+
+std::vector<v1::Window> OpenedWindows(const Scene& before, const Scene& after,
+                                      const ipc::v1::Target& target) {
+  std::vector<v1::Window> opened;
+  for (const JudgedWindow& judged : after.windows) {
+    const v1::Window& window = judged.window;
+    if (!judged.reachable() || window.hidden_reason() == v1::HIDDEN_REASON_LAYER ||
+        window.hidden_reason() == v1::HIDDEN_REASON_TRANSPARENT) {
+      continue;
+    }
+    const JudgedWindow* earlier = before.Find(window);
+    const bool related = target.has_display() || SameProcess(window, target.window()) ||
+                         DescendsFrom(after, window, target.window().id());
+    if (related && (earlier == nullptr || !earlier->reachable())) opened.push_back(window);
+  }
+  return opened;
+}
+
+}  // namespace backseat

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+
+#include "backseat/ipc/v1/capture.pb.h"
+#include "coordinator/links/services.h"
+
+namespace backseat {
+
+// Surveys the desktop whenever that is worth it.
+class LayoutWatch {
+ public:
+  explicit LayoutWatch(ServiceLink& capture) : capture_(capture) {}
+
+  // The scene, once a window has come, gone or moved since the last call, or after a second: not
+  // every change is reported. `options` can cancel the survey as well as the wait.
+  absl::StatusOr<Scene> Next(const Caller& caller, const CallOptions& options) {
+    ipc::v1::AwaitLayoutRequest request;
+    request.set_bookmark(bookmark_);
+    *request.mutable_min_wait() = ToProto(std::chrono::milliseconds(20));
+    *request.mutable_max_wait() = ToProto(std::chrono::seconds(1));
+    ASSIGN_OR_RETURN(const auto response,
+                     capture_.Call<ipc::v1::AwaitLayoutResponse>(request, options));
+    bookmark_ = response.bookmark();
+    ASSIGN_OR_RETURN(const auto survey,
+                     capture_.Call<ipc::v1::SurveyResponse>(ipc::v1::SurveyRequest(), options));
+    return FilterWindows(survey, caller.apps());
+  }
+
+ private:
+  ServiceLink& capture_;
+  uint64_t bookmark_ = 0;
+};
+
+}  // namespace backseat

@@ -1,0 +1,48 @@
+#include "coordinator/windows/target.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "common/error_reason.h"
+#include "common/status_macros.h"
+#include "coordinator/access/caller.h"
+
+namespace backseat {
+
+absl::StatusOr<ipc::v1::Target> TargetOf(absl::StatusOr<v1::Window> window) {
+  ipc::v1::Target target;
+  ASSIGN_OR_RETURN(*target.mutable_window(), std::move(window));
+  return target;
+}
+
+absl::StatusOr<ipc::v1::Target> TargetOf(absl::StatusOr<DisplayView> view) {
+  RETURN_IF_ERROR(view.status());
+  ipc::v1::Target target;
+  *target.mutable_display() = std::move(view->display);
+  if (!view->apps.AllowsAll()) *target.mutable_apps() = view->apps.ToProto();
+  return target;
+}
+
+DesktopRect BoundsOf(const ipc::v1::Target& target) {
+  return DesktopRect::From(target.has_window() ? target.window().bounds()
+                                               : target.display().bounds());
+}
+
+absl::StatusOr<ipc::v1::Target> FindAgain(const Scene& scene, const ipc::v1::Target& target) {
+  if (target.has_display()) {
+    v1::DisplaySelector selector;
+    selector.set_id(target.display().id());
+    return TargetOf(SelectDisplay(scene, selector));
+  }
+  const JudgedWindow* found = scene.Find(target.window());
+  if (found != nullptr && found->reachable()) return TargetOf(found->window);
+  const auto is_target = [&](const v1::Window& one) { return SameIdentity(one, target.window()); };
+  if (std::ranges::any_of(scene.denied, is_target)) return AppDenied();
+  return WithReason(absl::NotFoundError(absl::StrCat(
+                        "window ", target.window().id(),
+                        found == nullptr ? " has closed" : " has closed or left the screen",
+                        "; list the windows to find another")),
+                    "WINDOW_GONE");
+}
+
+}  // namespace backseat

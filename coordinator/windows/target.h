@@ -1,0 +1,18 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "common/geometry.h"
+#include "coordinator/windows/window_selector.h"
+
+namespace backseat {
+
+absl::StatusOr<ipc::v1::Target> TargetOf(absl::StatusOr<v1::Window> window);
+absl::StatusOr<ipc::v1::Target> TargetOf(absl::StatusOr<DisplayView> view);
+
+DesktopRect BoundsOf(const ipc::v1::Target& target);
+
+// The same window or display, as it is now. NOT_FOUND if it can no longer be seen, and
+// PERMISSION_DENIED if not by this caller.
+absl::StatusOr<ipc::v1::Target> FindAgain(const Scene& scene, const ipc::v1::Target& target);
+
+}  // namespace backseat

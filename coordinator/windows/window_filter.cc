@@ -1,0 +1,105 @@
+#include "coordinator/windows/window_filter.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "common/geometry.h"
+
+namespace backseat {
+namespace {
+
+using ipc::v1::WindowFacts;
+
+constexpr double kLeastAlpha = 0.01;
+constexpr double kLeastWidth = 120;
+constexpr double kLeastHeight = 90;
+
+std::pair<bool, double> Rank(const WindowFacts& facts) {
+  return {facts.on_screen(), DesktopRect::From(facts.window().bounds()).Area()};
+}
+
+std::vector<const WindowFacts*> OnePerId(const ipc::v1::SurveyResponse& survey) {
+  std::map<uint64_t, const WindowFacts*> best;
+  for (const WindowFacts& facts : survey.windows()) {
+    const WindowFacts*& kept = best[facts.window().id()];
+    if (kept == nullptr || Rank(facts) > Rank(*kept)) kept = &facts;
+  }
+  std::vector<const WindowFacts*> in_order;
+  for (const WindowFacts& facts : survey.windows()) {
+    if (best[facts.window().id()] == &facts) in_order.push_back(&facts);
+  }
+  return in_order;
+}
+
+// The checks that come before the title's. A window that passes is a candidate.
+v1::HiddenReason WhyNoCandidate(const WindowFacts& facts) {
+  const v1::Rect& bounds = facts.window().bounds();
+  if (facts.layer() != 0) return v1::HIDDEN_REASON_LAYER;
+  if (!(facts.alpha() > kLeastAlpha)) return v1::HIDDEN_REASON_TRANSPARENT;
+  if (!facts.shareable()) return v1::HIDDEN_REASON_NOT_SHAREABLE;
+  if (!facts.on_screen()) return v1::HIDDEN_REASON_OFF_SCREEN;
+  if (bounds.width() < kLeastWidth || bounds.height() < kLeastHeight) {
+    return v1::HIDDEN_REASON_TOO_SMALL;
+  }
+  return v1::HIDDEN_REASON_UNSPECIFIED;
+}
+
+v1::HiddenReason WhyHidden(const WindowFacts& facts, int candidates_in_app) {
+  if (const v1::HiddenReason reason = WhyNoCandidate(facts)) return reason;
+  if (absl::StripAsciiWhitespace(facts.window().title()).empty() && candidates_in_app > 1) {
+    return v1::HIDDEN_REASON_UNTITLED;
+  }
+  return facts.ours() ? v1::HIDDEN_REASON_OWN_WINDOW : v1::HIDDEN_REASON_UNSPECIFIED;
+}
+
+v1::HiddenReason WhyBarred(const WindowFacts& facts) {
+  if (!facts.shareable()) return v1::HIDDEN_REASON_NOT_SHAREABLE;
+  if (!facts.on_screen()) return v1::HIDDEN_REASON_OFF_SCREEN;
+  return facts.ours() ? v1::HIDDEN_REASON_OWN_WINDOW : v1::HIDDEN_REASON_UNSPECIFIED;
+}
+
+}  // namespace
+
+const JudgedWindow* Scene::Find(const v1::Window& identity) const {
+  const auto found = std::ranges::find_if(
+      windows, [&](const JudgedWindow& judged) { return SameIdentity(judged.window, identity); });
+  return found == windows.end() ? nullptr : &*found;
+}
+
+Scene FilterWindows(const ipc::v1::SurveyResponse& survey, const AppFilter& apps) {
+  const std::vector<const WindowFacts*> windows = OnePerId(survey);
+  std::map<int32_t, int> candidates;
+  for (const WindowFacts* facts : windows) {
+    if (WhyNoCandidate(*facts) == v1::HIDDEN_REASON_UNSPECIFIED)
+      ++candidates[facts->window().pid()];
+  }
+  Scene scene;
+  scene.platform = survey.platform();
+  scene.displays = {survey.displays().begin(), survey.displays().end()};
+  scene.apps = apps;
+  for (const WindowFacts* facts : windows) {
+    if (!apps.Allows(*facts, survey)) {
+      v1::Window& denied = scene.denied.emplace_back();
+      denied.set_id(facts->window().id());
+      denied.set_pid(facts->window().pid());
+      denied.set_process_generation(facts->window().process_generation());
+      continue;
+    }
+    JudgedWindow judged{facts->window(), WhyBarred(*facts), facts->display_id()};
+    judged.window.set_hidden_reason(WhyHidden(*facts, candidates[facts->window().pid()]));
+    scene.windows.push_back(std::move(judged));
+  }
+  return scene;
+}
+
+bool SameProcess(const v1::Window& a, const v1::Window& b) {
+  return a.pid() == b.pid() && a.process_generation() == b.process_generation();
+}
+
+bool SameIdentity(const v1::Window& a, const v1::Window& b) {
+  return a.id() == b.id() && SameProcess(a, b);
+}
+
+}  // namespace backseat

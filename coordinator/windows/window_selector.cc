@@ -1,0 +1,139 @@
+#include "coordinator/windows/window_selector.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "common/error_reason.h"
+#include "common/utf8.h"
+#include "coordinator/access/caller.h"
+
+namespace backseat {
+namespace {
+
+// A status travels percent-encoded in metadata, of which clients take 8 KB.
+constexpr size_t kListBytes = 2000;
+
+bool Matches(const v1::Window& window, const v1::WindowSelector& selector) {
+  return (selector.id() == 0 || selector.id() == window.id()) &&
+         (selector.pid() == 0 || selector.pid() == window.pid()) &&
+         ContainsIgnoringCase(window.app(), selector.app()) &&
+         ContainsIgnoringCase(window.title(), selector.title());
+}
+
+v1::HiddenReason WhyPassedOver(const JudgedWindow& judged, const v1::WindowSelector& selector) {
+  return selector.id() != 0 ? judged.barred : judged.window.hidden_reason();
+}
+
+const char* Explain(v1::HiddenReason reason) {
+  switch (reason) {
+    case v1::HIDDEN_REASON_LAYER:
+      return "is on another layer, as panels and menus are: select it by id";
+    case v1::HIDDEN_REASON_TRANSPARENT:
+      return "is transparent: select it by id";
+    case v1::HIDDEN_REASON_NOT_SHAREABLE:
+      return "is not shareable";
+    case v1::HIDDEN_REASON_OFF_SCREEN:
+      return "is off screen: restore it, or bring it to this workspace";
+    case v1::HIDDEN_REASON_TOO_SMALL:
+      return "is too small, under 120x90: select it by id";
+    case v1::HIDDEN_REASON_UNTITLED:
+      return "is untitled beside other windows of its app: select it by id";
+    default:
+      return "is Backseat's own window";
+  }
+}
+
+std::string Enumerate(const std::vector<std::string>& items) {
+  std::string text;
+  for (size_t i = 0; i < items.size(); ++i) {
+    if (text.size() > kListBytes) return absl::StrCat(text, "; and ", items.size() - i, " more");
+    absl::StrAppend(&text, i == 0 ? "" : "; ", items[i]);
+  }
+  return text;
+}
+
+std::string Enumerate(const std::vector<v1::Window>& windows) {
+  std::vector<std::string> items;
+  std::ranges::transform(windows, std::back_inserter(items), Describe);
+  return Enumerate(items);
+}
+
+// Never by a title or a part of a name, which would let a caller search what it may not see.
+bool NamesDenied(const Scene& scene, const v1::WindowSelector& selector) {
+  return scene.apps.Denies(selector.app()) ||
+         std::ranges::any_of(scene.denied, [&](const v1::Window& denied) {
+           return selector.id() == denied.id() ||
+                  (selector.pid() != 0 && selector.pid() == denied.pid());
+         });
+}
+
+absl::Status ExplainNoMatch(const Scene& scene, const v1::WindowSelector& selector) {
+  if (NamesDenied(scene, selector)) return AppDenied();
+  std::vector<std::string> passed_over;
+  bool only_unshareable = true;
+  for (const JudgedWindow& judged : scene.windows) {
+    if (!Matches(judged.window, selector)) continue;
+    const v1::HiddenReason reason = WhyPassedOver(judged, selector);
+    passed_over.push_back(absl::StrCat(Describe(judged.window), " ", Explain(reason), " (",
+                                       v1::HiddenReason_Name(reason), ")"));
+    only_unshareable &= reason == v1::HIDDEN_REASON_NOT_SHAREABLE;
+  }
+  if (passed_over.empty()) {
+    const std::string usable = Enumerate(ListWindows(scene, {}, false));
+    return WithReason(
+        absl::NotFoundError(absl::StrCat(
+            "no window", scene.apps.AllowsAll() ? "" : " that the policy allows", " matches",
+            usable.empty() ? ", and none is open" : "; choose among ", usable)),
+        "WINDOW_NOT_FOUND");
+  }
+  const std::string message = "only hidden windows match: " + Enumerate(passed_over);
+  return only_unshareable
+             ? WithReason(absl::FailedPreconditionError(message), "WINDOW_NOT_SHAREABLE")
+             : WithReason(absl::NotFoundError(message), "WINDOW_HIDDEN");
+}
+
+}  // namespace
+
+std::vector<v1::Window> ListWindows(const Scene& scene, const v1::WindowSelector& filter,
+                                    bool include_hidden) {
+  std::vector<v1::Window> listed;
+  for (const JudgedWindow& judged : scene.windows) {
+    const bool shown = WhyPassedOver(judged, filter) == v1::HIDDEN_REASON_UNSPECIFIED;
+    if ((shown || include_hidden) && Matches(judged.window, filter))
+      listed.push_back(judged.window);
+  }
+  return listed;
+}
+
+absl::StatusOr<v1::Window> SelectWindow(const Scene& scene, const v1::WindowSelector& selector) {
+  const std::vector<v1::Window> matches = ListWindows(scene, selector, false);
+  if (matches.empty()) return ExplainNoMatch(scene, selector);
+  if (std::ranges::all_of(matches, [&](const auto& one) { return SameProcess(one, matches[0]); })) {
+    return matches[0];
+  }
+  return WithReason(
+      absl::InvalidArgumentError("windows of several processes match; give the id of one: " +
+                                 Enumerate(matches)),
+      "WINDOW_AMBIGUOUS");
+}
+
+absl::StatusOr<DisplayView> SelectDisplay(const Scene& scene, const v1::DisplaySelector& selector) {
+  std::vector<uint32_t> ids;
+  for (const v1::Display& display : scene.displays) {
+    if (!selector.has_id() || selector.id() == display.id())
+      return DisplayView{display, scene.apps};
+    ids.push_back(display.id());
+  }
+  return WithReason(
+      absl::NotFoundError(absl::StrCat("display.id ", selector.id(),
+                                       " is no display; choose among ", absl::StrJoin(ids, ", "))),
+      "DISPLAY_NOT_FOUND");
+}
+
+std::string Describe(const v1::Window& window) {
+  return absl::StrCat("window ", window.id(), " (", Quote(window.app(), 30), ", pid ", window.pid(),
+                      ", ", Quote(window.title(), 60), ")");
+}
+
+}  // namespace backseat
