@@ -1,0 +1,193 @@
+#include "clients/cli/act.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "backseat/v1/statement.pb.h"
+#include "clients/cli/element_lookup.h"
+#include "clients/cli/interruption.h"
+#include "clients/cli/server_files.h"
+#include "clients/cli/values.h"
+#include "common/action_traits.h"
+#include "common/digest.h"
+#include "common/error_reason.h"
+#include "google/protobuf/util/json_util.h"
+
+namespace backseat::cli {
+namespace {
+
+constexpr auto kCancelPatience = std::chrono::seconds(5);
+
+v1::ObserveMode ModeNeededBy(const v1::Action& action) {
+  if (NeedsTree(action)) return v1::OBSERVE_MODE_ACCESSIBILITY;
+  return GoesToFocus(action) ? v1::OBSERVE_MODE_FOCUS : v1::OBSERVE_MODE_PIXELS;
+}
+
+bool TakesNoLease(const v1::ActRequest& request) {
+  return !request.actions().empty() && std::ranges::none_of(request.actions(), NeedsLease);
+}
+
+absl::Status CheckTarget(const ActFlags& flags) {
+  if (TakesNoLease(flags.request)) return absl::OkStatus();
+  const bool has_lease = !flags.request.observation_id().empty();
+  if (has_lease == flags.target.names_anything()) {
+    return absl::InvalidArgumentError(
+        "give either --observation ID, or a target to observe first, such as --app NAME");
+  }
+  for (const v1::Action& action : flags.request.actions()) {
+    const std::optional<std::string> word = ElementIdOf(action);
+    if (!word || ParseElementQuery(*word).has_value() != has_lease) continue;
+    return absl::InvalidArgumentError(
+        has_lease ? "with --observation, name an element by its id there, such as e12"
+                  : "an element's id holds in one observation only; give --observation, or name "
+                    "the element as ROLE:NAME, such as button:OK");
+  }
+  return absl::OkStatus();
+}
+
+// The request, with the lease of a new observation and the ids of its elements.
+absl::StatusOr<v1::ActRequest> ObserveFirst(const Connection& server, const ActFlags& flags) {
+  v1::ObserveRequest look;
+  RETURN_IF_ERROR(flags.target.Fill(look));
+  look.set_session_id(flags.client.session);
+  look.set_mode(v1::OBSERVE_MODE_PIXELS);
+  for (const v1::Action& action : flags.request.actions()) {
+    look.set_mode(std::max(look.mode(), ModeNeededBy(action)));
+  }
+  if (flags.view.tree.diff()) look.set_mode(v1::OBSERVE_MODE_ACCESSIBILITY);
+  if (flags.request.refresh().has_image()) *look.mutable_image() = flags.request.refresh().image();
+  look.mutable_tree()->set_raw(flags.view.tree.raw());
+  ASSIGN_OR_RETURN(const auto response, server.Call<v1::ObserveResponse>(look));
+
+  v1::ActRequest request = flags.request;
+  request.set_observation_id(response.observation().id());
+  for (v1::Action& action : *request.mutable_actions()) {
+    const auto query = ParseElementQuery(ElementIdOf(action).value_or(""));
+    if (!query) continue;
+    ASSIGN_OR_RETURN(const std::string id, LookUpElement(*query, response.observation()));
+    SetElementId(action, id);
+  }
+  return request;
+}
+
+// A new observation would make a retry another request. So a retry takes the lease and the
+// elements of the first try, and the server judges whether the rest is the same.
+absl::StatusOr<v1::ActRequest> AsFirstTried(const Connection& server, v1::ActRequest request) {
+  ASSIGN_OR_RETURN(const v1::ActionStatement first, FirstTry(server, request.request_id()));
+  request.set_observation_id(first.observation_id());
+  for (int i = 0; i < std::min(request.actions_size(), first.actions_size()); ++i) {
+    const std::optional<std::string> id = ElementIdOf(first.actions(i).action());
+    if (id && ElementIdOf(request.actions(i))) SetElementId(*request.mutable_actions(i), *id);
+  }
+  return request;
+}
+
+absl::StatusOr<v1::ActRequest> Prepare(const Connection& server, const ActFlags& flags) {
+  if (!flags.request.observation_id().empty() || TakesNoLease(flags.request)) return flags.request;
+  absl::StatusOr<v1::ActRequest> retry = AsFirstTried(server, flags.request);
+  return absl::IsNotFound(retry.status()) ? ObserveFirst(server, flags) : retry;
+}
+
+// After Ctrl-C the server is asked to cancel, and has a while to say how far it got.
+absl::StatusOr<v1::ActResponse> Send(const Connection& server, const v1::ActRequest& request) {
+  v1::CancelActionRequest cancel;
+  cancel.set_request_id(request.request_id());
+  std::optional<Instant> deadline;
+  const auto has_time = [&] { return SystemClock().Now() < *deadline; };
+  CatchInterruptions();
+  return server.Call<v1::ActResponse>(request, [&] {
+    if (!Interrupted()) return true;
+    if (!deadline) deadline = SystemClock().Now() + kCancelPatience;
+    // Each time, since a cancel can overtake the request.
+    server.Call<v1::CancelActionResponse>(cancel, has_time).IgnoreError();
+    return has_time();
+  });
+}
+
+}  // namespace
+
+bool ProvesNothingSent(const absl::Status& status) {
+  return absl::IsInvalidArgument(status) || absl::IsAlreadyExists(status) ||
+         absl::IsFailedPrecondition(status) || absl::IsPermissionDenied(status) ||
+         absl::IsResourceExhausted(status) || absl::IsUnimplemented(status) ||
+         absl::IsUnauthenticated(status) || absl::IsNotFound(status);
+}
+
+void ActFlags::AddTo(Command command) {
+  command.Section("Target").Value("--observation", "ID",
+                                  "The lease to spend. Without it, the target is observed first",
+                                  Into(ParseName, request.mutable_observation_id()));
+  target.AddWindowFlags(command);
+  target.AddDisplayFlag(command);
+  command.Flag("--allow-content-change", "Act even if what is under the point has changed",
+               [this] { request.set_allow_content_change(true); });
+  AddWithoutLease(std::move(command));
+}
+
+void ActFlags::AddWithoutLease(Command command) {
+  command.Flag("--foreground", "May activate the window, and use the real pointer and keyboard",
+               [this] { request.set_delivery(v1::DELIVERY_FOREGROUND); });
+  command.Value("--request-id", "KEY",
+                "A repeat under this key gets the stored answer, and sends nothing",
+                Into(ParseName, request.mutable_request_id()));
+  files.AddTo(command);
+  const std::string heading = "The observation after the action";
+  Command section = command.Section(heading);
+  v1::Refresh* refresh = request.mutable_refresh();
+  section.Flag("--no-refresh", "Take none, and do not wait for the window to settle",
+               [refresh] { refresh->set_skip(true); });
+  section.Value(
+      "--min-wait", "SECONDS", "The least wait for a quiet window",
+      Then(ParseSeconds, [refresh](const auto& time) { *refresh->mutable_min_wait() = time; }));
+  section.Value(
+      "--max-wait", "SECONDS", "The longest. Default: 1",
+      Then(ParseSeconds, [refresh](const auto& time) { *refresh->mutable_max_wait() = time; }));
+  view.AddTo(command, heading);
+  client.AddSessionFlag(command);
+  client.AddTo(command);
+}
+
+absl::StatusOr<v1::ActionStatement> FirstTry(const Connection& server,
+                                             const std::string& request_id) {
+  if (request_id.empty()) return absl::NotFoundError("the request has no id yet");
+  v1::GetActionRequest ask;
+  ask.set_request_id(request_id);
+  ASSIGN_OR_RETURN(const auto stored, server.Call<v1::GetActionResponse>(ask));
+  v1::ActionStatement first;
+  google::protobuf::util::JsonParseOptions options;
+  options.ignore_unknown_fields = true;
+  if (!JsonStringToMessage(stored.result().receipt().payload(), &first, options).ok()) {
+    return absl::DataLossError("the stored receipt of this --request-id cannot be read");
+  }
+  return first;
+}
+
+absl::StatusOr<ExitCode> Act(ActFlags flags) {
+  RETURN_IF_ERROR(CheckTarget(flags));
+  RETURN_IF_ERROR(flags.view.Check());
+  RETURN_IF_ERROR(flags.files.CheckWritable());
+  v1::Refresh& refresh = *flags.request.mutable_refresh();
+  if (refresh.skip() && !flags.files.image_path.empty()) {
+    return absl::InvalidArgumentError("--no-refresh takes no image; leave it or --output out");
+  }
+  refresh.set_mode(flags.view.mode);
+  *refresh.mutable_tree() = flags.view.tree;
+  if (const v1::ImageOptions image = flags.view.ImageFor(flags.files); image.ByteSizeLong() != 0) {
+    *refresh.mutable_image() = image;
+  }
+  flags.request.set_session_id(flags.client.session);
+  ASSIGN_OR_RETURN(const Connection server, flags.client.Connect());
+  ASSIGN_OR_RETURN(v1::ActRequest request, Prepare(server, flags));
+  // Known beforehand, the key finds the result again if the answer is lost.
+  if (request.request_id().empty()) request.set_request_id("cli-" + RandomHex(12));
+
+  absl::StatusOr<v1::ActResponse> response = Send(server, request);
+  if (response.ok()) return Report(*std::move(response), flags.files, flags.client);
+  if (ProvesNothingSent(response.status())) return response.status();
+  Complain(absl::StrCat("the outcome is unknown, and input may have been sent (",
+                        response.status().message(), "); ask with: backseat result --request-id ",
+                        ShellQuote(request.request_id())));
+  return ExitCode::kUnknown;
+}
+
+}  // namespace backseat::cli

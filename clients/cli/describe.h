@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+
+#include "backseat/v1/desktop.pb.h"
+#include "backseat/v1/statement.pb.h"
+
+// The API's answers as text for people. Whatever an app chose is quoted.
+namespace backseat::cli {
+
+// In UTC, as in RFC 3339.
+std::string ToTheSecond(google::protobuf::Timestamp time);
+
+// A phrase, with no line break.
+std::string Describe(const v1::Window& window);
+std::string Describe(const v1::Element& element);
+std::string Describe(const v1::ObservationStatement& statement);
+std::string Describe(const v1::ActionStatement& statement);
+
+// Whole lines: a table, or "name: value".
+std::string Describe(const v1::GetDesktopResponse& desktop);
+std::string Describe(const v1::ListWindowsResponse& list);
+std::string Describe(const v1::StreamFramesResponse& response);
+std::string Describe(const v1::WatchEventsResponse& response);
+std::string Describe(const v1::StartRecordingResponse& response);
+std::string Describe(const v1::StopRecordingResponse& response);
+std::string Describe(const v1::ListRecordingsResponse& response);
+std::string Describe(const v1::ObserveResponse& response);
+std::string Describe(const v1::ActResponse& response);
+std::string Describe(const v1::GetActionResponse& response);
+std::string Describe(const v1::ListAppsResponse& apps);
+std::string Describe(const v1::StopResponse& response);
+std::string Describe(const v1::WaitForResponse& response);
+
+}  // namespace backseat::cli

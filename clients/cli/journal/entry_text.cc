@@ -1,0 +1,120 @@
+#include "clients/cli/journal/entry_text.h"
+
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "clients/cli/describe.h"
+#include "clients/cli/values.h"
+#include "common/action_traits.h"
+#include "common/journal_reader.h"
+#include "common/utf8.h"
+#include "google/protobuf/text_format.h"
+
+namespace backseat::cli {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
+
+constexpr absl::string_view kRow = "%-6s %-20s %-12s %-28s %-36s %s\n";
+// A longer batch is cut short in the log.
+constexpr int kListedActions = 4;
+
+std::string Place(const v1::Point& point) { return absl::StrFormat("%g,%g", point.x(), point.y()); }
+
+std::string MessageText(const Message& message) {
+  if (const auto* point = dynamic_cast<const v1::Point*>(&message)) return Place(*point);
+  if (const auto* window = dynamic_cast<const v1::Window*>(&message)) {
+    return absl::StrCat(window->id());
+  }
+  const auto* duration = dynamic_cast<const google::protobuf::Duration*>(&message);
+  if (duration == nullptr) return "";
+  return absl::StrCat(std::chrono::duration<double>(FromProto(*duration)).count(), "s");
+}
+
+// By reflection, so that a new kind of action needs no words here.
+std::string FieldText(const Message& message, const FieldDescriptor* field) {
+  const google::protobuf::Reflection& of = *message.GetReflection();
+  if (field->is_repeated()) {
+    if (field->cpp_type() != FieldDescriptor::CPPTYPE_STRING) return "";
+    std::vector<std::string> texts(of.FieldSize(message, field));
+    for (int i = 0; std::string& text : texts)
+      text = Quote(of.GetRepeatedString(message, field, i++));
+    return absl::StrJoin(texts, ",");
+  }
+  switch (field->cpp_type()) {
+    case FieldDescriptor::CPPTYPE_MESSAGE:
+      return MessageText(of.GetMessage(message, field));
+    case FieldDescriptor::CPPTYPE_STRING:
+      return Quote(of.GetString(message, field));
+    case FieldDescriptor::CPPTYPE_ENUM:
+      return EnumWord(*field->enum_type(), of.GetEnumValue(message, field));
+    default:
+      std::string number;
+      google::protobuf::TextFormat::PrintFieldValueToString(message, field, -1, &number);
+      return number;
+  }
+}
+
+std::vector<const FieldDescriptor*> FieldsOf(const Message& message) {
+  std::vector<const FieldDescriptor*> fields;
+  message.GetReflection()->ListFields(message, &fields);
+  return fields;
+}
+
+std::string TargetText(const v1::Observation& seen) {
+  if (seen.has_display()) return absl::StrCat("display ", seen.display().id());
+  if (!seen.has_window()) return "-";
+  return absl::StrCat(seen.window().id(), " ", Quote(seen.window().title(), 24));
+}
+
+}  // namespace
+
+std::string DescribeAction(const v1::RecordedAction& recorded) {
+  const v1::Action& action = recorded.action();
+  std::string text = KindName(action);
+  if (const auto& path = action.drag().path(); !path.empty()) {
+    absl::StrAppend(&text, " ", Place(path[0]), " to ", Place(path[path.size() - 1]));
+    if (path.size() > 2) absl::StrAppend(&text, " (", recorded.path_length(), " points)");
+  }
+  for (const FieldDescriptor* kind : FieldsOf(action)) {
+    const Message& details = v1::Action::GetReflection()->GetMessage(action, kind);
+    for (const FieldDescriptor* field : FieldsOf(details)) {
+      const std::string value = FieldText(details, field);
+      if (value.empty()) continue;
+      const bool plain = field->number() == 1 || field->real_containing_oneof() != nullptr;
+      absl::StrAppend(&text, " ", plain ? "" : absl::StrCat(field->name(), "="), value);
+    }
+  }
+  if (const uint32_t length = recorded.text_length(); length != 0) {
+    absl::StrAppend(&text, " (", length, length == 1 ? " character)" : " characters)");
+  }
+  return text;
+}
+
+std::string DescribeOutcome(const v1::ActionStatement& statement) {
+  if (statement.reason() == v1::REASON_UNSPECIFIED) return Word(statement.outcome());
+  return absl::StrCat(Word(statement.outcome()), " (", Word(statement.reason()), ")");
+}
+
+std::string LogHeading() {
+  return absl::StrFormat(kRow, "NUMBER", "TIME", "CALLER", "OUTCOME", "TARGET", "ACTIONS");
+}
+
+std::string LogLine(const v1::JournalEntry& entry) {
+  const v1::ActionStatement& statement = entry.statement();
+  std::string actions;
+  for (int i = 0; i < std::min(statement.actions_size(), kListedActions); ++i) {
+    absl::StrAppend(&actions, i == 0 ? "" : "; ", DescribeAction(statement.actions(i)));
+  }
+  if (const int more = statement.actions_size() - kListedActions; more > 0) {
+    absl::StrAppend(&actions, "; and ", more, " more");
+  }
+  return absl::StrFormat(kRow, absl::StrCat(statement.sequence()),
+                         ToTheSecond(statement.end_time()), Quote(statement.caller()),
+                         DescribeOutcome(statement), TargetText(ObservationOf(entry)), actions);
+}
+
+}  // namespace backseat::cli

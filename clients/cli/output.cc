@@ -1,0 +1,69 @@
+#include "clients/cli/output.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <iostream>
+#include <sstream>
+
+#include "common/files.h"
+#include "common/utf8.h"
+#include "google/protobuf/util/json_util.h"
+
+namespace backseat::cli {
+
+absl::Status Print(absl::string_view text) { return WriteAll(STDOUT_FILENO, text, "the output"); }
+
+void Complain(absl::string_view message) { std::cerr << "backseat: " << message << '\n'; }
+
+int Conclude(const absl::StatusOr<ExitCode>& end) {
+  if (end.ok()) return static_cast<int>(*end);
+  Complain(end.status().message());
+  return static_cast<int>(absl::IsInvalidArgument(end.status()) ? ExitCode::kBadUsage
+                                                                : ExitCode::kFailed);
+}
+
+std::string ForStandardOutput(const std::string& text) {
+  return isatty(STDOUT_FILENO) == 0 ? text : Quote(text, text.size()) + "\n";
+}
+
+std::string ToJsonLine(const google::protobuf::Message& message) {
+  std::string json;
+  const auto status = google::protobuf::util::MessageToJsonString(message, &json);
+  if (!status.ok()) Complain("cannot write the answer as JSON: " + std::string(status.message()));
+  return json + "\n";
+}
+
+absl::StatusOr<std::string> ReadInput(const std::string& path) {
+  if (path != "-") return ReadFile(path);
+  std::ostringstream text;
+  text << std::cin.rdbuf();
+  return std::move(text).str();
+}
+
+absl::Status OutputFile::Write(absl::string_view piece) {
+  if (!file_.valid()) {
+    file_ = UniqueFd(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+    if (!file_.valid()) return absl::ErrnoToStatus(errno, "cannot write " + path_.string());
+  }
+  return WriteAll(file_.get(), piece, path_);
+}
+
+absl::Status WriteOutput(const std::filesystem::path& path, absl::string_view content) {
+  return OutputFile(path).Write(content);
+}
+
+absl::Status CheckWritable(const std::filesystem::path& path) {
+  if (path == "-") {
+    return absl::InvalidArgumentError(
+        "the answer takes standard output; name a file, or use --json");
+  }
+  const std::string failure = "cannot write " + path.string();
+  if (std::filesystem::is_directory(path)) return absl::ErrnoToStatus(EISDIR, failure);
+  const std::filesystem::path needed =
+      std::filesystem::exists(path) ? path : std::filesystem::absolute(path).parent_path();
+  return access(needed.c_str(), W_OK) == 0 ? absl::OkStatus() : absl::ErrnoToStatus(errno, failure);
+}
+
+}  // namespace backseat::cli

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "clients/cli/exit_code.h"
+#include "common/unique_fd.h"
+#include "google/protobuf/message.h"
+
+// The command's own streams and files.
+namespace backseat::cli {
+
+// To standard output, and to standard error under the program's name.
+absl::Status Print(absl::string_view text);
+void Complain(absl::string_view message);
+// Complains of an error, and gives main's return value.
+int Conclude(const absl::StatusOr<ExitCode>& end);
+
+// An app's text: as it is for a pipe or a file, and quoted for a terminal.
+std::string ForStandardOutput(const std::string& text);
+
+// Protobuf's JSON mapping, as one whole line. It escapes whatever a terminal would act on.
+std::string ToJsonLine(const google::protobuf::Message& message);
+
+// "-" is standard input.
+absl::StatusOr<std::string> ReadInput(const std::string& path);
+
+// A file that is written piece by piece, and is not touched before the first piece. It is written
+// in place, so `path` may be a device or a pipe. A new file has mode 0600.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path) : path_(std::move(path)) {}
+  absl::Status Write(absl::string_view piece);
+
+ private:
+  std::filesystem::path path_;
+  UniqueFd file_;
+};
+
+// The same in one piece.
+absl::Status WriteOutput(const std::filesystem::path& path, absl::string_view content);
+// Says beforehand whether that is likely to work, and changes nothing.
+absl::Status CheckWritable(const std::filesystem::path& path);
+
+}  // namespace backseat::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace backseat::cli {
+
+// How to reach a remote server, and as whom. docs/remote.md describes the file.
+struct Settings {
+  // The file, unless `path` is empty, then the environment, then `address` unless it is empty.
+  static absl::StatusOr<Settings> Load(const std::filesystem::path& path,
+                                       const std::string& address);
+  std::string ToJson() const;
+
+  std::string address;
+  // The name to expect in the server's certificate. Empty: the address's host.
+  std::string server_name;
+  // For a proxy in front of many desktops.
+  std::string desktop;
+  std::string token;
+  // The ids of the keys to trust. Empty: none is pinned.
+  std::vector<std::string> receipt_keys;
+  // Each is PEM. An empty `ca` stands for the system's roots.
+  std::string ca;
+  std::string certificate;
+  std::string key;
+};
+
+}  // namespace backseat::cli
