@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "absl/status/status.h"
+#include "clients/mcp/toolbox.h"
+#include "google/protobuf/message.h"
+
+// A tool's arguments are fields of a request of the API, so their schema and their parser follow
+// from its descriptor. The JSON is protobuf's mapping, made easy for a model: an enum's value is a
+// short word, a duration is seconds, and a number may come in a string.
+namespace backseat::mcp {
+
+struct Parameter {
+  std::string name;
+  // From the request down, as in "window.id".
+  std::string field;
+  std::string description;
+  bool required = false;
+};
+
+// A JSON Schema without $ref or oneOf, which some hosts cannot pass on.
+Json SchemaOf(std::span<const Parameter> parameters, const google::protobuf::Descriptor& request);
+
+// INVALID_ARGUMENT names the argument and what it takes. A null counts as absent.
+absl::Status ReadArguments(const Json& arguments, std::span<const Parameter> parameters,
+                           google::protobuf::Message& request);
+
+}  // namespace backseat::mcp

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "backseat/v1/observation.pb.h"
+#include "clients/cli/connection.h"
+#include "clients/mcp/toolbox.h"
+
+namespace backseat::mcp {
+
+struct ToolSettings {
+  // Called for each tool call, so the server may start late or restart.
+  std::function<absl::StatusOr<cli::Connection>()> connect;
+  v1::ImageOptions image;
+  // The model may ask for the person's own pointer and keyboard.
+  bool allow_foreground = false;
+};
+
+// The public API as tools. None of them ends a stop.
+std::unique_ptr<Toolbox> MakeDesktopTools(ToolSettings settings);
+
+}  // namespace backseat::mcp

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "clients/mcp/toolbox.h"
+
+namespace backseat::mcp {
+
+enum class ErrorCode {
+  kParseError = -32700,
+  kInvalidRequest = -32600,
+  kMethodNotFound = -32601,
+  kInvalidParams = -32602,
+  kInternalError = -32603,
+  kUnsupportedVersion = -32022,
+};
+
+Json ErrorReply(const Json& id, ErrorCode code, const std::string& message);
+
+// One client's side of MCP, in both eras: the versions that begin with `initialize`, and those in
+// which each request names its version. Thread-safe.
+class Protocol {
+ public:
+  explicit Protocol(const Toolbox& tools) : tools_(tools) {}
+
+  // The reply to one JSON-RPC message, if it calls for one.
+  std::optional<Json> Answer(const Json& message, const Cancelled& cancelled);
+
+ private:
+  struct Request;
+
+  Json Initialize(const Request& request);
+  Json AnswerAfterHandshake(const Request& request) const;
+  Json AnswerStateless(const Request& request) const;
+  Json AnswerAboutTools(const Request& request) const;
+
+  const Toolbox& tools_;
+  std::atomic<bool> initialized_ = false;
+};
+
+}  // namespace backseat::mcp
