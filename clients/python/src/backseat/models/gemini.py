@@ -1,0 +1,176 @@
+"""The computer-use tool of Gemini's generateContent API, with its present and its earlier names."""
+
+import time
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal
+from urllib.parse import quote
+
+from backseat import actions
+from backseat.actions import Button, Point
+from backseat.desktop import Desktop
+from backseat.models.calls import DIRECTIONS, Arguments, CallError, Json, plain
+from backseat.models.computer import Computer, Confirm, ImageLimit, chord, notches, require_consent
+from backseat.view import View
+
+_LIMIT = ImageLimit(edge=1440, pixels=1440 * 900)
+_GRID = 1000
+_DEFAULT_MAGNITUDE = 800
+_LONGEST_WAIT = 300
+_CLICKS: dict[str, tuple[Button, int]] = {
+    "click": ("left", 1),
+    "click_at": ("left", 1),
+    "double_click": ("left", 2),
+    "triple_click": ("left", 3),
+    "middle_click": ("middle", 1),
+    "right_click": ("right", 1),
+}
+_NOT_EXECUTED = "Not executed: an earlier action in this turn failed."
+
+
+class GeminiAdapter:
+    """Declare `tool`, and give the parts of each candidate's content to run().
+
+    `confirm` gets each safety decision. `own_functions` names calls to leave to the caller.
+    The call `search` opens `search_url`.
+    """
+
+    def __init__(
+        self,
+        desktop: Desktop,
+        view: View,
+        *,
+        environment: Literal["browser", "desktop"] = "browser",
+        confirm: Confirm | None = None,
+        own_functions: Iterable[str] = (),
+        search_url: str = "https://www.google.com/",
+        size: tuple[int, int] | None = None,
+        foreground: bool = False,
+    ) -> None:
+        self._computer = Computer(desktop, view, _LIMIT, size, foreground)
+        self._confirm = confirm
+        self._own_functions = set(own_functions)
+        self._search_url = search_url
+        self.tool: Json = {"computer_use": {"environment": f"ENVIRONMENT_{environment.upper()}"}}
+
+    @property
+    def stopped(self) -> bool:
+        """A person has stopped all input, so the loop should end."""
+        return self._computer.stopped
+
+    def screenshot(self) -> Json:
+        """A part with the screen as it is now, such as for the first message."""
+        return {"inline_data": {"mime_type": "image/png", "data": self._computer.screenshot()}}
+
+    def run(self, parts: Iterable[object]) -> list[Json]:
+        """Returns a function_response part for each function call. Skips all other parts."""
+        found = (
+            part.get("functionCall") or part.get("function_call") for part in map(plain, parts)
+        )
+        calls = [call for call in found if call and call["name"] not in self._own_functions]
+        for decision in filter(None, map(_safety_decision, calls)):
+            require_consent(self._confirm, str(decision.get("explanation", "")))
+        self._computer.begin_turn()
+        responses: list[Json] = []
+        for call in calls:
+            try:
+                if responses and "error" in responses[-1]:
+                    raise CallError(_NOT_EXECUTED)
+                self._act(call["name"], Arguments(call.get("args")))
+                responses.append({})
+            except CallError as error:
+                responses.append({"error": str(error)})
+        screenshot = self.screenshot() if calls else {}
+        return [self._part(*pair, screenshot) for pair in zip(calls, responses, strict=True)]
+
+    def _part(self, call: Mapping[str, Any], response: Json, screenshot: Json) -> Json:
+        # The API wants a URL, and a window has only a title.
+        response["url"] = f"window:{quote(self._computer.title())}"
+        if _safety_decision(call):
+            response["safety_acknowledgement"] = "true"
+        answer = {"name": call["name"], "response": response, "parts": [screenshot]}
+        return {"function_response": answer | ({"id": call["id"]} if call.get("id") else {})}
+
+    def _act(self, name: str, given: Arguments) -> None:
+        computer = self._computer
+        match name:
+            case _ if name in _CLICKS:
+                button, count = _CLICKS[name]
+                computer.do(actions.click(self._point(given), button=button, count=count))
+            case "move" | "hover_at":
+                computer.do(actions.move(self._point(given)))
+            case "mouse_down":
+                computer.do(actions.button_down(self._point(given)))
+            case "mouse_up":
+                at = self._point(given)
+                computer.do(actions.move(at), actions.button_up(at))
+            case "drag_and_drop":
+                computer.do(actions.drag([self._point(given), self._point(given, "destination_")]))
+            case "scroll" | "scroll_at":
+                self._scroll(self._point(given), given)
+            case "scroll_document":
+                self._scroll(computer.at(computer.centre()), given)
+            case "type":
+                self._type(given.text("text"), given.flag("press_enter", False), clear=False)
+            case "type_text_at":
+                text, enter = given.text("text"), given.flag("press_enter", False)
+                clear = given.flag("clear_before_typing", True)
+                computer.do(actions.click(self._point(given)))
+                self._type(text, enter, clear)
+            case "press_key":
+                computer.do(*chord(given.keys("key")))
+            case "hotkey" | "key_combination":
+                computer.do(*chord(given.keys("keys")))
+            case "key_down":
+                computer.do(actions.key_down(given.text("key")))
+            case "key_up":
+                computer.do(actions.key_up(given.text("key")))
+            case "navigate":
+                self._navigate(given.text("url"))
+            case "search":
+                self._navigate(self._search_url)
+            case "go_back":
+                computer.do(actions.press_key("cmd+[" if computer.is_mac else "alt+Left"))
+            case "go_forward":
+                computer.do(actions.press_key("cmd+]" if computer.is_mac else "alt+Right"))
+            case "wait":
+                time.sleep(given.number("seconds", 1, least=0, most=_LONGEST_WAIT))
+            case "wait_5_seconds":
+                time.sleep(5)
+            case "take_screenshot" | "open_web_browser":
+                pass
+            case _:
+                raise CallError("There is no such function.")
+
+    def _point(self, given: Arguments, prefix: str = "") -> Point:
+        x, y = (
+            min(size - 1, int(given.number(prefix + axis, least=0, most=_GRID) / _GRID * size))
+            for axis, size in zip("xy", self._computer.size, strict=True)
+        )
+        return self._computer.at((x, y))
+
+    def _scroll(self, at: Point, given: Arguments) -> None:
+        x, y = given.choice("direction", DIRECTIONS)
+        share = given.number("magnitude", _DEFAULT_MAGNITUDE, least=0) / _GRID
+        width, height = self._computer.size
+        if share:
+            dx, dy = notches(x * share * width), notches(y * share * height)
+            self._computer.do(actions.scroll(at, dx=dx, dy=dy))
+
+    def _type(self, text: str, enter: bool, clear: bool) -> None:
+        steps = [actions.press_key("mod+a"), actions.press_key("Backspace")] * clear
+        steps += [actions.type_text(text)] * bool(text) + [actions.press_key("Enter")] * enter
+        if steps:
+            self._computer.do(*steps)
+
+    def _navigate(self, url: str) -> None:
+        if not url.isprintable():
+            raise CallError("Give the url on one line.")
+        self._computer.do(actions.press_key("mod+l"))
+        # Delete drops what the browser would complete the address with.
+        self._computer.do(actions.type_text(url), *map(actions.press_key, ("Delete", "Enter")))
+
+
+def _safety_decision(call: Mapping[str, Any]) -> Mapping[str, Any] | None:
+    decision = (call.get("args") or {}).get("safety_decision")
+    asks = isinstance(decision, Mapping) and decision.get("decision") != "regular"
+    return decision if asks else None

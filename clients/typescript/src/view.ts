@@ -1,0 +1,254 @@
+import { clone, create, type DescMessage, type MessageInitShape } from "@bufbuild/protobuf";
+
+import * as actions from "./actions.js";
+import { newRequestId, type Connection } from "./connection.js";
+import { completed, NotMetError, present, RpcError } from "./errors.js";
+import * as pb from "./pb.js";
+
+/** The fields of a message, as a plain object. */
+export type Fields<D extends DescMessage> = Exclude<MessageInitShape<D>, { $typeName: string }>;
+
+export interface ActOptions {
+  foreground?: boolean;
+  allowContentChange?: boolean;
+  refresh?: Fields<typeof pb.RefreshSchema>;
+  requestId?: string;
+  /** Stops the batch between two events. The error then tells how far it got. */
+  signal?: AbortSignal;
+}
+
+export interface WaitOptions {
+  /** 10 unless set. */
+  timeoutSeconds?: number;
+}
+
+const TRIES_UNSEEN = 3;
+const DEFAULT_WAIT_SECONDS = 10;
+const LEASE_ENDED = [
+  pb.Reason.LEASE_UNKNOWN,
+  pb.Reason.LEASE_CONSUMED,
+  pb.Reason.LEASE_EXPIRED,
+  pb.Reason.LEASE_SUPERSEDED,
+  pb.Reason.STOPPED,
+];
+
+/**
+ * One window or display. Each action spends the latest observation and keeps the next, so await
+ * one call before making another.
+ */
+export class View {
+  readonly #connection: Connection;
+  readonly #held = new Set<string>();
+  #lease?: pb.Observation;
+  #previousId = "";
+
+  constructor(
+    connection: Connection,
+    /** What each observation asks for. It may be changed. */
+    readonly options: pb.ObserveRequest,
+  ) {
+    this.#connection = connection;
+  }
+
+  /** The one that the next action will spend. Observes if there is none. */
+  async observation(): Promise<pb.Observation> {
+    return this.#lease ?? this.observe();
+  }
+
+  async observe(): Promise<pb.Observation> {
+    // A hold passes only to the lease that an action returns.
+    if (this.#held.size > 0) await this.#send([actions.wait(0)], {});
+    if (this.#held.size > 0 && this.#lease) return this.#lease;
+    const request = clone(pb.ObserveRequestSchema, this.options);
+    // Elements that are still there keep their ids.
+    (request.tree ??= create(pb.TreeOptionsSchema)).previousObservationId = this.#previousId;
+    const seen = await this.#connection.observe(request);
+    this.#keep(seen);
+    return seen;
+  }
+
+  /** Captures a region of the latest observation anew, at native size. Only looks. */
+  async zoom(
+    region: MessageInitShape<typeof pb.RectSchema>,
+    image: Fields<typeof pb.ImageOptionsSchema> = {},
+  ): Promise<pb.Observation> {
+    const { mode, sessionId } = this.options;
+    const value = { observationId: (await this.observation()).id, region };
+    const target = { case: "zoom", value } as const;
+    return this.#connection.observe({ target, mode, image, sessionId, leaseTtl: {} });
+  }
+
+  /**
+   * The one element of that role whose name holds `name`, waiting for it to appear. A whole name
+   * beats a part of one, and an element that shows beats one that does not.
+   */
+  async find(role = "", name = "", options: WaitOptions = {}): Promise<pb.Element> {
+    const deadline = performance.now() + (options.timeoutSeconds ?? DEFAULT_WAIT_SECONDS) * 1000;
+    for (let seen = await this.observation(); ; seen = await this.observe()) {
+      const found = bestMatches(seen, role, name);
+      if (found.length > 1) {
+        const some = found.slice(0, 10).map((one) => `${one.id} ${JSON.stringify(one.name)}`);
+        throw new NotMetError(`${found.length} elements match; say more: ${some.join(", ")}`);
+      }
+      if (found[0]) return found[0];
+      const timeoutSeconds = (deadline - performance.now()) / 1000;
+      if (timeoutSeconds <= 0 || seen.mode !== pb.ObserveMode.ACCESSIBILITY) {
+        const why = seen.treeProblem?.message ?? "see the observation's elements";
+        throw new NotMetError(`no element matches ${JSON.stringify({ role, name })}; ${why}`);
+      }
+      await this.waitFor({ case: "elementAppears", value: { role, name } }, { timeoutSeconds });
+    }
+  }
+
+  /** Sends a batch at most once. Throws an ActionError unless it completes. */
+  async act(steps: pb.Action | pb.Action[], options: ActOptions = {}): Promise<pb.ActionResult> {
+    // Nobody has seen an observation that is taken here, so a fresher one is as good.
+    for (let tries = this.#lease || options.requestId ? 1 : TRIES_UNSEEN; ; tries--) {
+      const result = await this.#send([steps].flat(), options);
+      const stale = result.outcome === pb.Outcome.REFUSED && result.observation;
+      if (!stale || tries === 1) return completed(result);
+    }
+  }
+
+  click(target: actions.Target, options?: actions.ClickOptions): Promise<pb.ActionResult> {
+    return this.act(actions.click(target, options));
+  }
+
+  type(text: string): Promise<pb.ActionResult> {
+    return this.act(actions.typeText(text));
+  }
+
+  press(...chords: string[]): Promise<pb.ActionResult> {
+    return this.act(chords.map((chord) => actions.pressKey(chord)));
+  }
+
+  setValue(element: actions.Element, value: string | number | boolean): Promise<pb.ActionResult> {
+    return this.act(actions.setValue(element, value));
+  }
+
+  menu(...path: string[]): Promise<pb.ActionResult> {
+    return this.act(actions.selectMenu(...path));
+  }
+
+  /** Gives up the lease, and lets up what is held. */
+  async release(): Promise<void> {
+    const lease = this.#lease;
+    this.#forget();
+    if (lease) await this.#connection.call("release", { observationId: lease.id });
+  }
+
+  /** Throws a NotMetError unless the condition is met. The next action observes anew. */
+  async waitFor(
+    kind: MessageInitShape<typeof pb.ConditionSchema>["kind"],
+    { timeoutSeconds = DEFAULT_WAIT_SECONDS }: WaitOptions = {},
+  ): Promise<pb.WaitForResponse> {
+    const { target } = this.options;
+    const response = await this.#connection.call("waitFor", {
+      window: target.case === "window" ? target.value : undefined,
+      condition: { kind },
+      timeout: actions.duration(timeoutSeconds),
+    });
+    if (response.answer !== pb.WaitAnswer.MET) throw new NotMetError(response.message);
+    if (this.#held.size === 0) this.#forget();
+    return response;
+  }
+
+  /** In the title, or in an element's name or value. */
+  async waitForText(text: string, options: WaitOptions & { gone?: boolean } = {}): Promise<void> {
+    await this.waitFor(
+      { case: options.gone ? "textDisappears" : "textAppears", value: text },
+      options,
+    );
+  }
+
+  async waitUntilQuiet(seconds = 0.3, options?: WaitOptions): Promise<void> {
+    await this.waitFor({ case: "windowQuiet", value: actions.duration(seconds) }, options);
+  }
+
+  /** The picture, whenever it changes. Ends when the window closes. */
+  async *frames({
+    signal,
+    ...options
+  }: Omit<Fields<typeof pb.StreamFramesRequestSchema>, "target"> & {
+    signal?: AbortSignal;
+  } = {}): AsyncGenerator<pb.Frame, void> {
+    const request = { ...options, target: this.#target() };
+    for await (const { kind } of this.#connection.transport.stream(
+      "streamFrames",
+      request,
+      signal,
+    )) {
+      if (kind.case === "frame") yield kind.value;
+      else if (kind.case === "end" && kind.value.reason !== pb.StreamEndReason.TARGET_GONE) {
+        throw new RpcError("ABORTED", pb.StreamEndReason[kind.value.reason], kind.value.message);
+      }
+    }
+  }
+
+  /** It runs until `Desktop.stopRecording`, also after this process has ended. */
+  async startRecording(
+    options: Omit<Fields<typeof pb.StartRecordingRequestSchema>, "target"> = {},
+  ): Promise<pb.Recording> {
+    const request = { requestId: newRequestId(), ...options, target: this.#target() };
+    return present((await this.#connection.call("startRecording", request)).recording);
+  }
+
+  #target() {
+    const { target } = this.options;
+    return target.case === "zoom" ? undefined : target;
+  }
+
+  #keep(seen: pb.Observation): void {
+    this.#lease = seen;
+    this.#previousId = seen.id;
+    if (!seen.window) return;
+    // A title changes, and a dialog of the same app may come in front.
+    const value = create(pb.WindowSelectorSchema, { id: seen.window.id, pid: seen.window.pid });
+    this.options.target = { case: "window", value };
+  }
+
+  #forget(): void {
+    this.#lease = undefined;
+    this.#held.clear();
+  }
+
+  async #send(steps: pb.Action[], options: ActOptions): Promise<pb.ActionResult> {
+    const request = {
+      observationId: (await this.observation()).id,
+      actions: steps,
+      requestId: options.requestId,
+      delivery: options.foreground ? pb.Delivery.FOREGROUND : undefined,
+      allowContentChange: options.allowContentChange,
+      refresh: { mode: this.options.mode, ...options.refresh },
+    };
+    const result = await this.#connection.act(request, options.signal);
+    const refused = result.outcome === pb.Outcome.REFUSED;
+    if (result.outcome === pb.Outcome.COMPLETED) this.#noteHolds(steps);
+    else if (!refused) this.#held.clear();
+    if (result.observation) this.#keep(result.observation);
+    else if (!refused || LEASE_ENDED.includes(result.reason)) this.#forget();
+    return result;
+  }
+
+  #noteHolds(steps: pb.Action[]): void {
+    const button = (number: pb.Button) => `button ${number || pb.Button.LEFT}`;
+    for (const { kind } of steps) {
+      if (kind.case === "buttonDown") this.#held.add(button(kind.value.button));
+      else if (kind.case === "buttonUp") this.#held.delete(button(kind.value.button));
+      else if (kind.case === "keyDown") this.#held.add(kind.value.key.toLowerCase());
+      else if (kind.case === "keyUp") this.#held.delete(kind.value.key.toLowerCase());
+    }
+  }
+}
+
+function bestMatches(seen: pb.Observation, role: string, name: string): pb.Element[] {
+  const wanted = name.toLowerCase();
+  const rank = ({ name, states }: pb.Element) =>
+    (wanted && name.toLowerCase() === wanted ? 2 : 0) +
+    (states.includes("hidden") || states.includes("offscreen") ? 0 : 1);
+  const matches = seen.elements.filter(
+    (one) => (!role || one.role === role) && one.name.toLowerCase().includes(wanted),
+  );
+  const best = Math.max(...matches.map(rank));
+  return matches.filter((one) => rank(one) === best);
+}
