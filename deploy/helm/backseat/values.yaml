@@ -1,0 +1,41 @@
+# How many. They are named RELEASE-0, RELEASE-1 and so on.
+desktops: 3
+
+# Made by deploy/image/build, and pushed to a registry of yours.
+image: backseat:0.1.0
+imagePullSecrets: []
+
+# A Secret with the files that `backseat authorize` wrote, but for the CA's key.
+credentialsSecret: backseat-credentials
+
+# For gRPC over TLS, on the proxy and on each desktop.
+port: 7443
+metricsPort: 9464
+
+desktop:
+  screen: 1920x1080
+  # More flags for `backseat serve`.
+  flags: []
+  # How long running actions may take to end when a pod stops.
+  stopGraceSeconds: 20
+  # For the journal, the keys, images, recordings and the home folder.
+  storage: 10Gi
+  storageClass: ""
+  # These allow for an editor. A browser needs a gigabyte more.
+  resources:
+    requests: {cpu: 100m, memory: 256Mi}
+    limits: {memory: 2Gi}
+  nodeSelector: {}
+  tolerations: []
+
+proxy:
+  image: haproxy:2.6
+  replicas: 2
+  serviceType: ClusterIP
+  maxConnections: 8000
+  clusterDomain: cluster.local
+  # ADDRESS:PORT. Empty: the pod's own.
+  nameserver: ""
+  resources:
+    requests: {cpu: 250m, memory: 256Mi}
+    limits: {memory: 2Gi}
