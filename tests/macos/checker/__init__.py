@@ -1,0 +1,1 @@
+"""Type-checks the macOS build on Linux. tests/macos/check is the way in."""
