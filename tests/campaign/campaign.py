@@ -1,0 +1,110 @@
+"""Runs callers against a server that is killed, frozen and cut off, then checks the promises."""
+
+import argparse
+import collections
+import contextlib
+import sqlite3
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from campaign import invariants
+from campaign.callers import Callers
+from campaign.faults import Faults
+from harness import Desktop, Person, PlainApp, Server, pb, wait_until
+from harness.paths import BUILD
+from harness.relay import Relay
+
+CALLERS = 4
+
+
+@dataclass
+class Report:
+    outcomes: collections.Counter
+    faults: collections.Counter
+    violations: list
+
+
+def lose_spends(server):
+    """From now on no spend reaches the disk."""
+    with contextlib.closing(sqlite3.connect(server.state_dir / "journal.sqlite")) as journal:
+        journal.execute(
+            "CREATE TRIGGER lose BEFORE INSERT ON intents BEGIN SELECT RAISE(IGNORE); END"
+        )
+
+
+def storm(callers, faults, apps, actions, plan):
+    """Spreads the faults over the actions. The callers go on until both are done."""
+    over = threading.Event()
+    with ThreadPoolExecutor(CALLERS) as pool:
+        work = [
+            pool.submit(callers.work, f"c{n}", apps[n % len(apps)].id, lambda: not over.is_set())
+            for n in range(CALLERS)
+        ]
+
+        def await_actions(count):
+            def reached():
+                return len(callers.requests) >= count or any(each.done() for each in work)
+
+            wait_until(reached, "the callers")
+
+        try:
+            for index, fault in enumerate(plan):
+                await_actions(actions * index // len(plan))
+                faults.strike(fault)
+            await_actions(actions)
+        finally:
+            over.set()
+            for each in work:
+                each.result()
+
+
+def run(seed, actions, plan, durable=True):
+    """`plan` has an entry for each fault: None for the seed's choice, or (kind, service, phase)."""
+    with contextlib.ExitStack() as stack:
+        desktop = stack.enter_context(Desktop(size=(1024, 768)))
+        apps = [stack.enter_context(PlainApp(desktop, rect=(99, 99, 640, 120))) for _ in range(2)]
+        person = stack.enter_context(Person(desktop))
+        before = invariants.traces(desktop)
+        tripwire = desktop.folder / "tripwire"
+        env = {"LD_PRELOAD": str(BUILD / "tests/libtripwire.so"), "TRIPWIRE": str(tripwire)}
+        server = stack.enter_context(Server(desktop, env=env | {"SPDLOG_LEVEL": "debug"}))
+        if not durable:
+            lose_spends(server)
+        relay = stack.enter_context(Relay(server))
+        callers, faults = Callers(relay.socket, seed), Faults(server, relay, tripwire, seed)
+        storm(callers, faults, apps, actions, plan)
+
+        server.restart()
+        violations = [
+            *invariants.deliveries(callers.requests, apps),
+            *invariants.replays(callers.requests, server),
+            *invariants.holds(apps),
+            *(f"the person's {what}" for what in person.disturbances()),
+        ]
+        if person.text():
+            violations.append("the person's window got text")
+        server.stop()
+        after = invariants.traces(desktop)
+        violations += [f"changed: {name}" for name in before if before[name] != after[name]]
+    outcomes = collections.Counter(pb.Outcome.Name(r.answers[0].outcome) for r in callers.requests)
+    return Report(outcomes, faults.done, violations)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="tests/campaign/run", description=__doc__)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--actions", type=int, default=10_000, help="at least; 15,000 at most")
+    parser.add_argument("--faults", type=int, default=1000)
+    parser.add_argument("--lose-spends", action="store_true", help="which must make it fail")
+    options = parser.parse_args()
+    report = run(options.seed, options.actions, [None] * options.faults, not options.lose_spends)
+    print(f"{report.outcomes.total()} actions: {dict(report.outcomes)}")
+    print(f"{report.faults.total()} faults: {dict(report.faults)}")
+    print(f"{len(report.violations)} violations", *report.violations[:50], sep="\n")
+    return 1 if report.violations else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

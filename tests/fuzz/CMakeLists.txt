@@ -1,0 +1,6 @@
+foreach(name IN ITEMS chord config grant mcp receipt request selector)
+  backseat_program(fuzz-${name} SOURCES ${name}_fuzzer.cc DEPS coordinator mcp)
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  list(APPEND fuzzers fuzz-${name})
+endforeach()
+add_custom_target(fuzzers DEPENDS ${fuzzers})

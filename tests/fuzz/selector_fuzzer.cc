@@ -1,0 +1,25 @@
+// The first line is a selector, and the rest the survey of a desktop, both in protobuf's text.
+
+#include "absl/strings/str_split.h"
+#include "coordinator/windows/window_selector.h"
+#include "google/protobuf/text_format.h"
+#include "tests/fuzz/fuzzer.h"
+
+void backseat::Fuzz(const std::string& bytes) {
+  using google::protobuf::TextFormat;
+  const google::protobuf::LogSilencer quiet;
+  const std::pair<std::string, std::string> parts = absl::StrSplit(bytes, absl::MaxSplits('\n', 1));
+  v1::WindowSelector selector;
+  ipc::v1::SurveyResponse survey;
+  if (!TextFormat::ParseFromString(parts.first, &selector) ||
+      !TextFormat::ParseFromString(parts.second, &survey)) {
+    return;
+  }
+  const Scene scene = FilterWindows(survey);
+  Require(ListWindows(scene, selector, /*include_hidden=*/false).size() <=
+          ListWindows(scene, selector, /*include_hidden=*/true).size());
+  if (const absl::StatusOr<v1::Window> chosen = SelectWindow(scene, selector); chosen.ok()) {
+    const JudgedWindow* judged = scene.Find(*chosen);
+    Require(judged != nullptr && judged->reachable() && (selector.id() != 0 || judged->usable()));
+  }
+}
