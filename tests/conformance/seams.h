@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "capture-service/change/change_feed.h"
+#include "capture-service/platform.h"
+#include "input-service/window_system.h"
+
+namespace backseat::conformance {
+
+// This platform's back ends, connected once for the whole suite.
+struct Seams {
+  capture::ChangeFeed& changes;
+  capture::Platform& capture;
+  WindowSystem& input;
+  std::filesystem::path window_program;
+};
+
+Seams& TheSeams();
+
+// How long anything may take on a loaded machine.
+inline constexpr Duration kWaitLimit = std::chrono::seconds(20);
+
+// Asks until the answer is yes, or the limit has passed.
+bool Eventually(const std::function<bool()>& condition);
+
+std::optional<ipc::v1::WindowFacts> SurveyedFacts(uint64_t window_id);
+
+}  // namespace backseat::conformance

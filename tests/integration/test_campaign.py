@@ -1,0 +1,22 @@
+"""The fault campaign."""
+
+import pytest
+
+from campaign import campaign
+
+
+def test_every_fault_at_every_phase_breaks_no_promise():
+    report = campaign.run(seed=1, actions=300, plan=[None] * 60)
+    assert report.violations == []
+    assert {"OUTCOME_COMPLETED", "OUTCOME_REFUSED", "OUTCOME_UNKNOWN"} <= set(report.outcomes)
+
+
+def test_it_fails_when_a_spend_does_not_reach_the_disk():
+    plan = [("kill", "coordinator", "settle")] * 2
+    report = campaign.run(seed=1, actions=10, plan=plan, durable=False)
+    assert any("was refused, but arrived" in violation for violation in report.violations)
+
+
+@pytest.mark.long
+def test_ten_thousand_actions_under_a_thousand_faults():
+    assert campaign.run(seed=2, actions=10_000, plan=[None] * 1000).violations == []

@@ -1,0 +1,220 @@
+"""`backseat mcp`, through the official SDK's client."""
+
+import base64
+import contextlib
+import io
+import json
+import re
+import subprocess
+from types import SimpleNamespace
+
+import PIL.Image
+import pytest
+
+from harness import BIN, ROOT, Server, wait_until
+from harness.clients import CoveredForm, examples, node_program
+from harness.waiting import PATIENCE, read_line
+
+ERAS = {"legacy": "2025-11-25", "2026-07-28": "2026-07-28"}
+
+
+class Host:
+    def __init__(self, desktop, *flags, era="legacy"):
+        command = [*node_program("mcp_host"), era, BIN / "backseat", "mcp", *flags]
+        self.process = desktop.spawn(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.greeting = self._read()
+
+    def close(self):
+        self.process.communicate(timeout=PATIENCE)
+
+    def send(self, line):
+        self.process.stdin.write(f"{line}\n".encode())
+        self.process.stdin.flush()
+
+    def start(self, tool, **arguments):
+        self.send(json.dumps({"name": tool, "arguments": arguments}))
+
+    def call(self, tool, fails=False, **arguments):
+        """The result's `text`, its `image`, and the `id` of the observation in it."""
+        self.start(tool, **arguments)
+        result = self._read()
+        assert result.get("isError") == fails, str(result)[:2000]
+        text, *images = result["content"]
+        found = re.search(r"^observation: (\w+)", text["text"], re.MULTILINE)
+        image = images and PIL.Image.open(io.BytesIO(base64.b64decode(images[0]["data"])))
+        return SimpleNamespace(text=text["text"], image=image, id=found and found[1])
+
+    def act(self, seen, *actions, **arguments):
+        return self.call("act", observation_id=seen.id, actions=actions, **arguments)
+
+    def _read(self):
+        return json.loads(read_line(self.process.stdout, "the MCP host"))
+
+
+def click(x, y):
+    return {"click": {"point": {"x": x, "y": y}}}
+
+
+@pytest.fixture(scope="module")
+def server(desktop):
+    policy = desktop.folder / "policy.toml"
+    policy.write_text('version = 1\n[launch.terminal]\ncommand = ["xterm", "-T", "Launched"]\n')
+    with Server(desktop, "--policy", policy) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def host(desktop, server):
+    with contextlib.closing(Host(desktop, "--socket", server.socket)) as host:
+        yield host
+
+
+def test_both_eras_fill_in_a_form_in_covered_chromium(desktop, server, client):
+    with contextlib.closing(CoveredForm(desktop, client)) as form:
+        for era, version in ERAS.items():
+            with contextlib.closing(Host(desktop, "--socket", server.socket, era=era)) as host:
+                assert host.greeting["version"] == version
+                assert "list_windows" in host.greeting["instructions"]
+                window_id = re.search(r"(\d+) .*Guest form", host.call("list_windows").text)[1]
+                seen = host.call("observe", window_id=window_id)
+                assert seen.image.size == form.size
+                name, box, send = (
+                    re.search(rf"(e\d+) {control}", seen.text)[1]
+                    for control in ('textbox "Name"', 'checkbox "Vegetarian"', 'button "Send"')
+                )
+                filled = host.act(
+                    seen,
+                    {"set_value": {"element_id": name, "value": form.NAME}},
+                    {"click": {"element_id": box}},
+                )
+                assert f'"Name" = "{form.NAME}"' in filled.text
+                host.act(filled, {"click": {"element_id": send}})
+            form.assert_sent()
+
+
+def test_a_window_is_named_by_number_string_app_or_title(host, app):
+    names = [{"window_id": app.id}, {"window_id": str(app.id)}, {"window_id": hex(app.id)}]
+    for name in [*names, {"app": "plainapp"}, {"title": "plain"}]:
+        assert f"window: {app.id} " in host.call("observe", **name).text
+
+
+def test_the_docs_name_every_tool_and_their_examples_work(desktop, server, app):
+    config, steps = map(json.loads, examples("mcp.md", "json"))
+    _, *flags, _ = config["mcpServers"]["backseat"]["args"]
+    with contextlib.closing(Host(desktop, *flags, server.socket)) as host:
+        host.act(host.call("observe", window_id=app.id), *steps)
+    assert app.clicks() == [(30, 40, 3)]
+    assert app.text().startswith("Hello")
+    docs = (ROOT / "docs/mcp.md").read_text()
+    assert all(f"`{tool['name']}`" in docs for tool in host.greeting["tools"])
+
+
+def test_a_large_window_is_scaled_and_a_zoom_is_native(host, app):
+    app.resize(1600, 900)
+    seen = host.call("observe", window_id=app.id)
+    assert seen.image.width * seen.image.height <= 1_140_000
+    region = {"x": 0, "y": 0, "width": seen.image.width, "height": 100}
+    assert host.call("zoom", observation_id=seen.id, region=region).image.width == 1568
+    zoomed = host.call("zoom", observation_id=seen.id, region=region | {"width": 100})
+    host.act(zoomed, click(30, 40))
+    assert app.clicks() == [(30, 40, 1)]
+
+
+def test_a_refusal_says_what_to_do_next_and_that_works(host, app):
+    seen = host.call("observe", window_id=app.id)
+    app.label(20, 35, "Delete all")
+    refused = host.act(seen, click(30, 40), fails=True)
+    assert "next: Nothing was sent. Look at the new observation" in refused.text
+    assert refused.image
+    assert app.events() == []
+    host.act(refused, click(30, 40))
+    assert "An earlier act used this" in host.act(refused, click(30, 40), fails=True).text
+    assert app.clicks() == [(30, 40, 1)]
+
+    seen = host.call("observe", window_id=app.id)
+    dialog = app.open_dialog()
+    assert f"observe with window_id {dialog.id}" in host.act(seen, click(1, 1), fails=True).text
+
+
+def test_bad_arguments_are_results_that_a_model_can_correct(host, app):
+    seen = host.call("observe", window_id=app.id)
+    for tool, arguments, message in [
+        ("observe", {}, "give a window_id"),
+        ("observe", {"window_id": "first"}, "window_id takes a whole number"),
+        ("observe", {"title": "absent"}, "next: Call list_windows"),
+        ("observe", {"title": "plain", "display_id": 1}, "exclude each other"),
+        ("act", {"observation_id": seen.id, "actions": [{"type": "click"}]}, "it has: click, move"),
+        ("act", {"observation_id": seen.id, "actions": [{"press_key": {"chord": "x y"}}]}, "Enter"),
+    ]:
+        assert message in host.call(tool, fails=True, **arguments).text
+    assert app.events() == []
+
+
+def test_the_persons_devices_need_the_flag(desktop, server, client, host, app):
+    display = client.call("GetDesktop").displays[0].id
+    seen = host.call("observe", display_id=display)
+    assert "background_unavailable" in host.act(seen, click(1, 1), fails=True).text
+    assert "no argument" in host.act(seen, click(1, 1), delivery="foreground", fails=True).text
+    with contextlib.closing(Host(desktop, "--socket", server.socket, "--allow-foreground")) as bold:
+        done = bold.act(bold.call("observe", window_id=app.id), click(3, 4), delivery="foreground")
+    assert "route=foreground" in done.text
+    assert app.clicks() == [(3, 4, 1)]
+
+
+def test_a_cancelled_act_ends_between_two_events(host, client, app):
+    seen = host.call("observe", window_id=app.id)
+    steps = [click(1, 1), {"wait": {"duration": 100}}, click(2, 2)]
+    host.start("act", observation_id=seen.id, actions=steps)
+    wait_until(app.clicks, "the first click")
+    host.send("cancel")
+    assert "thrown" in host._read()
+    assert "cancelled" in client.call("GetAction", observation_id=seen.id).result.message
+    assert app.clicks() == [(1, 1, 1)]
+
+
+def test_a_model_can_stop_but_not_resume(host, client, app):
+    seen = host.call("observe", window_id=app.id)
+    host.call("stop", note="it went wrong")
+    try:
+        assert "only a person" in host.act(seen, click(1, 1), fails=True).text
+        assert "resume" not in json.dumps(host.greeting).lower()
+        host.start("resume")
+        assert "unknown tool" in host._read()["thrown"]
+        assert "it went wrong" in host.call("describe_desktop").text
+    finally:
+        client.call("Resume")
+    assert app.events() == []
+
+
+def test_an_app_is_launched_minimized_restored_and_quit(host, client):
+    assert "terminal" in host.call("list_apps").text
+    launched = host.call("launch_app", name="terminal")
+    [window] = client.windows({"title": "Launched"})
+    assert f"window: {window.id} " in launched.text
+    assert (
+        "answer: met"
+        in host.call("wait_for", title="Launched", condition={"window_quiet": 0.1}).text
+    )
+    host.act(launched, {"minimize_window": {}})
+    assert client.windows(window) == []
+    host.call("restore_window", window_id=window.id)
+    assert client.windows(window)
+    assert str(window.process_generation) in host.call("list_apps").text
+    host.call("quit_app", pid=window.pid, process_generation=str(window.process_generation))
+    wait_until(lambda: not client.windows(window), "the window to close")
+
+
+def test_the_clipboard_is_written_and_read(host, client):
+    host.call("write_clipboard", text="naïve")
+    assert client.call("ReadClipboard").text == "naïve"
+    assert json.loads(host.call("read_clipboard").text) == {"text": "naïve"}
+
+
+def test_the_server_may_start_after_the_host(desktop):
+    with (
+        Server(desktop, start=False) as late,
+        contextlib.closing(Host(desktop, "--socket", late.socket)) as host,
+    ):
+        assert "backseat serve" in host.call("describe_desktop", fails=True).text
+        late.start()
+        assert "platform: x11" in host.call("describe_desktop").text

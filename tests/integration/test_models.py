@@ -1,0 +1,388 @@
+"""The adapters for computer-use models, judged by what the window received."""
+
+import base64
+import contextlib
+import io
+import json
+import subprocess
+import sys
+
+import PIL.Image
+import pytest
+from Xlib import X
+
+import backseat
+from backseat.models import AnthropicAdapter, DeclinedError, GeminiAdapter, OpenAIAdapter
+from harness.clients import PYTHON_CLIENT, CoveredForm, examples
+from harness.paths import BUILD
+from harness.waiting import PATIENCE, read_line
+
+MODIFIERS = {"ctrl": X.ControlMask, "alt": X.Mod1Mask, "shift": X.ShiftMask}
+
+
+@pytest.fixture
+def sdk(server):
+    with backseat.connect(socket=server.socket) as sdk:
+        yield sdk
+
+
+@pytest.fixture
+def adapt(sdk, app):
+    return lambda kind, **options: kind(sdk, sdk.window(app.id), **options)
+
+
+def use(name, **arguments):
+    call = {"type": "tool_use", "id": f"id-{name}", "toolset_name": "computer"}
+    return call | {"name": name, "input": arguments}
+
+
+def batch(*actions, **fields):
+    return [{"type": "computer_call", "call_id": "c", "actions": list(actions), **fields}]
+
+
+def function(name, **arguments):
+    return {"functionCall": {"name": name, "args": arguments}}
+
+
+def decode(png):
+    return PIL.Image.open(io.BytesIO(base64.b64decode(png.split(",")[-1]))).convert("RGB")
+
+
+def image_of(result):
+    return decode(result["content"][0]["source"]["data"])
+
+
+def received(app):
+    """What arrived since the last call: "ctrl+1@5,6" is a press of button 1, "ctrl+s" of a key."""
+    words = []
+    for event in app.events("button_press", "key_press"):
+        held = [name for name, mask in MODIFIERS.items() if event.state & mask]
+        if event.kind == "button_press":
+            words.append("+".join([*held, f"{event.button}@{event.x},{event.y}"]))
+        elif not event.keysym.endswith("_L"):
+            words.append("+".join([*held, event.keysym]))
+    app.clear()
+    return words
+
+
+def last(app, kind):
+    event = app.events(kind)[-1]
+    return event.x, event.y
+
+
+def test_every_action_of_anthropics_toolset(adapt, app):
+    computer = adapt(AnthropicAdapter)
+    assert (computer.tool, computer.betas) == ({"type": "computer_toolset_20260801"}, [])
+
+    def run(*calls):
+        results = computer.run(calls)
+        assert not any(result.get("is_error") for result in results), results
+        return results
+
+    at = {"coordinate": [30, 40]}
+    scroll = {"scroll_direction": "left", "scroll_amount": 2}
+    for call, expected in [
+        (use("left_click", **at, text="ctrl+shift"), ["ctrl+shift+1@30,40"]),
+        (use("right_click"), ["3@30,40"]),
+        (use("middle_click", coordinate=[1, 2], key="alt"), ["alt+2@1,2"]),
+        (use("double_click", **at), ["1@30,40"] * 2),
+        (use("triple_click", **at), ["1@30,40"] * 3),
+        (use("scroll", **scroll, text="shift"), ["shift+6@30,40"] * 2),
+        (use("type", text="a\n"), ["a", "Return"]),
+        (use("key", text="ctrl+s"), ["ctrl+s"]),
+        (use("key", text="Page_Down Tab", repeat=2), ["Next", "Tab"] * 2),
+        (use("hold_key", text="Down", duration=0.05), ["Down"]),
+        (use("wait", duration=0), []),
+    ]:
+        [result] = run(call)
+        assert (result["tool_use_id"], result["toolset_name"]) == (call["id"], "computer")
+        assert received(app) == expected, call
+
+    run(use("left_click_drag", start_coordinate=[5, 6], coordinate=[200, 100]))
+    assert (last(app, "button_release"), received(app)) == ((200, 100), ["1@5,6"])
+    run(use("left_mouse_down"))
+    run(use("screenshot"))
+    run(use("mouse_move", coordinate=[70, 80]))
+    assert app.events("button_release") == []
+    *_, position = run(use("left_mouse_up"), use("cursor_position"))
+    assert (last(app, "button_release"), received(app)) == ((70, 80), ["1@200,100"])
+    assert position["content"] == [{"type": "text", "text": "X=70,Y=80"}]
+
+
+def test_every_action_of_openai(adapt, app):
+    computer = adapt(OpenAIAdapter)
+    at = {"x": 30, "y": 40}
+    buttons = {"left": 1, "right": 3, "wheel": 2, "back": 8, "forward": 9}
+    for action, expected in [
+        *(({"type": "click", "button": b, **at}, [f"{n}@30,40"]) for b, n in buttons.items()),
+        ({"type": "double_click", **at, "keys": ["CTRL"]}, ["ctrl+1@30,40"] * 2),
+        ({"type": "scroll", **at, "scroll_x": -10, "scroll_y": 0}, ["6@30,40"]),
+        ({"type": "scroll", **at, "scroll_x": 0, "scroll_y": 600}, ["5@30,40"] * 6),
+        ({"type": "keypress", "keys": ["CTRL", "A"]}, ["ctrl+a"]),
+        ({"type": "keypress", "keys": ["ARROWUP", "OPTION"]}, ["alt+Up"]),
+        ({"type": "keypress", "keys": ["a", "ENTER"]}, ["a", "Return"]),
+        ({"type": "type", "text": "hi"}, ["h", "i"]),
+        ({"type": "wait"}, []),
+        ({"type": "screenshot"}, []),
+    ]:
+        [output] = computer.run([{"type": "reasoning"}, *batch(action)])
+        assert received(app) == expected, action
+    assert (output["type"], output["call_id"]) == ("computer_call_output", "c")
+    assert decode(output["output"]["image_url"]).size == (640, 480)
+
+    computer.run(batch({"type": "drag", "path": [at, {"x": 90, "y": 10}, {"x": 200, "y": 100}]}))
+    assert (last(app, "button_release"), received(app)) == ((200, 100), ["1@30,40"])
+    computer.run(batch({"type": "move", "x": 7, "y": 8, "keys": ["SHIFT"]}))
+    assert (last(app, "motion"), app.events("motion")[-1].state) == ((7, 8), X.ShiftMask)
+
+    preview = adapt(OpenAIAdapter, preview=True)
+    assert (preview.tool["display_width"], preview.tool["environment"]) == (640, "linux")
+    preview.run([{"type": "computer_call", "call_id": "d", "action": {"type": "click", **at}}])
+    assert received(app) == ["1@30,40"]
+
+
+def test_every_function_of_gemini(adapt, app, monkeypatch):
+    computer = adapt(GeminiAdapter, search_url="s", own_functions=["mine"])
+
+    def run(*calls):
+        parts = computer.run(calls)
+        assert not any("error" in part["function_response"]["response"] for part in parts), parts
+        return parts
+
+    at = {"x": 500, "y": 250, "intent": "test"}
+    there = "@320,120"
+    for call, expected in [
+        (function("click", x=999, y=0), ["1@639,0"]),
+        (function("click_at", **at), [f"1{there}"]),
+        (function("double_click", **at), [f"1{there}"] * 2),
+        (function("triple_click", **at), [f"1{there}"] * 3),
+        (function("middle_click", **at), [f"2{there}"]),
+        (function("right_click", **at), [f"3{there}"]),
+        (function("scroll", **at, direction="down"), [f"5{there}"] * 4),
+        (function("scroll_at", **at, direction="right", magnitude=300), [f"7{there}"] * 2),
+        (function("scroll_document", direction="up"), ["4@320,240"] * 4),
+        (function("type", text="a", press_enter=True), ["a", "Return"]),
+        (function("type_text_at", **at, text="b"), [f"1{there}", "ctrl+a", "BackSpace", "b"]),
+        (function("press_key", key="Escape"), ["Escape"]),
+        (function("hotkey", keys=["Control", "c"]), ["ctrl+c"]),
+        (function("key_combination", keys="Control+Alt+X"), ["ctrl+alt+x"]),
+        (function("key_down", key="Shift"), []),
+        (function("click", **at), [f"shift+1{there}"]),
+        (function("key_up", key="Shift"), []),
+        (function("navigate", url="u"), ["ctrl+l", "u", "Delete", "Return"]),
+        (function("search"), ["ctrl+l", "s", "Delete", "Return"]),
+        (function("go_back"), ["alt+Left"]),
+        (function("go_forward"), ["alt+Right"]),
+        (function("take_screenshot"), []),
+        (function("open_web_browser"), []),
+    ]:
+        [part] = run({"text": "I think"}, function("mine"), call)
+        assert received(app) == expected, call
+    assert part["function_response"]["response"] == {"url": "window:Plain"}
+    assert decode(part["function_response"]["parts"][0]["inline_data"]["data"]).size == (640, 480)
+
+    run(function("drag_and_drop", **at, destination_x=100, destination_y=500))
+    assert (last(app, "button_release"), received(app)) == ((64, 240), [f"1{there}"])
+    run(function("mouse_down", **at))
+    run(function("mouse_up", x=100, y=100))
+    assert (last(app, "button_release"), received(app)) == ((64, 48), [f"1{there}"])
+    for name, x in (("move", 100), ("hover_at", 200)):
+        run(function(name, x=x, y=0))
+        assert last(app, "motion") == (x * 0.64, 0)
+
+    monkeypatch.setattr("time.sleep", (slept := []).append)
+    run(function("wait"), function("wait", seconds=3), function("wait_5_seconds"))
+    assert slept == [1, 3, 5]
+
+
+def test_the_image_keeps_its_declared_size_and_points_their_meaning_as_a_popup_opens(adapt, app):
+    computer = adapt(AnthropicAdapter, version="computer_20251124")
+    assert (computer.tool["display_width_px"], computer.tool["display_height_px"]) == (640, 480)
+    assert computer.betas == ["computer-use-2025-11-24"]
+
+    def call(action, **arguments):
+        arguments["action"] = action
+        return {"type": "tool_use", "id": "a", "name": "computer", "input": arguments}
+
+    popup = app.open_popup((600, 100, 680, 100))
+    # Both points are those of the picture without the popup.
+    turn = [call("mouse_move", coordinate=[9, 9]), call("left_click", coordinate=[300, 400])]
+    _, clicked = computer.run(turn)
+    assert received(app) == ["1@300,400"]
+    assert image_of(clicked).size == (640, 480)
+    assert image_of(clicked).getpixel((600, 75)) == (255, 255, 0)
+    computer.run([call("right_click")])
+    assert received(app) == ["3@300,400"]
+    computer.run([call("left_click", coordinate=[600, 75])])
+    assert [(e.window, e.x, e.y) for e in app.events("button_press")] == [(popup.id, 600, 50)]
+
+
+def test_a_large_window_fits_the_model_and_a_zoom_has_its_native_pixels(adapt, app):
+    app.resize(1800, 960)
+    app.paint((0, 0, 1800, 960), 0xFFFFFF)
+    app.paint((901, 481, 1, 1), 0xFF0000)
+    width, height = image_of(adapt(AnthropicAdapter).run([use("screenshot")])[0]).size
+    assert width <= 1568
+    assert 1400 < -(-width // 28) * -(-height // 28) <= 1568
+    large = adapt(AnthropicAdapter, large_images=True)
+    assert image_of(large.run([use("screenshot")])[0]).size == (1800, 960)
+    with pytest.raises(ValueError, match="1568"):
+        adapt(AnthropicAdapter, size=(1500, 1500))
+
+    computer = adapt(AnthropicAdapter, size=(900, 480))
+    turn = [use("zoom", region=[450, 240, 500, 260]), use("left_click", coordinate=[450, 240])]
+    zoomed = image_of(computer.run(turn)[0])
+    assert (zoomed.size, zoomed.getpixel((1, 1))) == ((100, 40), (255, 0, 0))
+    assert received(app) == ["1@900,480"]
+
+
+def test_a_modal_dialog_takes_the_windows_place_until_it_closes(adapt, app):
+    computer = adapt(AnthropicAdapter)
+    dialog = app.open_dialog(colour=0x0000FF)
+    click = use("left_click", coordinate=[10, 10])
+    assert "A dialog has opened" in computer.run([click])[0]["content"][0]["text"]
+    shown = image_of(computer.run([use("screenshot")])[0])
+    assert (shown.size, shown.getpixel((10, 10))) == ((640, 480), (0, 0, 255))
+    computer.run([click])
+    dialog.close()
+    computer.run([use("screenshot")])
+    computer.run([click])
+    assert [event.window for event in app.events("button_press")] == [dialog.id, app.id]
+
+
+def test_after_a_change_nothing_runs_until_the_model_has_looked(adapt, app):
+    computer = adapt(AnthropicAdapter)
+    app.label(20, 35, "Delete all")
+    click = use("left_click", coordinate=[30, 40])
+    for _ in range(2):
+        first, second = computer.run([click, use("type", text="x")])
+        assert first["is_error"]
+        assert "take a screenshot" in first["content"][0]["text"]
+        assert second["content"][0]["text"].startswith("Not executed")
+    assert app.events() == []
+    computer.run([use("screenshot")])
+    computer.run([click])
+    assert received(app) == ["1@30,40"]
+
+
+def test_a_malformed_call_is_an_error_for_the_model(adapt, app):
+    anthropic, openai, gemini = map(adapt, (AnthropicAdapter, OpenAIAdapter, GeminiAdapter))
+    for call in [
+        use("resume"),
+        use("left_click", coordinate=[640, 0]),
+        use("left_click", coordinate="30,40"),
+        use("left_click", coordinate=[float("nan"), 1]),
+        use("mouse_move"),
+        use("key", text="hello"),
+        use("key", text=""),
+        use("key", text="a", repeat=101),
+        use("type", text="\ud800"),
+        use("scroll", scroll_direction="in", scroll_amount=1),
+        use("wait", duration=1e9),
+        use("zoom", region=[9, 9, 1, 1]),
+    ]:
+        assert anthropic.run([call])[0]["is_error"], call
+    for action in [{"type": "resume"}, {"type": "drag", "path": [[1, 2]]}, 7]:
+        output, message = openai.run(batch(action, {"type": "type", "text": "x"}))
+        assert (output["call_id"], message["role"]) == ("c", "user")
+    for call in [function("click", x=1001, y=0), function("navigate", url="a\nb"), function("x")]:
+        parts = gemini.run([call, function("type", text="x")])
+        assert all("error" in part["function_response"]["response"] for part in parts)
+    assert app.events() == []
+
+
+def test_a_safety_check_needs_consent_before_any_of_the_turn_runs(adapt, app):
+    checks = [{"id": "1", "code": "malicious_instructions", "message": "Sure?"}]
+    decision = {"decision": "require_confirmation", "explanation": "Sure?"}
+    turns = {
+        OpenAIAdapter: batch({"type": "type", "text": "ab"}, pending_safety_checks=checks),
+        GeminiAdapter: [
+            function("type", text="a"),
+            function("type", text="b", safety_decision=decision),
+        ],
+    }
+    answers = {}
+    for kind, turn in turns.items():
+        for confirm in (None, lambda _: False):
+            with pytest.raises(DeclinedError):
+                adapt(kind, confirm=confirm).run(turn)
+        assert app.events() == []
+        answers[kind] = adapt(kind, confirm=lambda warning: warning == "Sure?").run(turn)[-1]
+        assert received(app) == ["a", "b"]
+    assert answers[OpenAIAdapter]["acknowledged_safety_checks"] == checks
+    assert (
+        answers[GeminiAdapter]["function_response"]["response"]["safety_acknowledgement"] == "true"
+    )
+
+
+def test_a_stop_is_told_to_the_model_and_the_loop(adapt, sdk, app):
+    computer = adapt(OpenAIAdapter)
+    sdk.stop()
+    try:
+        _, message = computer.run(batch({"type": "click", "x": 1, "y": 1}))
+    finally:
+        sdk.resume()
+    assert "A person has stopped" in message["content"][0]["text"]
+    assert computer.stopped
+    assert app.events() == []
+
+
+def run_python(desktop, server, *words, env=None):
+    env = {
+        "PYTHONPATH": str(BUILD / "python"),
+        "BACKSEAT_SOCKET": str(server.socket),
+        **(env or {}),
+    }
+    process = desktop.spawn([sys.executable, *words], env, stdout=subprocess.PIPE, text=True)
+    output = process.communicate(timeout=2 * PATIENCE)[0]
+    assert process.returncode == 0
+    return output
+
+
+def test_the_example_in_the_docs(desktop, server, app):
+    app.retitle("Order form")
+    [example] = examples("models.md", "python")
+    assert run_python(desktop, server, "-c", example) == "['text', 'image']\n"
+    assert received(app) == ["1@30,40"]
+
+
+@pytest.fixture(scope="module")
+def form(desktop, server):
+    with contextlib.closing(CoveredForm(desktop, server.client())) as form:
+        yield form
+
+
+def script_for(vendor, form):
+    """The turns of a model that fills in the form."""
+    name, box, send = ([round(value) for value in place] for place in form.places.values())
+    if vendor == "anthropic":
+        look = {"name": "screenshot"}
+        click = lambda at: {"name": "left_click", "input": {"coordinate": at}}  # noqa: E731
+        keys = [("key", "ctrl+a"), ("type", form.NAME)]
+        typing = [{"name": action, "input": {"text": text}} for action, text in keys]
+        return [[look], [click(name), *typing, click(box), look], [click(send)]]
+    if vendor == "openai":
+        click = lambda at: {"type": "click", "button": "left", "x": at[0], "y": at[1]}  # noqa: E731
+        typing = [{"type": "keypress", "keys": ["CTRL", "A"]}, {"type": "type", "text": form.NAME}]
+        return [[{"type": "screenshot"}], [click(name), *typing, click(box)], [click(send)]]
+    name, box, send = (
+        {"x": x * 1000 // form.size[0], "y": y * 1000 // form.size[1]} for x, y in (name, box, send)
+    )
+    typing = {"name": "type_text_at", "args": name | {"text": form.NAME}}
+    return [[typing, {"name": "click", "args": box}], [{"name": "click", "args": send}]]
+
+
+@pytest.mark.parametrize("vendor", ["anthropic", "openai", "gemini"])
+def test_the_agent_loop_fills_in_a_form_in_covered_chromium(desktop, server, form, vendor):
+    script = desktop.folder / f"{vendor}.json"
+    script.write_text(json.dumps(script_for(vendor, form)))
+    folder = PYTHON_CLIENT / "examples"
+    mock = desktop.spawn([sys.executable, folder / "mock_model.py", script], stdout=subprocess.PIPE)
+    flags = ["--model", "m", "--title", form.TITLE, "--url", read_line(mock.stdout, "the mock")]
+    key = {f"{vendor.upper()}_API_KEY": "none"}
+    said = run_python(desktop, server, folder / "agent.py", vendor, "Sign up", *flags, env=key)
+    mock.terminate()
+    answers = set(mock.communicate()[0].decode().splitlines())
+    assert answers - {"OK"} == {"image {}x{}".format(*form.size)}
+    assert said == "The script has ended.\n"
+    form.assert_sent()

@@ -1,0 +1,105 @@
+"""The devices that Backseat adds to the X server cost the person nothing, and go when it stops."""
+
+import pytest
+from Xlib.ext import xinput
+
+from harness import Desktop, Person, Server, actions, apps, assert_completed, pb, wait_until
+from harness.elements import centre, find, observe_tree
+
+
+def our_devices(desktop):
+    devices = desktop.x.xinput_query_device(xinput.AllMasterDevices).devices
+    return [device.name for device in devices if device.name.startswith("Backseat")]
+
+
+def type_in(server, app, text, **fields):
+    client = server.client()
+    assert_completed(client.act(client.observe(app), actions.type_text(text), **fields))
+
+
+def assert_person_types_once(person, probe, text):
+    before = probe.value("Name") or ""
+    person.pick(probe.id)
+    person.type(text + ".")
+    wait_until(lambda: (probe.value("Name") or "").startswith(before + text + "."), repr(text))
+    assert probe.value("Name") == before + text + "."
+
+
+def test_chromium_hears_each_of_the_persons_keys_once_while_servers_come_and_go(desktop, app):
+    with (
+        Server(desktop) as first,
+        Server(desktop) as second,
+        apps.Probe(desktop, "chromium") as browser,
+        Person(desktop) as person,
+    ):
+        assert_person_types_once(person, browser, "Before")
+        type_in(first, app, "x")
+        assert our_devices(desktop)
+        assert_person_types_once(person, browser, "Both")
+        type_in(second, browser, "Жé.", delivery=pb.DELIVERY_FOREGROUND)
+        wait_until(lambda: browser.value("Name").endswith("Both.Жé."), "the foreground text")
+
+        first.stop()
+        assert our_devices(desktop)
+        assert_person_types_once(person, browser, "Second")
+        with apps.Probe(desktop, "chromium") as newcomer:
+            assert_person_types_once(person, newcomer, "New")
+
+        second.stop()
+        assert not our_devices(desktop)
+        assert_person_types_once(person, browser, "After")
+
+
+def test_apps_that_we_typed_in_outlive_our_devices_and_follow_a_new_layout(desktop):
+    with (
+        Server(desktop) as server,
+        apps.Probe(desktop, "gtk3") as gtk3,
+        apps.Probe(desktop, "gtk4") as gtk4,
+        apps.Probe(desktop, "qt") as qt,
+        apps.Probe(desktop, "tk") as tk,
+        apps.Probe(desktop, "xterm") as xterm,
+        Person(desktop) as person,
+    ):
+        probes = gtk3, gtk4, qt, tk, xterm
+        desktop.run("setxkbmap", "fr")
+        for probe in probes:
+            type_in(server, probe, "aЖ")
+            probe.wait_for("change", value="aЖ")
+        server.stop()
+        assert not our_devices(desktop)
+
+        desktop.run("setxkbmap", "de")
+        for probe in probes:
+            assert_person_types_once(person, probe, "yzß")
+
+
+@pytest.mark.parametrize("toolkit", ["gtk4", "chromium"])
+def test_an_apps_cursor_is_never_left_on_our_pointer(tmp_path, toolkit):
+    """The X server would go on drawing it after the app has freed it, and crash."""
+    size = 1280, 900
+    with (
+        Desktop(size=size, x_flags=["-fbdir", tmp_path]) as desktop,
+        Server(desktop) as server,
+        apps.Probe(desktop, toolkit) as probe,
+        Person(desktop) as person,
+    ):
+
+        def screen():
+            """With the cursors, which an X client never gets to see."""
+            person.pointer()
+            return (tmp_path / "Xvfb_screen0").read_bytes()
+
+        client, before = server.client(), screen()
+        point = centre(find(observe_tree(client, probe, "textbox", "Name"), "textbox", "Name"))
+        seen = client.observe(probe)
+        right = actions.click(*point, button=pb.BUTTON_RIGHT)
+        for step in (
+            actions.button_down(*point),
+            actions.move(point[0] + 5, point[1]),
+            actions.button_up(),
+            right,
+            actions.key("Escape"),
+        ):
+            result = client.act(seen, step, allow_content_change=True)
+            seen = assert_completed(result).observation
+            wait_until(lambda: screen() == before, "a screen with no second cursor", timeout=10)
