@@ -15,9 +15,7 @@ namespace {
 
 Layer Blank(SurfaceId surface, const DesktopRect& bounds, double scale) {
   const PixelRect size = PixelsUnder(bounds, bounds, scale);
-  const Pixels pixels = Pixels::Allocate(size.width, size.height);
-  pixels.Fill(pixels.rect(), kBackdrop);
-  return {surface, bounds, pixels};
+  return {surface, bounds, Pixels::Backdrop(size.width, size.height)};
 }
 
 // For a window that mostly lies on a display of another density.

@@ -10,6 +10,12 @@ Pixels Pixels::Allocate(int width, int height) {
   return {{std::allocator<uint32_t>().allocate(count), release}, width, height, width};
 }
 
+Pixels Pixels::Backdrop(int width, int height) {
+  Pixels pixels = Allocate(width, height);
+  pixels.Fill(pixels.rect(), kBackdrop);
+  return pixels;
+}
+
 Pixels Pixels::Crop(const PixelRect& area) const {
   const PixelRect inside = area.Intersection(rect());
   return {{first_, Row(inside.y) + inside.x}, inside.width, inside.height, stride_};

@@ -50,6 +50,8 @@ class Pixels {
 
   // The content is undefined.
   static Pixels Allocate(int width, int height);
+  // Filled with kBackdrop.
+  static Pixels Backdrop(int width, int height);
 
   int width() const { return width_; }
   int height() const { return height_; }

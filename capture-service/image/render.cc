@@ -44,8 +44,7 @@ absl::StatusOr<PixelRect> AreaToShow(const Frame& frame, const ipc::v1::CaptureR
 
 Pixels Compose(const Frame& frame, const PixelRect& area) {
   if (frame.layers.size() == 1) return frame.layers.front().pixels.Crop(area);
-  Pixels canvas = Pixels::Allocate(area.width, area.height);
-  canvas.Fill(canvas.rect(), kBackdrop);
+  Pixels canvas = Pixels::Backdrop(area.width, area.height);
   for (const Layer& layer : frame.layers) {
     const PixelRect place = Place(frame, layer);
     const Pixels from = layer.pixels.Crop(area.Moved(-place.x, -place.y));
@@ -91,9 +90,8 @@ Scaling FirstScaling(const PixelRect& area, const v1::ImageOptions& options) {
 
 Pixels Padded(const Pixels& picture, const v1::ImageOptions& options) {
   if (!options.has_canvas()) return picture;
-  Pixels padded = Pixels::Allocate(static_cast<int>(options.canvas().width()),
+  Pixels padded = Pixels::Backdrop(static_cast<int>(options.canvas().width()),
                                    static_cast<int>(options.canvas().height()));
-  padded.Fill(padded.rect(), kBackdrop);
   picture.CopyTo(padded.Crop(picture.rect()));
   return padded;
 }

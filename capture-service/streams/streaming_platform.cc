@@ -43,8 +43,7 @@ absl::StatusOr<PixelRect> SizeInPixels(const DesktopRect& bounds, double scale) 
 
 // A window's corners are round, and some windows can be seen through.
 Pixels OverBackdrop(const Pixels& from) {
-  Pixels to = Pixels::Allocate(from.width(), from.height());
-  to.Fill(to.rect(), kBackdrop);
+  Pixels to = Pixels::Backdrop(from.width(), from.height());
   libyuv::ARGBBlend(from.bytes(), from.stride_bytes(), to.bytes(), to.stride_bytes(), to.bytes(),
                     to.stride_bytes(), to.width(), to.height());
   return to;
@@ -163,9 +162,7 @@ absl::StatusOr<Layer> StreamingPlatform::ReadAttachment(const ListedWindow& wind
   ASSIGN_OR_RETURN(const PixelRect size, SizeInPixels(window.bounds, scale));
   if (!window.shareable) {
     // A click there would land on it, so the image must not show what is under it.
-    const Pixels blank = Pixels::Allocate(size.width, size.height);
-    blank.Fill(size, kBackdrop);
-    return Layer{SurfaceOf(window), window.bounds, blank};
+    return Layer{SurfaceOf(window), window.bounds, Pixels::Backdrop(size.width, size.height)};
   }
   ASSIGN_OR_RETURN(const Pixels picture, pool_.Picture({SurfaceOf(window), size, {}}));
   return Layer{SurfaceOf(window), window.bounds, picture.Clone(), /*translucent=*/true};
