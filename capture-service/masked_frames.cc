@@ -5,7 +5,7 @@
 #include <map>
 #include <ranges>
 
-#include "absl/strings/str_cat.h"
+#include "capture-service/displays.h"
 #include "capture-service/image/render.h"
 #include "common/access/app_filter.h"
 #include "common/status_macros.h"
@@ -35,17 +35,14 @@ absl::StatusOr<Frame> MaskedFrames::Read(const ipc::v1::Target& target, When whe
   if (!target.has_display() || !target.has_apps()) return frames_.Read(target, when);
   ASSIGN_OR_RETURN(const ipc::v1::SurveyResponse survey, windows_.Survey());
   const uint32_t id = target.display().id();
-  const auto display = std::ranges::find(survey.displays(), id, &v1::Display::id);
-  if (display == survey.displays().end()) {
-    return absl::NotFoundError(absl::StrCat("display ", id, " is gone; list the displays again"));
-  }
+  ASSIGN_OR_RETURN(const v1::Display display, FindDisplay(survey.displays(), id));
   const AppFilter apps = AppFilter::From(target.apps());
-  const auto bounds = DesktopRect::From(display->bounds());
+  const auto bounds = DesktopRect::From(display.bounds());
   Frame frame;
   frame.target = target;
-  *frame.target.mutable_display() = *display;
+  *frame.target.mutable_display() = display;
   frame.display_id = id;
-  frame.scale = display->scale();
+  frame.scale = display.scale();
 
   // Each window brings its popups.
   std::map<uint64_t, Layer> readable;

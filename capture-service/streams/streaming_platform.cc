@@ -169,22 +169,18 @@ absl::StatusOr<Layer> StreamingPlatform::ReadAttachment(const ListedWindow& wind
 }
 
 absl::StatusOr<Frame> StreamingPlatform::ReadDisplay(uint32_t id) {
-  const std::vector<v1::Display> displays = screen_.Displays();
-  const auto display = std::ranges::find(displays, id, &v1::Display::id);
-  if (display == displays.end()) {
-    return absl::NotFoundError(absl::StrCat("display ", id, " is gone; list the displays again"));
-  }
-  const auto bounds = DesktopRect::From(display->bounds());
-  ASSIGN_OR_RETURN(const PixelRect size, SizeInPixels(bounds, display->scale()));
-  const Subject subject{SurfaceOf(*display), size, KeptOutOfDisplays(screen_.ShownWindows())};
+  ASSIGN_OR_RETURN(const v1::Display display, FindDisplay(screen_.Displays(), id));
+  const auto bounds = DesktopRect::From(display.bounds());
+  ASSIGN_OR_RETURN(const PixelRect size, SizeInPixels(bounds, display.scale()));
+  const Subject subject{SurfaceOf(display), size, KeptOutOfDisplays(screen_.ShownWindows())};
   ASSIGN_OR_RETURN(const Pixels picture, pool_.Picture(subject));
   if (!std::ranges::includes(subject.excluded, KeptOutOfDisplays(screen_.ShownWindows()))) {
     return MovedMeanwhile();
   }
   Frame frame;
-  *frame.target.mutable_display() = *display;
+  *frame.target.mutable_display() = display;
   frame.display_id = id;
-  frame.scale = display->scale();
+  frame.scale = display.scale();
   frame.layers.push_back({subject.surface, bounds, picture.Clone()});
   return frame;
 }

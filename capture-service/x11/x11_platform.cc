@@ -4,6 +4,7 @@
 #include <xcb/shape.h>
 
 #include "absl/strings/str_cat.h"
+#include "capture-service/displays.h"
 #include "capture-service/platform.h"
 #include "capture-service/x11/image_reader.h"
 #include "capture-service/x11/surface_watch.h"
@@ -95,15 +96,11 @@ class X11Platform final : public Platform {
   }
 
   absl::StatusOr<Frame> ReadDisplay(uint32_t id) {
-    const std::vector<v1::Display> displays = ReadDisplays(*x_);
-    const auto display = std::ranges::find(displays, id, &v1::Display::id);
-    if (display == displays.end()) {
-      return absl::NotFoundError(absl::StrCat("display ", id, " is gone; list the displays again"));
-    }
-    const auto bounds = DesktopRect::From(display->bounds());
+    ASSIGN_OR_RETURN(const v1::Display display, FindDisplay(ReadDisplays(*x_), id));
+    const auto bounds = DesktopRect::From(display.bounds());
     ASSIGN_OR_RETURN(auto image, reader_.Read(x_->root(), ToPixels(bounds)));
     Frame frame;
-    *frame.target.mutable_display() = *display;
+    *frame.target.mutable_display() = display;
     frame.display_id = id;
     frame.layers.push_back({{SurfaceId::Kind::kDisplay, id}, bounds, std::move(image.pixels)});
     return frame;
