@@ -3,6 +3,7 @@
 
 #include "capture-service/capturer.h"
 #include "capture-service/test_frames.h"
+#include "capture-service/test_png.h"
 #include "common/fake_clock.h"
 #include "gtest/gtest.h"
 
@@ -57,7 +58,7 @@ class LastLookTest : public ::testing::Test {
     const int reads = window_.reads;
     const ipc::v1::CaptureResponse fresh =
         *Capturer(clock_, window_, window_, window_.feed, history_).Capture(request_);
-    EXPECT_TRUE(got.image().data() == fresh.image().data());
+    EXPECT_TRUE(Shows(got.image(), Decode(fresh.image())));
     EXPECT_TRUE(got.reference() == fresh.reference());
     return reads;
   }

@@ -1,11 +1,10 @@
 #include "capture-service/image/render.h"
 
-#include <isa-l/igzip_lib.h>
-
 #include <limits>
 
 #include "capture-service/image/scaler.h"
 #include "capture-service/test_frames.h"
+#include "capture-service/test_png.h"
 #include "gtest/gtest.h"
 
 // NOLINTBEGIN(bugprone-random-generator-seed): seeded property tests.
@@ -16,39 +15,6 @@ absl::StatusOr<ipc::v1::CaptureResponse> Render(const Frame& frame,
                                                 const ipc::v1::CaptureRequest& request) {
   PngEncoder png;
   return Render(frame, request, png);
-}
-
-// Reads only the unfiltered RGB files that the encoder writes.
-Pixels Decode(const v1::Image& image) {
-  std::string compressed;
-  for (size_t at = 8; at < image.data().size();) {
-    size_t length = 0;
-    for (const char byte : image.data().substr(at, 4)) {
-      length = (length << 8) | static_cast<uint8_t>(byte);
-    }
-    if (image.data().substr(at + 4, 4) == "IDAT") compressed += image.data().substr(at + 8, length);
-    at += length + 12;
-  }
-  Pixels pixels =
-      Pixels::Allocate(static_cast<int>(image.width()), static_cast<int>(image.height()));
-  std::vector<uint8_t> rows(static_cast<size_t>(1 + (3 * pixels.width())) * pixels.height());
-  const auto state = std::make_unique<inflate_state>();
-  isal_inflate_init(state.get());
-  state->crc_flag = ISAL_ZLIB;
-  state->next_in = reinterpret_cast<uint8_t*>(compressed.data());
-  state->avail_in = static_cast<uint32_t>(compressed.size());
-  state->next_out = rows.data();
-  state->avail_out = static_cast<uint32_t>(rows.size());
-  EXPECT_EQ(isal_inflate(state.get()), ISAL_DECOMP_OK);
-  EXPECT_EQ(state->block_state, ISAL_BLOCK_FINISH);
-  const uint8_t* next = rows.data();
-  for (int y = 0; y < pixels.height(); ++y) {
-    ++next;
-    for (int x = 0; x < pixels.width(); ++x, next += 3) {
-      pixels.Row(y)[x] = kBlack | (next[0] << 16) | (next[1] << 8) | next[2];
-    }
-  }
-  return pixels;
 }
 
 ImagePoint CenterOfDarkness(const Pixels& pixels) {
@@ -70,12 +36,7 @@ TEST(RenderTest, APngOfAnySizeIsLossless) {
     const Frame frame = PlainFrame({0, 0, Between(1, 700, random), Between(1, 400, random)});
     const Pixels& source = frame.layers.front().pixels;
     FillWithNoise(source, random);
-    const Pixels decoded = Decode(Render(frame, {})->image());
-    ASSERT_EQ(decoded.rect(), source.rect());
-    for (int y = 0; y < source.height(); ++y) {
-      ASSERT_TRUE(std::equal(source.Row(y), source.Row(y) + source.width(), decoded.Row(y),
-                             [](uint32_t from, uint32_t to) { return (from | kBlack) == to; }));
-    }
+    ASSERT_TRUE(Shows(Render(frame, {})->image(), source)) << round;
   }
 }
 
@@ -122,16 +83,16 @@ TEST(RenderTest, ACanvasKeepsItsSizeWhenThePictureShrinksToFitTheReply) {
   EXPECT_LT(response->frame().scale(), 0.5);
 }
 
-TEST(RenderTest, WhatAnEncoderRemembersNeverChangesAFile) {
+TEST(RenderTest, WhatAnEncoderRemembersNeverChangesAPicture) {
   std::mt19937 random(5);
-  const Frame frame = PlainFrame({0, 0, 1000, 300});
+  const Frame frame = PlainFrame({0, 0, 1000, 140});
+  const Pixels& source = frame.layers.front().pixels;
   PngEncoder experienced;
-  for (int round = 0; round < 100; ++round) {
-    const int side = round % 2 == 0 ? 1 : 200;
-    const PixelRect change{Between(0, 999, random), Between(0, 299, random), side, side};
-    FillWithNoise(frame.layers.front().pixels.Crop(change), random);
-    ASSERT_TRUE(Render(frame, {}, experienced)->image().data() == Render(frame, {})->image().data())
-        << round;
+  for (int y = 0; y < source.height(); ++y) {
+    for (const int side : {100, 1}) {
+      FillWithNoise(source.Crop({Between(0, 999, random), y, side, side}), random);
+      ASSERT_TRUE(Shows(Render(frame, {}, experienced)->image(), source)) << y;
+    }
   }
 }
 
