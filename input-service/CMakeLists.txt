@@ -2,7 +2,8 @@ add_subdirectory(elements)
 
 backseat_library(input_logic
   SOURCES
-    batch.cc dispatcher.cc hand.cc planner.cc recovery_notes.cc route_choice.cc target_checks.cc
+    batch.cc dispatcher.cc hand.cc key_place.cc planner.cc recovery_notes.cc route_choice.cc
+    target_checks.cc
   DEPS common)
 set_target_properties(input_logic PROPERTIES UNITY_BUILD ON)
 

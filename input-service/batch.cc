@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/action_traits.h"
+#include "input-service/key_place.h"
 #include "input-service/planner.h"
 #include "input-service/target_checks.h"
 
@@ -144,18 +145,6 @@ class Batch final : public StepContext {
     return std::nullopt;
   }
 
-  std::optional<Halt> CheckObservedFocus() {
-    const ipc::v1::Focus& observed = request_.focus();
-    if (on_display()) return CheckKeyboardIsWith(observed.window_id());
-    if (!observed.has_control()) return std::nullopt;
-    return elements_.CheckFocus(request_.target().window(), observed);
-  }
-
-  std::optional<Halt> CheckKeyboardIsWith(uint64_t window) {
-    if (system_.FocusedWindow() == window) return std::nullopt;
-    return Halt{v1::REASON_FOCUS_CHANGED, "the keyboard went to another window; observe again"};
-  }
-
   std::optional<Halt> CheckNoDialog(bool keys) const {
     if (!state_.blocked) return std::nullopt;
     return Halt{keys && sent_ ? v1::REASON_FOCUS_CHANGED : v1::REASON_BLOCKED_BY_DIALOG,
@@ -174,10 +163,7 @@ class Batch final : public StepContext {
     if (CommandsWindow(action)) return sent_ ? CheckNoDialog(/*keys=*/false) : std::nullopt;
     const bool releases = action.has_key_up() || action.has_button_up();
     if (sent_ && !releases) RETURN_IF_HALTED(CheckNoDialog(GoesToFocus(action)));
-    if (!action.has_move() && !std::exchange(focus_may_have_moved_, true) && GoesToFocus(action)) {
-      return CheckObservedFocus();
-    }
-    return std::nullopt;
+    return keys_.BeforeStep(action);
   }
 
   StepOutcome RunStep(int index) {
@@ -233,12 +219,14 @@ class Batch final : public StepContext {
     RETURN_IF_HALTED(hand_.sink(route).Vet(*events, state_));
     RETURN_IF_HALTED(Prepare(route));
     step.result.set_route(std::string(RouteName(route)));
-    if (on_display()) keyboard_window_ = system_.FocusedWindow();
-    RETURN_IF_HALTED(Play(route, *events, step));
-    if (hand_.sink(route).AwaitApp(kPatienceForEvidence, must_halt_) == Reading::kDone) {
+    if (GoesToFocus(action)) RETURN_IF_HALTED(keys_.BeginKeys(action));
+    step.halt = Play(route, *events, step);
+    if (!step.halt &&
+        hand_.sink(route).AwaitApp(kPatienceForEvidence, must_halt_) == Reading::kDone) {
       step.result.set_evidence(v1::EVIDENCE_RECEIVED);
     }
-    return std::nullopt;
+    if (GoesToFocus(action)) keys_.EndKeys(step);
+    return step.halt;
   }
 
   std::optional<Halt> Play(Route route, std::span<const Event> rest, StepOutcome& step) {
@@ -260,10 +248,11 @@ class Batch final : public StepContext {
         continue;
       }
       if (behind) RETURN_IF_HALTED(AwaitApp(route));
-      if (behind && next.IsKey()) RETURN_IF_HALTED(CheckKeysStay(may_have_opened_window));
+      if (behind && next.IsKey()) RETURN_IF_HALTED(keys_.BetweenBursts(may_have_opened_window));
 
       std::span<const Event> burst = rest.first(std::min(rest.size(), kLongestBurst));
       burst = {burst.begin(), std::ranges::find_if(burst, &Event::IsPacing)};
+      if (next.IsKey()) burst = burst.first(keys_.BurstLength(burst));
       const size_t offered = burst.size();
       const std::optional<Halt> halt = hand_.Send(route, burst, state_, must_halt_);
       if (const size_t done = offered - burst.size(); done > 0) {
@@ -280,13 +269,6 @@ class Batch final : public StepContext {
     return std::nullopt;
   }
 
-  std::optional<Halt> CheckKeysStay(bool may_have_opened_window) {
-    if (may_have_opened_window) system_.AwaitNewWindows();
-    if (on_display()) return CheckKeyboardIsWith(keyboard_window_);
-    RETURN_IF_HALTED(Look());
-    return CheckNoDialog(/*keys=*/true);
-  }
-
   const ipc::v1::DispatchRequest& request_;
   WindowSystem& system_;
   Elements& elements_;
@@ -300,9 +282,7 @@ class Batch final : public StepContext {
   TargetState state_;
   bool sent_ = false;
   bool activated_ = false;
-  bool focus_may_have_moved_ = false;
-  // On a display, the window that had the keyboard when the step began.
-  uint64_t keyboard_window_ = 0;
+  KeyPlace keys_{request_, system_, elements_, must_halt_};
 };
 
 }  // namespace
