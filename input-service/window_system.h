@@ -30,6 +30,9 @@ struct TargetState {
   // A modal dialog of the window's is open.
   bool blocked = false;
   Toolkit toolkit = Toolkit::kUnknown;
+  // The app's other shown windows, popups aside, and those of them that belong to this one.
+  std::vector<uint64_t> app_windows = {};
+  std::vector<uint64_t> dialogs = {};
 };
 
 // Whether an app has read all that was sent to it.

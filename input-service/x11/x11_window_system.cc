@@ -137,6 +137,11 @@ class X11WindowSystem final : public WindowSystem {
     state.blocked = std::ranges::any_of(windows, [&](const TopLevel& other) {
       return other.shown && other.modal && !other.IsPopup() && other.transient_for == window.id;
     });
+    for (const TopLevel& other : windows) {
+      if (&other == &window || !other.shown || other.IsPopup() || !SameApp(other, window)) continue;
+      state.app_windows.push_back(other.id);
+      if (other.transient_for == window.id) state.dialogs.push_back(other.id);
+    }
     return state;
   }
 
