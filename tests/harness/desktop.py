@@ -20,6 +20,8 @@ from harness.waiting import PATIENCE, read_line, wait_until
 WINDOW_MANAGERS = {
     "openbox": ["openbox", "--sm-disable"],
     "xfwm4": ["xfwm4", "--sm-client-disable", "--compositor=on", "--vblank=off"],
+    "i3": ["i3", "-c", FIXTURES / "i3_floating.conf"],
+    "i3-tiling": ["i3", "-c", FIXTURES / "i3_tiling.conf"],
 }
 
 
