@@ -4,12 +4,12 @@ Start the Server first: Chromium, Firefox and Qt look for the accessibility swit
 they start.
 """
 
+import contextlib
 import itertools
 import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
@@ -22,11 +22,13 @@ from Xlib.protocol.event import ClientMessage
 
 from harness.pages import PageServer
 from harness.paths import FIXTURES
+from harness.probe_commands import TERMINALS, probe_command
 from harness.waiting import wait_until
 
 BROWSERS = ("chromium", "firefox")
 WITH_ELEMENTS = ("gtk3", "gtk4", "qt", *BROWSERS)
 TOOLKITS = (*WITH_ELEMENTS, "tk")
+ALL_PROBES = (*TOOLKITS, *TERMINALS, "gtk2", "qt5", "swing", "wx", "fltk", "sdl", "glfw", "emacs", "wine")
 PAD_COLOUR = (0, 200, 200)
 
 _numbers = itertools.count(1)
@@ -174,12 +176,14 @@ class Probe(App):
     buttons OK, Locked (disabled), Ask (with a tooltip) and Context (its context menu has Cut and
     Copy). Ask and Save As… open the modal dialog Question, with a button Close.
 
-    The pad records click, double_click (after two clicks began), right_click and hover with x and
-    y, drag with to_x and to_y too, and wheel with dx and dy (notches; pixels in browsers). The rest
-    are chord (chord, such as "ctrl+k"), change (name, value), press (name), menu (name) and
-    dialog (open).
+    The pad records click, double_click (after two clicks began), middle_click, right_click and
+    hover with x and y, drag with to_x and to_y too, and wheel with dx and dy (notches; pixels in
+    browsers). Each has modifiers, a part of ["ctrl", "alt", "shift"]. The rest are chord (chord,
+    such as "ctrl+k"), change (name, value), press (name), menu (name) and dialog (open).
 
-    There is one for "xterm" too, which is all pad, and records all that is typed as Name.
+    "qt5" is the same as "qt". The others of ALL_PROBES have only the pad, Name and chords, and
+    take no commands. Terminals, SDL, GLFW and Emacs are all pad, and record all that is typed as
+    Name. Terminals and GLFW know no double click.
     """
 
     def __init__(self, desktop, toolkit, scale=1, own_title_bar=False):
@@ -193,27 +197,15 @@ class Probe(App):
         if self._pages:
             url = f"{self._pages.url}/probe.html?title={self.title.replace(' ', '+')}"
             command, env = _browser_command(desktop, toolkit, url, scale), None
-        elif toolkit == "xterm":
-            command = ["xterm", "-u8", "-T", self.title, "-b", 0, "-bg", "#00c8c8"]
-            command += ["-xrm", "*metaSendsEscape: true", "-e"]
-            command += [sys.executable, FIXTURES / "probe_terminal.py", self.title, self._folder]
-            env = None
         else:
-            command = [
-                sys.executable,
-                FIXTURES / f"probe_{toolkit}.py",
-                self.title,
-                self._folder,
-            ]
+            command, env = probe_command(desktop, toolkit, self.title, self._folder)
             command += ["own-title-bar"] * own_title_bar
-            env = {
-                "GDK_SCALE": str(scale),
-                "QT_SCALE_FACTOR": str(scale),
-                "GSK_RENDERER": "cairo",
-            }
+            env = env | {"GDK_SCALE": str(scale), "QT_SCALE_FACTOR": str(scale), "GSK_RENDERER": "cairo"}
         super().__init__(desktop, command, self.title, env)
+        ready = self.wait_for("ready")[0]
         # Only Tk's: the centre of each control on the desktop, by its name.
-        self.centres = getattr(self.wait_for("ready")[0], "centres", None)
+        self.centres = getattr(ready, "centres", None)
+        self._grain = getattr(ready, "grain", (1, 1))
 
     def quit(self):
         super().quit()
@@ -257,6 +249,23 @@ class Probe(App):
             (self._folder / "next").write_text(name)
             (self._folder / "next").rename(self._folder / "command")
         wait_until(lambda: len(self.events("done")) > done, f"{self.toolkit} to {name}")
+
+    def snap(self, x, y):
+        """What it records for a point of the pad: some terminals tell only of the cell."""
+        return tuple(n // size * size + size // 2 for n, size in zip((x, y), self._grain, strict=True))
+
+    @contextlib.contextmanager
+    def busy(self):
+        """Meanwhile the app takes 40 ms over each thing that it records."""
+        if self._pages:
+            self.command("slow_down")
+        (self._folder / "busy").touch()
+        try:
+            yield
+        finally:
+            (self._folder / "busy").unlink()
+            if self._pages:
+                self.command("speed_up")
 
     def free(self):
         (self._folder / "trap").unlink()
