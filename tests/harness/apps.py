@@ -28,7 +28,19 @@ from harness.waiting import wait_until
 BROWSERS = ("chromium", "firefox")
 WITH_ELEMENTS = ("gtk3", "gtk4", "qt", *BROWSERS)
 TOOLKITS = (*WITH_ELEMENTS, "tk")
-ALL_PROBES = (*TOOLKITS, *TERMINALS, "gtk2", "qt5", "swing", "wx", "fltk", "sdl", "glfw", "emacs", "wine")
+ALL_PROBES = (
+    *TOOLKITS,
+    *TERMINALS,
+    "gtk2",
+    "qt5",
+    "swing",
+    "wx",
+    "fltk",
+    "sdl",
+    "glfw",
+    "emacs",
+    "wine",
+)
 PAD_COLOUR = (0, 200, 200)
 
 _numbers = itertools.count(1)
@@ -200,7 +212,11 @@ class Probe(App):
         else:
             command, env = probe_command(desktop, toolkit, self.title, self._folder)
             command += ["own-title-bar"] * own_title_bar
-            env = env | {"GDK_SCALE": str(scale), "QT_SCALE_FACTOR": str(scale), "GSK_RENDERER": "cairo"}
+            env = env | {
+                "GDK_SCALE": str(scale),
+                "QT_SCALE_FACTOR": str(scale),
+                "GSK_RENDERER": "cairo",
+            }
         super().__init__(desktop, command, self.title, env)
         ready = self.wait_for("ready")[0]
         # Only Tk's: the centre of each control on the desktop, by its name.
@@ -252,7 +268,9 @@ class Probe(App):
 
     def snap(self, x, y):
         """What it records for a point of the pad: some terminals tell only of the cell."""
-        return tuple(n // size * size + size // 2 for n, size in zip((x, y), self._grain, strict=True))
+        return tuple(
+            n // size * size + size // 2 for n, size in zip((x, y), self._grain, strict=True)
+        )
 
     @contextlib.contextmanager
     def busy(self):

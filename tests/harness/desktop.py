@@ -41,10 +41,7 @@ class Desktop:
         self.x = None
         self._processes = []
         try:
-            self._start_x(xorg, x_flags)
-            self._start_bus()
-            if window_manager:
-                self._start_window_manager(window_manager)
+            self._start(window_manager, xorg, x_flags)
         except BaseException:
             self.close()
             raise
@@ -130,6 +127,12 @@ class Desktop:
             "GIO_USE_VFS": "local",
             "GSETTINGS_BACKEND": "memory",
         }
+
+    def _start(self, window_manager, xorg, x_flags):
+        self._start_x(xorg, x_flags)
+        self._start_bus()
+        if window_manager:
+            self._start_window_manager(window_manager)
 
     def _start_x(self, xorg, flags):
         width, height = self.size

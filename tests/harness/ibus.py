@@ -36,7 +36,9 @@ def start(desktop, engine=US):
 
     command = ["ibus-daemon", "--panel=disable", "--emoji-extension=disable"]
     command += ["--config=/usr/libexec/ibus-memconf"]
-    desktop.spawn(command, {"IBUS_COMPONENT_PATH": str(folder), "GSETTINGS_SCHEMA_DIR": str(folder)})
+    desktop.spawn(
+        command, {"IBUS_COMPONENT_PATH": str(folder), "GSETTINGS_SCHEMA_DIR": str(folder)}
+    )
 
     def ask(*words):
         # Choosing an engine may fail, or say that it did, while the daemon starts.

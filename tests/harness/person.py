@@ -120,6 +120,14 @@ class Person:
     def assert_undisturbed(self):
         assert not (found := self.disturbances()), f"the person was disturbed: {sorted(found)}"
 
+    def assert_seat_given_back(self):
+        """As assert_undisturbed(), but the focus may have been away. Counts anew from here."""
+        found = self.disturbances() - {"focus"} | (
+            {"focus"} if self.focus() != self.window.id else set()
+        )
+        assert not found, f"the person's seat was not given back: {sorted(found)}"
+        self.take_seat()
+
     def move(self, x, y):
         self._fake(X.MotionNotify, x=x, y=y)
         self._pointer = (x, y)

@@ -1,11 +1,10 @@
-"""Every gesture reaches every toolkit under a cover, once, while the person works.
+"""Every gesture reaches every toolkit under a cover, once, while the person works; or it is
+refused, and reaches it by auto delivery.
 
 The table in docs/input.md must show the routes that were seen. BACKSEAT_WRITE_DOCS=1 rewrites it.
 """
 
 import contextlib
-import os
-import re
 import shutil
 from xml.etree import ElementTree
 
@@ -15,114 +14,94 @@ from Xlib import X
 
 from harness import (
     FIXTURES,
-    ROOT,
     Desktop,
     Person,
     actions,
     apps,
     assert_completed,
+    assert_refused,
     pb,
     picture,
+    toolkit_table,
     wait_until,
 )
+from harness.gestures import WITHOUT_PASTE_KEY, Gestures, await_pad
 
 DESKTOPS = {
     "openbox": {},
     "xfwm4": {"window_manager": "xfwm4"},
+    "i3": {"window_manager": "i3"},
     "xorg": {"xorg": True, "size": (1600, 1000)},
 }
-NAMES = {
-    "chromium": "Chromium",
-    "firefox": "Firefox",
-    "gtk3": "GTK 3",
-    "gtk4": "GTK 4",
-    "qt": "Qt 6",
-    "tk": "Tk",
-    "xterm": "xterm",
-    "calc": "LibreOffice",
+# The other pairs are long.
+FOR_EVERY_CHANGE = {
+    "openbox": toolkit_table.NAMES,
+    "xfwm4": ("gtk4", "qt", "xterm", "sdl"),
+    "i3": ("gtk3", "gtk4", "xterm", "glfw"),
+    "xorg": ("gtk3", "gtk4", "xterm", "sdl"),
 }
-COLUMNS = ("click", "double_click", "right_click", "hover", "drag", "wheel", "text", "chord")
-TEXT = "Hello, Wörld: 你好 ~{1}"
 
 
-@pytest.fixture(scope="module", params=DESKTOPS)
+def on_each_desktop(toolkits):
+    pairs = [
+        pytest.param(name, toolkit, marks=[] if toolkit in quick else pytest.mark.long)
+        for name, quick in FOR_EVERY_CHANGE.items()
+        for toolkit in toolkits
+    ]
+    return pytest.mark.parametrize(
+        ("desktop", "toolkit"), pairs, indirect=["desktop"], scope="module"
+    )
+
+
+@pytest.fixture(scope="module")
 def desktop(request):
     with Desktop(**DESKTOPS[request.param]) as desktop:
         yield desktop
 
 
-class Driver:
-    """Acts on one window, and remembers the route of each column."""
-
-    def __init__(self, client, desktop, app):
-        self.client, self.app, self.routes = client, app, {}
-        displays = client.call("GetDesktop").displays
-        if len(displays) > 1:
-            left = int(max(display.bounds.x for display in displays))
-            desktop.x.create_resource_object("window", app.id).configure(x=left + 40, y=40)
-            desktop.x.sync()
-            wait_until(lambda: self.observe().window.bounds.x >= left, "the second output")
-        self.pad = wait_until(self.find_pad, "the pad")
-
-    def find_pad(self):
-        return apps.find_pad(picture(self.observe()))
-
-    def observe(self):
-        return self.client.observe(self.app)
-
-    def do(self, column, *steps):
-        result = self.client.act(self.observe(), *steps, allow_content_change=True)
-        assert_completed(result)
-        if column:
-            self.routes[column] = result.steps[0].route
-
-    def at(self, x, y):
-        return self.pad[0] + x, self.pad[1] + y
-
-    def check_the_docs(self, toolkit):
-        page = ROOT / "docs/input.md"
-        cells = [NAMES[toolkit], *(self.routes[column].split("_")[0] for column in COLUMNS)]
-        row = f"| {' | '.join(cells)} |"
-        if os.environ.get("BACKSEAT_WRITE_DOCS"):
-            page.write_text(re.sub(rf"(?m)^\| {cells[0]} \|.*$", row, page.read_text(), count=1))
-        assert row in page.read_text().splitlines()
+def move_to_last_output(client, app):
+    displays = client.call("GetDesktop").displays
+    if len(displays) > 1:
+        left = int(max(display.bounds.x for display in displays))
+        app.desktop.x.create_resource_object("window", app.id).configure(x=left + 40, y=40)
+        app.desktop.x.sync()
+        wait_until(lambda: client.observe(app).window.bounds.x >= left, "the second output")
 
 
-@pytest.mark.parametrize("toolkit", [name for name in NAMES if name != "calc"])
+@on_each_desktop(apps.ALL_PROBES)
 def test_each_gesture_reaches_a_covered_probe_once(desktop, client, toolkit):
     with apps.Probe(desktop, toolkit) as app:
-        driver = Driver(client, desktop, app)
-        at = driver.at
+        move_to_last_output(client, app)
+        gestures, cells = Gestures(client, app), {}
+
+        def act(name, **fields):
+            steps = gestures.steps[name]
+            return client.act(client.observe(app), *steps, allow_content_change=True, **fields)
+
         with Person(desktop) as person:
             app.clear()
             with person.working():
-                driver.do("text", actions.type_text(TEXT))
-                driver.do("chord", actions.key("ctrl+l"))
-                driver.do("click", actions.click(*at(30, 20)))
-                driver.do("double_click", actions.click(*at(90, 40), count=2))
-                driver.do("right_click", actions.click(*at(150, 60), button=pb.BUTTON_RIGHT))
-                driver.do("drag", actions.drag(at(40, 100), at(200, 140), at(350, 110)))
-                driver.do(None, actions.scroll(*at(250, 50), dy=1))
-                notch = app.wait_for("wheel")[0].dy
-                driver.do("wheel", actions.scroll(*at(250, 50), dy=3))
-                driver.do("hover", actions.move(*at(300, 80)))
-                app.wait_for("hover", x=300, y=80)
+                for name in gestures.steps:
+                    if (result := act(name)).outcome == pb.OUTCOME_COMPLETED:
+                        cells[name] = toolkit_table.cell_of(result)
+                    else:
+                        assert_refused(result, pb.REASON_BACKGROUND_UNAVAILABLE)
+                gestures.assert_recorded(list(cells))
             person.assert_undisturbed()
 
-        def record(kind, *fields):
-            return [tuple(getattr(event, f) for f in fields) for event in app.events(kind)]
-
-        assert app.value("Name") == TEXT
-        assert record("chord", "chord") == [("ctrl+l",)]
-        assert record("click", "x", "y") == [(30, 20), (90, 40), (90, 40)]
-        # A terminal tells its program of the two clicks only.
-        assert record("double_click", "x", "y") == [(90, 40)] * (toolkit != "xterm")
-        assert record("right_click", "x", "y") == [(150, 60)]
-        assert record("drag", "x", "y", "to_x", "to_y") == [(40, 100, 350, 110)]
-        # Browsers count in pixels, and may join notches.
-        assert notch > 1 if toolkit in apps.BROWSERS else notch == 1
-        assert sum(event.dy for event in app.events("wheel")) == pytest.approx(4 * notch)
-        driver.check_the_docs(toolkit)
+            for name in [name for name in gestures.steps if name not in cells]:
+                assert_completed(act(name, delivery=pb.DELIVERY_AUTO))
+                person.assert_seat_given_back()
+                cells[name] = toolkit_table.REFUSED
+            if toolkit in WITHOUT_PASTE_KEY:
+                refusal = client.act(
+                    client.observe(app), actions.paste("a"), allow_content_change=True
+                )
+                assert_refused(refusal, pb.REASON_ACTION_UNAVAILABLE)
+            gestures.assert_recorded(list(cells))
+            person.type("mine")
+            person.assert_undisturbed()
+        toolkit_table.assert_shown(toolkit, {"Paste": toolkit_table.NEVER} | cells)
 
 
 def has_menu(desktop):
@@ -153,47 +132,56 @@ def read_cells(path):
     return cells
 
 
-def test_each_gesture_reaches_a_covered_spreadsheet_once(desktop, client):
+@on_each_desktop(["calc"])
+def test_each_gesture_reaches_a_covered_spreadsheet_once(desktop, client, toolkit):
     path = shutil.copy(FIXTURES / "matrix.fods", desktop.home)
     with apps.calc(desktop, path) as app:
-        driver = Driver(client, desktop, app)
+        move_to_last_output(client, app)
         # The sheet is drawn before the toolbars push it down.
-        driver.pad = wait_until(
-            lambda: (pad := driver.find_pad()) and pad[1] > 150 and pad, "toolbars"
+        left, top, width, height = wait_until(
+            lambda: (pad := await_pad(client, app))[1] > 150 and pad, "toolbars"
         )
+        cells = {}
+
+        def do(column, *steps):
+            result = client.act(client.observe(app), *steps, allow_content_change=True)
+            assert_completed(result)
+            if column:
+                cells[column] = toolkit_table.cell_of(result)
 
         def cell(column, row):
-            _, _, width, height = driver.pad
-            return driver.at((column + 0.5) * width / 4, (row + 0.5) * height / 4)
+            return left + (column + 0.5) * width / 4, top + (row + 0.5) * height / 4
 
         def count_pixels(colour):
-            return {rgb: n for n, rgb in picture(driver.observe()).getcolors(1 << 24)}.get(
+            return {rgb: n for n, rgb in picture(client.observe(app)).getcolors(1 << 24)}.get(
                 colour, 0
             )
 
         with Person(desktop) as person:
             with person.working():
-                driver.do("click", actions.click(*cell(1, 1)))
-                driver.do("text", actions.type_text("Größe 你好\n"))
+                do("Click", actions.click(*cell(1, 1)))
+                do("Text", actions.type_text("Größe 你好\n"))
                 # Editing keeps the cell's text, where typing after a click would replace it.
-                driver.do("double_click", actions.click(*cell(1, 1), count=2))
-                driver.do(None, actions.key("End"), actions.type_text(" 2\n"))
-                driver.do("drag", actions.drag(cell(3, 0), cell(3, 3)))
-                driver.do(None, actions.type_text("7"), actions.key("alt+Enter"))
+                do("Double click", actions.click(*cell(1, 1), count=2))
+                do(None, actions.key("End"), actions.type_text(" 2"))
+                do("Paste", actions.paste("ä"))
+                do(None, actions.key("Enter"))
+                do("Drag", actions.drag(cell(3, 0), cell(3, 3)))
+                do(None, actions.type_text("7"), actions.key("alt+Enter"))
                 comment_colour = (255, 255, 192)
                 assert count_pixels(comment_colour) < 500
-                driver.do("hover", actions.move(*cell(2, 2)))
+                do("Hover", actions.move(*cell(2, 2)))
                 wait_until(lambda: count_pixels(comment_colour) > 500, "the comment to show")
-                driver.do("wheel", actions.scroll(*cell(0, 0), dy=2))
-                driver.do(None, actions.click(*cell(0, 0)), actions.type_text("9\n"))
-                driver.do("chord", actions.key("ctrl+s"))
+                do("Wheel", actions.scroll(*cell(0, 0), dy=2))
+                do(None, actions.click(*cell(0, 0)), actions.type_text("9\n"))
+                do("Chord", actions.key("ctrl+s"))
                 wait_until(lambda: "Größe" in (desktop.home / "matrix.fods").read_text(), "a save")
                 assert not has_menu(desktop)
-                driver.do("right_click", actions.click(*cell(1, 1), button=pb.BUTTON_RIGHT))
+                do("Right click", actions.click(*cell(1, 1), button=pb.BUTTON_RIGHT))
                 wait_until(lambda: has_menu(desktop), "the context menu")
             assert person.has_devices()
             person.assert_undisturbed()
 
         dragged = {(3, row): "7" for row in range(4)}
-        assert read_cells(path) == {(1, 1): "Größe 你好 2", **dragged, (0, 6): "9"}
-        driver.check_the_docs("calc")
+        assert read_cells(path) == {(1, 1): "Größe 你好 2ä", **dragged, (0, 6): "9"}
+        toolkit_table.assert_shown(toolkit, cells)

@@ -1,0 +1,62 @@
+"""Random batches have the same effect under a cover as with the real devices, or are not COMPLETED.
+
+A test's id ends in its seed. BACKSEAT_SEED=N adds N to every seed, for batches not yet tried.
+"""
+
+import os
+import random
+
+import pytest
+
+from harness import Desktop, Person, Server, apps
+from harness.differential import Comparison, Side
+from harness.random_batches import RandomBatches
+
+FIRST_SEED = int(os.environ.get("BACKSEAT_SEED", 0))
+# One for each family of routes.
+QUICK = [(toolkit, 15, FIRST_SEED) for toolkit in ("gtk3", "gtk4", "qt", "tk", "xterm", "sdl")]
+# 19 probes, 6 seeds and 90 steps make more than 10,000.
+LONG = [
+    pytest.param(toolkit, 90, FIRST_SEED + seed, marks=pytest.mark.long)
+    for seed in range(1, 7)
+    for toolkit in apps.ALL_PROBES
+]
+CHANCES = {"working": 0.6, "busy": 0.3, "stuttering": 0.15}
+
+
+@pytest.fixture(scope="module")
+def second_server():
+    with Desktop() as desktop, Server(desktop) as server:
+        yield server
+
+
+def compare(comparison, toolkit, steps, seed):
+    chance = random.Random(f"{toolkit} {seed}")
+    batches = RandomBatches(chance, toolkit)
+    sent = 0
+    while sent < steps:
+        batch = batches.next()
+        conditions = [name for name, odds in CHANCES.items() if chance.random() < odds]
+        if fault := comparison.find_fault(batch, conditions):
+            batch, conditions, fault = comparison.shrink(batch, conditions, fault)
+            pytest.fail(
+                f"{toolkit}, seed {seed}, after {sent} steps, with {list(conditions)}:\n"
+                f"  {', '.join(map(str, batch))}\n{fault}",
+                pytrace=False,
+            )
+        sent += sum(len(gesture.calls) for gesture in batch)
+    assert comparison.drain() == ([], []), "input arrived after its batch was judged"
+    print(toolkit, dict(comparison.tally))
+    completed = comparison.tally["background"] + comparison.tally["auto"]
+    assert completed >= sent / 3, f"too little was completed to tell: {comparison.tally}"
+
+
+@pytest.mark.parametrize(("toolkit", "steps", "seed"), QUICK + LONG)
+def test_no_answer_is_false(desktop, client, second_server, toolkit, steps, seed):
+    with (
+        apps.Probe(desktop, toolkit) as first,
+        apps.Probe(second_server.desktop, toolkit) as second,
+    ):
+        covered, real = Side(client, first), Side(second_server.client(), second)
+        with Person(desktop) as person:
+            compare(Comparison(covered, person, real), toolkit, steps, seed)
