@@ -14,17 +14,19 @@
 namespace backseat {
 
 Coordinator::Coordinator(State& state, Services services, const Clock& clock,
-                         Duration lease_lifetime)
+                         Duration lease_lifetime, bool private_desktop)
     : state_(state),
       services_(services),
       clock_(clock),
+      private_desktop_(private_desktop),
       events_(clock),
       leases_(clock),
       sessions_(leases_, clock),
       stop_(state.folder, services.input, leases_, events_, clock),
       observer_(services, leases_, clock, state.signer, state.journal->desktop_id(),
                 lease_lifetime),
-      actor_({services, leases_, turns_, *state.journal, observer_, stop_, events_, sessions_},
+      actor_({services, leases_, turns_, *state.journal, observer_, stop_, events_, sessions_,
+              private_desktop},
              clock, state.secret),
       waiter_(services, leases_, clock),
       feeds_(services, clock),
@@ -36,6 +38,7 @@ absl::StatusOr<v1::GetDesktopResponse> Coordinator::Serve(
   v1::GetDesktopResponse response;
   response.set_desktop_id(state_.journal->desktop_id());
   response.set_platform(scene.platform);
+  response.set_private_desktop(private_desktop_);
   response.mutable_displays()->Add(scene.displays.begin(), scene.displays.end());
   if (const std::optional<v1::StopState> stop = stop_.state()) *response.mutable_stop() = *stop;
   ASSIGN_OR_RETURN(const KeyRing keys, ReadPublicKeys(state_.folder));

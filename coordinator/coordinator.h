@@ -14,7 +14,8 @@ namespace backseat {
 // passed CheckRequest.
 class Coordinator {
  public:
-  Coordinator(State& state, Services services, const Clock& clock, Duration lease_lifetime);
+  Coordinator(State& state, Services services, const Clock& clock, Duration lease_lifetime,
+              bool private_desktop = false);
 
   absl::StatusOr<v1::GetDesktopResponse> Serve(const Call&, const v1::GetDesktopRequest&);
   absl::StatusOr<v1::ListWindowsResponse> Serve(const Call&, const v1::ListWindowsRequest&);
@@ -55,6 +56,7 @@ class Coordinator {
   State& state_;
   const Services services_;
   const Clock& clock_;
+  const bool private_desktop_;
   EventHub events_;
   LeaseTable leases_;
   SessionTable sessions_;

@@ -2,8 +2,8 @@ add_subdirectory(elements)
 
 backseat_library(input_logic
   SOURCES
-    batch.cc dispatcher.cc hand.cc key_place.cc planner.cc recovery_notes.cc route_choice.cc
-    target_checks.cc
+    batch.cc click_spacing.cc dispatcher.cc hand.cc key_place.cc planner.cc recovery_notes.cc
+    route_choice.cc seat_turn.cc step_sender.cc target_checks.cc toolkit.cc
   DEPS common)
 set_target_properties(input_logic PROPERTIES UNITY_BUILD ON)
 
@@ -20,5 +20,7 @@ backseat_program(backseat-input
   DEPS common_rpc input_commands input_elements input_logic input_platform input_seat)
 
 backseat_test(input_test
-  SOURCES dispatcher_test.cc planner_test.cc recovery_notes_test.cc route_choice_test.cc
+  SOURCES
+    click_spacing_test.cc dispatcher_test.cc planner_test.cc recovery_notes_test.cc
+    route_choice_test.cc
   DEPS input_logic)

@@ -26,7 +26,8 @@ Dispatcher::Dispatcher(const Clock& clock, GrantGate& gate, WindowSystem& system
 
 ipc::v1::DispatchResponse Dispatcher::Dispatch(const ipc::v1::DispatchRequest& request,
                                                VerifiedGrant grant,
-                                               const std::function<bool()>& call_lost) {
+                                               const std::function<bool()>& call_lost,
+                                               const SeatTurn::Listener& on_seat) {
   std::unique_lock lock(mutex_);
   const auto batch = running_.emplace(running_.end());
   batch->request = &request;
@@ -34,7 +35,7 @@ ipc::v1::DispatchResponse Dispatcher::Dispatch(const ipc::v1::DispatchRequest& r
   batch->cancelled = std::erase(cancelled_early_, request.dispatch_id()) > 0;
   lock.unlock();
 
-  ipc::v1::DispatchResponse response = Run(*batch, [&]() -> std::optional<Halt> {
+  const HaltCheck must_halt = [&]() -> std::optional<Halt> {
     if (stopping_ || grant.fence() < gate_.fence()) {
       return Halt{v1::REASON_SERVICE_LOST, "Backseat was stopped or restarted; observe again"};
     }
@@ -46,7 +47,8 @@ ipc::v1::DispatchResponse Dispatcher::Dispatch(const ipc::v1::DispatchRequest& r
                   "the batch ran out of time; observe again, and send less at once"};
     }
     return std::nullopt;
-  });
+  };
+  ipc::v1::DispatchResponse response = Run(*batch, must_halt, on_seat);
 
   lock.lock();
   running_.erase(batch);
@@ -54,55 +56,57 @@ ipc::v1::DispatchResponse Dispatcher::Dispatch(const ipc::v1::DispatchRequest& r
   return response;
 }
 
-ipc::v1::DispatchResponse Dispatcher::Run(Running& batch, const HaltCheck& must_halt) {
+ipc::v1::DispatchResponse Dispatcher::Run(Running& batch, const HaltCheck& must_halt,
+                                          const SeatTurn::Listener& on_seat) {
   const ipc::v1::DispatchRequest& request = *batch.request;
-  std::unique_lock seat(seat_, std::defer_lock);
+  SeatTurn seat(request, system_, seat_, on_seat);
   std::optional<Halt> halt = must_halt();
-  if (!halt && request.delivery() == v1::DELIVERY_FOREGROUND) halt = AwaitSeat(seat, must_halt);
+  if (!halt && request.delivery() == v1::DELIVERY_FOREGROUND) halt = seat.Take(must_halt);
   if (halt) return Refusal(*halt);
 
   std::unique_ptr<Hand> hand = TakeHand(request);
+  const HaltCheck must_halt_or_yield = [&]() -> std::optional<Halt> {
+    RETURN_IF_HALTED(must_halt());
+    return seat.CheckUntouched();
+  };
   ipc::v1::DispatchResponse response =
-      RunBatch(request, system_, elements_, commands_, *hand, must_halt);
+      RunBatch(request, {system_, elements_, commands_, *hand, seat, clicks_, must_halt_or_yield,
+                         [&] { ReleaseHoldsInTheWay(request.target(), seat.taken()); }});
+
   // A refusal gives the lease back, and with it the hold.
   const bool may_hold =
-      response.outcome() == v1::OUTCOME_COMPLETED || response.outcome() == v1::OUTCOME_REFUSED;
-  const std::scoped_lock lock(mutex_);
+      (response.outcome() == v1::OUTCOME_COMPLETED || response.outcome() == v1::OUTCOME_REFUSED) &&
+      (KeepsSeat(request) || !hand->HoldsBy(Route::kForeground));
+  std::unique_lock lock(mutex_);
   if (may_hold && hand->holding() && !batch.hold_released && !request.hold_id().empty()) {
     holds_[request.hold_id()].swap(hand);
     response.set_holding(true);
   }
+  lock.unlock();
+  hand.reset();
+  if (const auto disturbance = seat.GiveBack()) *response.add_disturbances() = *disturbance;
   return response;
 }
 
-std::optional<Halt> Dispatcher::AwaitSeat(std::unique_lock<std::timed_mutex>& seat,
-                                          const HaltCheck& must_halt) {
-  while (!seat.try_lock_for(kHaltCheckInterval)) {
-    std::optional<Halt> halt = must_halt();
-    if (halt && halt->reason == v1::REASON_APP_UNRESPONSIVE) {
-      halt->message = "another foreground action kept the pointer and keyboard; try again";
-    }
-    if (halt) return halt;
+std::unique_ptr<Hand> Dispatcher::TakeHand(const ipc::v1::DispatchRequest& request) {
+  const std::scoped_lock lock(mutex_);
+  const auto own = holds_.find(request.hold_id());
+  if (own == holds_.end() || !SameTarget(own->second->target(), request.target()) ||
+      (own->second->HoldsBy(Route::kForeground) && !KeepsSeat(request))) {
+    return std::make_unique<Hand>(system_, request.target());
   }
-  return std::nullopt;
+  return std::move(holds_.extract(own).mapped());
 }
 
-std::unique_ptr<Hand> Dispatcher::TakeHand(const ipc::v1::DispatchRequest& request) {
-  const bool foreground = request.delivery() == v1::DELIVERY_FOREGROUND;
-  std::unique_ptr<Hand> own;
+void Dispatcher::ReleaseHoldsInTheWay(const ipc::v1::Target& target, bool uses_seat) {
   std::vector<std::unique_ptr<Hand>> in_the_way;
   const std::scoped_lock lock(mutex_);
   for (auto& [id, hand] : holds_) {
-    const bool same_target = SameTarget(hand->target(), request.target());
-    const bool holds_seat = hand->HoldsBy(Route::kForeground);
-    if (same_target && id == request.hold_id() && (foreground || !holds_seat)) {
-      own = std::move(hand);
-    } else if (same_target || (foreground && holds_seat)) {
+    if (SameTarget(hand->target(), target) || (uses_seat && hand->HoldsBy(Route::kForeground))) {
       in_the_way.push_back(std::move(hand));
     }
   }
   std::erase_if(holds_, [](const auto& hold) { return !hold.second; });
-  return own ? std::move(own) : std::make_unique<Hand>(system_, request.target());
 }
 
 void Dispatcher::Cancel(const std::string& dispatch_id) {

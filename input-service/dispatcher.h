@@ -12,9 +12,11 @@
 
 #include "backseat/ipc/v1/input.pb.h"
 #include "common/grant.h"
+#include "input-service/click_spacing.h"
 #include "input-service/commands/commands.h"
 #include "input-service/elements/elements.h"
 #include "input-service/hand.h"
+#include "input-service/seat_turn.h"
 
 namespace backseat {
 
@@ -26,8 +28,10 @@ class Dispatcher {
              Commands& commands);
 
   // `call_lost` says that nobody waits for the answer any more.
-  ipc::v1::DispatchResponse Dispatch(const ipc::v1::DispatchRequest& request, VerifiedGrant grant,
-                                     const std::function<bool()>& call_lost);
+  ipc::v1::DispatchResponse Dispatch(
+      const ipc::v1::DispatchRequest& request, VerifiedGrant grant,
+      const std::function<bool()>& call_lost,
+      const SeatTurn::Listener& on_seat = [](bool /*taken*/) {});
   // Also ends a batch that has yet to arrive.
   void Cancel(const std::string& dispatch_id);
   void ReleaseHold(const std::string& hold_id);
@@ -44,11 +48,11 @@ class Dispatcher {
     bool hold_released = false;
   };
 
-  ipc::v1::DispatchResponse Run(Running& batch, const HaltCheck& must_halt);
-  static std::optional<Halt> AwaitSeat(std::unique_lock<std::timed_mutex>& seat,
-                                       const HaltCheck& must_halt);
-  // The hand of the request's hold, or a new one. Holds that are in its way come up.
+  ipc::v1::DispatchResponse Run(Running& batch, const HaltCheck& must_halt,
+                                const SeatTurn::Listener& on_seat);
+  // The hand of the request's hold, or a new one.
   std::unique_ptr<Hand> TakeHand(const ipc::v1::DispatchRequest& request);
+  void ReleaseHoldsInTheWay(const ipc::v1::Target& target, bool uses_seat);
   void AwaitBatchesAndRelease(uint64_t below_fence);
   void ReleaseAllHolds();
 
@@ -61,6 +65,7 @@ class Dispatcher {
   std::atomic<bool> stopping_ = false;
   // There is one real pointer and keyboard, so foreground batches take turns.
   std::timed_mutex seat_;
+  ClickSpacing clicks_;
 
   std::mutex mutex_;
   std::condition_variable batch_ended_;

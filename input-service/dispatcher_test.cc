@@ -44,7 +44,7 @@ class FakeElements final : public Elements {
 
 class DispatcherTest : public testing::Test {
  protected:
-  DispatcherTest() { system_.state.emplace().bounds = {100, 100, 400, 300}; }
+  DispatcherTest() { system_.state = {{100, 100, 400, 300}, true, {}, false, Toolkit::kDeclared}; }
 
   VerifiedGrant Grant(uint64_t fence = 0) {
     const ipc::v1::RaiseFenceRequest any;

@@ -27,7 +27,7 @@ inline std::string Describe(const Event& event) {
                     : is_modifier        ? "modifier"
                                          : "named");
   }
-  if (event.modifiers.Has(Modifier::kControl)) text += " ctrl";
+  if (!event.IsPacing() && event.modifiers.Has(Modifier::kControl)) text += " ctrl";
   return text;
 }
 

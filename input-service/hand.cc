@@ -44,6 +44,26 @@ bool Hand::IsIdle(const Event& event) const {
   return (presses || event.IsRelease()) && presses == (FindDown(event) != down_.end());
 }
 
+bool Hand::HoldsKey() const { return std::ranges::any_of(down_, &Event::IsKey, &Down::press); }
+
+ModifierSet Hand::held_modifiers() const {
+  ModifierSet held;
+  for (const Down& down : down_) {
+    const auto* modifier = std::get_if<Modifier>(&down.press.key);
+    if (modifier != nullptr && down.press.IsKey()) held.Add(*modifier);
+  }
+  return held;
+}
+
+std::vector<Event> Hand::WithHeldModifiers(std::span<const Event> events) const {
+  const ModifierSet held = held_modifiers();
+  std::vector<Event> modified(events.begin(), events.end());
+  for (Event& event : modified) {
+    if (event.kind != Kind::kKeyTap) event.modifiers.Add(held);
+  }
+  return modified;
+}
+
 EventSink& Hand::sink(Route route) {
   std::unique_ptr<EventSink>& sink = sinks_[route];
   if (!sink) sink = system_.OpenSink(route, target_);
@@ -52,14 +72,7 @@ EventSink& Hand::sink(Route route) {
 
 std::optional<Halt> Hand::Send(Route route, std::span<const Event>& events,
                                const TargetState& state, const HaltCheck& must_halt) {
-  std::vector<Event> modified(events.begin(), events.end());
-  for (const Down& down : down_) {
-    const auto* modifier = std::get_if<Modifier>(&down.press.key);
-    if (modifier == nullptr || !down.press.IsKey()) continue;
-    for (Event& event : modified) {
-      if (event.kind != Kind::kKeyTap) event.modifiers.Add(*modifier);
-    }
-  }
+  const std::vector<Event> modified = WithHeldModifiers(events);
   std::span<const Event> burst(modified);
   EventSink& out = sink(route);
   RETURN_IF_HALTED(out.BeginBurst(burst, state, must_halt));

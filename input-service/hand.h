@@ -23,6 +23,8 @@ class Hand {
   const ipc::v1::Target& target() const { return target_; }
   bool holding() const { return !down_.empty(); }
   bool HoldsBy(Route route) const;
+  bool HoldsKey() const;
+  ModifierSet held_modifiers() const;
   // Absent until a pointer event was sent.
   std::optional<DesktopPoint> pointer() const { return pointer_; }
 
@@ -31,6 +33,8 @@ class Hand {
   // Whether `event` would press what is down, or release what is up. Send passes over these.
   bool IsIdle(const Event& event) const;
 
+  // As Send would send them.
+  std::vector<Event> WithHeldModifiers(std::span<const Event> events) const;
   EventSink& sink(Route route);
 
   // Sends the first of `events` as one burst, with the held modifiers added, and drops from

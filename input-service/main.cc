@@ -74,12 +74,17 @@ class InputService final : public api::InputService::Service {
   grpc::Status Dispatch(grpc::ServerContext* context, const api::DispatchRequest* request,
                         api::DispatchResponse* response) override {
     return host_.Handle(context, request, response, [&](VerifiedGrant grant) {
-      guard_.Begin(*request);
+      api::DispatchRequest watched = *request;
+      const SeatTurn::Listener on_seat = [&](bool taken) {
+        watched.set_delivery(taken ? v1::DELIVERY_FOREGROUND : v1::DELIVERY_BACKGROUND);
+        guard_.Begin(watched);
+      };
+      if (request->delivery() != v1::DELIVERY_FOREGROUND) on_seat(false);
       api::DispatchResponse report = dispatcher_.Dispatch(
-          *request, std::move(grant), [context] { return context->IsCancelled(); });
+          *request, std::move(grant), [context] { return context->IsCancelled(); }, on_seat);
       guard_.End(*request);
       const auto seen = guard_.Disturbances(request->dispatch_id());
-      report.mutable_disturbances()->Assign(seen.begin(), seen.end());
+      report.mutable_disturbances()->Add(seen.begin(), seen.end());
       return report;
     });
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <ranges>
 
 #include "common/action_traits.h"
 #include "common/status_macros.h"
@@ -14,8 +15,6 @@ namespace {
 using Kind = Event::Kind;
 using Names = google::protobuf::RepeatedPtrField<std::string>;
 
-// An app that polls the real button once a frame must see it both up and down.
-constexpr Duration kPolledPhase = std::chrono::milliseconds(40);
 // Apps start a drag on one motion and follow it on later ones, so a short path is filled in.
 constexpr int kFewestDragMoves = 8;
 // A place accepts a drop only once the pointer has been over it for some frames.
@@ -33,8 +32,8 @@ absl::StatusOr<ModifierSet> ParseModifiers(const Names& names) {
 
 class Planner {
  public:
-  Planner(Route route, const PointMap& to_desktop, DesktopPoint pointer)
-      : polled_(route == Route::kForeground), to_desktop_(to_desktop) {
+  Planner(const Pace& pace, const PointMap& to_desktop, DesktopPoint pointer)
+      : pace_(pace), to_desktop_(to_desktop) {
     next_.point = pointer;
   }
 
@@ -76,7 +75,13 @@ class Planner {
     return absl::OkStatus();
   }
 
-  std::vector<Event> Take() { return std::move(events_); }
+  std::vector<Event> Take() {
+    if (!pressed_.empty()) LetAppSee();
+    for (const Modifier modifier : std::views::reverse(pressed_)) {
+      events_.push_back({.kind = Kind::kKeyUp, .key = modifier});
+    }
+    return std::move(events_);
+  }
 
  private:
   Event& Emit(Kind kind) {
@@ -97,13 +102,37 @@ class Planner {
     next_.button = button == v1::BUTTON_UNSPECIFIED ? v1::BUTTON_LEFT : button;
   }
 
+  void LetAppSee() {
+    if (pace_.polled && next_.click_number == 1) Emit(Kind::kCatchUp);
+    Pause(kPolledPhase);
+  }
+
+  // Hand adds the keys that are down to all later events.
+  void UseModifiers(ModifierSet modifiers, bool as_keys) {
+    next_.modifiers = modifiers;
+    if (!as_keys) return;
+    for (const Modifier modifier :
+         {Modifier::kControl, Modifier::kAlt, Modifier::kCommand, Modifier::kShift}) {
+      if (!modifiers.Has(modifier) || pace_.held.Has(modifier)) continue;
+      events_.push_back({.kind = Kind::kKeyDown, .key = modifier});
+      pressed_.push_back(modifier);
+    }
+    if (!pressed_.empty()) Emit(Kind::kCatchUp);
+  }
+
+  absl::Status UseModifiers(const Names& names) {
+    ASSIGN_OR_RETURN(const ModifierSet modifiers, ParseModifiers(names));
+    UseModifiers(modifiers, pace_.approaches);
+    return absl::OkStatus();
+  }
+
   Event& Press() {
-    if (polled_) Pause(kPolledPhase);
+    if (pace_.approaches || (pace_.holds_buttons && next_.click_number > 1)) LetAppSee();
     return Emit(Kind::kButtonDown);
   }
 
   Event& Release() {
-    if (polled_) Pause(kPolledPhase);
+    if (pace_.holds_buttons) LetAppSee();
     return Emit(Kind::kButtonUp);
   }
 
@@ -117,7 +146,7 @@ class Planner {
   }
 
   absl::Status AddClick(const v1::Click& click) {
-    ASSIGN_OR_RETURN(next_.modifiers, ParseModifiers(click.modifiers()));
+    RETURN_IF_ERROR(UseModifiers(click.modifiers()));
     UseButton(click.button());
     MoveTo(click.point());
     for (uint32_t i = 0; i < std::max(click.count(), 1U); ++i) {
@@ -130,7 +159,7 @@ class Planner {
   }
 
   absl::Status AddScroll(const v1::Scroll& scroll) {
-    ASSIGN_OR_RETURN(next_.modifiers, ParseModifiers(scroll.modifiers()));
+    RETURN_IF_ERROR(UseModifiers(scroll.modifiers()));
     MoveTo(scroll.point());
     next_.counts = true;
     for (int i = 0; i < std::abs(scroll.dy()); ++i) {
@@ -144,7 +173,7 @@ class Planner {
 
   absl::Status AddDrag(const v1::Drag& drag) {
     if (drag.path_size() < 2) return absl::InvalidArgumentError("has a path of under two points");
-    ASSIGN_OR_RETURN(next_.modifiers, ParseModifiers(drag.modifiers()));
+    RETURN_IF_ERROR(UseModifiers(drag.modifiers()));
     UseButton(drag.button());
     MoveTo(drag.path(0));
     Press().counts = true;
@@ -162,7 +191,7 @@ class Planner {
       }
     }
     Linger();
-    Release();
+    Emit(Kind::kButtonUp);
     return absl::OkStatus();
   }
 
@@ -172,15 +201,17 @@ class Planner {
       MoveTo(up.point());
       Linger();
     }
-    Release().counts = true;
+    (up.has_point() ? Emit(Kind::kButtonUp) : Release()).counts = true;
   }
 
   absl::Status AddChord(const std::string& text, Duration hold) {
     ASSIGN_OR_RETURN(const Chord chord, ParseChord(text));
-    for (const Modifier modifier : chord.modifiers) next_.modifiers.Add(modifier);
+    ModifierSet modifiers;
+    for (const Modifier modifier : chord.modifiers) modifiers.Add(modifier);
+    UseModifiers(modifiers, pace_.polled && !std::holds_alternative<Modifier>(chord.key));
     next_.key = chord.key;
     Emit(Kind::kKeyDown).counts = true;
-    Pause(hold);
+    Pause(pace_.polled ? std::max(hold, kPolledPhase) : hold);
     Emit(Kind::kKeyUp);
     return absl::OkStatus();
   }
@@ -201,6 +232,11 @@ class Planner {
       }
       const bool breaks_line = character == U'\n' || character == U'\r';
       next_.key = character;
+      if (pace_.splits_characters && character > 0xFFFF) {
+        next_.key = static_cast<char32_t>(0xD7C0 + (character >> 10U));
+        Emit(Kind::kKeyTap);
+        next_.key = static_cast<char32_t>(0xDC00 + (character & 0x3FFU));
+      }
       if (character == U'\t') next_.key = NamedKey::kTab;
       if (breaks_line) next_.key = NamedKey::kEnter;
       Emit(Kind::kKeyTap).counts = true;
@@ -209,18 +245,31 @@ class Planner {
     }
   }
 
-  const bool polled_;
+  const Pace pace_;
   const PointMap& to_desktop_;
   // What the next event starts from.
   Event next_;
   std::vector<Event> events_;
+  // The modifier keys that the step has put down.
+  std::vector<Modifier> pressed_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::vector<Event>> PlanEvents(const v1::Action& action, Route route,
+Pace PaceOf(Route route, Toolkit toolkit, ModifierSet held) {
+  const bool real = route == Route::kForeground;
+  const bool polled = QuirksOf(toolkit).polls;
+  // Any app may keep the button's state, and look at it by a timer.
+  return {.holds_buttons = real || (route != Route::kPidEvent && toolkit != Toolkit::kDeclared),
+          .approaches = real || polled,
+          .polled = polled,
+          .splits_characters = QuirksOf(toolkit).cuts_characters,
+          .held = held};
+}
+
+absl::StatusOr<std::vector<Event>> PlanEvents(const v1::Action& action, const Pace& pace,
                                               const PointMap& to_desktop, DesktopPoint pointer) {
-  Planner planner(route, to_desktop, pointer);
+  Planner planner(pace, to_desktop, pointer);
   RETURN_IF_ERROR(planner.Add(action));
   return planner.Take();
 }

@@ -8,8 +8,8 @@
 namespace backseat {
 namespace {
 
-std::vector<Event> Plan(const v1::Action& action, Route route = Route::kSentEvent) {
-  return PlanEvents(action, route, DesktopPoint::From, {}).value();
+std::vector<Event> Plan(const v1::Action& action, const Pace& pace = {}) {
+  return PlanEvents(action, pace, DesktopPoint::From, {}).value();
 }
 
 std::vector<std::string> DescribeAll(const std::vector<Event>& events) {
@@ -18,12 +18,26 @@ std::vector<std::string> DescribeAll(const std::vector<Event>& events) {
   return texts;
 }
 
-TEST(PlannerTest, OnlyAForegroundClickLingers) {
+TEST(PlannerTest, AClickLastsAFrameAndARealOneRestsBeforeItToo) {
   v1::Action action;
   action.mutable_click()->mutable_point();
-  EXPECT_THAT(DescribeAll(Plan(action)), testing::ElementsAre("move 0,0", "down 0,0", "up 0,0"));
-  EXPECT_THAT(DescribeAll(Plan(action, Route::kForeground)),
+  EXPECT_THAT(DescribeAll(Plan(action, PaceOf(Route::kSentEvent, Toolkit::kQt, {}))),
+              testing::ElementsAre("move 0,0", "down 0,0", "pause", "up 0,0"));
+  EXPECT_THAT(DescribeAll(Plan(action, PaceOf(Route::kForeground, Toolkit::kQt, {}))),
               testing::ElementsAre("move 0,0", "pause", "down 0,0", "pause", "up 0,0"));
+}
+
+TEST(PlannerTest, APollingAppHasTheModifierDownUntilItHasReadTheLastNotch) {
+  v1::Action action;
+  action.mutable_scroll()->set_dy(1);
+  action.mutable_scroll()->add_modifiers("ctrl");
+  Pace pace = PaceOf(Route::kSentEvent, Toolkit::kSdl, {});
+  EXPECT_THAT(DescribeAll(Plan(action, pace)),
+              testing::ElementsAre("key_down modifier", "catch_up", "move 0,0 ctrl",
+                                   "wheel 0,0 ctrl", "catch_up", "pause", "key_up modifier"));
+  pace.held.Add(Modifier::kControl);
+  EXPECT_THAT(DescribeAll(Plan(action, pace)),
+              testing::ElementsAre("move 0,0 ctrl", "wheel 0,0 ctrl"));
 }
 
 TEST(PlannerTest, EachFormOfLineBreakIsOneEnterAndEveryCharacterCounts) {

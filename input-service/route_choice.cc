@@ -1,12 +1,72 @@
 #include "input-service/route_choice.h"
 
-#include <array>
-#include <utility>
-
-#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "common/action_traits.h"
 
 namespace backseat {
+namespace {
+
+struct ProvenRoutes {
+  // Also a move.
+  std::optional<Route> click;
+  // Also a button that is held.
+  std::optional<Route> drag;
+  std::optional<Route> wheel;
+  std::optional<Route> keys;
+  // Whether the first two, and the wheel, also arrive with keys down.
+  bool buttons_take_keys = true;
+  bool wheel_takes_keys = true;
+};
+
+ProvenRoutes RoutesOf(Toolkit toolkit) {
+  using enum Route;
+  switch (toolkit) {
+    case Toolkit::kChromium:
+    case Toolkit::kFirefox:
+    case Toolkit::kLibreOffice:
+    case Toolkit::kTk:
+    case Toolkit::kGtk2:
+    case Toolkit::kFltk:
+    case Toolkit::kKitty:
+    case Toolkit::kDeclared:
+      return {kSentEvent, kSentEvent, kSentEvent, kSentEvent};
+    // It loses a sent drag where that leaves its widget.
+    case Toolkit::kGtk3:
+      return {kSentEvent, kVirtualPointer, kSentEvent, kSentEvent};
+    // It reads no core events.
+    case Toolkit::kGtk4:
+      return {kVirtualPointer, kVirtualPointer, kVirtualPointer, kVirtualKeyboard};
+    // It ignores a sent wheel.
+    case Toolkit::kQt:
+      return {kSentEvent, kSentEvent, kVirtualPointer, kSentEvent};
+    // xterm drops keys that are marked as sent.
+    case Toolkit::kAthena:
+      return {kSentEvent, kSentEvent, kSentEvent, kVirtualKeyboard};
+    // It grabs the pointer at a press, and then lets up the keys that are not really down.
+    case Toolkit::kSdl:
+      return {kSentEvent, kSentEvent, kSentEvent, kSentEvent, /*buttons_take_keys=*/false};
+    // It asks the server where the pointer is.
+    case Toolkit::kGlfw:
+      return {{}, {}, {}, kSentEvent};
+    case Toolkit::kEmacs:
+      return {{}, {}, kSentEvent, kSentEvent};
+    // These two know of no modifier, and of no key, while they lack the real focus.
+    case Toolkit::kAlacritty:
+      return {kVirtualPointer, kVirtualPointer, kVirtualPointer, {}, false, false};
+    case Toolkit::kWine:
+      return {kSentEvent, kSentEvent, kSentEvent, {}};
+    case Toolkit::kMac:
+    case Toolkit::kMacChromium:
+      return {kPidEvent, kPidEvent, kPidEvent, kPidEvent};
+    // It answers any input by taking the real focus.
+    case Toolkit::kSwing:
+    case Toolkit::kUnknown:
+      break;
+  }
+  return {};
+}
+
+}  // namespace
 
 absl::string_view RouteName(Route route) {
   switch (route) {
@@ -24,41 +84,45 @@ absl::string_view RouteName(Route route) {
   return "foreground";
 }
 
-Toolkit ToolkitOfMappedFiles(absl::string_view files) {
-  // The first match counts: browsers, LibreOffice and Qt's theme plugin all map GTK 3 too.
-  constexpr auto kMarks = std::to_array<std::pair<const char*, Toolkit>>({
-      {"resources.pak", Toolkit::kChromium},
-      {"/libxul.so", Toolkit::kFirefox},
-      {"/libmergedlo.so", Toolkit::kLibreOffice},
-      {"/libvcllo.so", Toolkit::kLibreOffice},
-      {"/libgtk-4.so", Toolkit::kGtk4},
-      {"/libQt6Gui.so", Toolkit::kQt},
-      {"/libQt5Gui.so", Toolkit::kQt},
-      {"/libgtk-3.so", Toolkit::kGtk3},
-      {"/libXaw", Toolkit::kAthena},
-  });
-  // Qt WebEngine maps Chromium's resources, but its windows are Qt's.
-  if (absl::StrContains(files, "qtwebengine_resources.pak")) return Toolkit::kQt;
-  for (const auto& [mark, toolkit] : kMarks) {
-    if (absl::StrContains(files, mark)) return toolkit;
-  }
-  return Toolkit::kUnknown;
+std::optional<Route> ProvenRoute(Toolkit toolkit, const v1::Action& action, bool keys_down) {
+  const ProvenRoutes routes = RoutesOf(toolkit);
+  if (GoesToFocus(action)) return routes.keys;
+  const bool modified = keys_down || !action.click().modifiers().empty() ||
+                        !action.drag().modifiers().empty() || !action.scroll().modifiers().empty();
+  if (action.has_scroll())
+    return modified && !routes.wheel_takes_keys ? std::nullopt : routes.wheel;
+  if (modified && !routes.buttons_take_keys && !action.has_move()) return std::nullopt;
+  const bool holds = action.has_drag() || action.has_button_down() || action.has_button_up();
+  return holds ? routes.drag : routes.click;
 }
 
-Route ChooseRoute(v1::Delivery delivery, Toolkit toolkit, const v1::Action& action) {
-  if (delivery == v1::DELIVERY_FOREGROUND) return Route::kForeground;
-  if (toolkit == Toolkit::kMac || toolkit == Toolkit::kMacChromium) return Route::kPidEvent;
-  if (GoesToFocus(action)) {
-    // GTK 4 reads no core events, and xterm drops keys that are marked as sent.
-    const bool needs_real_keys = toolkit == Toolkit::kGtk4 || toolkit == Toolkit::kAthena;
-    return needs_real_keys ? Route::kVirtualKeyboard : Route::kSentEvent;
+std::optional<Route> BackgroundRoute(const ipc::v1::DispatchRequest& request, Toolkit toolkit,
+                                     const v1::Action& action, bool keys_down) {
+  if (request.delivery() == v1::DELIVERY_FOREGROUND || request.target().has_display() ||
+      !action.drag().drop_observation_id().empty()) {
+    return std::nullopt;
   }
-  // GTK 3 loses a sent drag where it leaves its widget, and Qt ignores a sent wheel.
-  const bool drags = action.has_drag() || action.has_button_down();
-  const bool needs_real_pointer = toolkit == Toolkit::kGtk4 ||
-                                  (toolkit == Toolkit::kGtk3 && drags) ||
-                                  (toolkit == Toolkit::kQt && action.has_scroll());
-  return needs_real_pointer ? Route::kVirtualPointer : Route::kSentEvent;
+  if (const std::optional<Route> proven = ProvenRoute(toolkit, action, keys_down)) return proven;
+  if (request.unproven_route().empty()) return std::nullopt;
+  if (request.unproven_route() == RouteName(Route::kSentEvent)) return Route::kSentEvent;
+  return GoesToFocus(action) ? Route::kVirtualKeyboard : Route::kVirtualPointer;
+}
+
+bool MayUseSeat(const ipc::v1::DispatchRequest& request) {
+  return request.delivery() != v1::DELIVERY_BACKGROUND || request.seat_is_free();
+}
+
+Halt NoBackgroundRoute(const v1::Action& action) {
+  if (!action.drag().drop_observation_id().empty()) {
+    return {v1::REASON_BACKGROUND_UNAVAILABLE,
+            "only the real pointer drags from one window to another; use auto or foreground "
+            "delivery"};
+  }
+  return {v1::REASON_BACKGROUND_UNAVAILABLE,
+          absl::StrCat("no background route is known to carry ", KindName(action),
+                       " to this app's toolkit; use auto delivery, which borrows the pointer and "
+                       "keyboard while the person is idle, or foreground delivery, or name an "
+                       "unproven_route and check its effect")};
 }
 
 }  // namespace backseat

@@ -1,25 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "absl/strings/string_view.h"
-#include "backseat/v1/action.pb.h"
+#include "backseat/ipc/v1/input.pb.h"
+#include "input-service/step_outcome.h"
+#include "input-service/toolkit.h"
 
 namespace backseat {
-
-enum class Toolkit : uint8_t {
-  kUnknown,
-  kChromium,
-  kFirefox,
-  kLibreOffice,
-  kGtk4,
-  kQt,
-  kGtk3,
-  kAthena,
-  // Any app on macOS, and one there that is built on Chromium.
-  kMac,
-  kMacChromium,
-};
 
 enum class Route : uint8_t {
   // Made-up events, addressed to the window.
@@ -36,10 +25,18 @@ enum class Route : uint8_t {
 // As StepResult.route has it. Callers rely on these.
 absl::string_view RouteName(Route route);
 
-// `files` lists what a process has mapped, in any format that holds the files' names.
-Toolkit ToolkitOfMappedFiles(absl::string_view files);
+// A wrong route fails in silence, so this gives only those that the toolkit matrix has tested.
+// `keys_down` says that an earlier step has left a key down.
+std::optional<Route> ProvenRoute(Toolkit toolkit, const v1::Action& action, bool keys_down = false);
 
-// A wrong route fails in silence, so each choice here is one that the toolkit matrix has tested.
-Route ChooseRoute(v1::Delivery delivery, Toolkit toolkit, const v1::Action& action);
+// The proven route, or else the unproven one that the request names. None in the foreground.
+std::optional<Route> BackgroundRoute(const ipc::v1::DispatchRequest& request, Toolkit toolkit,
+                                     const v1::Action& action, bool keys_down = false);
+
+// Whether the real devices may carry what no background route does.
+bool MayUseSeat(const ipc::v1::DispatchRequest& request);
+
+// For an action that has no background route.
+Halt NoBackgroundRoute(const v1::Action& action);
 
 }  // namespace backseat

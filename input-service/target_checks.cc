@@ -26,7 +26,9 @@ std::optional<Halt> CheckInPlace(const ipc::v1::Target& observed, const TargetSt
 
 std::optional<Halt> CheckPoints(const v1::Action& action, const PointMap& to_desktop,
                                 const TargetState& now) {
-  for (const ImagePoint named : PointsOf(action)) {
+  std::vector<ImagePoint> points = PointsOf(action);
+  if (!action.drag().drop_observation_id().empty()) points.pop_back();
+  for (const ImagePoint named : points) {
     const DesktopPoint point = to_desktop(named.ToProto());
     const auto holds_point = [&](const Popup& popup) { return popup.bounds.Contains(point); };
     if (!now.bounds.Contains(point) && std::ranges::none_of(now.popups, holds_point)) {
@@ -36,6 +38,11 @@ std::optional<Halt> CheckPoints(const v1::Action& action, const PointMap& to_des
     }
   }
   return std::nullopt;
+}
+
+Halt AppHangs() {
+  return {v1::REASON_APP_UNRESPONSIVE,
+          "the app is stopped or hung, and reads no input; try again once it responds"};
 }
 
 Halt PressOnMirror() {

@@ -17,6 +17,9 @@ std::optional<Halt> CheckInPlace(const ipc::v1::Target& observed, const TargetSt
 std::optional<Halt> CheckPoints(const v1::Action& action, const PointMap& to_desktop,
                                 const TargetState& now);
 
+// For an app that reads no input.
+Halt AppHangs();
+
 // For real input at a point where a window of Backseat's own lies on top.
 Halt PressOnMirror();
 

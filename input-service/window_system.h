@@ -52,6 +52,10 @@ class EventSink {
 
   // Sends nothing. Halts if this route is known not to carry these events safely.
   virtual std::optional<Halt> Vet(std::span<const Event> events, const TargetState& state) = 0;
+  // Whether the desktop would take one of these for itself, if a real device made it.
+  virtual bool HasShortcut(std::span<const Event> /*events*/, const TargetState& /*state*/) {
+    return false;
+  }
   // Makes the app ready for events, as by telling it that it has the focus. This is not input.
   virtual void Prepare(const TargetState& state) = 0;
 
@@ -64,6 +68,24 @@ class EventSink {
 
   // Gives up with kCannotTell once `must_halt` says so.
   virtual Reading AwaitApp(Duration patience, const HaltCheck& must_halt) = 0;
+};
+
+// The person's pointer and keyboard, watched so that a batch may borrow them. Events that the
+// foreground route makes are never taken for the person's.
+class SeatLoan {
+ public:
+  virtual ~SeatLoan() = default;
+
+  // For how long the person is known to have neither touched nor held anything.
+  virtual Duration IdleTime() = 0;
+  // Notes their focus, their order of windows and their pointer. From here on a key of theirs that
+  // would go to the target waits for the end.
+  virtual void Begin() = 0;
+  // Since the beginning.
+  virtual bool Touched() = 0;
+  // Gives back what was noted, but for what the person has changed themselves. False if they do
+  // not have the focus again.
+  virtual bool End() = 0;
 };
 
 // The input service's seam to the platform. Thread-safe.
@@ -82,6 +104,12 @@ class WindowSystem {
   virtual uint64_t FocusedWindow() = 0;
 
   virtual std::unique_ptr<EventSink> OpenSink(Route route, const ipc::v1::Target& target) = 0;
+  // One at a time. Null where the platform cannot tell the person's input from ours.
+  virtual std::unique_ptr<SeatLoan> WatchPerson(const ipc::v1::Target& /*target*/) {
+    return nullptr;
+  }
+  // The longest that apps let pass between the two clicks of a double click.
+  virtual Duration DoubleClickTime() { return std::chrono::milliseconds(500); }
 };
 
 // Each platform defines this. It first undoes what a killed run of the service left behind, by

@@ -82,6 +82,7 @@ absl::StatusOr<Plan> MakePlan(const ServeFlags& flags) {
   }
   if (flags.headless || !HasSessionDesktop()) {
     plan.private_screen = flags.screen;
+    coordinator.emplace_back("--private-desktop");
   } else {
     RETURN_IF_ERROR(CheckSessionDesktop());
   }

@@ -47,6 +47,9 @@ absl::Status CheckBatch(const Caller& caller, const v1::ActRequest& request) {
     }
     if (action.has_launch_app()) RETURN_IF_ERROR(CheckLaunch(caller, action.launch_app()));
   }
+  if (request.delivery() == v1::DELIVERY_AUTO) {
+    return CheckScope(caller, Scope::kForeground, "auto delivery");
+  }
   if (request.delivery() != v1::DELIVERY_FOREGROUND) return absl::OkStatus();
   return CheckScope(caller, Scope::kForeground, "foreground delivery");
 }

@@ -116,7 +116,7 @@ void ActionRun::RunClaimed(const Lease& lease) {
     }
   }
   if (!refusal) tools_.events.Publish(ActionStarted(intent_.statement, &lease));
-  ipc::v1::DispatchRequest batch = DispatchFor(lease, request_);
+  ipc::v1::DispatchRequest batch = DispatchFor(lease, request_, Drops(), tools_.private_desktop);
   batch.set_accessibility_only(session_.defaults.accessibility_only());
   Dispatched dispatched =
       refusal ? Dispatched{*refusal, false} : Dispatch(input, batch, cancelled_);
@@ -125,7 +125,10 @@ void ActionRun::RunClaimed(const Lease& lease) {
     tools_.leases.GiveBack(id);
     return;
   }
-  tools_.leases.Spend(id, batch.delivery());
+  tools_.leases.Spend(id, DeliveryUsed(batch, result_));
+  for (const auto& [drop_id, drop] : batch.drop_targets()) {
+    tools_.leases.Supersede(drop.target().window().id());
+  }
   ReleaseAbandonedHolds(input, tools_.leases);
   if (!request_.refresh().skip()) {
     metrics::EnterPhase("settle");
@@ -158,7 +161,7 @@ void ActionRun::Settle(const ipc::v1::DispatchRequest& batch) {
 }
 
 void ActionRun::ReportDisturbances(const ipc::v1::DispatchRequest& batch) {
-  if (batch.delivery() != v1::DELIVERY_BACKGROUND || result_.reason() == v1::REASON_SERVICE_LOST) {
+  if (batch.delivery() == v1::DELIVERY_FOREGROUND || result_.reason() == v1::REASON_SERVICE_LOST) {
     return;
   }
   ipc::v1::GetDisturbancesRequest request;

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "coordinator/act/dispatch.h"
 #include "coordinator/act/refusal.h"
 #include "coordinator/act/turns.h"
 #include "coordinator/events/event_hub.h"
@@ -25,6 +26,8 @@ struct ActionTools {
   const StopSwitch& stop;
   EventHub& events;
   SessionTable& sessions;
+  // Nobody sits at it.
+  bool private_desktop = false;
 };
 
 // The life of one new request, from its turn to its stored result.
@@ -50,6 +53,9 @@ class ActionRun {
   Refusal CheckAfresh(const Lease& lease);
   Refusal WhyNotAllowed(const Lease& lease) const;
   Refusal WhyOutOfReach(const Lease& lease) const;
+  // The observations that the batch's drags end on, by id.
+  DropLeases Drops() const;
+  Refusal WhyNoDrop() const;
   // ABORTED if a survey with that digest no longer holds.
   absl::StatusOr<Refusal> Guard(const Lease& lease, const std::string& survey_digest);
 

@@ -67,8 +67,29 @@ Refusal ActionRun::WhyNotAllowed(const Lease& lease) const {
 
 Refusal ActionRun::WhyOutOfReach(const Lease& lease) const {
   return First(
-      WhyClaimed(tools_.sessions.ClaimsAgainst(session_.id), lease.sighting->target, before_),
-      WhyOffEveryDisplay(*lease.sighting, request_, before_));
+      First(WhyClaimed(tools_.sessions.ClaimsAgainst(session_.id), lease.sighting->target, before_),
+            WhyOffEveryDisplay(*lease.sighting, request_, before_)),
+      WhyNoDrop());
+}
+
+DropLeases ActionRun::Drops() const {
+  DropLeases drops;
+  for (const v1::Action& action : request_.actions()) {
+    const std::string& id = action.drag().drop_observation_id();
+    if (!id.empty()) drops[id] = tools_.leases.Find(intent_.statement.caller(), id);
+  }
+  return drops;
+}
+
+Refusal ActionRun::WhyNoDrop() const {
+  Refusal refusal;
+  for (const auto& [id, drop] : Drops()) {
+    refusal = First(std::move(refusal), WhyNotDroppable(id, drop, request_, before_));
+    if (!drop) continue;
+    refusal = First(std::move(refusal), WhyClaimed(tools_.sessions.ClaimsAgainst(session_.id),
+                                                   drop->sighting->target, before_));
+  }
+  return refusal;
 }
 
 absl::StatusOr<Refusal> ActionRun::Guard(const Lease& lease, const std::string& survey_digest) {

@@ -19,13 +19,15 @@ using std::chrono::milliseconds;
 // Generous: the input service ends a batch for a hung app far sooner, and a
 // frozen input service is noticed by its silence.
 Duration TimeAllowed(const ipc::v1::DispatchRequest& batch) {
-  Duration allowed = std::chrono::seconds(20);
+  // With the wait for the person to be idle.
+  Duration allowed = std::chrono::seconds(batch.delivery() == v1::DELIVERY_AUTO ? 30 : 20);
   for (const v1::Action& action : batch.actions()) {
     const size_t events = CountCharacters(action.type_text().text()) +
                           CountCharacters(action.insert_text().text()) +
                           CountCharacters(action.set_value().value()) + action.drag().path_size() +
                           std::abs(action.scroll().dx()) + std::abs(action.scroll().dy());
-    allowed += PauseOf(action) + milliseconds(500) + milliseconds(10 * events) +
+    // A click may first wait out the double-click time.
+    allowed += PauseOf(action) + milliseconds(1500) + milliseconds(10 * events) +
                milliseconds(200 * action.click().count());
     if (IsCommand(action)) allowed += std::chrono::seconds(10) + FromProto(batch.app_wait());
   }
@@ -49,13 +51,22 @@ v1::ActionResult WithoutReport(const absl::Status& error) {
 
 }  // namespace
 
-ipc::v1::DispatchRequest DispatchFor(const Lease& lease, const v1::ActRequest& request) {
+ipc::v1::DispatchRequest DispatchFor(const Lease& lease, const v1::ActRequest& request,
+                                     const DropLeases& drops, bool private_desktop) {
   ipc::v1::DispatchRequest batch;
   batch.set_dispatch_id(RandomHex(16));
   *batch.mutable_target() = lease.sighting->target;
   *batch.mutable_frame() = lease.sighting->frame;
   *batch.mutable_actions() = request.actions();
   batch.set_delivery(DeliveryOf(*lease.sighting, request));
+  batch.set_unproven_route(request.unproven_route());
+  batch.set_seat_is_free(private_desktop && request.delivery() != v1::DELIVERY_BACKGROUND);
+  for (const auto& [id, drop] : drops) {
+    if (!drop) continue;
+    ipc::v1::DropTarget& target = (*batch.mutable_drop_targets())[id];
+    *target.mutable_target() = drop->sighting->target;
+    *target.mutable_frame() = drop->sighting->frame;
+  }
   *batch.mutable_focus() = lease.detail->focus;
   batch.set_hold_id(lease.hold_id.empty() ? batch.dispatch_id() : lease.hold_id);
   std::set<std::optional<std::string>> named;
@@ -64,6 +75,14 @@ ipc::v1::DispatchRequest DispatchFor(const Lease& lease, const v1::ActRequest& r
     if (named.contains(node.element().id())) *batch.add_elements() = node;
   }
   return batch;
+}
+
+v1::Delivery DeliveryUsed(const ipc::v1::DispatchRequest& batch, const v1::ActionResult& result) {
+  const bool may_have = batch.delivery() == v1::DELIVERY_AUTO || batch.seat_is_free();
+  const bool real = batch.delivery() == v1::DELIVERY_FOREGROUND ||
+                    (may_have && result.outcome() == v1::OUTCOME_UNKNOWN) ||
+                    std::ranges::count(result.steps(), "foreground", &v1::StepResult::route) > 0;
+  return real ? v1::DELIVERY_FOREGROUND : v1::DELIVERY_BACKGROUND;
 }
 
 Dispatched Dispatch(ServiceLink& input, const ipc::v1::DispatchRequest& batch,

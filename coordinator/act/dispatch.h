@@ -7,8 +7,15 @@
 
 namespace backseat {
 
+// By the observation's id; absent where the caller has no such lease.
+using DropLeases = std::map<std::string, std::optional<Lease>>;
+
 // What the input service is to do for a request that the lease authorizes.
-ipc::v1::DispatchRequest DispatchFor(const Lease& lease, const v1::ActRequest& request);
+ipc::v1::DispatchRequest DispatchFor(const Lease& lease, const v1::ActRequest& request,
+                                     const DropLeases& drops, bool private_desktop);
+
+// Foreground if any step used the real devices, and else background.
+v1::Delivery DeliveryUsed(const ipc::v1::DispatchRequest& batch, const v1::ActionResult& result);
 
 struct Dispatched {
   // The outcome, the steps and the disturbances.

@@ -108,6 +108,7 @@ Intent IntentOf(const std::string& caller, const v1::ActRequest& request, const 
   for (const v1::Action& action : request.actions())
     *statement.add_actions() = Record(action, secret);
   statement.set_delivery(request.delivery());
+  statement.set_unproven_route(request.unproven_route());
   statement.set_allow_content_change(request.allow_content_change());
   *statement.mutable_start_time() = ToProto(now);
   return intent;

@@ -73,7 +73,8 @@ ipc::v1::DispatchRequest DispatchFor(const Caller& caller, const v1::ActRequest&
   ipc::v1::DispatchRequest batch;
   batch.set_dispatch_id(RandomHex(16));
   *batch.mutable_actions() = request.actions();
-  batch.set_delivery(std::max(request.delivery(), v1::DELIVERY_BACKGROUND));
+  batch.set_delivery(request.delivery() == v1::DELIVERY_FOREGROUND ? v1::DELIVERY_FOREGROUND
+                                                                   : v1::DELIVERY_BACKGROUND);
   *batch.mutable_app_wait() = ToProto(AppWaitOf(request));
   for (const v1::Action& action : request.actions()) {
     ipc::v1::LaunchCommand& command = *batch.add_commands();

@@ -21,7 +21,9 @@ int RankOf(v1::Reason reason) {
 Refusal WhyStepNotAuthorized(const Lease& lease, const v1::Action& action, int index) {
   const Sighting& sighting = *lease.sighting;
   const std::string field = absl::StrCat("actions[", index, "].", KindName(action));
-  for (const ImagePoint point : PointsOf(action)) {
+  std::vector<ImagePoint> points = PointsOf(action);
+  if (!action.drag().drop_observation_id().empty()) points.pop_back();
+  for (const ImagePoint point : points) {
     if (sighting.image.Contains(point)) continue;
     return Refuse(v1::REASON_POINT_OUTSIDE,
                   absl::StrCat(field, " has the point (", point.x, ", ", point.y,
@@ -111,16 +113,38 @@ Refusal WhyNotAuthorized(const Lease& lease, const v1::ActRequest& request) {
   if (lease.sighting->target.has_display() && request.delivery() == v1::DELIVERY_BACKGROUND) {
     refusal = Refuse(v1::REASON_BACKGROUND_UNAVAILABLE,
                      "a display takes only the real pointer and keyboard; observe a window, or ask "
-                     "for foreground delivery");
+                     "for auto or foreground delivery");
   }
   if (std::ranges::any_of(request.actions(), &v1::Action::has_focus_window) &&
-      DeliveryOf(*lease.sighting, request) == v1::DELIVERY_BACKGROUND) {
+      DeliveryOf(*lease.sighting, request) != v1::DELIVERY_FOREGROUND) {
     refusal = Refuse(v1::REASON_BACKGROUND_UNAVAILABLE,
                      "focus_window takes the person's keyboard; ask for foreground delivery");
   }
   for (int i = 0; i < request.actions_size(); ++i) {
     refusal = First(std::move(refusal), WhyStepNotAuthorized(lease, request.actions(i), i));
   }
+  return refusal;
+}
+
+Refusal WhyNotDroppable(const std::string& id, const std::optional<Lease>& drop,
+                        const v1::ActRequest& request, const Scene& scene) {
+  Refusal refusal;
+  if (!drop || drop->state != LeaseState::kOpen) {
+    refusal = RefuseLease(drop, std::nullopt);
+  } else if (!drop->sighting->target.has_window()) {
+    refusal = Refuse(v1::REASON_ACTION_UNAVAILABLE, "it is a display's; observe the window");
+  } else {
+    refusal = WhyNotAsObserved(*drop->sighting, scene);
+    for (const v1::Action& action : request.actions()) {
+      if (action.drag().drop_observation_id() != id ||
+          drop->sighting->image.Contains(PointsOf(action).back())) {
+        continue;
+      }
+      refusal = First(std::move(refusal), Refuse(v1::REASON_POINT_OUTSIDE,
+                                                 "the drag's last point is outside its image"));
+    }
+  }
+  if (refusal) refusal->set_message("drop_observation_id: " + refusal->message());
   return refusal;
 }
 

@@ -23,6 +23,9 @@ v1::ActionResult RefuseLease(const std::optional<Lease>& lease,
                              const std::optional<v1::EarlierAction>& spender);
 // The batch against what the lease authorizes.
 Refusal WhyNotAuthorized(const Lease& lease, const v1::ActRequest& request);
+// The drags that end on the observation `id` against its lease, and against the desktop.
+Refusal WhyNotDroppable(const std::string& id, const std::optional<Lease>& drop,
+                        const v1::ActRequest& request, const Scene& scene);
 // The batch's moves and resizes against the displays.
 Refusal WhyOffEveryDisplay(const Sighting& sighting, const v1::ActRequest& request,
                            const Scene& scene);

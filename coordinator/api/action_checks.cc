@@ -108,6 +108,8 @@ absl::Status CheckDrag(const std::string& field, const v1::Drag& drag) {
     RETURN_IF_ERROR(CheckPoint(StrCat(field, ".path[", i, "]"), drag.path(i)));
   }
   RETURN_IF_ERROR(CheckButton(field, drag.button()));
+  RETURN_IF_ERROR(
+      CheckLength(field + ".drop_observation_id", drag.drop_observation_id(), limits::kNameBytes));
   return CheckModifiers(field, drag);
 }
 

@@ -160,6 +160,11 @@ absl::Status CheckRequest(const v1::ActRequest& request) {
   RETURN_IF_ERROR(CheckActions(request.actions()));
   RETURN_IF_ERROR(CheckCommandsTogether(request));
   RETURN_IF_ERROR(CheckEnum("delivery", request.delivery(), v1::Delivery_IsValid));
+  constexpr std::array kRoutes = {"", "sent_event", "virtual_pointer", "virtual_keyboard"};
+  if (std::ranges::count(kRoutes, request.unproven_route()) == 0) {
+    return Invalid("unproven_route",
+                   "is no route; give sent_event, virtual_pointer or virtual_keyboard");
+  }
   return CheckRefresh(request.refresh());
 }
 

@@ -53,8 +53,9 @@ class Clipboard {
   virtual absl::StatusOr<std::unique_ptr<ClipboardLoan>> Lend(const std::string& text,
                                                               int32_t borrower,
                                                               const HaltCheck& must_halt) = 0;
-  // The keys with which this app pastes from the clipboard, if it has any.
-  virtual std::optional<std::string> PasteChord(const std::string& app) const = 0;
+  // The keys with which this app pastes from the clipboard, if it has any. `in_terminal` says that
+  // the focus is known to be in a terminal.
+  virtual std::optional<std::string> PasteChord(const std::string& app, bool in_terminal) const = 0;
 };
 
 // Each platform defines this.

@@ -64,9 +64,9 @@ StepOutcome ClipboardCommands::Write(const std::string& text, const HaltCheck& m
 }
 
 StepOutcome ClipboardCommands::Paste(const std::string& text, const v1::Window& into,
-                                     StepContext& context) {
+                                     bool in_terminal, StepContext& context) {
   const HaltCheck must_halt = [&] { return context.MustHalt(); };
-  const std::optional<std::string> chord = clipboard_.PasteChord(into.app());
+  const std::optional<std::string> chord = clipboard_.PasteChord(into.app(), in_terminal);
   if (!chord) {
     return NotAsked({v1::REASON_ACTION_UNAVAILABLE,
                      "this app has no key that pastes from the clipboard; use type_text"});

@@ -19,7 +19,8 @@ class ClipboardCommands {
   absl::StatusOr<std::optional<std::string>> Read(const HaltCheck& must_halt);
   StepOutcome Write(const std::string& text, const HaltCheck& must_halt);
   // `into` is the window that the keys go to. The step is RECEIVED once its app has read the text.
-  StepOutcome Paste(const std::string& text, const v1::Window& into, StepContext& context);
+  StepOutcome Paste(const std::string& text, const v1::Window& into, bool in_terminal,
+                    StepContext& context);
 
  private:
   Clipboard& clipboard_;

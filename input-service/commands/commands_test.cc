@@ -105,7 +105,9 @@ class PasteTest : public testing::Test, public Clipboard, public StepContext {
     if (!saved_.ok()) return saved_;
     return std::make_unique<Loan>(*this);
   }
-  std::optional<std::string> PasteChord(const std::string&) const override { return "ctrl+v"; }
+  std::optional<std::string> PasteChord(const std::string&, bool) const override {
+    return "ctrl+v";
+  }
 
   std::optional<Halt> MustHalt() override { return pressed_ ? halt_after_keys_ : std::nullopt; }
   bool FollowsInput() const override { return false; }
@@ -118,7 +120,7 @@ class PasteTest : public testing::Test, public Clipboard, public StepContext {
     return step;
   }
 
-  StepOutcome Paste() { return ClipboardCommands(*this, kNoWait).Paste("text", {}, *this); }
+  StepOutcome Paste() { return ClipboardCommands(*this, kNoWait).Paste("text", {}, false, *this); }
 
   absl::Status saved_;
   v1::Evidence keys_ = v1::EVIDENCE_RECEIVED;

@@ -34,7 +34,7 @@ StepOutcome DesktopCommands::Perform(const ipc::v1::DispatchRequest& request, in
                                      StepContext& context) {
   const v1::Action& action = request.actions(index);
   const HaltCheck must_halt = [&] { return context.MustHalt(); };
-  const bool background = request.delivery() == v1::DELIVERY_BACKGROUND;
+  const bool background = request.delivery() != v1::DELIVERY_FOREGROUND;
   const auto guard = [&](ProcessTest counts) {
     if (background) guard_.WatchApps(request.dispatch_id(), std::move(counts));
   };
@@ -43,7 +43,10 @@ StepOutcome DesktopCommands::Perform(const ipc::v1::DispatchRequest& request, in
   switch (action.kind_case()) {
     case v1::Action::kPaste: {
       const v1::Window into = KeyboardWindow(request.target());
-      if (into.id() != 0) return clipboard_commands_.Paste(action.paste().text(), into, context);
+      const bool in_terminal = request.focus().control().element().role() == "terminal";
+      if (into.id() != 0) {
+        return clipboard_commands_.Paste(action.paste().text(), into, in_terminal, context);
+      }
       return NotAsked({v1::REASON_NO_FOCUSED_CONTROL,
                        "no app's window has the keyboard; click into one, or use type_text"});
     }

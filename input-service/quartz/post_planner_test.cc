@@ -19,8 +19,7 @@ class PostPlannerTest : public testing::Test {
   std::vector<std::string> Plan(const std::string& text) {
     v1::Action action;
     EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &action));
-    const std::vector<Event> events =
-        PlanEvents(action, Route::kPidEvent, DesktopPoint::From, {}).value();
+    const std::vector<Event> events = PlanEvents(action, {}, DesktopPoint::From, {}).value();
     std::vector<std::string> posts;
     for (const Event& event : events) {
       if (event.IsPacing()) continue;

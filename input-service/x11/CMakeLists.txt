@@ -1,5 +1,6 @@
 pkg_check_modules(XCB_INPUT REQUIRED IMPORTED_TARGET GLOBAL
-  xcb-damage xcb-randr xcb-shape xcb-xfixes xcb-xinput xcb-xkb xcb-xtest xkbcommon xkbcommon-x11)
+  libsystemd xcb-damage xcb-randr xcb-record xcb-screensaver xcb-shape xcb-xfixes xcb-xinput
+  xcb-xkb xcb-xtest xkbcommon xkbcommon-x11)
 
 backseat_library(input_platform
   SOURCES
@@ -7,6 +8,8 @@ backseat_library(input_platform
     key_binding.cc key_relay.cc keymap.cc keysyms.cc process_rest.cc real_keyboard.cc
     screen_queries.cc sent_event_channel.cc shortcuts.cc virtual_channel.cc virtual_seat.cc
     virtual_seat_pool.cc x11_window_system.cc xtest_device.cc
+    borrowed_seat.cc double_click_time.cc input_method.cc key_recipient.cc key_traps.cc
+    pretended_focus.cc window_order.cc
   DEPS input_logic common_x11 PkgConfig::XCB_INPUT)
 # The files are small and share their headers, so together they compile in a fraction of the time.
 set_target_properties(input_platform PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)

@@ -28,6 +28,23 @@ std::string ProcessStatus(int32_t pid) {
   return ReadFile(absl::StrCat("/proc/", pid, "/status")).value_or("");
 }
 
+std::string ReaderStatus(Reader reader) {
+  const char* name = QuirksOf(reader.toolkit).event_thread;
+  std::error_code gone;
+  for (std::filesystem::directory_iterator it(absl::StrCat("/proc/", reader.pid, "/task"), gone),
+       end;
+       name != nullptr && it != end; it.increment(gone)) {
+    std::string status = ReadFile(it->path() / "status").value_or("");
+    if (status.starts_with(absl::StrCat("Name:\t", name, "\n"))) return status;
+  }
+  return ProcessStatus(reader.pid);
+}
+
+// What changes in a status when, and only when, the thread has run.
+absl::string_view Switches(absl::string_view status) {
+  return status.substr(std::min(status.find("voluntary_ctxt_switches"), status.size()));
+}
+
 bool IsStopped(const std::string& status) { return absl::StrContains(status, "State:\tT"); }
 bool IsAsleep(const std::string& status) { return absl::StrContains(status, "State:\tS"); }
 
@@ -73,6 +90,9 @@ void Barriers::ReadEvents() {
       if (message.type != protocols_ || message.data.data32[0] != ping_) continue;
       unanswered_.erase(message.data.data32[1]);
       answered_.notify_all();
+    } else if (type == XCB_SELECTION_NOTIFY) {
+      unanswered_.erase(reinterpret_cast<const xcb_selection_notify_event_t&>(*event).time);
+      answered_.notify_all();
     } else if (type == XCB_PROPERTY_NOTIFY) {
       unmeasured_.erase(reinterpret_cast<const xcb_property_notify_event_t&>(*event).window);
       answered_.notify_all();
@@ -86,14 +106,57 @@ void Barriers::ReadEvents() {
 
 Reading Barriers::AwaitApp(Reader reader, Duration patience, Duration idle_patience,
                            const HaltCheck& must_halt) {
-  // xterm takes any message of WM_PROTOCOLS as an order to exit.
-  if (Property(x_, reader.window, protocols_).Contains(ping_)) {
-    return Ping(reader, patience, must_halt);
-  }
-  return AwaitIdle(reader.pid, idle_patience, must_halt);
+  if (const std::optional<Reading> answer = Ping(reader, patience, must_halt)) return *answer;
+  const Reading idle = AwaitIdle(reader, idle_patience, "", must_halt);
+  return idle == Reading::kUnresponsive ? idle : Reading::kCannotTell;
 }
 
-Reading Barriers::Ping(Reader reader, Duration patience, const HaltCheck& must_halt) {
+Reading Barriers::AwaitProof(Reader reader, Duration patience, const HaltCheck& must_halt) {
+  if (const std::optional<Reading> answer = Ping(reader, patience, must_halt)) {
+    // An app may answer a ping as it reads it, and look up the keys before it only afterwards.
+    return answer == Reading::kDone ? Ping(reader, patience, must_halt).value_or(*answer) : *answer;
+  }
+  const std::string before = ReaderStatus(reader);
+  if (before.empty()) return Reading::kCannotTell;
+  xcb_client_message_event_t nudge{};
+  nudge.response_type = XCB_CLIENT_MESSAGE;
+  nudge.format = 32;
+  nudge.window = reader.window;
+  nudge.type = x_.Atom("_BACKSEAT_NUDGE");
+  SendEvent(x_, reader.window, nudge);
+  const bool idle = AwaitIdle(reader, patience, before, must_halt) == Reading::kDone;
+  return idle || must_halt() || !IsViewable(x_, reader.window) ? Reading::kCannotTell
+                                                               : Reading::kUnresponsive;
+}
+
+void Barriers::SendPing(xcb_window_t window, uint32_t token) const {
+  xcb_client_message_event_t message{};
+  message.response_type = XCB_CLIENT_MESSAGE;
+  message.format = 32;
+  message.window = window;
+  message.type = protocols_;
+  message.data.data32[0] = ping_;
+  message.data.data32[1] = token;
+  message.data.data32[2] = window;
+  SendEvent(x_, window, message);
+}
+
+// For a selection that nobody has, so the answer is "no", with the request's time.
+void Barriers::SendSelectionRequest(xcb_window_t window, uint32_t token) const {
+  xcb_selection_request_event_t request{};
+  request.response_type = XCB_SELECTION_REQUEST;
+  request.time = token;
+  request.owner = window;
+  request.requestor = window_;
+  request.selection = request.target = request.property = x_.Atom("_BACKSEAT_NUDGE");
+  SendEvent(x_, window, request);
+}
+
+std::optional<Reading> Barriers::Ping(Reader reader, Duration patience,
+                                      const HaltCheck& must_halt) {
+  // xterm takes any message of WM_PROTOCOLS as an order to exit.
+  const bool takes_pings = Property(x_, reader.window, protocols_).Contains(ping_);
+  if (!takes_pings && !QuirksOf(reader.toolkit).answers_selections) return std::nullopt;
   std::unique_lock lock(mutex_);
   const uint32_t token = ++last_token_;
   unanswered_.insert(token);
@@ -108,15 +171,11 @@ Reading Barriers::Ping(Reader reader, Duration patience, const HaltCheck& must_h
                               [&] { return !unanswered_.contains(token); });
   };
 
-  xcb_client_message_event_t message{};
-  message.response_type = XCB_CLIENT_MESSAGE;
-  message.format = 32;
-  message.window = reader.window;
-  message.type = protocols_;
-  message.data.data32[0] = ping_;
-  message.data.data32[1] = token;
-  message.data.data32[2] = reader.window;
-  SendEvent(x_, reader.window, message);
+  if (takes_pings) {
+    SendPing(reader.window, token);
+  } else {
+    SendSelectionRequest(reader.window, token);
+  }
   xcb_flush(x_.get());
 
   const Instant start = SystemClock().Now();
@@ -133,18 +192,20 @@ Reading Barriers::Ping(Reader reader, Duration patience, const HaltCheck& must_h
 
 // Events wake the app's main thread. If it sleeps through a moment at which the server sleeps too,
 // then it is not waiting for a reply, and has nothing left to read.
-Reading Barriers::AwaitIdle(int32_t pid, Duration patience, const HaltCheck& must_halt) {
+Reading Barriers::AwaitIdle(Reader reader, Duration patience, const std::string& asleep_as,
+                            const HaltCheck& must_halt) {
   const Instant start = SystemClock().Now();
   while (!must_halt()) {
     x_.Sync();
-    const std::string before = ProcessStatus(pid);
+    const std::string before = ReaderStatus(reader);
     const Duration waited = SystemClock().Now() - start;
     if (IsStopped(before) && waited > kPatienceWhenStopped) return Reading::kUnresponsive;
     if (!IsStopped(before) && waited >= patience) break;
     std::this_thread::sleep_for(milliseconds(1));
     const std::string server = ProcessStatus(server_pid_);
-    if (IsAsleep(before) && (server.empty() || IsAsleep(server)) && ProcessStatus(pid) == before) {
-      break;
+    if (IsAsleep(before) && (server.empty() || IsAsleep(server)) &&
+        ReaderStatus(reader) == before && Switches(before) != Switches(asleep_as)) {
+      return Reading::kDone;
     }
   }
   return Reading::kCannotTell;

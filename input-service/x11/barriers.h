@@ -15,6 +15,7 @@ namespace backseat::x11 {
 struct Reader {
   xcb_window_t window = XCB_NONE;
   int32_t pid = 0;
+  Toolkit toolkit = Toolkit::kUnknown;
 };
 
 // Ways to wait until another X client has caught up. Thread-safe. It reads all of the
@@ -26,11 +27,15 @@ class Barriers {
   Barriers& operator=(const Barriers&) = delete;
   ~Barriers();
 
-  // An app that takes pings gives kDone by answering one. Any other gives kCannotTell, once its
-  // process has gone idle or after `idle_patience`, unless the process is stopped.
+  // An app that takes pings, or a request in their place, gives kDone by answering. Any other gives
+  // kCannotTell, once its process has gone idle or after `idle_patience`, unless the process is
+  // stopped.
   Reading AwaitApp(Reader reader, Duration patience, Duration idle_patience,
                    const HaltCheck& must_halt);
 
+  // For when it must be known that the app has read all: one that takes no pings is unresponsive
+  // unless it is seen to wake for an event, and to go idle again.
+  Reading AwaitProof(Reader reader, Duration patience, const HaltCheck& must_halt);
   // Returns once the window manager has dealt with what it was asked before. False if it seems
   // not to.
   bool AwaitWindowManager();
@@ -40,8 +45,13 @@ class Barriers {
 
  private:
   void ReadEvents();
-  Reading Ping(Reader reader, Duration patience, const HaltCheck& must_halt);
-  Reading AwaitIdle(int32_t pid, Duration patience, const HaltCheck& must_halt);
+  // Absent if the app takes nothing of the kind.
+  std::optional<Reading> Ping(Reader reader, Duration patience, const HaltCheck& must_halt);
+  void SendPing(xcb_window_t window, uint32_t token) const;
+  void SendSelectionRequest(xcb_window_t window, uint32_t token) const;
+  // Done once the app is idle, and no longer as `asleep_as` shows it.
+  Reading AwaitIdle(Reader reader, Duration patience, const std::string& asleep_as,
+                    const HaltCheck& must_halt);
 
   const Connection& x_;
   const xcb_atom_t protocols_;

@@ -55,7 +55,7 @@ class Channel {
   // `strokes` is called only if needed. It leaves out text, and keys that the layout lacks.
   virtual std::optional<Halt> Vet(const std::function<std::vector<Stroke>()>& strokes,
                                   const TargetState& state) = 0;
-  virtual void Prepare(const TargetState& state) = 0;
+  virtual void Prepare(const TargetState& /*state*/) {}
   // Before keys are looked up in the keymap.
   virtual void PrepareKeys() {}
   virtual std::optional<Halt> Begin(const Burst& burst, const HaltCheck& must_halt) = 0;

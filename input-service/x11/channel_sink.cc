@@ -6,7 +6,9 @@
 
 #include "common/x11/top_levels.h"
 #include "input-service/x11/keysyms.h"
+#include "input-service/x11/process_toolkit.h"
 #include "input-service/x11/screen_queries.h"
+#include "input-service/x11/shortcuts.h"
 
 namespace backseat::x11 {
 namespace {
@@ -18,7 +20,9 @@ using std::chrono::milliseconds;
 constexpr Duration kPatienceForSpares = std::chrono::seconds(5);
 // A busy app may never go idle. Waiting longer pays only where a keycode is about to change.
 constexpr Duration kIdlePatience = milliseconds(50);
-constexpr Duration kIdlePatienceWithSpares = std::chrono::seconds(2);
+constexpr Duration kPatienceForDebt = milliseconds(200);
+// Added to a character, it makes its keysym.
+constexpr xcb_keysym_t kUnicodeKeysyms = 0x1000000;
 
 uint8_t ButtonNumber(const Event& event) {
   if (event.wheel_dy != 0) return event.wheel_dy < 0 ? 4 : 5;
@@ -39,6 +43,13 @@ uint8_t ButtonNumber(const Event& event) {
 
 bool NeedsKeycode(const Event& event) { return event.IsKey() && !event.IsRelease(); }
 
+// Whether an input method may take the key for a part of a word.
+bool TypesCharacter(const Event& event) {
+  return NeedsKeycode(event) && std::holds_alternative<char32_t>(event.key) &&
+         !event.modifiers.Has(Modifier::kControl) && !event.modifiers.Has(Modifier::kAlt) &&
+         !event.modifiers.Has(Modifier::kCommand);
+}
+
 bool Releases(const Event& release, const Event& press) {
   if (release.IsKey() != press.IsKey()) return false;
   return release.IsKey() ? release.key == press.key : release.button == press.button;
@@ -47,7 +58,8 @@ bool Releases(const Event& release, const Event& press) {
 Reader FocusedReader(const Connection& x) {
   const xcb_window_t frame = FocusedFrame(x);
   for (const TopLevel& window : ScanTopLevels(x)) {
-    if (window.frame == frame) return {window.id, window.process.pid};
+    if (window.frame != frame) continue;
+    return {window.id, window.process.pid, ToolkitOfWindow(x, window.id, window.process.pid)};
   }
   return {};
 }
@@ -81,42 +93,96 @@ ChannelSink::ChannelSink(const SinkContext& context, Route route, Reader target,
       channel_(std::move(channel)),
       reader_(target) {
   if (route != Route::kForeground) {
+    focus_.emplace(context.focus, target);
     escort_.emplace(context.x, context.barriers, context.notes, context.drag_holes_taken, target);
   }
 }
 
 ChannelSink::~ChannelSink() {
-  context_.keymap.GiveBack(this);
+  if (context_.keymap.HasBorrowed(this)) {
+    context_.keymap.GiveBackOnceRead(this, [&barriers = context_.barriers, reader = borrower_] {
+      return barriers.AwaitProof(reader, kPatienceForDebt, NeverHalt) != Reading::kUnresponsive;
+    });
+  }
   context_.notes.Set(this, {});
 }
 
-std::optional<Halt> ChannelSink::Vet(std::span<const Event> events, const TargetState& state) {
-  return channel_->Vet(
-      [&] {
-        std::vector<Stroke> strokes;
-        for (const Event& event : events) {
-          if (event.IsPointer()) strokes.push_back(Translate(event, {}, state));
-          if (event.kind != Kind::kKeyDown) continue;
-          if (const auto position = context_.keymap.FindInLayout(KeysymOf(event.key))) {
-            strokes.push_back(Translate(event, *position, state));
-          }
-        }
-        return strokes;
-      },
-      state);
+std::vector<Stroke> ChannelSink::Rehearse(std::span<const Event> events,
+                                          const TargetState& state) const {
+  std::vector<Stroke> strokes;
+  for (const Event& event : events) {
+    if (event.IsPointer()) strokes.push_back(Translate(event, {}, state));
+    if (event.kind != Kind::kKeyDown) continue;
+    if (const auto position = context_.keymap.FindInLayout(KeysymOf(event.key))) {
+      strokes.push_back(Translate(event, *position, state));
+    }
+  }
+  return strokes;
 }
 
-void ChannelSink::Prepare(const TargetState& state) { channel_->Prepare(state); }
+std::optional<Halt> ChannelSink::Vet(std::span<const Event> events, const TargetState& state) {
+  if (std::ranges::any_of(events, TypesCharacter) && input_method() == InputMethod::kConverts) {
+    return Halt{v1::REASON_ACTION_UNAVAILABLE,
+                "the desktop's input method is on, and would convert typed characters; use paste "
+                "or insert_text, or have it switched to a plain layout"};
+  }
+  RETURN_IF_HALTED(CheckCharacters(events, state.toolkit));
+  return channel_->Vet([&] { return Rehearse(events, state); }, state);
+}
+
+std::optional<Halt> ChannelSink::CheckCharacters(std::span<const Event> events, Toolkit toolkit) {
+  const ToolkitQuirks quirks = QuirksOf(toolkit);
+  if (!quirks.cuts_characters && !quirks.drops_spare_keys) return std::nullopt;
+  std::set<xcb_keysym_t> seen;
+  for (const Event& event : events) {
+    if (!TypesCharacter(event) || !seen.insert(KeysymFor(event)).second) continue;
+    if ((quirks.cuts_characters && std::get<char32_t>(event.key) > 0xFFFF) ||
+        (quirks.drops_spare_keys && !context_.keymap.FindInLayout(KeysymFor(event)))) {
+      return Halt{v1::REASON_ACTION_UNAVAILABLE,
+                  "this app would lose a character that the keyboard layout lacks; use paste"};
+    }
+  }
+  return std::nullopt;
+}
+
+bool ChannelSink::HasShortcut(std::span<const Event> events, const TargetState& state) {
+  return std::ranges::any_of(Rehearse(events, state), [this](const Stroke& stroke) {
+    return IsDesktopShortcut(context_.x, stroke, /*core_too=*/true);
+  });
+}
+
+void ChannelSink::Prepare(const TargetState& state) {
+  target_.toolkit = state.toolkit;
+  if (target_.window != XCB_NONE) reader_ = target_;
+  // At news of the focus, such a toolkit lets up the keys that are not really down.
+  const bool would_drop_keys = QuirksOf(state.toolkit).follows_modifier_keys && !down_.empty();
+  if (focus_ && !would_drop_keys) focus_->Pretend(state);
+  channel_->Prepare(state);
+}
+
+InputMethod ChannelSink::input_method() {
+  if (!input_method_) input_method_ = ActiveInputMethod(context_.x);
+  return *input_method_;
+}
+
+xcb_keysym_t ChannelSink::KeysymFor(const Event& event) {
+  // No layout has an ASCII character in this form, so it gets a spare key.
+  return TypesCharacter(event) && input_method() == InputMethod::kPassesSpares
+             ? kUnicodeKeysyms + std::get<char32_t>(event.key)
+             : KeysymOf(event.key);
+}
 
 std::optional<Halt> ChannelSink::BorrowKeys(std::span<const Event>& burst,
                                             std::vector<KeyPosition>& positions,
                                             const HaltCheck& must_halt) {
   std::vector<xcb_keysym_t> keysyms;
   for (const Event& event : burst) {
-    if (NeedsKeycode(event)) keysyms.push_back(KeysymOf(event.key));
+    if (NeedsKeycode(event)) keysyms.push_back(KeysymFor(event));
   }
   if (keysyms.empty()) return std::nullopt;
   if (target_.window == XCB_NONE) reader_ = FocusedReader(context_.x);
+  borrower_ = reader_;
+  if (target_.window == XCB_NONE) RETURN_IF_HALTED(CheckCharacters(burst, reader_.toolkit));
   channel_->PrepareKeys();
   const Instant deadline = SystemClock().Now() + kPatienceForSpares;
   while ((positions = context_.keymap.Borrow(keysyms, this)).empty()) {
@@ -141,7 +207,7 @@ std::optional<Halt> ChannelSink::BeginBurst(std::span<const Event>& burst, const
                                             const HaltCheck& must_halt) {
   std::vector<KeyPosition> positions;
   RETURN_IF_HALTED(BorrowKeys(burst, positions, must_halt));
-  toolkit_ = state.toolkit;
+  target_.toolkit = state.toolkit;
   burst_.clear();
   std::vector<Stroke> strokes;
   auto position = positions.begin();
@@ -150,8 +216,13 @@ std::optional<Halt> ChannelSink::BeginBurst(std::span<const Event>& burst, const
     burst_.push_back({event, strokes.back()});
   }
   const std::vector<Stroke> down = Down();
-  if (escort_) RETURN_IF_HALTED(escort_->BeginBurst({strokes, down, state}, must_halt));
-  if (std::optional<Halt> halt = channel_->Begin({strokes, down, state}, must_halt)) {
+  const Burst whole{strokes, down, state};
+  if (focus_) RETURN_IF_HALTED(focus_->CheckAlone(whole));
+  if (escort_) RETURN_IF_HALTED(escort_->BeginBurst(whole, must_halt));
+  const bool sent = route_ == Route::kSentEvent && focus_;
+  std::optional<Halt> halt = sent ? focus_->BeginBurst(whole, must_halt) : std::nullopt;
+  if (!halt) halt = channel_->Begin(whole, must_halt);
+  if (halt) {
     if (escort_) escort_->EndBurst();
     return halt;
   }
@@ -188,6 +259,7 @@ void ChannelSink::Send(size_t index) {
 void ChannelSink::EndBurst() {
   const std::vector<Stroke> down = Down();
   channel_->End(down);
+  if (focus_) focus_->EndBurst();
   if (escort_) escort_->EndBurst();
   NotePresses(down);
 }
@@ -201,16 +273,12 @@ Reading ChannelSink::AwaitApp(Duration patience, const HaltCheck& must_halt) {
   const bool borrowed = context_.keymap.HasBorrowed(this);
   Reading reading = Reading::kCannotTell;
   if (reader_.window != XCB_NONE) {
-    Duration idle_patience = sent ? kIdlePatience : Duration::zero();
-    if (borrowed) idle_patience = kIdlePatienceWithSpares;
-    reading = context_.barriers.AwaitApp(reader_, patience, idle_patience, must_halt);
-    // An app may answer a ping as it reads it, and look up the keys before it only afterwards.
-    if (borrowed && reading == Reading::kDone) {
-      reading = context_.barriers.AwaitApp(reader_, patience, idle_patience, must_halt);
-    }
+    const Duration idle_patience = sent ? kIdlePatience : Duration::zero();
+    reading = borrowed ? context_.barriers.AwaitProof(reader_, patience, must_halt)
+                       : context_.barriers.AwaitApp(reader_, patience, idle_patience, must_halt);
   }
   if (escort_) escort_->AwaitApp(must_halt);
-  if (borrowed && reading != Reading::kUnresponsive) GiveBackSpares();
+  if (borrowed && reading != Reading::kUnresponsive && !must_halt()) GiveBackSpares();
   if (target_.window == XCB_NONE) reader_ = {};
   return reading == Reading::kDone && !passed_on ? Reading::kCannotTell : reading;
 }
@@ -220,7 +288,7 @@ void ChannelSink::GiveBackSpares() {
   // A key that is down keeps its meaning.
   std::vector<xcb_keysym_t> held;
   for (const Translation& down : down_) {
-    if (down.event.IsKey()) held.push_back(KeysymOf(down.event.key));
+    if (down.event.IsKey()) held.push_back(KeysymFor(down.event));
   }
   if (!held.empty()) context_.keymap.Borrow(held, this);
 }
@@ -268,7 +336,7 @@ void ChannelSink::NotePresses(const std::vector<Stroke>& strokes) {
   for (const Stroke& stroke : strokes) {
     // The server repeats a real key until it comes up; a sent character is over and done with.
     if (stroke.IsPress() && !(stroke.text && route_ == Route::kSentEvent)) {
-      notes.insert(NotedPress{route_, toolkit_, target_, stroke}.ToNote());
+      notes.insert(NotedPress{route_, target_.toolkit, target_, stroke}.ToNote());
     }
   }
   context_.notes.Set(this, {notes.begin(), notes.end()});

@@ -9,7 +9,9 @@
 #include "input-service/x11/barriers.h"
 #include "input-service/x11/channel.h"
 #include "input-service/x11/drag_escort.h"
+#include "input-service/x11/input_method.h"
 #include "input-service/x11/keymap.h"
+#include "input-service/x11/pretended_focus.h"
 
 namespace backseat::x11 {
 
@@ -19,6 +21,7 @@ struct SinkContext {
   Barriers& barriers;
   Keymap& keymap;
   RecoveryNotes& notes;
+  PretendedFocus& focus;
   std::atomic<bool>& drag_holes_taken;
 };
 
@@ -45,6 +48,7 @@ class ChannelSink final : public EventSink {
   ~ChannelSink() override;
 
   std::optional<Halt> Vet(std::span<const Event> events, const TargetState& state) override;
+  bool HasShortcut(std::span<const Event> events, const TargetState& state) override;
   void Prepare(const TargetState& state) override;
   std::optional<Halt> BeginBurst(std::span<const Event>& burst, const TargetState& state,
                                  const HaltCheck& must_halt) override;
@@ -58,6 +62,11 @@ class ChannelSink final : public EventSink {
     Stroke stroke;
   };
 
+  // Leaves out text, and keys that the layout lacks.
+  std::vector<Stroke> Rehearse(std::span<const Event> events, const TargetState& state) const;
+  std::optional<Halt> CheckCharacters(std::span<const Event> events, Toolkit toolkit);
+  InputMethod input_method();
+  xcb_keysym_t KeysymFor(const Event& event);
   // Shortens `burst` to the events whose keys can be had now.
   std::optional<Halt> BorrowKeys(std::span<const Event>& burst, std::vector<KeyPosition>& positions,
                                  const HaltCheck& must_halt);
@@ -69,13 +78,16 @@ class ChannelSink final : public EventSink {
 
   const SinkContext context_;
   const Route route_;
-  const Reader target_;
+  Reader target_;
   const std::unique_ptr<Channel> channel_;
-  // Absent in the foreground.
+  // Both are absent in the foreground.
+  std::optional<PretendedFocus::Claim> focus_;
   std::optional<DragEscort> escort_;
   // The target, or on a display the window that last had our keys.
   Reader reader_;
-  Toolkit toolkit_ = Toolkit::kUnknown;
+  // The one that was sent the borrowed keys.
+  Reader borrower_;
+  std::optional<InputMethod> input_method_;
 
   std::vector<Translation> burst_;
   std::vector<Translation> down_;

@@ -20,7 +20,8 @@ constexpr Duration kLongestFreeze = std::chrono::milliseconds(500);
 constexpr Duration kPatienceForRest = std::chrono::milliseconds(300);
 
 bool IsDrag(const Burst& burst) {
-  return HasButton(burst.down) && !std::ranges::all_of(burst.strokes, &Stroke::IsKey);
+  return HasButton(burst.down) &&
+         std::ranges::count(burst.strokes, XCB_MOTION_NOTIFY, &Stroke::type) > 0;
 }
 
 bool LeavesButtonDown(const Burst& burst) {

@@ -1,10 +1,14 @@
 #include "input-service/x11/foreground_channel.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "common/x11/top_levels.h"
 #include "input-service/target_checks.h"
+#include "input-service/x11/borrowed_seat.h"
+#include "input-service/x11/key_recipient.h"
 #include "input-service/x11/screen_queries.h"
+#include "input-service/x11/window_order.h"
 #include "input-service/x11/xtest_device.h"
 
 namespace backseat::x11 {
@@ -12,8 +16,6 @@ namespace {
 
 // Activation takes the window manager and the app a moment, and so does the end of a grab.
 constexpr Duration kPatienceForReach = std::chrono::seconds(1);
-// The request comes from a pager, which window managers obey, and not from an app.
-constexpr uint32_t kFromPager = 2;
 
 // The mirror lets clicks through until the pointer has rested on it, so its bounds count, unless a
 // window that takes the click lies over it.
@@ -63,56 +65,101 @@ void ForegroundChannel::Prepare(const TargetState& state) {
   // Activating a window closes its menu.
   if (target_ == XCB_NONE || (HasOpenMenu(state) && FocusedFrame(x_) == FrameOf(x_, target_)))
     return;
-  if (WindowManagerSupports(x_, "_NET_ACTIVE_WINDOW")) {
-    AskWindowManager(x_, target_, "_NET_ACTIVE_WINDOW", {kFromPager, barriers_.ServerTime()});
-    barriers_.AwaitWindowManager();
-    return;
-  }
-  const uint32_t above = XCB_STACK_MODE_ABOVE;
-  xcb_configure_window(x_.get(), target_, XCB_CONFIG_WINDOW_STACK_MODE, &above);
-  xcb_set_input_focus(x_.get(), XCB_INPUT_FOCUS_POINTER_ROOT, target_, XCB_CURRENT_TIME);
-  x_.Sync();
+  Activate(x_, barriers_, target_);
 }
 
 // The core keymap becomes that of the device which sent last. This release is dropped, but makes
 // it XTEST's, which is the one that our keys will be read by.
 void ForegroundChannel::PrepareKeys() { FakeInput(x_, XCB_KEY_RELEASE, kNoKey); }
 
+void ForegroundChannel::Seize() {
+  turn_ = std::unique_lock(seat_.turn);
+  grab_.emplace(*seat_.x);
+  if (seat_.loan != nullptr) seat_.loan->BeginOwnInput();
+}
+
+void ForegroundChannel::LetGo() {
+  if (seat_.loan != nullptr) seat_.loan->EndOwnInput();
+  grab_.reset();
+  if (seat_.loan == nullptr) SyncAndDropEvents(*seat_.x);
+  turn_.unlock();
+}
+
 std::optional<Halt> ForegroundChannel::Begin(const Burst& burst, const HaltCheck& must_halt) {
   const bool keys = burst.strokes.front().IsKey();
   const Instant deadline = SystemClock().Now() + kPatienceForReach;
-  while (true) {
-    turn_ = std::unique_lock(seat_.turn);
-    grab_.emplace(*seat_.x);
+  bool asked = false;
+  for (bool own_grab = false;;) {
+    Seize();
+    std::optional<Halt> halt = MapButtons(burst);
     if (OnlyReleases(burst.strokes)) break;
     // Under the grab, so that the mirror cannot come between this and the press.
-    std::optional<Halt> halt = CheckNoPressOnOurs(*seat_.x, burst.strokes);
+    if (!halt) halt = CheckNoPressOnOurs(*seat_.x, burst.strokes);
     if (!halt && target_ != XCB_NONE) {
-      halt = keys ? CheckKeysReach(burst) : CheckPointerReaches(burst);
+      halt = keys ? CheckKeysReach(burst, own_grab) : CheckPointerReaches(burst);
     }
     if (!halt) break;
-    grab_.reset();
-    turn_.unlock();
+    const bool grabbed = keys && IsKeyboardGrabbed();
+    LetGo();
     if (SystemClock().Now() > deadline) return halt;
     RETURN_IF_HALTED(SleepUnlessHalted(std::chrono::milliseconds(5), must_halt));
+    // Once, since its key may go to another app.
+    if (grabbed && !std::exchange(asked, true)) own_grab = HasOwnGrab();
   }
   keyboard_.SetAside(/*locks_too=*/keys);
   return std::nullopt;
 }
 
+std::optional<Halt> ForegroundChannel::MapButtons(const Burst& burst) {
+  const Connection& x = *seat_.x;
+  Owned<xcb_get_pointer_mapping_reply_t> mapping;
+  for (const Stroke& stroke : burst.strokes) {
+    if (stroke.IsKey() || stroke.type == XCB_MOTION_NOTIFY) continue;
+    if (!mapping)
+      mapping = x.Await(xcb_get_pointer_mapping_reply, xcb_get_pointer_mapping(x.get()));
+    const std::span<const uint8_t> map(xcb_get_pointer_mapping_map(mapping.get()),
+                                       mapping->map_len);
+    const auto found = std::ranges::find(map, stroke.detail);
+    if (found == map.end()) {
+      return Halt{v1::REASON_ACTION_UNAVAILABLE,
+                  "the pointer's mapping has no such button; use another, or background delivery"};
+    }
+    buttons_[stroke.detail] = static_cast<uint8_t>(found - map.begin() + 1);
+  }
+  return std::nullopt;
+}
+
 // A grab on a window that is not shown always fails, and the way it fails tells whether another
-// client has one. With a menu of the target's open, that client is the target.
-std::optional<Halt> ForegroundChannel::CheckKeysReach(const Burst& burst) const {
+// client has one.
+bool ForegroundChannel::IsKeyboardGrabbed() const {
   const Connection& x = *seat_.x;
   const auto grab = x.Await(xcb_grab_keyboard_reply,
                             xcb_grab_keyboard(x.get(), 0, seat_.never_shown, XCB_CURRENT_TIME,
                                               XCB_GRAB_MODE_ASYNC, XCB_GRAB_MODE_ASYNC));
-  const bool grabbed = grab && grab->status == XCB_GRAB_STATUS_ALREADY_GRABBED;
+  return grab && grab->status == XCB_GRAB_STATUS_ALREADY_GRABBED;
+}
+
+// As a prompt for a password has.
+bool ForegroundChannel::HasOwnGrab() {
+  return RealKeysReachAppOf(x_, target_, [this] {
+    Seize();
+    FakeInput(*seat_.x, XCB_KEY_PRESS, kNoKey);
+    FakeInput(*seat_.x, XCB_KEY_RELEASE, kNoKey);
+    LetGo();
+  });
+}
+
+// With a menu of the target's open, a grab is the target's.
+std::optional<Halt> ForegroundChannel::CheckKeysReach(const Burst& burst, bool own_grab) const {
+  const Connection& x = *seat_.x;
   const xcb_window_t focused = FocusedFrame(x);
   const bool has_focus =
       focused != XCB_NONE && (focused == FrameOf(x, target_) ||
                               std::ranges::count(burst.state.popups, focused, &Popup::id) > 0);
-  if (grabbed ? HasOpenMenu(burst.state) : has_focus) return std::nullopt;
+  // The app's grab may be for another of its windows.
+  const bool grab_is_targets =
+      HasOpenMenu(burst.state) || (own_grab && (has_focus || burst.state.app_windows.empty()));
+  if (IsKeyboardGrabbed() ? grab_is_targets : has_focus) return std::nullopt;
   return Halt{v1::REASON_FOCUS_CHANGED,
               "another window has the keyboard, so keys would go there; observe again"};
 }
@@ -150,21 +197,21 @@ void ForegroundChannel::Send(const Stroke& stroke) {
   if (!stroke.text) resting_state_ = state;
   if (!stroke.IsKey() &&
       !(pointer_ && pointer_->x == stroke.point.x && pointer_->y == stroke.point.y)) {
+    if (seat_.loan != nullptr) seat_.loan->NoteOwnMove(stroke.point);
     FakeMotion(x, stroke.point);
     pointer_ = stroke.point;
   }
   // SetState has pressed or released a modifier key.
-  if (stroke.type != XCB_MOTION_NOTIFY && stroke.sets == 0)
-    FakeInput(x, stroke.type, stroke.detail);
+  if (stroke.type == XCB_MOTION_NOTIFY || stroke.sets != 0) return;
+  const auto mapped = stroke.IsKey() ? buttons_.end() : buttons_.find(stroke.detail);
+  FakeInput(x, stroke.type, mapped == buttons_.end() ? stroke.detail : mapped->second);
 }
 
 void ForegroundChannel::End(std::span<const Stroke> down) {
   if (down.empty()) resting_state_ = 0;
   keyboard_.PutBack(resting_state_);
   pointer_.reset();
-  grab_.reset();
-  SyncAndDropEvents(*seat_.x);
-  turn_.unlock();
+  LetGo();
 }
 
 }  // namespace backseat::x11

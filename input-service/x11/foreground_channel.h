@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -10,12 +11,19 @@
 
 namespace backseat::x11 {
 
+class BorrowedSeat;
+
 // The person's pointer and keyboard.
 struct RealSeat {
   // Its own, since a server grab is the whole connection's.
   std::unique_ptr<Connection> x;
   xcb_window_t never_shown = XCB_NONE;
+  // Also guards the rest.
   std::mutex turn;
+  // Set while the person is watched. It then reads the connection's events.
+  BorrowedSeat* loan = nullptr;
+  // When a loan last ended with nothing touched.
+  Instant given_back;
 };
 
 // Real events from the person's own devices. Each burst runs under a server grab, after a check
@@ -36,7 +44,13 @@ class ForegroundChannel final : public Channel {
   void End(std::span<const Stroke> down) override;
 
  private:
-  std::optional<Halt> CheckKeysReach(const Burst& burst) const;
+  void Seize();
+  void LetGo();
+  bool IsKeyboardGrabbed() const;
+  bool HasOwnGrab();
+  std::optional<Halt> CheckKeysReach(const Burst& burst, bool own_grab) const;
+  // Halts if the person has taken a button out of their mapping.
+  std::optional<Halt> MapButtons(const Burst& burst);
   std::optional<Halt> CheckPointerReaches(const Burst& burst) const;
 
   const Connection& x_;
@@ -44,6 +58,8 @@ class ForegroundChannel final : public Channel {
   Barriers& barriers_;
   const xcb_window_t target_;
   RealKeyboard keyboard_;
+  // For each button, the one that the person's mapping turns into it.
+  std::map<uint8_t, uint8_t> buttons_;
   // The modifiers that stay down between bursts, while anything else does.
   uint16_t resting_state_ = 0;
 

@@ -13,6 +13,8 @@ namespace {
 // Long enough for an app to have read its keys, and for the next text to find the same bindings.
 constexpr Duration kBindingLifetime = std::chrono::seconds(3);
 
+// An app that has read nothing for this long is not waited for any more.
+constexpr Duration kLongestDebt = std::chrono::minutes(10);
 // Toolkits take keycode 8 for no key at all.
 constexpr int kFirstKeycode = 9;
 // Up to the space bar, the keys that every keyboard has and every app knows.
@@ -39,6 +41,7 @@ Keymap::Keymap(const Connection& x, RecoveryNotes& notes)
 Keymap::~Keymap() {
   std::unique_lock lock(mutex_);
   stopping_ = true;
+  for (const Debt& debt : debts_) Release(&debt);
   UnbindUnusedSince(Instant::max());
   lock.unlock();
   wake_.notify_all();
@@ -75,6 +78,28 @@ bool Keymap::HasBorrowed(const void* user) {
 
 void Keymap::GiveBack(const void* user) {
   const std::scoped_lock lock(mutex_);
+  Release(user);
+}
+
+void Keymap::GiveBackOnceRead(const void* user, std::function<bool()> has_read) {
+  const std::scoped_lock lock(mutex_);
+  const Debt& debt = debts_.emplace_back(Debt{std::move(has_read), SystemClock().Now()});
+  for (auto& [keycode, spare] : spares_) {
+    if (spare.users.erase(user) > 0) spare.users.insert(&debt);
+  }
+}
+
+void Keymap::CollectDebts(std::unique_lock<std::mutex>& lock) {
+  for (auto debt = debts_.begin(); debt != debts_.end();) {
+    lock.unlock();
+    const bool settled = SystemClock().Now() - debt->since > kLongestDebt || debt->has_read();
+    lock.lock();
+    if (settled) Release(&*debt);
+    debt = settled ? debts_.erase(debt) : std::next(debt);
+  }
+}
+
+void Keymap::Release(const void* user) {
   for (auto& [keycode, spare] : spares_) {
     if (spare.users.erase(user) > 0) spare.last_used = SystemClock().Now();
   }
@@ -205,6 +230,7 @@ void Keymap::UnbindWhenIdle() {
   while (true) {
     wake_.wait(lock, [&] { return stopping_ || any_bound(); });
     if (wake_.wait_for(lock, kBindingLifetime / 3, [this] { return stopping_; })) return;
+    CollectDebts(lock);
     UnbindUnusedSince(SystemClock().Now() - kBindingLifetime);
   }
 }

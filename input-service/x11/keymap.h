@@ -2,6 +2,8 @@
 
 #include <condition_variable>
 #include <cstdint>
+#include <functional>
+#include <list>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -39,6 +41,9 @@ class Keymap {
   bool HasBorrowed(const void* user);
   void GiveBack(const void* user);
 
+  // For a user whose app may be yet to read the keys. `has_read` is asked about once a second, by
+  // another thread.
+  void GiveBackOnceRead(const void* user, std::function<bool()> has_read);
   // Absent unless the layout itself has the keysym.
   std::optional<KeyPosition> FindInLayout(xcb_keysym_t keysym);
 
@@ -53,6 +58,13 @@ class Keymap {
     Instant last_used;
   };
 
+  struct Debt {
+    std::function<bool()> has_read;
+    Instant since;
+  };
+
+  void Release(const void* user);
+  void CollectDebts(std::unique_lock<std::mutex>& lock);
   void Refresh();
   void ReadLayout();
   std::optional<xcb_keycode_t> SpareFor(xcb_keysym_t keysym, const void* user,
@@ -70,6 +82,8 @@ class Keymap {
   std::vector<xcb_keysym_t> table_;
   std::map<xcb_keysym_t, KeyPosition> layout_;
   std::map<xcb_keycode_t, Spare> spares_;
+  // Each is a user by its address.
+  std::list<Debt> debts_;
   bool stopping_ = false;
   std::condition_variable wake_;
   std::thread thread_;

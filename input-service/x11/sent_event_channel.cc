@@ -1,8 +1,11 @@
 #include "input-service/x11/sent_event_channel.h"
 
 #include <thread>
+#include <utility>
 
 #include "input-service/x11/screen_queries.h"
+#include "input-service/x11/virtual_seat.h"
+#include "input-service/x11/xkb_header.h"
 
 namespace backseat::x11 {
 namespace {
@@ -31,27 +34,14 @@ XEvent PlacedEvent(uint8_t type, xcb_window_t root, xcb_window_t window, xcb_poi
 
 }  // namespace
 
-void PretendFocus(const Connection& x, xcb_window_t window, const TargetState& state) {
-  // A menu takes any news of the focus as a reason to close.
-  if (HasOpenMenu(state)) return;
-  xcb_focus_in_event_t event{};
-  event.response_type = XCB_FOCUS_IN;
-  event.detail = XCB_NOTIFY_DETAIL_NONLINEAR;
-  event.event = window;
-  event.mode = XCB_NOTIFY_MODE_NORMAL;
-  SendEvent(x, window, event);
-}
-
 std::optional<Halt> SentEventChannel::Vet(const std::function<std::vector<Stroke>()>& /*strokes*/,
                                           const TargetState& /*state*/) {
   return std::nullopt;
 }
 
-void SentEventChannel::Prepare(const TargetState& state) { PretendFocus(x_, target_, state); }
-
 std::optional<Halt> SentEventChannel::Begin(const Burst& burst, const HaltCheck& /*must_halt*/) {
   const Toolkit toolkit = burst.state.toolkit;
-  has_widget_windows_ = toolkit == Toolkit::kUnknown || toolkit == Toolkit::kAthena;
+  quirks_ = QuirksOf(toolkit);
   merges_notches_ = toolkit == Toolkit::kChromium;
   keys_ = {
       target_,
@@ -59,7 +49,52 @@ std::optional<Halt> SentEventChannel::Begin(const Burst& burst, const HaltCheck&
   return std::nullopt;
 }
 
+void SentEventChannel::PressModifiers(uint16_t wanted) {
+  if (!quirks_.follows_modifier_keys || wanted == modifiers_) return;
+  const auto map = x_.Await(xcb_get_modifier_mapping_reply, xcb_get_modifier_mapping(x_.get()));
+  for (size_t index = 0; index < 8 && map->keycodes_per_modifier > 0; ++index) {
+    const auto bit = static_cast<uint16_t>(1U << index);
+    if (((wanted ^ modifiers_) & bit) == 0) continue;
+    const Stroke key{
+        .type = static_cast<uint8_t>((wanted & bit) != 0 ? XCB_KEY_PRESS : XCB_KEY_RELEASE),
+        .detail = xcb_get_modifier_mapping_keycodes(map.get())[index * map->keycodes_per_modifier]};
+    Post(keys_, key, keys_.origin, modifiers_);
+    modifiers_ ^= bit;
+  }
+}
+
+void SentEventChannel::TellXkbState(std::optional<uint16_t> modifiers) {
+  if (!quirks_.follows_xkb_state || std::exchange(xkb_modifiers_, modifiers) == modifiers) return;
+  xcb_xkb_state_notify_event_t news{};
+  news.response_type = xcb_get_extension_data(x_.get(), &xcb_xkb_id)->first_event;
+  news.xkbType = XCB_XKB_STATE_NOTIFY;
+  news.deviceID = kPersonsKeyboard;
+  news.changed = XCB_XKB_STATE_PART_MODIFIER_STATE | XCB_XKB_STATE_PART_GROUP_STATE;
+  if (modifiers) {
+    news.mods = news.baseMods = static_cast<uint8_t>(*modifiers);
+  } else if (const auto real =
+                 x_.Await(xcb_xkb_get_state_reply, xcb_xkb_get_state(x_.get(), kPersonsKeyboard))) {
+    news.mods = real->mods;
+    news.baseMods = real->baseMods;
+    news.latchedMods = real->latchedMods;
+    news.lockedMods = real->lockedMods;
+    news.group = real->group;
+    news.baseGroup = real->baseGroup;
+    news.latchedGroup = real->latchedGroup;
+    news.lockedGroup = real->lockedGroup;
+  }
+  SendEvent(x_, target_, news);
+}
+
 void SentEventChannel::Send(const Stroke& stroke) {
+  TellXkbState(stroke.state);
+  if (quirks_.follows_modifier_keys && stroke.sets != 0) {
+    // A key that an earlier run left down is not among those known.
+    if (stroke.IsRelease()) modifiers_ |= stroke.sets;
+    PressModifiers(stroke.IsPress() ? modifiers_ | stroke.sets : modifiers_ & ~stroke.sets);
+    return;
+  }
+  PressModifiers(stroke.state & ~XCB_MOD_MASK_2);
   if (stroke.IsKey()) {
     const uint16_t own = stroke.IsRelease() ? stroke.sets : 0;
     Post(keys_, stroke, entered_.window == XCB_NONE ? keys_.origin : point_, stroke.state | own);
@@ -84,7 +119,13 @@ void SentEventChannel::Send(const Stroke& stroke) {
   if (stroke.IsRelease()) buttons_ &= ~bit;
 }
 
-void SentEventChannel::End(std::span<const Stroke> /*down*/) { x_.Sync(); }
+void SentEventChannel::End(std::span<const Stroke> down) {
+  uint16_t held = 0;
+  for (const Stroke& press : down) held |= press.state | press.sets;
+  PressModifiers(modifiers_ & held);
+  TellXkbState(std::nullopt);
+  x_.Sync();
+}
 
 // While a button is down all goes to the window that got the press, as it does for a real one,
 // but for what is on a menu that the press has opened.
@@ -99,7 +140,9 @@ void SentEventChannel::Approach(const Stroke& stroke) {
     Cross(XCB_LEAVE_NOTIFY, stroke);
   entered_ = next;
   // GTK 3 drops most input without this, and the person's pointer may have left meanwhile.
-  Cross(XCB_ENTER_NOTIFY, stroke);
+  Stroke entry = stroke;
+  if (quirks_.needs_approach) entry.point.x += stroke.point.x > entered_.origin.x ? -1 : 1;
+  Cross(XCB_ENTER_NOTIFY, entry);
 }
 
 SentEventChannel::Receiver SentEventChannel::ReceiverOf(xcb_window_t window,
@@ -117,7 +160,7 @@ SentEventChannel::Receiver SentEventChannel::ReceiverOf(xcb_window_t window,
                   {static_cast<int16_t>(point.x - inside->dst_x),
                    static_cast<int16_t>(point.y - inside->dst_y)}};
     }
-    next = has_widget_windows_ ? inside->child : XCB_NONE;
+    next = quirks_.has_widget_windows ? inside->child : XCB_NONE;
   }
   return receiver;
 }

@@ -5,10 +5,6 @@
 
 namespace backseat::x11 {
 
-// Makes the app take `window` for focused. Chromium and Qt would else answer a click by taking
-// the real focus. The app must have read this before it reads the click.
-void PretendFocus(const Connection& x, xcb_window_t window, const TargetState& state);
-
 // Core events by SendEvent. They go to the app alone, and carry none of the person's state.
 class SentEventChannel final : public Channel {
  public:
@@ -17,7 +13,6 @@ class SentEventChannel final : public Channel {
 
   std::optional<Halt> Vet(const std::function<std::vector<Stroke>()>& strokes,
                           const TargetState& state) override;
-  void Prepare(const TargetState& state) override;
   std::optional<Halt> Begin(const Burst& burst, const HaltCheck& must_halt) override;
   void Send(const Stroke& stroke) override;
   void End(std::span<const Stroke> down) override;
@@ -29,6 +24,10 @@ class SentEventChannel final : public Channel {
   };
 
   Receiver ReceiverOf(xcb_window_t window, xcb_point_t point) const;
+  // For a toolkit that follows these keys themselves.
+  void PressModifiers(uint16_t wanted);
+  // For a toolkit that goes by this. Without `modifiers` it is told the truth again.
+  void TellXkbState(std::optional<uint16_t> modifiers);
   void Approach(const Stroke& stroke);
   void Cross(uint8_t type, const Stroke& stroke);
   void Post(const Receiver& to, const Stroke& stroke, xcb_point_t point, uint16_t state);
@@ -36,8 +35,10 @@ class SentEventChannel final : public Channel {
   const Connection& x_;
   const Barriers& barriers_;
   const xcb_window_t target_;
-  // The toolkit may make a window of each widget, and pass no events down to them.
-  bool has_widget_windows_ = false;
+  ToolkitQuirks quirks_;
+  // The modifiers whose keys the app has seen go down.
+  uint16_t modifiers_ = 0;
+  std::optional<uint16_t> xkb_modifiers_;
   // The toolkit makes one event of quick notches, and scrolls a page at most for it. They stay
   // apart if every other one comes with Num Lock.
   bool merges_notches_ = false;

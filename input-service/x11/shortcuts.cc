@@ -5,8 +5,13 @@
 #include <algorithm>
 #include <array>
 
+#include "common/x11/top_levels.h"
+
 namespace backseat::x11 {
 
+namespace {
+
+// It switches consoles, changes modes or exits.
 bool IsServerShortcut(const Stroke& key) {
   constexpr uint16_t kControlAlt = XCB_MOD_MASK_CONTROL | XCB_MOD_MASK_1;
   // Backspace, the keypad's four operators, F11 and F12; then F1 to F10.
@@ -36,6 +41,26 @@ bool IsGrabbedFromAllDevices(const Connection& x, const Stroke& key) {
   // The reply lists the states that could not be grabbed.
   const auto reply = x.Await(xcb_input_xi_passive_grab_device_reply, grab);
   return reply && reply->num_modifiers > 0;
+}
+
+// Window managers grab plain clicks too, but pass those on.
+bool IsGrabbedButton(const Connection& x, const Stroke& press) {
+  if ((press.state & (XCB_MOD_MASK_1 | XCB_MOD_MASK_4)) == 0) return false;
+  const xcb_window_t frame = FrameOf(x, press.window);
+  const xcb_void_cookie_t grab =
+      xcb_grab_button_checked(x.get(), 0, frame, 0, XCB_GRAB_MODE_ASYNC, XCB_GRAB_MODE_ASYNC,
+                              XCB_NONE, XCB_NONE, press.detail, press.state);
+  xcb_ungrab_button(x.get(), press.detail, frame, press.state);
+  return !x.Succeeded(grab);
+}
+
+}  // namespace
+
+bool IsDesktopShortcut(const Connection& x, const Stroke& stroke, bool core_too) {
+  if (!stroke.IsPress()) return false;
+  if (!stroke.IsKey()) return core_too && IsGrabbedButton(x, stroke);
+  return IsServerShortcut(stroke) || IsGrabbedFromAllDevices(x, stroke) ||
+         (core_too && IsGrabbedFromCore(x, stroke));
 }
 
 }  // namespace backseat::x11

@@ -6,23 +6,11 @@
 
 #include "common/x11/top_levels.h"
 #include "input-service/x11/screen_queries.h"
-#include "input-service/x11/sent_event_channel.h"
 #include "input-service/x11/shortcuts.h"
 #include "input-service/x11/xtest_device.h"
 
 namespace backseat::x11 {
 namespace {
-
-// Such an app knows core events only. The window manager sees those too, and would take a click
-// for the person's, so only keys may go this way.
-bool NeedsCoreEvents(const TargetState& state) { return state.toolkit == Toolkit::kAthena; }
-
-// GTK's default, and some time for the app to have read the click.
-constexpr Duration kDoubleClickTime = std::chrono::milliseconds(500);
-
-bool IsClick(const Stroke& stroke) {
-  return stroke.type == XCB_BUTTON_PRESS && stroke.detail <= XCB_BUTTON_INDEX_3;
-}
 
 Halt OutOfReach() {
   return {v1::REASON_BACKGROUND_UNAVAILABLE,
@@ -37,9 +25,7 @@ std::optional<Halt> VirtualChannel::Vet(const std::function<std::vector<Stroke>(
   const std::vector<Stroke> all = strokes();
   if (!AllOnMonitors(x_, all)) return OutOfReach();
   for (const Stroke& stroke : all) {
-    if (!stroke.IsKey()) continue;
-    if (IsServerShortcut(stroke) || IsGrabbedFromAllDevices(x_, stroke) ||
-        (NeedsCoreEvents(state) && IsGrabbedFromCore(x_, stroke))) {
+    if (IsDesktopShortcut(x_, stroke, MakesCoreEvents(state))) {
       return Halt{v1::REASON_BACKGROUND_UNAVAILABLE,
                   "this app takes only real keys, and this one is a shortcut of the desktop, which "
                   "would act on the person's window; use another key, or foreground delivery"};
@@ -48,19 +34,15 @@ std::optional<Halt> VirtualChannel::Vet(const std::function<std::vector<Stroke>(
   return std::nullopt;
 }
 
-void VirtualChannel::Prepare(const TargetState& state) {
-  if (state.toolkit != Toolkit::kGtk4 && !NeedsCoreEvents(state)) PretendFocus(x_, target_, state);
+// The window manager sees core events too, and would take a click for the person's.
+bool VirtualChannel::MakesCoreEvents(const TargetState& state) const {
+  return route_ == Route::kVirtualKeyboard && QuirksOf(state.toolkit).needs_core_events;
 }
 
 std::optional<Halt> VirtualChannel::Begin(const Burst& burst, const HaltCheck& must_halt) {
   if (!seat_) {
-    VirtualSeatPool& pool = NeedsCoreEvents(burst.state) ? seats_.core_too : seats_.xinput_only;
+    VirtualSeatPool& pool = MakesCoreEvents(burst.state) ? seats_.core_too : seats_.xinput_only;
     RETURN_IF_HALTED(pool.Take(x_.ClientOf(target_), must_halt, seat_));
-  }
-  if (burst.state.toolkit == Toolkit::kGtk4 && std::ranges::count_if(burst.strokes, IsClick) > 1) {
-    // GTK 4 miscounts a double click that comes while it still waits for an earlier click's second.
-    const Duration left = seat_->last_click() + kDoubleClickTime - SystemClock().Now();
-    RETURN_IF_HALTED(SleepUnlessHalted(left, must_halt));
   }
   grab_.emplace(seat_->x());
   holes_.emplace(seat_->x(), notes_);
@@ -112,7 +94,6 @@ void VirtualChannel::Send(const Stroke& stroke) {
     return;
   }
   MoveTo(stroke.point);
-  if (IsClick(stroke)) seat_->NoteClick();
   if (stroke.type != XCB_MOTION_NOTIFY) FakeInput(seat_->x(), stroke.type, stroke.detail);
 }
 

@@ -18,18 +18,18 @@ struct VirtualSeats {
 // burst runs under a server grab, so no window can come between.
 class VirtualChannel final : public Channel {
  public:
-  VirtualChannel(const Connection& x, VirtualSeats& seats, RecoveryNotes& notes,
+  VirtualChannel(const Connection& x, VirtualSeats& seats, RecoveryNotes& notes, Route route,
                  xcb_window_t target)
-      : x_(x), seats_(seats), notes_(notes), target_(target) {}
+      : x_(x), seats_(seats), notes_(notes), route_(route), target_(target) {}
 
   std::optional<Halt> Vet(const std::function<std::vector<Stroke>()>& strokes,
                           const TargetState& state) override;
-  void Prepare(const TargetState& state) override;
   std::optional<Halt> Begin(const Burst& burst, const HaltCheck& must_halt) override;
   void Send(const Stroke& stroke) override;
   void End(std::span<const Stroke> down) override;
 
  private:
+  bool MakesCoreEvents(const TargetState& state) const;
   bool OpenHoles(const Burst& burst);
   // Keys go to the window under the pointer.
   bool OpenHoleForKeys(const TargetState& state);
@@ -39,6 +39,7 @@ class VirtualChannel final : public Channel {
   const Connection& x_;
   VirtualSeats& seats_;
   RecoveryNotes& notes_;
+  const Route route_;
   const xcb_window_t target_;
 
   // Kept between bursts while anything is down.

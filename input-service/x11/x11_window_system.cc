@@ -9,7 +9,9 @@
 #include "common/x11/popups.h"
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
+#include "input-service/x11/borrowed_seat.h"
 #include "input-service/x11/channel_sink.h"
+#include "input-service/x11/double_click_time.h"
 #include "input-service/x11/foreground_channel.h"
 #include "input-service/x11/key_relay.h"
 #include "input-service/x11/process_rest.h"
@@ -22,7 +24,7 @@
 namespace backseat::x11 {
 namespace {
 
-// The toolkits of this many processes are remembered.
+// The toolkits of this many windows are remembered.
 constexpr size_t kToolkitsKept = 256;
 // An app that takes longer to answer a ping had something to finish first.
 constexpr Duration kIdleAnswerTime = std::chrono::milliseconds(30);
@@ -44,12 +46,14 @@ bool AreAboutThisServer(const Connection& x, const std::vector<Note>& notes) {
 class X11WindowSystem final : public WindowSystem {
  public:
   X11WindowSystem(std::unique_ptr<Connection> x, std::unique_ptr<Connection> seat,
-                  std::unique_ptr<Connection> relay, std::unique_ptr<RecoveryNotes> notes)
+                  std::unique_ptr<Connection> sender, std::unique_ptr<Connection> relay,
+                  std::unique_ptr<RecoveryNotes> notes)
       : relay_(std::move(relay)),
         x_(std::move(x)),
         notes_(std::move(notes)),
         barriers_(*x_),
-        keymap_(*x_, *notes_) {
+        keymap_(*x_, *notes_),
+        focus_(std::move(sender), barriers_) {
     real_seat_.never_shown = CreateInputWindow(*seat);
     real_seat_.x = std::move(seat);
     virtual_seats_.xinput_only.AdoptExisting();
@@ -100,18 +104,27 @@ class X11WindowSystem final : public WindowSystem {
   std::unique_ptr<EventSink> OpenSink(Route route, const ipc::v1::Target& target) override {
     const auto window = static_cast<xcb_window_t>(target.window().id());
     return std::make_unique<ChannelSink>(
-        SinkContext{*x_, barriers_, keymap_, *notes_, drag_holes_taken_}, route,
+        SinkContext{*x_, barriers_, keymap_, *notes_, focus_, drag_holes_taken_}, route,
         Reader{window, target.window().pid()}, OpenChannel(route, window));
+  }
+
+  std::unique_ptr<SeatLoan> WatchPerson(const ipc::v1::Target& target) override {
+    return std::make_unique<BorrowedSeat>(real_seat_, barriers_,
+                                          static_cast<xcb_window_t>(target.window().id()));
+  }
+
+  Duration DoubleClickTime() override {
+    return std::max(WindowSystem::DoubleClickTime(), DoubleClickSetting(*x_));
   }
 
  private:
   std::unique_ptr<Channel> OpenChannel(Route route, xcb_window_t window) {
     if (route == Route::kSentEvent)
-      return std::make_unique<SentEventChannel>(*x_, barriers_, window);
+      return std::make_unique<SentEventChannel>(focus_.x(), barriers_, window);
     if (route == Route::kForeground) {
       return std::make_unique<ForegroundChannel>(*x_, real_seat_, barriers_, *notes_, window);
     }
-    return std::make_unique<VirtualChannel>(*x_, virtual_seats_, *notes_, window);
+    return std::make_unique<VirtualChannel>(*x_, virtual_seats_, *notes_, route, window);
   }
 
   // Any other bounds than the observed ones say that the display has changed.
@@ -127,7 +140,7 @@ class X11WindowSystem final : public WindowSystem {
     TargetState state;
     state.bounds = window.bounds;
     state.shown = window.shown;
-    state.toolkit = ToolkitOf(window.process);
+    state.toolkit = RememberedToolkit(window);
     for (const TopLevel& popup : PopupsOf(windows, window)) {
       const Property type(*x_, popup.id, "_NET_WM_WINDOW_TYPE");
       const bool passive = type.Contains(x_->Atom("_NET_WM_WINDOW_TYPE_TOOLTIP")) ||
@@ -145,12 +158,12 @@ class X11WindowSystem final : public WindowSystem {
     return state;
   }
 
-  Toolkit ToolkitOf(const Process& process) {
-    const std::pair key(process.pid, process.generation);
+  Toolkit RememberedToolkit(const TopLevel& window) {
+    const std::tuple key(window.id, window.process.pid, window.process.generation);
     const std::scoped_lock lock(mutex_);
     if (const auto known = toolkits_.find(key); known != toolkits_.end()) return known->second;
     if (toolkits_.size() >= kToolkitsKept) toolkits_.clear();
-    return toolkits_[key] = ToolkitOfProcess(process.pid);
+    return toolkits_[key] = ToolkitOfWindow(*x_, window.id, window.process.pid);
   }
 
   void Recover() {
@@ -189,12 +202,13 @@ class X11WindowSystem final : public WindowSystem {
   const std::unique_ptr<RecoveryNotes> notes_;
   Barriers barriers_;
   Keymap keymap_;
+  PretendedFocus focus_;
   RealSeat real_seat_;
   VirtualSeats virtual_seats_;
   std::atomic<bool> drag_holes_taken_ = false;
 
   std::mutex mutex_;
-  std::map<std::pair<int32_t, uint64_t>, Toolkit> toolkits_;
+  std::map<std::tuple<xcb_window_t, int32_t, uint64_t>, Toolkit> toolkits_;
 };
 
 }  // namespace
@@ -206,9 +220,10 @@ absl::StatusOr<std::unique_ptr<WindowSystem>> ConnectToWindowSystem() {
   ASSIGN_OR_RETURN(auto x, x11::OpenInputConnection());
   ASSIGN_OR_RETURN(auto seat, x11::OpenInputConnection());
   ASSIGN_OR_RETURN(auto relay, x11::OpenInputConnection());
+  ASSIGN_OR_RETURN(auto sender, x11::OpenInputConnection());
   ASSIGN_OR_RETURN(auto notes, RecoveryNotes::Open(kRecoveryNotesFile));
-  return std::make_unique<x11::X11WindowSystem>(std::move(x), std::move(seat), std::move(relay),
-                                                std::move(notes));
+  return std::make_unique<x11::X11WindowSystem>(std::move(x), std::move(seat), std::move(sender),
+                                                std::move(relay), std::move(notes));
 }
 
 }  // namespace backseat

@@ -54,9 +54,12 @@ class InputSeamTest : public ::testing::Test {
   void Perform(const TestWindow& window, const v1::Action& action,
                v1::Delivery delivery = v1::DELIVERY_BACKGROUND) {
     const TargetState state = Look(window);
-    const Route route = ChooseRoute(delivery, state.toolkit, action);
+    const Route route = delivery == v1::DELIVERY_FOREGROUND
+                            ? Route::kForeground
+                            : ProvenRoute(state.toolkit, action).value_or(Route::kSentEvent);
+    const Pace pace = PaceOf(route, state.toolkit, {});
     const std::vector<Event> events =
-        PlanEvents(action, route, DesktopPoint::From, state.bounds.Center()).value();
+        PlanEvents(action, pace, DesktopPoint::From, state.bounds.Center()).value();
     Hand hand(seam_, window.target());
     EventSink& sink = hand.sink(route);
     ThrowIf(sink.Vet(events, state));

@@ -66,7 +66,8 @@ class PasteboardClipboard final : public Clipboard {
     return std::make_unique<Loan>(*this, std::move(lent));
   }
 
-  std::optional<std::string> PasteChord(const std::string& /*app*/) const override {
+  std::optional<std::string> PasteChord(const std::string& /*app*/,
+                                        bool /*in_terminal*/) const override {
     return "cmd+v";
   }
 

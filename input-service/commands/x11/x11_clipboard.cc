@@ -15,10 +15,12 @@ namespace {
 // Best first. All but the last hold UTF-8; STRING holds Latin-1.
 constexpr std::array kTextTargets{"UTF8_STRING", "text/plain;charset=utf-8", "text/plain",
                                   "STRING"};
-// By their class, in lower case. In a terminal Ctrl+V is the shell's.
-constexpr std::array kAppsWithoutPasteKey{"xterm", "uxterm", "rxvt", "urxvt"};
-constexpr std::array kTerminalNameParts{"terminal", "terminator", "konsole", "kitty",  "alacritty",
-                                        "wezterm",  "tilix",      "ghostty", "ptyxis", "guake"};
+// By their class, in lower case. In a terminal Ctrl+V is the shell's, and in Vim a command.
+constexpr std::array kAppsWithoutPasteKey{"xterm", "uxterm", "rxvt", "urxvt", "vim", "gvim"};
+constexpr std::array kTerminalNameParts{"terminal",  "terminator", "konsole",     "kitty",
+                                        "alacritty", "wezterm",    "tilix",       "ghostty",
+                                        "ptyxis",    "guake",      "sakura",      "roxterm",
+                                        "tilda",     "yakuake",    "st-256color", "kgx"};
 
 SelectionContent ContentOf(const Connection& x, const std::string& text) {
   const auto typed = [](xcb_atom_t type, const std::string& bytes) {
@@ -86,11 +88,15 @@ class X11Clipboard final : public Clipboard {
     return std::make_unique<X11Loan>(owner_);
   }
 
-  std::optional<std::string> PasteChord(const std::string& app) const override {
+  std::optional<std::string> PasteChord(const std::string& app, bool in_terminal) const override {
     const std::string name = absl::AsciiStrToLower(app);
     if (std::ranges::count(kAppsWithoutPasteKey, name) > 0) return std::nullopt;
-    const bool terminal = std::ranges::any_of(
-        kTerminalNameParts, [&](const char* part) { return absl::StrContains(name, part); });
+    // Unlike Ctrl+Y, this yanks in Emacs's Vim and CUA modes too.
+    if (name.starts_with("emacs")) return "shift+Insert";
+    const bool terminal =
+        in_terminal || std::ranges::any_of(kTerminalNameParts, [&](const char* part) {
+          return absl::StrContains(name, part);
+        });
     return terminal ? "ctrl+shift+v" : "ctrl+v";
   }
 

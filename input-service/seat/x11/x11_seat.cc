@@ -16,8 +16,8 @@
 #include "input-service/seat/x11/menus.h"
 #include "input-service/seat/x11/seat_events.h"
 #include "input-service/x11/key_binding.h"
+#include "input-service/x11/pretended_focus.h"
 #include "input-service/x11/screen_queries.h"
-#include "input-service/x11/sent_event_channel.h"
 #include "input-service/x11/xtest_device.h"
 
 namespace backseat::x11 {

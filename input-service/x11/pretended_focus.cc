@@ -1,0 +1,230 @@
+#include "input-service/x11/pretended_focus.h"
+
+#include <xcb/xinput.h>
+
+#include <utility>
+
+#include "common/x11/property.h"
+#include "common/x11/top_levels.h"
+#include "input-service/target_checks.h"
+#include "input-service/x11/key_traps.h"
+#include "input-service/x11/screen_queries.h"
+#include "input-service/x11/virtual_seat.h"
+#include "input-service/x11/xtest_device.h"
+
+namespace backseat::x11 {
+namespace {
+
+// The person's keys may be waiting all this time, but the app would not read them sooner.
+constexpr Duration kPatienceForPretence = std::chrono::seconds(3);
+
+void SendFocusEvent(const Connection& x, uint8_t type, xcb_window_t window) {
+  xcb_focus_in_event_t event{};
+  event.response_type = type;
+  event.detail = XCB_NOTIFY_DETAIL_NONLINEAR;
+  event.event = window;
+  event.mode = XCB_NOTIFY_MODE_NORMAL;
+  SendEvent(x, window, event);
+}
+
+}  // namespace
+
+void PretendFocus(const Connection& x, xcb_window_t window, const TargetState& state) {
+  // A menu takes any news of the focus as a reason to close.
+  if (!HasOpenMenu(state)) SendFocusEvent(x, XCB_FOCUS_IN, window);
+}
+
+PretendedFocus::PretendedFocus(std::unique_ptr<Connection> x, Barriers& barriers)
+    : x_(std::move(x)),
+      barriers_(barriers),
+      reader_(*x_, [this](const xcb_generic_event_t& event) { Handle(event); }) {
+  const uint32_t mask = XCB_EVENT_MASK_PROPERTY_CHANGE;
+  xcb_change_window_attributes(x_->get(), x_->root(), XCB_CW_EVENT_MASK, &mask);
+  xcb_flush(x_->get());
+}
+
+xcb_window_t PretendedFocus::FocusedWindowOfApp(xcb_window_t window) const {
+  const auto focus = x_->Await(xcb_get_input_focus_reply, xcb_get_input_focus(x_->get()));
+  xcb_window_t top = XCB_NONE;
+  for (xcb_window_t next = focus ? focus->focus : XCB_NONE;
+       x_->ClientOf(next) == x_->ClientOf(window);) {
+    top = next;
+    const auto tree = x_->Await(xcb_query_tree_reply, xcb_query_tree(x_->get(), next));
+    if (!tree) return XCB_NONE;
+    next = tree->parent;
+  }
+  return top;
+}
+
+xcb_window_t PretendedFocus::RivalOf(xcb_window_t window) const {
+  const xcb_window_t focused = FocusedWindowOfApp(window);
+  // The target's own menus are no person's place of work.
+  const bool managed = focused != XCB_NONE && Property(*x_, focused, "WM_STATE").exists();
+  return managed && focused != window ? focused : XCB_NONE;
+}
+
+void PretendedFocus::Tell(xcb_window_t window, const TargetState& state) {
+  Pretence& pretence = apps_[x_->ClientOf(window)];
+  const xcb_window_t rival = RivalOf(window);
+  const bool renews = pretence.stale || pretence.window != window;
+  const bool tells_rival = rival != XCB_NONE && (renews || pretence.rival != rival);
+  SetRival(pretence, rival);
+  if (!HasOpenMenu(state)) {
+    // A toolkit passes over the news that a window has the focus if it believes so already.
+    if (renews && pretence.window != XCB_NONE) SendFocusEvent(*x_, XCB_FOCUS_OUT, pretence.window);
+    if (tells_rival) SendFocusEvent(*x_, XCB_FOCUS_OUT, rival);
+    SendFocusEvent(*x_, XCB_FOCUS_IN, window);
+  }
+  pretence.window = window;
+  pretence.stale = false;
+}
+
+void PretendedFocus::SetRival(Pretence& pretence, xcb_window_t rival) {
+  if (pretence.rival == rival) return;
+  if (pretence.rival != XCB_NONE) UntrapKeys(*x_, pretence.rival);
+  if (rival != XCB_NONE) TrapKeys(*x_, rival);
+  pretence.rival = rival;
+}
+
+void PretendedFocus::Confess(Pretence& pretence) {
+  if (pretence.window != XCB_NONE) {
+    const ServerGrab alone(*x_);
+    if (const xcb_window_t rival = RivalOf(pretence.window); rival != XCB_NONE) {
+      SendFocusEvent(*x_, XCB_FOCUS_OUT, std::exchange(pretence.window, XCB_NONE));
+      SendFocusEvent(*x_, XCB_FOCUS_IN, rival);
+    }
+  }
+  SetRival(pretence, XCB_NONE);
+  if (std::exchange(pretence.key_waits, false)) ReleaseTrappedKeys(*x_);
+  x_->Sync();
+}
+
+void PretendedFocus::ListenToPerson(bool on) {
+  SelectInputEvents(*x_, x_->root(), kPersonsPointer,
+                    on ? XCB_INPUT_XI_EVENT_MASK_RAW_BUTTON_PRESS : 0);
+  SelectInputEvents(*x_, x_->root(), kPersonsKeyboard,
+                    on ? XCB_INPUT_XI_EVENT_MASK_RAW_KEY_PRESS : 0);
+  xcb_flush(x_->get());
+}
+
+// Of the person's input, nothing is kept but the window that it went to.
+void PretendedFocus::NoteTouch(bool click) {
+  xcb_window_t frame = XCB_NONE;
+  if (!click) {
+    frame = FocusedFrame(*x_);
+  } else if (const auto pointer =
+                 x_->Await(xcb_query_pointer_reply, xcb_query_pointer(x_->get(), x_->root()))) {
+    frame = pointer->child;
+  }
+  if (frame == XCB_NONE) return;
+  for (Claim* claim : claims_) claim->intruded_ |= FrameOf(*x_, claim->target_.window) == frame;
+  for (auto& [client, pretence] : apps_) {
+    pretence.stale |= click && pretence.rival != XCB_NONE && FrameOf(*x_, pretence.rival) == frame;
+  }
+}
+
+void PretendedFocus::Handle(const xcb_generic_event_t& event) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto* changed =
+          EventReader::As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
+    if (apps_.empty() || changed->atom != x_->Atom("_NET_ACTIVE_WINDOW")) return;
+    const xcb_window_t active = Property(*x_, x_->root(), changed->atom).ValueOr(XCB_NONE);
+    const auto app = apps_.find(x_->ClientOf(active));
+    if (app != apps_.end() && app->second.window != active) app->second.stale = true;
+  }
+  const auto* input = EventReader::As<xcb_input_key_press_event_t>(event, XCB_GE_GENERIC);
+  if (input == nullptr) return;
+  if (input->event_type != XCB_INPUT_KEY_PRESS) {
+    const bool click = input->event_type == XCB_INPUT_RAW_BUTTON_PRESS;
+    // The wheel moves no focus.
+    if (!click || input->detail <= XCB_BUTTON_INDEX_3) NoteTouch(click);
+    return;
+  }
+  Pretence& pretence = apps_[x_->ClientOf(input->event)];
+  pretence.key_waits = true;
+  if (!pretence.pinned) Confess(pretence);
+}
+
+PretendedFocus::Claim::Claim(PretendedFocus& focus, Reader target)
+    : focus_(focus), target_(target), lock_(focus.mutex_) {
+  if (focus_.claims_.empty()) focus_.ListenToPerson(true);
+  focus_.claims_.insert(this);
+  lock_.unlock();
+}
+
+PretendedFocus::Claim::~Claim() {
+  lock_.lock();
+  focus_.claims_.erase(this);
+  if (focus_.claims_.empty()) focus_.ListenToPerson(false);
+  const auto app = focus_.apps_.find(x().ClientOf(target_.window));
+  if (app != focus_.apps_.end()) focus_.Confess(app->second);
+}
+
+void PretendedFocus::Claim::Pretend(const TargetState& state) {
+  const std::scoped_lock lock(focus_.mutex_);
+  // What they did there before this step is for the checks of the focus to judge.
+  intruded_ = false;
+  target_.toolkit = state.toolkit;
+  if (QuirksOf(state.toolkit).shares_focus) {
+    const ServerGrab alone(x());
+    focus_.Tell(target_.window, state);
+  } else if (QuirksOf(state.toolkit).heeds_sent_focus) {
+    PretendFocus(x(), target_.window, state);
+  }
+  x().Sync();
+}
+
+std::optional<Halt> PretendedFocus::Claim::CheckAlone(const Burst& burst) const {
+  const std::scoped_lock lock(focus_.mutex_);
+  if (!intruded_ || !burst.strokes.front().IsKey() || OnlyReleases(burst.strokes)) {
+    return std::nullopt;
+  }
+  return Halt{v1::REASON_PERSON_ACTIVE,
+              "the person has clicked or typed in this window, so the keys would mix with theirs; "
+              "observe again, and go on later"};
+}
+
+std::optional<Halt> PretendedFocus::Claim::BeginBurst(const Burst& burst,
+                                                      const HaltCheck& must_halt) {
+  // The grab also keeps news of the real keyboard's state from coming between ours and the keys.
+  const ToolkitQuirks quirks = QuirksOf(burst.state.toolkit);
+  if (!quirks.shares_focus || (burst.state.app_windows.empty() && !quirks.follows_xkb_state)) {
+    return std::nullopt;
+  }
+  const xcb_window_t window = target_.window;
+  while (true) {
+    lock_.lock();
+    grab_.emplace(x());
+    Pretence& pretence = focus_.apps_[x().ClientOf(window)];
+    const bool holds =
+        pretence.window == window && !pretence.stale && pretence.rival == focus_.RivalOf(window);
+    // Also if it seems to hold, since a click of the person's may be yet to be heard of.
+    if (!holds || (pretence.rival != XCB_NONE && burst.strokes.front().IsKey())) {
+      focus_.Tell(window, burst.state);
+    }
+    if (holds || OnlyReleases(burst.strokes)) return std::nullopt;
+    pretence.pinned = true;
+    grab_.reset();
+    x().Sync();
+    lock_.unlock();
+    const Reading reading =
+        focus_.barriers_.AwaitApp(target_, kPatienceForPretence, Duration::zero(), must_halt);
+    std::optional<Halt> halt = reading == Reading::kUnresponsive ? AppHangs() : must_halt();
+    if (halt) {
+      lock_.lock();
+      EndBurst();
+      return halt;
+    }
+  }
+}
+
+void PretendedFocus::Claim::EndBurst() {
+  if (!lock_.owns_lock()) return;
+  grab_.reset();
+  Pretence& pretence = focus_.apps_[x().ClientOf(target_.window)];
+  pretence.pinned = false;
+  if (pretence.key_waits) focus_.Confess(pretence);
+  lock_.unlock();
+}
+
+}  // namespace backseat::x11
