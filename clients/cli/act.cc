@@ -121,6 +121,10 @@ void ActFlags::AddTo(Command command) {
   target.AddDisplayFlag(command);
   command.Flag("--allow-content-change", "Act even if what is under the point has changed",
                [this] { request.set_allow_content_change(true); });
+  command.Flag("--auto", "Borrow the idle person's pointer and keyboard where it must",
+               [this] { request.set_delivery(v1::DELIVERY_AUTO); });
+  command.Value("--unproven-route", "ROUTE", "Send by this route where none is known to arrive",
+                Into(ParseName, request.mutable_unproven_route()));
   AddWithoutLease(std::move(command));
 }
 

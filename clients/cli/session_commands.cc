@@ -19,6 +19,8 @@ void AddSessionDefaults(Command section, v1::SessionDefaults* defaults) {
                 Then(ParseWhole<uint32_t>, [=](uint32_t count) { image->set_max_pixels(count); }));
   section.Flag("--foreground", "Use the real pointer and keyboard",
                [=] { defaults->set_delivery(v1::DELIVERY_FOREGROUND); });
+  section.Flag("--auto", "Borrow them from an idle person where it must",
+               [=] { defaults->set_delivery(v1::DELIVERY_AUTO); });
   section.Flag("--accessibility-only", "Refuse whatever would need pointer or key events",
                [=] { defaults->set_accessibility_only(true); });
 }

@@ -10,6 +10,7 @@
 #include "clients/cli/output.h"
 #include "clients/mcp/arguments.h"
 #include "clients/mcp/replies.h"
+#include "clients/mcp/window_leases.h"
 #include "common/digest.h"
 #include "common/status_macros.h"
 
@@ -38,6 +39,7 @@ enum class Effect { kReads, kAdds, kChanges };
 // What one tool call works with.
 struct Errand {
   const ToolSettings& settings;
+  WindowLeases& windows;
   const cli::Connection& server;
   const Cancelled& cancelled;
 
@@ -49,7 +51,9 @@ struct Errand {
 
 struct Tool {
   Json definition;
-  std::function<absl::StatusOr<Json>(const Json&, const ToolSettings&, const Cancelled&)> call;
+  std::function<absl::StatusOr<Json>(const Json&, const ToolSettings&, WindowLeases&,
+                                     const Cancelled&)>
+      call;
 };
 
 template <typename Request>
@@ -62,14 +66,15 @@ Tool Define(const char* name, Effect effect, const char* description,
                      {"annotations",
                       {{"readOnlyHint", effect == Effect::kReads},
                        {"destructiveHint", effect == Effect::kChanges}}}};
-  return {std::move(definition),
-          [parameters, run](const Json& arguments, const ToolSettings& settings,
-                            const Cancelled& cancelled) -> absl::StatusOr<Json> {
-            Request request;
-            RETURN_IF_ERROR(ReadArguments(arguments, parameters, request));
-            ASSIGN_OR_RETURN(const cli::Connection server, settings.connect());
-            return run({settings, server, cancelled}, std::move(request));
-          }};
+  return {
+      std::move(definition),
+      [parameters, run](const Json& arguments, const ToolSettings& settings, WindowLeases& windows,
+                        const Cancelled& cancelled) -> absl::StatusOr<Json> {
+        Request request;
+        RETURN_IF_ERROR(ReadArguments(arguments, parameters, request));
+        ASSIGN_OR_RETURN(const cli::Connection server, settings.connect());
+        return run({settings, windows, server, cancelled}, std::move(request));
+      }};
 }
 
 template <typename Request, typename Response>
@@ -100,15 +105,22 @@ absl::StatusOr<Json> Observe(const Errand& errand, v1::ObserveRequest request) {
   }
   ShapeForModel(errand.settings, request);
   ASSIGN_OR_RETURN(const auto response, errand.Ask<v1::ObserveResponse>(request));
+  errand.windows.Note(response.observation());
   return ObservedReply(response);
 }
 
 // An action under a lease has no request id, so that it ends when its call does. If the host
 // sends it again, the spent lease refuses it.
 absl::StatusOr<Json> Act(const Errand& errand, v1::ActRequest request) {
-  if (!errand.settings.allow_foreground) request.set_delivery(v1::DELIVERY_BACKGROUND);
+  // The default for a window never takes a person's devices, but that for a display does.
+  if (!errand.settings.allow_foreground && !errand.windows.Has(request.observation_id())) {
+    request.set_delivery(v1::DELIVERY_BACKGROUND);
+  }
   const auto response = errand.Ask<v1::ActResponse>(request);
-  if (response.ok()) return ActedReply(*response, errand.settings.allow_foreground);
+  if (response.ok()) {
+    errand.windows.Note(response->result().observation());
+    return ActedReply(*response, errand.settings.allow_foreground);
+  }
   if (cli::ProvesNothingSent(response.status())) return response.status();
   return LostReply(response.status());
 }
@@ -149,7 +161,8 @@ std::vector<Tool> WindowTools(bool allow_foreground) {
        "Click even if what is under the point has changed since the observation"}};
   if (allow_foreground) {
     act.push_back({"delivery", "delivery",
-                   "foreground takes the user's pointer and keyboard: only if background fails"});
+                   "If background is refused: auto borrows the idle user's pointer and keyboard, "
+                   "and foreground takes them"});
   }
   return {
       Define("list_windows", Effect::kReads, "Lists the desktop's windows, front to back.",
@@ -239,12 +252,13 @@ class DesktopTools final : public Toolbox {
     const auto tool = std::ranges::find_if(
         tools_, [&](const Tool& one) { return one.definition.at("name") == name; });
     if (tool == tools_.end()) return std::nullopt;
-    absl::StatusOr<Json> reply = tool->call(arguments, settings_, cancelled);
+    absl::StatusOr<Json> reply = tool->call(arguments, settings_, windows_, cancelled);
     return reply.ok() ? *std::move(reply) : FailedReply(reply.status());
   }
 
  private:
   ToolSettings settings_;
+  mutable WindowLeases windows_;
   std::vector<Tool> tools_;
 };
 

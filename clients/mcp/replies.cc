@@ -58,13 +58,18 @@ std::string AdviceFor(const v1::ActionResult& result, bool foreground_allowed) {
     case v1::REASON_ACTION_UNAVAILABLE:
       return "Try another element or action, such as a click and then keys.";
     case v1::REASON_BACKGROUND_UNAVAILABLE:
-      return absl::StrCat("Act on a window's elements or menus instead.",
-                          foreground_allowed ? " Or set delivery to foreground, which takes the "
-                                               "user's pointer and keyboard."
-                                             : "");
+      return absl::StrCat(
+          "Act on a window's elements or menus instead.",
+          foreground_allowed
+              ? " Or set delivery to auto, which borrows the "
+                "user's pointer and keyboard."
+              : " If it has none, tell the user that this app needs --allow-foreground.");
+    case v1::REASON_NOT_APPLIED:
+      return "The app did not take it. Try another way, such as a click and then keys.";
     case v1::REASON_APP_UNRESPONSIVE:
     case v1::REASON_SERVICE_LOST:
     case v1::REASON_WINDOW_CLAIMED:
+    case v1::REASON_PERSON_ACTIVE:
       return "Wait a little, then call observe. If this lasts, tell the user.";
     default:
       return result.has_observation()

@@ -211,6 +211,7 @@ std::string TracePage::Add(const v1::JournalEntry& entry) {
     fact("on a view ", Between(entry.spent().capture_time(), statement.start_time()), " old");
   }
   if (statement.delivery() == v1::DELIVERY_FOREGROUND) fact("in the foreground");
+  if (!statement.unproven_route().empty()) fact("with an unproven route allowed");
   fact("by ", Text("caller", statement.caller()));
   fact("request ", Text("request", statement.request_id()));
   StrAppend(&html, "</p>", Steps(entry), Notes(entry.result()), Figures(entry), "<footer>",

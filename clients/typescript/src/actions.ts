@@ -58,7 +58,11 @@ export function scroll(target: Target, options: ScrollOptions): pb.Action {
   return action({ case: "scroll", value: { ...options, target: aim(target) } });
 }
 
-export function drag(path: Point[], options: DragOptions = {}): pb.Action {
+/** With `dropObservationId`, the last point is in that observation of another window. */
+export function drag(
+  path: Point[],
+  options: DragOptions & { dropObservationId?: string } = {},
+): pb.Action {
   return action({ case: "drag", value: { ...options, path } });
 }
 

@@ -10,6 +10,9 @@ export type Fields<D extends DescMessage> = Exclude<MessageInitShape<D>, { $type
 
 export interface ActOptions {
   foreground?: boolean;
+  /** Borrows the idle person's pointer and keyboard for what no background route carries. */
+  auto?: boolean;
+  unprovenRoute?: string;
   allowContentChange?: boolean;
   refresh?: Fields<typeof pb.RefreshSchema>;
   requestId?: string;
@@ -213,11 +216,13 @@ export class View {
   }
 
   async #send(steps: pb.Action[], options: ActOptions): Promise<pb.ActionResult> {
+    const otherwise = options.auto ? pb.Delivery.AUTO : undefined;
     const request = {
       observationId: (await this.observation()).id,
       actions: steps,
       requestId: options.requestId,
-      delivery: options.foreground ? pb.Delivery.FOREGROUND : undefined,
+      delivery: options.foreground ? pb.Delivery.FOREGROUND : otherwise,
+      unprovenRoute: options.unprovenRoute,
       allowContentChange: options.allowContentChange,
       refresh: { mode: this.options.mode, ...options.refresh },
     };

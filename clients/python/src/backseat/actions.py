@@ -64,10 +64,20 @@ def scroll(target: Target, *, dx: int = 0, dy: int = 0, modifiers: Sequence[str]
 
 
 def drag(
-    path: Iterable[Point], *, button: Button = "left", modifiers: Sequence[str] = ()
+    path: Iterable[Point],
+    *,
+    button: Button = "left",
+    modifiers: Sequence[str] = (),
+    drop_observation_id: str = "",
 ) -> pb.Action:
+    """With `drop_observation_id`, the last point is in that observation of another window."""
     return pb.Action(
-        drag=pb.Drag(path=map(_point, path), button=_button(button), modifiers=_names(modifiers))
+        drag=pb.Drag(
+            path=map(_point, path),
+            button=_button(button),
+            modifiers=_names(modifiers),
+            drop_observation_id=drop_observation_id,
+        )
     )
 
 

@@ -90,6 +90,8 @@ class View:
         self,
         *steps: pb.Action,
         foreground: bool = False,
+        auto: bool = False,
+        unproven_route: str = "",
         allow_content_change: bool = False,
         refresh: pb.Refresh | None = None,
         request_id: str = "",
@@ -97,7 +99,8 @@ class View:
         """Sends a batch at most once. Raises an ActionError unless it completes."""
         request = pb.ActRequest(
             request_id=request_id,
-            delivery=pb.DELIVERY_FOREGROUND if foreground else None,
+            delivery=pb.DELIVERY_FOREGROUND if foreground else pb.DELIVERY_AUTO if auto else None,
+            unproven_route=unproven_route,
             allow_content_change=allow_content_change,
             refresh=refresh,
         )
