@@ -20,6 +20,11 @@ _WITHOUT_DOUBLE_CLICK = (*apps.TERMINALS, "glfw")
 _REPORTS_PER_NOTCH = {"alacritty": 2}
 
 
+def for_keys(text, toolkit):
+    """As much of a text as can be typed into the toolkit: Wine takes only what the layout has."""
+    return text.encode("ascii", "ignore").decode() if toolkit == "wine" else text
+
+
 def await_pad(client, app):
     """The pad in the app's picture, as (x, y, width, height), once it is drawn."""
     return wait_until(lambda: apps.find_pad(picture(client.observe(app))), "the pad")
@@ -36,18 +41,20 @@ class Gestures:
             return left + x, top + y
 
         # A terminal keeps a click with a modifier for itself.
-        self._held = [] if app.toolkit in apps.TERMINALS else ["shift"]
+        self._shifted = [] if app.toolkit in apps.TERMINALS else [(220, 20)]
+        self._text = for_keys(TEXT, app.toolkit)
         self.steps = {
-            "Text": [actions.type_text(TEXT)],
+            "Text": [actions.type_text(self._text)],
             "Chord": [actions.key("ctrl+l")],
             "Paste": [actions.paste(PASTED)],
-            "Click": [actions.click(*at(30, 20), modifiers=self._held)],
+            "Click": [actions.click(*at(30, 20))],
             "Double click": [actions.click(*at(90, 40), count=2)],
             "Right click": [actions.click(*at(150, 60), button=pb.BUTTON_RIGHT)],
             "Drag": [actions.drag(at(40, 100), at(200, 140), at(350, 110))],
-            "Wheel": [
-                actions.scroll(*at(250, 50), dy=3),
-                actions.scroll(*at(250, 50), dy=-1, modifiers=["ctrl"]),
+            "Wheel": [actions.scroll(*at(250, 50), dy=3)],
+            "With modifiers": [
+                *(actions.click(*at(*point), modifiers=["shift"]) for point in self._shifted),
+                actions.scroll(*at(300, 50), dy=-1, modifiers=["ctrl"]),
             ],
             "Hover": [actions.move(*at(300, 80))],
         }
@@ -79,14 +86,18 @@ class Gestures:
         )
         twice = of("Double click", (*snap(90, 40), []))
         return {
-            "text": "".join({"Text": TEXT, "Paste": PASTED}.get(name, "") for name in delivered),
+            "text": "".join(
+                {"Text": self._text, "Paste": PASTED}.get(name, "") for name in delivered
+            ),
             "chord": of("Chord", "ctrl+l"),
-            "click": of("Click", (*snap(30, 20), self._held)) + 2 * twice,
+            "click": of("Click", (*snap(30, 20), []))
+            + 2 * twice
+            + of("With modifiers", *((*point, ["shift"]) for point in self._shifted)),
             "double_click": [] if toolkit in _WITHOUT_DOUBLE_CLICK else twice,
             "right_click": of("Right click", (*snap(150, 60), [])),
             "middle_click": [],
             "drag": of("Drag", (*snap(40, 100), [], *snap(350, 110))),
-            "wheel": of("Wheel", ((), notch), (("ctrl",), notch)),
+            "wheel": of("Wheel", ((), notch)) + of("With modifiers", (("ctrl",), notch)),
             "hover": "Hover" in delivered,
         }
 
@@ -109,6 +120,6 @@ class Gestures:
                 for kind in ("click", "double_click", "right_click", "middle_click")
             },
             "drag": places("drag", "to_x", "to_y"),
-            "wheel": [(held, dy / (-1 if held else 3)) for held, dy in turned.items()],
+            "wheel": [(held, dy / (-1 if held else 3)) for held, dy in sorted(turned.items())],
             "hover": (*app.snap(300, 80), []) in places("hover"),
         }

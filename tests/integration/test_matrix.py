@@ -166,6 +166,9 @@ def test_each_gesture_reaches_a_covered_spreadsheet_once(desktop, client, toolki
                 do(None, actions.key("End"), actions.type_text(" 2"))
                 do("Paste", actions.paste("ä"))
                 do(None, actions.key("Enter"))
+                do("Click", actions.click(*cell(0, 2)))
+                do("With modifiers", actions.click(*cell(0, 3), modifiers=["shift"]))
+                do(None, actions.type_text("5"), actions.key("alt+Enter"))
                 do("Drag", actions.drag(cell(3, 0), cell(3, 3)))
                 do(None, actions.type_text("7"), actions.key("alt+Enter"))
                 comment_colour = (255, 255, 192)
@@ -183,5 +186,6 @@ def test_each_gesture_reaches_a_covered_spreadsheet_once(desktop, client, toolki
             person.assert_undisturbed()
 
         dragged = {(3, row): "7" for row in range(4)}
-        assert read_cells(path) == {(1, 1): "Größe 你好 2ä", **dragged, (0, 6): "9"}
+        extended = {(0, 2): "5", (0, 3): "5"}
+        assert read_cells(path) == {(1, 1): "Größe 你好 2ä", **extended, **dragged, (0, 6): "9"}
         toolkit_table.assert_shown(toolkit, cells)

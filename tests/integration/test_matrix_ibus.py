@@ -16,7 +16,7 @@ from harness import (
     pb,
     toolkit_table,
 )
-from harness.gestures import await_pad
+from harness.gestures import await_pad, for_keys
 
 ENGINES = {"IBus US": ibus.US, "IBus Hangul": ibus.HANGUL}
 # One for each way to reach IBus: GTK's module, Qt's, and XIM. The others are long.
@@ -49,7 +49,8 @@ def test_keys_arrive_unconverted_or_are_refused(desktop, client, column, toolkit
         def act(*steps, **fields):
             return client.act(client.observe(app), *steps, allow_content_change=True, **fields)
 
-        keys = actions.type_text(TEXT), actions.key("ctrl+l")
+        text = for_keys(TEXT, toolkit)
+        keys = actions.type_text(text), actions.key("ctrl+l")
         with Person(desktop) as person:
             with person.working():
                 result = act(*keys)
@@ -71,6 +72,6 @@ def test_keys_arrive_unconverted_or_are_refused(desktop, client, column, toolkit
             else:
                 assert_completed(result)
                 app.wait_for("chord")
-                assert app.value("Name") == TEXT
+                assert app.value("Name") == text
                 assert [event.chord for event in app.events("chord")] == ["ctrl+l"]
         toolkit_table.assert_shown(toolkit, {column: cell})
