@@ -168,6 +168,7 @@ absl::Status Run(const std::filesystem::path& state_dir) {
 int main(int argc, char** argv) {
   backseat::BlockStopSignals();
   backseat::InitLogging("input");
+  if (const auto code = backseat::RunWatchdogIfAsked({argv, argv + argc})) return *code;
   const std::filesystem::path state_dir = backseat::ParseStateDirFlag(
       argc, argv, "Delivers Backseat's input and reads element trees. `backseat serve` runs it.");
   return backseat::RunBesideMainLoop(

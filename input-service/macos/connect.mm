@@ -31,4 +31,8 @@ absl::StatusOr<std::unique_ptr<Seat>> ConnectToSeat() {
   return quartz::MakeSeat(quartz::SystemSession(), ax::SystemApi());
 }
 
+std::optional<int> RunWatchdogIfAsked(const std::vector<std::string>& /*command_line*/) {
+  return std::nullopt;
+}
+
 }  // namespace backseat

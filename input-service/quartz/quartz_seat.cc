@@ -34,6 +34,8 @@ class QuartzSeat final : public Seat {
     listening_ = on;
   }
 
+  bool Polls() const override { return true; }
+
   bool HasNews() override { return listening_ && SystemClock().Now() >= next_poll_.load(); }
 
   void Await(std::optional<Instant> deadline) override {

@@ -8,6 +8,8 @@ namespace {
 
 // How long a window manager may take to follow a gesture.
 constexpr Duration kGestureLasts = std::chrono::seconds(1);
+// How long an app may take to bring up what a link or a command has asked it for.
+constexpr Duration kRequestLasts = std::chrono::seconds(3);
 // Nobody finds a window in a switcher sooner than this after it has appeared.
 constexpr Duration kNewFor = std::chrono::milliseconds(500);
 
@@ -25,6 +27,13 @@ bool AreKin(const SeatView& view, const SeatWindow& a, const SeatWindow& b) {
   return IsOrDescendsFrom(view, a, b.id) || IsOrDescendsFrom(view, b, a.id);
 }
 
+bool IsOrShowsDialog(const SeatView& view, const SeatWindow& window) {
+  return std::ranges::any_of(view.windows, [&](const SeatWindow& other) {
+    return other.shown && other.kind == SeatWindow::Kind::kWindow &&
+           (other.dialog || other.owner != 0) && IsOrDescendsFrom(view, other, window.id);
+  });
+}
+
 }  // namespace
 
 FocusKeeper::FocusKeeper(const SeatView& view) {
@@ -35,7 +44,7 @@ FocusKeeper::FocusKeeper(const SeatView& view) {
 void FocusKeeper::Note(const Gesture& gesture, Instant now) { gestures_.push_back({gesture, now}); }
 
 FocusKeeper::Verdict FocusKeeper::Judge(const SeatView& view, const Targets& targets, Instant now) {
-  std::erase_if(gestures_, [&](const TimedGesture& old) { return now - old.at > kGestureLasts; });
+  std::erase_if(gestures_, [&](const TimedGesture& old) { return now - old.at > kRequestLasts; });
   NoteArrivals(view, now);
   if (const SeatWindow* home = view.Find(home_); home == nullptr || !home->shown) MoveHome(view);
 
@@ -44,7 +53,7 @@ FocusKeeper::Verdict FocusKeeper::Judge(const SeatView& view, const Targets& tar
     // With focus that follows the pointer, pointing is choosing.
     const bool pointed_at = focused->id == view.under_pointer && !IsNew(*focused, now) &&
                             focused->kind == SeatWindow::Kind::kWindow && !HasRisen(view, *focused);
-    if (home_ != 0 && !pointed_at && !IsChosen(view, *focused, now)) {
+    if (home_ != 0 && !pointed_at && !IsChosen(view, targets, *focused, now)) {
       verdict.took_focus = Blame(view, targets, *focused);
     }
     if (verdict.took_focus == 0 && focused->kind != SeatWindow::Kind::kPopup) MoveHome(view);
@@ -57,7 +66,7 @@ FocusKeeper::Verdict FocusKeeper::Judge(const SeatView& view, const Targets& tar
     const uint64_t target = Blame(view, targets, window);
     if (target != 0) verdict.suspects[window.id] = target;
     if (!before_home || !window.shown || window.kind != SeatWindow::Kind::kWindow) continue;
-    if (target == 0 || above_.contains(window.id) || IsChosen(view, window, now)) {
+    if (target == 0 || above_.contains(window.id) || IsChosen(view, targets, window, now)) {
       above.insert(window.id);
     } else {
       verdict.rose.insert(target);
@@ -65,7 +74,8 @@ FocusKeeper::Verdict FocusKeeper::Judge(const SeatView& view, const Targets& tar
   }
   above_ = std::move(above);
   verdict.home = home_;
-  verdict.at_home = !verdict.intruded() && home_ != 0 && view.focused == home_;
+  verdict.at_home =
+      !verdict.intruded() && home_ != 0 && view.focused == home_ && !view.manager_disagrees;
   return verdict;
 }
 
@@ -94,16 +104,29 @@ uint64_t FocusKeeper::Blame(const SeatView& view, const Targets& targets,
   const SeatWindow* home = view.Find(home_);
   if (home != nullptr && AreKin(view, window, *home)) return 0;
   uint64_t of_same_app = 0;
-  for (const auto& [target, app] : targets) {
-    if (IsOrDescendsFrom(view, window, target)) return target;
+  for (const auto& [id, target] : targets) {
+    if (IsOrDescendsFrom(view, window, id)) return id;
     // A person who works in the same app opens windows of it too.
-    if (window.app == app && (home == nullptr || home->app != app)) of_same_app = target;
+    if (window.app != target.app || (home != nullptr && home->app == target.app)) continue;
+    if (of_same_app == 0 || !target.stale) of_same_app = id;
   }
   return of_same_app;
 }
 
-bool FocusKeeper::IsChosen(const SeatView& view, const SeatWindow& window, Instant now) const {
+bool FocusKeeper::IsChosen(const SeatView& view, const Targets& targets, const SeatWindow& window,
+                           Instant now) const {
+  if (IsAimedAt(view, window, now)) return true;
+  // A link or a command of the person's can bring up any window of a running app.
+  const auto blamed = targets.find(Blame(view, targets, window));
+  return blamed != targets.end() && blamed->second.stale && !gestures_.empty() &&
+         !IsOrShowsDialog(view, window);
+}
+
+bool FocusKeeper::IsAimedAt(const SeatView& view, const SeatWindow& window, Instant now) const {
   return std::ranges::any_of(gestures_, [&](const TimedGesture& recent) {
+    if (recent.gesture.kind == Gesture::Kind::kCommand || now - recent.at > kGestureLasts) {
+      return false;
+    }
     const SeatWindow* aim = view.Find(recent.gesture.window);
     if (aim != nullptr && aim->kind != SeatWindow::Kind::kFurniture) {
       // A window brings its dialogs along, and a dialog its owner.

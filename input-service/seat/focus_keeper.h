@@ -13,8 +13,13 @@ namespace backseat {
 // In doubt the person chose it.
 class FocusKeeper {
  public:
-  // The windows that were acted on, each with its app.
-  using Targets = std::map<uint64_t, uint64_t>;
+  struct Target {
+    uint64_t app = 0;
+    // Its last batch was so long ago that the person is as likely to be behind what its app does.
+    bool stale = false;
+  };
+  // By the windows that were acted on.
+  using Targets = std::map<uint64_t, Target>;
 
   struct Verdict {
     // The person's window, or 0.
@@ -25,7 +30,7 @@ class FocusKeeper {
     std::set<uint64_t> rose;
     // The windows that are not to have the focus, each with the target that answers for it.
     std::map<uint64_t, uint64_t> suspects;
-    // The person's window has the focus, and nothing has risen.
+    // The person's window has the focus, the window manager knows it, and nothing has risen.
     bool at_home = false;
 
     bool intruded() const { return took_focus != 0 || !rose.empty(); }
@@ -47,7 +52,9 @@ class FocusKeeper {
   void MoveHome(const SeatView& view);
   // The target that answers for what `window` does, or 0.
   uint64_t Blame(const SeatView& view, const Targets& targets, const SeatWindow& window) const;
-  bool IsChosen(const SeatView& view, const SeatWindow& window, Instant now) const;
+  bool IsChosen(const SeatView& view, const Targets& targets, const SeatWindow& window,
+                Instant now) const;
+  bool IsAimedAt(const SeatView& view, const SeatWindow& window, Instant now) const;
   bool IsNew(const SeatWindow& window, Instant now) const;
   bool HasRisen(const SeatView& view, const SeatWindow& window) const;
 

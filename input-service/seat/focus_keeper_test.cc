@@ -19,7 +19,9 @@ constexpr uint64_t kThirdApp = 30;
 
 class FocusKeeperTest : public testing::Test {
  protected:
-  FocusKeeper::Verdict Judge() { return keeper_.Judge(view_, {{kTarget, kTargetsApp}}, now_); }
+  FocusKeeper::Verdict Judge() {
+    return keeper_.Judge(view_, {{kTarget, {kTargetsApp, stale_}}}, now_);
+  }
 
   void OpenInFront(const SeatWindow& window) {
     view_.windows.insert(view_.windows.begin(), window);
@@ -35,6 +37,7 @@ class FocusKeeperTest : public testing::Test {
     view_.focused = id;
   }
 
+  bool stale_ = false;
   Instant now_ = Instant(std::chrono::hours(1));
   SeatView view_{.windows = {{kHome, kPersonsApp}, {kTarget, kTargetsApp}}, .focused = kHome};
   FocusKeeper keeper_{view_};
@@ -76,7 +79,8 @@ TEST_F(FocusKeeperTest, APersonWhoClicksOrPicksTheTargetHasItAndItsDialogs) {
     keeper.Note({kind, kTarget}, now_);
     view.windows = {{kNew, kTargetsApp, kTarget}, {kTarget, kTargetsApp}, {kHome, kPersonsApp}};
     view.focused = kNew;
-    const FocusKeeper::Verdict verdict = keeper.Judge(view, {{kTarget, kTargetsApp}}, now_);
+    const FocusKeeper::Verdict verdict =
+        keeper.Judge(view, {{kTarget, {kTargetsApp, stale_}}}, now_);
     EXPECT_TRUE(verdict.at_home);
     EXPECT_THAT(verdict.suspects, IsEmpty());
   }
@@ -99,6 +103,26 @@ TEST_F(FocusKeeperTest, AnOldGestureExcusesNothing) {
   keeper_.Note({Gesture::Kind::kClick, kTarget}, now_);
   now_ += seconds(2);
   Activate(kTarget);
+  EXPECT_EQ(Judge().took_focus, kTarget);
+}
+
+TEST_F(FocusKeeperTest, LongAfterABatchACommandOfThePersonsExcusesAWindowButNoDialog) {
+  keeper_.Note({Gesture::Kind::kCommand, 0}, now_);
+  now_ += seconds(2);
+  OpenInFront({kNew, kTargetsApp});
+  EXPECT_EQ(Judge().took_focus, kTarget);
+  stale_ = true;
+  view_.windows[0].dialog = true;
+  EXPECT_EQ(Judge().took_focus, kTarget);
+  view_.windows[0].dialog = false;
+  EXPECT_EQ(Judge().home, kNew);
+}
+
+TEST_F(FocusKeeperTest, LongAfterABatchAWindowThatNobodyAskedForStillIntrudes) {
+  stale_ = true;
+  keeper_.Note({Gesture::Kind::kCommand, 0}, now_);
+  now_ += seconds(10);
+  OpenInFront({kNew, kTargetsApp});
   EXPECT_EQ(Judge().took_focus, kTarget);
 }
 

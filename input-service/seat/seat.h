@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -25,6 +26,8 @@ struct SeatWindow {
   bool shown = true;
   // Minimized or on another workspace, unlike a window that has yet to be shown.
   bool put_away = false;
+  // It says that it is a dialog, with an owner or without.
+  bool dialog = false;
 };
 
 // The desktop at one moment, as the person has it.
@@ -34,6 +37,8 @@ struct SeatView {
   // 0 stands for none of the windows.
   uint64_t focused = 0;
   uint64_t under_pointer = 0;
+  // The window manager names another window as the active one, or none.
+  bool manager_disagrees = false;
   // A window whose keys are trapped has had the focus since the last look, however briefly.
   bool trap_had_focus = false;
   // Some app gets all of the device's events, and not because the person holds a button.
@@ -56,6 +61,8 @@ struct Gesture {
     kPick,
     // A key of the desktop's shortcuts, such as Alt or Super, went down or came up.
     kShortcut,
+    // Enter went down, or a script has asked for a window.
+    kCommand,
   };
 
   Kind kind = Kind::kClick;
@@ -71,6 +78,8 @@ class Seat {
 
   // There is news only while this is on.
   virtual void Listen(bool on) = 0;
+  // Listening takes work even while nothing happens, so it is not kept up for long.
+  virtual bool Polls() const { return false; }
   virtual bool HasNews() = 0;
   // Returns when there may be more news than at the last HasNews, at Wake, or at the deadline.
   virtual void Await(std::optional<Instant> deadline) = 0;
@@ -102,7 +111,10 @@ class Seat {
   virtual void Tuck(const std::set<uint64_t>& /*popups*/, uint64_t /*under*/) {}
 };
 
-// Each platform defines this.
+// Each platform defines these.
 absl::StatusOr<std::unique_ptr<Seat>> ConnectToSeat();
+// Where a killed or suspended service would leave the seat unusable, it starts its own program once
+// more as a watchdog. If this is that command line, runs the watchdog and returns its exit code.
+std::optional<int> RunWatchdogIfAsked(const std::vector<std::string>& command_line);
 
 }  // namespace backseat

@@ -9,9 +9,12 @@
 namespace backseat {
 namespace {
 
-// An app may open a window long after the input that asked for it.
-constexpr Duration kWatchAfterBatch = std::chrono::seconds(15);
-// And a menu. This is short because the app cannot tell where the person's pointer is meanwhile.
+// An app may open a window long after the input that asked for it, as at the end of an export.
+constexpr Duration kWatchAfterBatch = std::chrono::hours(1);
+// For this long, whatever it does is taken for the batch's doing.
+constexpr Duration kStaleAfterBatch = std::chrono::seconds(15);
+// For this long its menus grab the stand-in. This is short because the app cannot tell where the
+// person's pointer is meanwhile.
 constexpr Duration kDivertAfterBatch = std::chrono::seconds(2);
 constexpr Duration kRetryAfter = std::chrono::milliseconds(50);
 // The person's keys may be waiting all this time.
@@ -35,6 +38,10 @@ std::optional<DesktopPoint> ContextMenuPoint(const ipc::v1::DispatchRequest& req
 
 }  // namespace
 
+bool SeatGuard::Watch::IsStale(Instant now) const {
+  return idle_since && !has_popup && now >= *idle_since + kStaleAfterBatch;
+}
+
 SeatGuard::SeatGuard(const Clock& clock, Seat& seat)
     : clock_(clock), seat_(seat), thread_([this] { Run(); }) {}
 
@@ -49,7 +56,10 @@ SeatGuard::~SeatGuard() {
 void SeatGuard::Begin(const ipc::v1::DispatchRequest& request) {
   const std::scoped_lock lock(mutex_);
   const bool background = request.delivery() == v1::DELIVERY_BACKGROUND;
-  Step(/*always=*/false);
+  // A grab may have begun without any news since the last batch.
+  Step(/*always=*/std::ranges::all_of(std::views::values(watches_), [&](const Watch& watch) {
+    return watch.IsStale(clock_.Now());
+  }));
   if (background) Listen();
   if (!keeper_) return;
   const SeatWindow* target = view_.Find(request.target().window().id());
@@ -155,16 +165,11 @@ void SeatGuard::Step(bool always) {
   // After the look, so that the gesture behind what it shows is among them.
   for (const Gesture& gesture : seat_.TakeGestures()) {
     keeper_->Note(gesture, now);
-    if (gesture.kind != Gesture::Kind::kPick) grabs_.NoteGesture();
+    if (gesture.kind == Gesture::Kind::kClick || gesture.kind == Gesture::Kind::kShortcut) {
+      grabs_.NoteGesture();
+    }
   }
-  std::erase_if(watches_, [&](const auto& entry) {
-    const Watch& watch = entry.second;
-    // The id of a window that has gone may be given to another app's.
-    const SeatWindow* window = view_.Find(entry.first);
-    if (window != nullptr && window->app != watch.app) return true;
-    return watch.idle_since && now >= *watch.idle_since + kWatchAfterBatch && !watch.has_popup &&
-           !repair_;
-  });
+  std::erase_if(watches_, [&](const auto& one) { return IsOver(one.first, one.second, now); });
   Keep(now);
   if (watches_.empty()) {
     keeper_.reset();
@@ -173,10 +178,19 @@ void SeatGuard::Step(bool always) {
   stepped_.notify_all();
 }
 
+bool SeatGuard::IsOver(uint64_t target, const Watch& watch, Instant now) const {
+  // The id of a window that has gone may be given to another app's.
+  const SeatWindow* window = view_.Find(target);
+  if (window != nullptr && window->app != watch.app) return true;
+  if (!watch.IsStale(now) || repair_) return false;
+  return seat_.Polls() || now >= *watch.idle_since + kWatchAfterBatch ||
+         std::ranges::count(view_.windows, watch.app, &SeatWindow::app) == 0;
+}
+
 void SeatGuard::Keep(Instant now) {
   WatchCountedWindows();
   FocusKeeper::Targets targets;
-  for (const auto& [target, watch] : watches_) targets[target] = watch.app;
+  for (const auto& [target, watch] : watches_) targets[target] = {watch.app, watch.IsStale(now)};
   const FocusKeeper::Verdict verdict = keeper_->Judge(view_, targets, now);
   std::set<uint64_t> suspects;
   for (const auto& [window, target] : verdict.suspects) suspects.insert(window);
@@ -188,24 +202,30 @@ void SeatGuard::Keep(Instant now) {
 
 void SeatGuard::KeepFocus(const FocusKeeper::Verdict& verdict, Instant now) {
   Report(verdict.took_focus, v1::DISTURBANCE_KIND_FOCUS_TAKEN, now);
-  // A window that was seen to rise may get the focus and lose it again between two looks.
-  if (std::exchange(view_.trap_had_focus, false) && last_repair_ &&
-      last_repair_->home == verdict.home && now - last_repair_->began <= kGiveUpAfter) {
-    Report(last_repair_->target, v1::DISTURBANCE_KIND_FOCUS_TAKEN, now);
-  }
   for (const uint64_t target : verdict.rose) {
     Report(target, v1::DISTURBANCE_KIND_WINDOW_RAISED, now);
   }
-  if (verdict.home != 0 && view_.focused == verdict.home) {
-    log_.MarkRepaired(v1::DISTURBANCE_KIND_FOCUS_TAKEN);
+  const auto begin_repair = [&](uint64_t target) {
+    if (!repair_) last_repair_ = repair_ = {now, now, target, verdict.home};
+  };
+  if (verdict.intruded()) {
+    begin_repair(verdict.rose.empty() ? verdict.took_focus : *verdict.rose.begin());
   }
-  if (verdict.at_home) log_.MarkRepaired(v1::DISTURBANCE_KIND_WINDOW_RAISED);
+  const bool had_focus = std::exchange(view_.trap_had_focus, false);
+  const bool has_focus = verdict.home != 0 && view_.focused == verdict.home;
+  if (last_repair_ && last_repair_->home == verdict.home &&
+      now - last_repair_->began <= kGiveUpAfter) {
+    // A window that was seen to rise may get the focus and lose it again between two looks, and the
+    // window manager may lose track of the focus only after the repair.
+    const bool lost_track = has_focus && view_.manager_disagrees && !repair_;
+    if (had_focus || lost_track) {
+      Report(last_repair_->target, v1::DISTURBANCE_KIND_FOCUS_TAKEN, now);
+    }
+    if (lost_track) begin_repair(last_repair_->target);
+  }
+  if (has_focus && !view_.manager_disagrees) log_.MarkRepaired(v1::DISTURBANCE_KIND_FOCUS_TAKEN);
+  if (has_focus && !verdict.intruded()) log_.MarkRepaired(v1::DISTURBANCE_KIND_WINDOW_RAISED);
 
-  if (verdict.intruded() && !repair_) {
-    repair_ = {now, now, verdict.rose.empty() ? verdict.took_focus : *verdict.rose.begin(),
-               verdict.home};
-    last_repair_ = repair_;
-  }
   if (repair_ && (verdict.at_home || verdict.home == 0 || watches_.empty())) {
     repair_.reset();
   } else if (repair_ && now - repair_->began > kGiveUpAfter) {
@@ -229,6 +249,8 @@ void SeatGuard::KeepMenusAway(const FocusKeeper::Verdict& verdict, Instant now) 
   for (const auto& [id, target] : verdict.suspects) {
     const SeatWindow* window = view_.Find(id);
     if (!window->shown || window->kind != SeatWindow::Kind::kPopup) continue;
+    // By now it is the person's, such as a tooltip or the menu of a tray icon.
+    if (watches_.at(target).IsStale(now)) continue;
     menus[id] = target;
     // One that is in front of the person's window by right has its menus there too.
     if (home != nullptr && view_.Find(window->owner) > home) covered.insert(id);
@@ -261,8 +283,10 @@ void SeatGuard::KeepDevices(const std::map<uint64_t, uint64_t>& menus, Instant n
   }
   for (const auto& [target, watch] : watches_) {
     // An app may keep the pointer from a press to its release.
-    if (watch.presses && watch.idle_since && menus.empty() && grabs_.IsPointerGrabNew(view_))
+    if (watch.presses && watch.idle_since && !watch.IsStale(now) && menus.empty() &&
+        grabs_.IsPointerGrabNew(view_)) {
       verdict.took_pointer = target;
+    }
   }
   Report(verdict.took_pointer, v1::DISTURBANCE_KIND_POINTER_GRABBED, now);
   Report(verdict.took_keyboard, v1::DISTURBANCE_KIND_KEYBOARD_GRABBED, now);
@@ -280,9 +304,10 @@ std::optional<Instant> SeatGuard::NextStep() const {
   std::optional<Instant> next;
   for (const auto& [target, watch] : watches_) {
     if (!watch.idle_since || watch.has_popup) continue;
-    const Instant undivert = *watch.idle_since + kDivertAfterBatch;
-    const Instant due = kept_at_ < undivert ? undivert : *watch.idle_since + kWatchAfterBatch;
-    next = std::min(due, next.value_or(due));
+    for (const Duration after : {kDivertAfterBatch, kStaleAfterBatch, kWatchAfterBatch}) {
+      const Instant due = *watch.idle_since + after;
+      if (due > kept_at_) next = std::min(due, next.value_or(due));
+    }
   }
   return next;
 }

@@ -18,7 +18,7 @@
 
 namespace backseat {
 
-// Watches the person's seat during a background batch and for a while after it, gives back what
+// Watches the person's seat during a background batch and for an hour after it, gives back what
 // the app takes, and keeps account. Idle otherwise. Thread-safe.
 class SeatGuard {
  public:
@@ -50,6 +50,7 @@ class SeatGuard {
     // Set for a watch from WatchApps, whose target is no window.
     std::function<bool(int32_t pid)> counts = nullptr;
 
+    bool IsStale(Instant now) const;
     bool Counts(uint64_t other_app) const {
       return counts && other_app <= INT32_MAX && counts(static_cast<int32_t>(other_app));
     }
@@ -68,6 +69,7 @@ class SeatGuard {
   void Run();
   // Looks at the seat if there is news or `always`, and acts on what it sees.
   void Step(bool always);
+  bool IsOver(uint64_t target, const Watch& watch, Instant now) const;
   void Keep(Instant now);
   void KeepFocus(const FocusKeeper::Verdict& verdict, Instant now);
   void KeepMenusAway(const FocusKeeper::Verdict& verdict, Instant now);

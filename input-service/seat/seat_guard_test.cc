@@ -204,10 +204,57 @@ TEST_F(SeatGuardTest, AnAppIsLeftAloneSomeTimeAfterItsLastBatch) {
   Report();
   EXPECT_THAT(desk_.diverted, IsEmpty());
   EXPECT_THAT(desk_.trapped, ElementsAre(kTarget));
-  clock_.Advance(seconds(15));
+  clock_.Advance(std::chrono::hours(1));
   Report();
   EXPECT_THAT(desk_.trapped, IsEmpty());
   EXPECT_FALSE(desk_.listening);
+}
+
+TEST_F(SeatGuardTest, ADialogThatOpensMinutesLaterGetsNeitherTheFocusNorTheKeys) {
+  Act();
+  clock_.Advance(std::chrono::minutes(20));
+  Step();
+  desk_.Open(kDialog);
+  desk_.view.focused = kOpened;
+  desk_.keys_waiting = true;
+  Step();
+  Step();
+  EXPECT_EQ(desk_.keys_went_to, kHome);
+}
+
+TEST_F(SeatGuardTest, APopupThatOpensMinutesLaterIsThePersons) {
+  Act();
+  clock_.Advance(std::chrono::minutes(20));
+  desk_.Open(kMenu);
+  Step();
+  EXPECT_THAT(desk_.tucked, IsEmpty());
+  EXPECT_THAT(desk_.diverted, IsEmpty());
+}
+
+TEST_F(SeatGuardTest, NothingIsWatchedForLongOnceTheAppHasGone) {
+  Act();
+  desk_.view.windows.pop_back();
+  clock_.Advance(seconds(15));
+  Report();
+  EXPECT_FALSE(desk_.listening);
+}
+
+TEST_F(SeatGuardTest, AFocusIsNotRepairedUntilTheWindowManagerKnowsOfIt) {
+  Act();
+  desk_.view.focused = kTarget;
+  desk_.view.manager_disagrees = true;
+  Step();
+  clock_.Advance(seconds(2));
+  EXPECT_THAT(Report(), ElementsAre("FOCUS_TAKEN"));
+}
+
+TEST_F(SeatGuardTest, AFocusThatCameAsTheWindowWasSeenToRiseIsReported) {
+  Act();
+  desk_.Raise(kTarget);
+  desk_.view.trap_had_focus = true;
+  Step();
+  desk_.view.trap_had_focus = false;
+  EXPECT_THAT(Report(), ElementsAre("FOCUS_TAKEN repaired", "WINDOW_RAISED repaired"));
 }
 
 TEST_F(SeatGuardTest, AnotherAppsWindowThatGetsTheTargetsIdIsLeftAlone) {

@@ -69,6 +69,10 @@ bool InputHoles::Cut(xcb_window_t cover, xcb_point_t point) {
   return true;
 }
 
+bool InputHoles::IsAbout(const Note& note) {
+  return note.kind == kShaped || note.kind == kUnshaped;
+}
+
 void InputHoles::Mend(const Connection& x, const Note& note) {
   const std::vector<int64_t>& v = note.values;
   if (v.empty()) return;

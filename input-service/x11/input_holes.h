@@ -21,6 +21,7 @@ class InputHoles {
   // False if `frame`, a child of the root, takes no input at `point` even so.
   bool Open(xcb_window_t frame, xcb_point_t point);
 
+  static bool IsAbout(const Note& note);
   // Closes the holes of a killed run's note, if it is about holes.
   static void Mend(const Connection& x, const Note& note);
 

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
-#include <thread>
 
 #include "common/clock.h"
 #include "common/x11/top_levels.h"
@@ -12,14 +10,17 @@ namespace backseat::x11 {
 // Chromium takes real keys from the server's last master keyboard only, so any virtual seat makes
 // it deaf to the person. While there is one, this sends each of the person's keys that goes to a
 // window of Chromium's there again, as a core event, which it does take.
-//
-// Of several input services on one display the oldest does this, and the last to stop removes the
-// virtual seats. So it must be made before any seat is opened, and outlive them all.
 class KeyRelay {
  public:
-  // Reads all events of `x`.
-  explicit KeyRelay(std::unique_ptr<Connection> x);
-  ~KeyRelay();
+  // `x` must hear of changes to the root's children and properties.
+  explicit KeyRelay(const Connection& x);
+
+  // Takes every event of `x`. The caller flushes.
+  void Handle(const xcb_generic_event_t& event);
+
+  bool has_seats() const { return has_seats_; }
+  // When a device last came or went, or else when this was made.
+  Instant devices_changed() const { return devices_changed_; }
 
  private:
   struct Verdict {
@@ -27,21 +28,15 @@ class KeyRelay {
     bool deaf = false;
   };
 
-  void Run();
   void HandleInput(const xcb_generic_event_t& event);
+  void NoteDevices();
   void FindDeafWindows();
   bool IsDeaf(const TopLevel& window) const;
 
-  const std::unique_ptr<Connection> x_;
-  // Tells other runs of this one.
-  const xcb_window_t marker_;
-  // The rest is the thread's, until it has ended.
+  const Connection& x_;
   bool has_seats_ = false;
   Instant devices_changed_;
-  // The marker of the older run that relays, or None.
-  xcb_window_t elder_ = XCB_NONE;
   std::map<xcb_window_t, Verdict> windows_;
-  std::thread thread_;
 };
 
 }  // namespace backseat::x11

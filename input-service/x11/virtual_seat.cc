@@ -10,7 +10,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
+#include "common/x11/property.h"
 #include "input-service/x11/screen_queries.h"
+#include "input-service/x11/watchdog_link.h"
 #include "input-service/x11/xtest_device.h"
 
 namespace backseat::x11 {
@@ -46,7 +48,34 @@ std::optional<std::pair<uint16_t, uint16_t>> FindMasters(const Connection& x,
   return found->second;
 }
 
+void ShowOnTop(const Connection& x, xcb_window_t window, xcb_point_t point) {
+  const std::array<int32_t, 3> place = {point.x, point.y, XCB_STACK_MODE_ABOVE};
+  xcb_configure_window(x.get(), window,
+                       XCB_CONFIG_WINDOW_X | XCB_CONFIG_WINDOW_Y | XCB_CONFIG_WINDOW_STACK_MODE,
+                       place.data());
+  xcb_map_window(x.get(), window);
+}
+
+// A new pointer starts in the middle of the screen. This covers that pixel, unless the person's
+// pointer is on it: a window that has one pointer is not told of a second.
+xcb_window_t CoverStartingPoint(const Connection& x) {
+  const xcb_window_t cover = CreateInputWindow(x);
+  const auto screen = x.Await(xcb_get_geometry_reply, xcb_get_geometry(x.get(), x.root()));
+  const auto person = x.Await(xcb_input_xi_query_pointer_reply,
+                              xcb_input_xi_query_pointer(x.get(), x.root(), kPersonsPointer));
+  if (!screen || !person) return cover;
+  const xcb_point_t middle{static_cast<int16_t>(screen->width / 2),
+                           static_cast<int16_t>(screen->height / 2)};
+  if (person->root_x / 0x10000 != middle.x || person->root_y / 0x10000 != middle.y) {
+    ShowOnTop(x, cover, middle);
+  }
+  return cover;
+}
+
 void AddMasters(const Connection& x, const std::string& name, bool send_core) {
+  // The server names the new keyboard's layout there, where setxkbmap reads the person's.
+  const xcb_atom_t layout_names = x.Atom("_XKB_RULES_NAMES");
+  const Property names(x, x.root(), layout_names);
   struct {
     xcb_input_add_master_t head;
     std::array<char, 32> name;
@@ -58,6 +87,9 @@ void AddMasters(const Connection& x, const std::string& name, bool send_core) {
   change.head.enable = 1;
   xcb_input_xi_change_hierarchy(x.get(), 1,
                                 reinterpret_cast<const xcb_input_hierarchy_change_t*>(&change));
+  if (!names.exists()) return;
+  xcb_change_property(x.get(), XCB_PROP_MODE_REPLACE, x.root(), layout_names, names.type(), 8,
+                      static_cast<uint32_t>(names.bytes().size()), names.bytes().data());
 }
 
 xcb_cursor_t CreateBlankCursor(const Connection& x) {
@@ -82,7 +114,11 @@ std::optional<uint16_t> VirtualSeat::FindDecoyKeyboard(const Connection& x) {
   return masters ? std::optional(masters->second) : std::nullopt;
 }
 
-bool VirtualSeat::AnyExists(const Connection& x) { return !ListSeats(x).empty(); }
+std::set<uint16_t> VirtualSeat::AllPointers(const Connection& x) {
+  std::set<uint16_t> pointers;
+  for (const auto& [name, masters] : ListSeats(x)) pointers.insert(masters.first);
+  return pointers;
+}
 
 void VirtualSeat::RemoveAll(const Connection& x) {
   for (const auto& [name, masters] : ListSeats(x)) {
@@ -103,17 +139,22 @@ absl::StatusOr<std::unique_ptr<VirtualSeat>> VirtualSeat::Open(Events events, in
   const std::string name = NameOf(events, number);
   ASSIGN_OR_RETURN(std::unique_ptr<Connection> x, OpenInputConnection());
   const Connection& connection = *x;
-  auto masters = FindMasters(connection, name);
-  if (!masters && !create) return nullptr;
+  if (!FindMasters(connection, name)) {
+    if (!create) return nullptr;
+    RETURN_IF_ERROR(AwaitWatchdog(connection));
+  }
 
   // No other client gets to act on the new pointer before it has a cursor and is parked.
   xcb_grab_server(connection.get());
-  if (!masters) {
+  xcb_window_t cover = XCB_NONE;
+  if (!FindMasters(connection, name)) {
+    cover = CoverStartingPoint(connection);
     AddMasters(connection, name, core);
-    masters = FindMasters(connection, name);
   }
+  const auto masters = FindMasters(connection, name);
   if (!masters) return absl::UnavailableError("the X server would not add an input device");
   std::unique_ptr<VirtualSeat> seat(new VirtualSeat(std::move(x), masters->first, masters->second));
+  if (cover != XCB_NONE) xcb_destroy_window(connection.get(), cover);
   xcb_ungrab_server(connection.get());
   connection.Sync();
   return seat;
@@ -134,17 +175,22 @@ VirtualSeat::VirtualSeat(std::unique_ptr<Connection> x, uint16_t pointer, uint16
   Conceal();
 }
 
+// The watchdog's window is still there once this process has gone.
 void VirtualSeat::Park() {
   const DesktopRect monitor = MonitorBounds(*x_).back();
-  ParkAt({static_cast<int16_t>(monitor.right() - 1), static_cast<int16_t>(monitor.bottom() - 1)});
+  const xcb_window_t lasting = WatchdogWindow(*x_);
+  MoveOnto(lasting == XCB_NONE ? parking_ : lasting,
+           {static_cast<int16_t>(monitor.right() - 1), static_cast<int16_t>(monitor.bottom() - 1)});
+  if (lasting != XCB_NONE) xcb_unmap_window(x_->get(), parking_);
 }
 
 void VirtualSeat::ParkAt(xcb_point_t point) {
-  const std::array<int32_t, 3> place = {point.x, point.y, XCB_STACK_MODE_ABOVE};
-  xcb_configure_window(x_->get(), parking_,
-                       XCB_CONFIG_WINDOW_X | XCB_CONFIG_WINDOW_Y | XCB_CONFIG_WINDOW_STACK_MODE,
-                       place.data());
-  xcb_map_window(x_->get(), parking_);
+  Park();
+  MoveOnto(parking_, point);
+}
+
+void VirtualSeat::MoveOnto(xcb_window_t window, xcb_point_t point) {
+  ShowOnTop(*x_, window, point);
   FakeMotion(*x_, point);
   if (IsDeviceGrabbed(*x_, pointer_, never_shown_)) Conceal();
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 
 #include "common/clock.h"
 #include "common/x11/connection.h"
@@ -15,8 +16,11 @@ inline constexpr uint16_t kPersonsKeyboard = 3;
 // A second master pointer and keyboard, with a connection whose XTEST requests drive them. The
 // keyboard's focus follows the pointer.
 //
-// The devices stay with the X server until RemoveAll, and a later run finds them by name: apps
-// crash when devices come and go quickly.
+// The devices stay with the X server until the watchdog removes them, and a later run finds them by
+// name: apps crash when devices come and go quickly.
+//
+// A window manager whose focus follows the pointer takes any pointer for the person's. So between
+// bursts this one is only ever in windows of ours.
 class VirtualSeat {
  public:
   enum class Events : uint8_t {
@@ -31,7 +35,8 @@ class VirtualSeat {
   static constexpr int kDecoy = 0;
 
   static std::optional<uint16_t> FindDecoyKeyboard(const Connection& x);
-  static bool AnyExists(const Connection& x);
+  // The master pointer of each seat that the server has.
+  static std::set<uint16_t> AllPointers(const Connection& x);
   // No seat may be open, in any process: its events would go out by the person's devices.
   static void RemoveAll(const Connection& x);
 
@@ -66,6 +71,8 @@ class VirtualSeat {
 
  private:
   VirtualSeat(std::unique_ptr<Connection> x, uint16_t pointer, uint16_t keyboard);
+
+  void MoveOnto(xcb_window_t window, xcb_point_t point);
 
   const std::unique_ptr<Connection> x_;
   const uint16_t pointer_;

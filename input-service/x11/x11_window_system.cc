@@ -13,12 +13,12 @@
 #include "input-service/x11/channel_sink.h"
 #include "input-service/x11/double_click_time.h"
 #include "input-service/x11/foreground_channel.h"
-#include "input-service/x11/key_relay.h"
 #include "input-service/x11/process_rest.h"
 #include "input-service/x11/process_toolkit.h"
 #include "input-service/x11/screen_queries.h"
 #include "input-service/x11/sent_event_channel.h"
 #include "input-service/x11/virtual_channel.h"
+#include "input-service/x11/watchdog_link.h"
 #include "input-service/x11/xtest_device.h"
 
 namespace backseat::x11 {
@@ -46,9 +46,9 @@ bool AreAboutThisServer(const Connection& x, const std::vector<Note>& notes) {
 class X11WindowSystem final : public WindowSystem {
  public:
   X11WindowSystem(std::unique_ptr<Connection> x, std::unique_ptr<Connection> seat,
-                  std::unique_ptr<Connection> sender, std::unique_ptr<Connection> relay,
+                  std::unique_ptr<Connection> sender, std::unique_ptr<Connection> link,
                   std::unique_ptr<RecoveryNotes> notes)
-      : relay_(std::move(relay)),
+      : watchdog_(std::move(link)),
         x_(std::move(x)),
         notes_(std::move(notes)),
         barriers_(*x_),
@@ -197,7 +197,7 @@ class X11WindowSystem final : public WindowSystem {
     }
   }
 
-  KeyRelay relay_;
+  WatchdogLink watchdog_;
   const std::unique_ptr<Connection> x_;
   const std::unique_ptr<RecoveryNotes> notes_;
   Barriers barriers_;
@@ -219,11 +219,11 @@ namespace backseat {
 absl::StatusOr<std::unique_ptr<WindowSystem>> ConnectToWindowSystem() {
   ASSIGN_OR_RETURN(auto x, x11::OpenInputConnection());
   ASSIGN_OR_RETURN(auto seat, x11::OpenInputConnection());
-  ASSIGN_OR_RETURN(auto relay, x11::OpenInputConnection());
+  ASSIGN_OR_RETURN(auto link, x11::OpenInputConnection());
   ASSIGN_OR_RETURN(auto sender, x11::OpenInputConnection());
   ASSIGN_OR_RETURN(auto notes, RecoveryNotes::Open(kRecoveryNotesFile));
   return std::make_unique<x11::X11WindowSystem>(std::move(x), std::move(seat), std::move(sender),
-                                                std::move(relay), std::move(notes));
+                                                std::move(link), std::move(notes));
 }
 
 }  // namespace backseat

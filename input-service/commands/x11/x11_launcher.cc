@@ -1,5 +1,3 @@
-#include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -9,58 +7,17 @@
 #include <filesystem>
 #include <thread>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "common/files.h"
-#include "common/spawn_parts.h"
 #include "common/status_macros.h"
-#include "common/utf8.h"
 #include "common/x11/owners.h"
 #include "input-service/commands/launcher.h"
 #include "input-service/commands/x11/window_usher.h"
+#include "input-service/x11/spawn_detached.h"
 
 namespace backseat::x11 {
 namespace {
-
-std::string HomeFolder() {
-  const char* home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): never set here.
-  return home != nullptr && access(home, X_OK) == 0 ? home : "/";
-}
-
-// In a session of its own, so that no signal to the server's process group reaches it.
-absl::StatusOr<pid_t> SpawnDetached(std::vector<std::string> words) {
-  posix_spawnattr_t attributes;
-  posix_spawn_file_actions_t files;
-  posix_spawnattr_init(&attributes);
-  posix_spawn_file_actions_init(&files);
-  const absl::Cleanup destroy = [&] {
-    posix_spawn_file_actions_destroy(&files);
-    posix_spawnattr_destroy(&attributes);
-  };
-  sigset_t signals;
-  sigemptyset(&signals);
-  posix_spawnattr_setsigmask(&attributes, &signals);
-  sigfillset(&signals);
-  posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes,
-                           POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_RDWR, 0);
-  }
-  posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
-  const std::string home = HomeFolder();
-  posix_spawn_file_actions_addchdir_np(&files, home.c_str());
-
-  std::vector<std::string> entries = EnvironmentWith({{"PWD", home}});
-  // Ours may hold a token.
-  std::erase_if(entries, [](const auto& entry) { return absl::StartsWith(entry, "BACKSEAT_"); });
-  pid_t pid = 0;
-  const int error = posix_spawnp(&pid, words.front().c_str(), &files, &attributes,
-                                 Pointers(words).data(), Pointers(entries).data());
-  if (error != 0) return absl::ErrnoToStatus(error, "cannot start " + Quote(words.front(), 4096));
-  return pid;
-}
 
 std::string CommandLineOf(pid_t pid) {
   return ReadFile(absl::StrCat("/proc/", pid, "/cmdline")).value_or("");
@@ -120,7 +77,7 @@ class X11Launcher final : public Launcher {
     const WindowUsher::Start start = [&]() -> absl::StatusOr<std::shared_ptr<const Launch>> {
       std::vector<std::string> words = command;
       words.insert(words.end(), arguments.begin(), arguments.end());
-      ASSIGN_OR_RETURN(const pid_t pid, SpawnDetached(std::move(words)));
+      ASSIGN_OR_RETURN(const pid_t pid, SpawnDetached(command.front(), std::move(words)));
       return std::make_shared<const SpawnedApp>(pid, command);
     };
     return background ? usher_.Usher(start) : start();

@@ -22,12 +22,17 @@ bool GainsFromDecoy(const Process& process) {
   return ToolkitOfProcess(process.pid) != Toolkit::kChromium;
 }
 
-// The window outlives this process. If it went, the focus would go to the root, and the window
-// manager would take the person's for lost.
-xcb_window_t FindOrMakeRest(const Connection& x) {
+xcb_window_t FindRest(const Connection& x) {
   for (const TopLevel& window : ScanTopLevels(x)) {
     if (window.ours && window.title == kRestTitle) return window.id;
   }
+  return XCB_NONE;
+}
+
+// The window outlives this process. If it went, the focus would go to the root, and the window
+// manager would take the person's for lost.
+xcb_window_t FindOrMakeRest(const Connection& x) {
+  if (const xcb_window_t rest = FindRest(x); rest != XCB_NONE) return rest;
   const auto own = Connection::Open();
   const Connection& maker = own.ok() ? **own : x;
   if (own.ok()) xcb_set_close_down_mode(maker.get(), XCB_CLOSE_DOWN_RETAIN_PERMANENT);
@@ -45,27 +50,39 @@ xcb_window_t FindOrMakeRest(const Connection& x) {
 
 Decoy::Decoy(const Connection& x) : x_(x) {
   Open(/*create=*/false);
-  if (!seat_) return;
-  for (const TopLevel& window : ScanTopLevels(x_)) {
-    const auto pointer = x_.Await(xcb_input_xi_get_client_pointer_reply,
-                                  xcb_input_xi_get_client_pointer(x_.get(), window.id));
-    if (pointer && !window.ours && pointer->deviceid == seat_->pointer()) {
-      xcb_input_xi_set_client_pointer(x_.get(), window.id, kPersonsPointer);
-    }
-  }
-  x_.Sync();
+  if (seat_) TakeFromAll(x_);
 }
 
 Decoy::~Decoy() {
   if (!clients_.empty()) Set({}, ScanTopLevels(x_));
-  if (!seat_) return;
-  // Xlib goes on asking the keyboard that it first read the keymap from, and exits once that is
-  // gone. A keyboard's first key announces it as new, at which Xlib asks anew which one is its own.
-  DropFocus();
-  x_.Sync();
-  FakeInput(seat_->x(), XCB_KEY_PRESS, kNoKey);
-  FakeInput(seat_->x(), XCB_KEY_RELEASE, kNoKey);
-  seat_->x().Sync();
+}
+
+void Decoy::TakeFromAll(const Connection& x) {
+  const std::set<uint16_t> ours = VirtualSeat::AllPointers(x);
+  for (const TopLevel& window : ScanTopLevels(x)) {
+    if (window.ours && window.override_redirect) continue;
+    const auto pointer = x.Await(xcb_input_xi_get_client_pointer_reply,
+                                 xcb_input_xi_get_client_pointer(x.get(), window.id));
+    if (pointer && ours.contains(pointer->deviceid)) {
+      xcb_input_xi_set_client_pointer(x.get(), window.id, kPersonsPointer);
+    }
+  }
+  x.Sync();
+}
+
+// Xlib goes on asking the keyboard that it first read the keymap from, and exits once that is gone.
+// A keyboard's first key announces it as new, at which Xlib asks anew which one is its own.
+void Decoy::PrepareRemoval(const Connection& x) {
+  const Decoy decoy(x);
+  if (!decoy.seat_) return;
+  const Connection& own = decoy.seat_->x();
+  FakeInput(own, XCB_KEY_PRESS, kNoKey);
+  FakeInput(own, XCB_KEY_RELEASE, kNoKey);
+  own.Sync();
+}
+
+void Decoy::FinishRemoval(const Connection& x) {
+  if (const xcb_window_t rest = FindRest(x); rest != XCB_NONE) xcb_kill_client(x.get(), rest);
 }
 
 void Decoy::Open(bool create) {

@@ -20,6 +20,15 @@ class Decoy {
   explicit Decoy(const Connection& x);
   ~Decoy();
 
+  // Gives every app the person's devices back.
+  static void TakeFromAll(const Connection& x);
+  // Call these before and after the virtual seats are removed.
+  static void PrepareRemoval(const Connection& x);
+  static void FinishRemoval(const Connection& x);
+
+  // Call when another process has used TakeFromAll.
+  void NoteTaken() { clients_.clear(); }
+
   // The X clients of the windows with these ids, and no others, take the decoy for the person's
   // devices.
   void Set(const std::set<uint64_t>& ids, std::span<const TopLevel> windows);

@@ -6,12 +6,19 @@
 #include <utility>
 
 #include "input-service/x11/virtual_seat.h"
+#include "input-service/x11/xtest_device.h"
+#include "spdlog/spdlog.h"
 
 namespace backseat::x11 {
 namespace {
 
 constexpr uint32_t kAnyKey = 0;
 constexpr uint32_t kAnyModifiers = XCB_INPUT_MODIFIER_MASK_ANY;
+
+void StopHearingOf(const Connection& x, xcb_window_t window) {
+  const uint32_t no_events = 0;
+  xcb_change_window_attributes(x.get(), window, XCB_CW_EVENT_MASK, &no_events);
+}
 
 }  // namespace
 
@@ -23,20 +30,54 @@ KeyTrap::KeyTrap(const Connection& x, const Wakeup& reader, std::unique_ptr<Conn
   const uint32_t changes = XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY;
   xcb_change_window_attributes(listener_->get(), listener_->root(), XCB_CW_EVENT_MASK, &changes);
   listener_->Sync();
+  const std::scoped_lock lock(mutex_);
+  Connect();
+}
+
+void KeyTrap::Connect() {
+  auto opened = OpenInputConnection();
+  if (!opened.ok()) {
+    spdlog::warn("a new window may get keys of the person's: {}", opened.status().ToString());
+    grabs_.reset();
+    return;
+  }
+  grabs_ = *std::move(opened);
+  SetTitle(*grabs_, CreateInputWindow(*grabs_), kTitle);
+  xcb_flush(grabs_->get());
+}
+
+int KeyTrap::fd() const {
+  const std::scoped_lock lock(mutex_);
+  return grabs_ ? xcb_get_file_descriptor(grabs_->get()) : -1;
+}
+
+KeyTrap::News KeyTrap::TakeNews() {
+  const std::scoped_lock lock(mutex_);
+  News news;
+  if (!grabs_) return news;
+  while (const Owned<xcb_generic_event_t> event{xcb_poll_for_event(grabs_->get())}) {
+    news.key_trapped |= event->response_type == XCB_GE_GENERIC;
+  }
+  if (xcb_connection_has_error(grabs_->get()) == 0) return news;
+  for (const xcb_window_t window : std::exchange(windows_, {})) StopHearingOf(x_, window);
+  x_.Sync();
+  Connect();
+  return {.was_cut = true};
 }
 
 void KeyTrap::Set(const std::set<xcb_window_t>& windows, std::span<const TopLevel> scanned) {
   const std::scoped_lock lock(mutex_);
+  if (!grabs_) return;
   std::erase_if(windows_, [&](xcb_window_t window) {
     const bool missed = !windows.empty() && FindTopLevel(scanned, window) == nullptr;
     if (missed || windows.contains(window)) return false;
-    xcb_input_xi_passive_ungrab_device(x_.get(), window, kAnyKey, kPersonsKeyboard, 1,
+    xcb_input_xi_passive_ungrab_device(grabs_->get(), window, kAnyKey, kPersonsKeyboard, 1,
                                        XCB_INPUT_GRAB_TYPE_KEYCODE, &kAnyModifiers);
-    const uint32_t no_events = 0;
-    xcb_change_window_attributes(x_.get(), window, XCB_CW_EVENT_MASK, &no_events);
+    StopHearingOf(x_, window);
     return true;
   });
   for (const xcb_window_t window : windows) Add(window);
+  xcb_flush(grabs_->get());
   xcb_flush(x_.get());
 }
 
@@ -46,9 +87,11 @@ bool KeyTrap::Has(xcb_window_t window) const {
 }
 
 void KeyTrap::Release() {
-  xcb_input_xi_allow_events(x_.get(), XCB_CURRENT_TIME, kPersonsKeyboard,
+  const std::scoped_lock lock(mutex_);
+  if (!grabs_) return;
+  xcb_input_xi_allow_events(grabs_->get(), XCB_CURRENT_TIME, kPersonsKeyboard,
                             XCB_INPUT_EVENT_MODE_REPLAY_DEVICE, 0, XCB_NONE);
-  xcb_flush(x_.get());
+  xcb_flush(grabs_->get());
 }
 
 void KeyTrap::Handle(const xcb_generic_event_t& event) {
@@ -69,10 +112,11 @@ void KeyTrap::Add(xcb_window_t window) {
   if (!windows_.insert(window).second) return;
   const uint32_t presses = XCB_INPUT_XI_EVENT_MASK_KEY_PRESS;
   const auto grab = xcb_input_xi_passive_grab_device(
-      x_.get(), XCB_CURRENT_TIME, window, XCB_NONE, kAnyKey, kPersonsKeyboard, 1, 1,
+      grabs_->get(), XCB_CURRENT_TIME, window, XCB_NONE, kAnyKey, kPersonsKeyboard, 1, 1,
       XCB_INPUT_GRAB_TYPE_KEYCODE, XCB_INPUT_GRAB_MODE_22_SYNC, XCB_INPUT_GRAB_MODE_22_ASYNC,
       /*owner_events=*/0, &presses, &kAnyModifiers);
-  xcb_discard_reply(x_.get(), grab.sequence);
+  xcb_discard_reply(grabs_->get(), grab.sequence);
+  xcb_flush(grabs_->get());
   // Nothing else announces a grab, or that an app took the focus without the window manager.
   const uint32_t changes =
       XCB_EVENT_MASK_FOCUS_CHANGE | XCB_EVENT_MASK_ENTER_WINDOW | XCB_EVENT_MASK_LEAVE_WINDOW;

@@ -18,11 +18,29 @@ namespace backseat::x11 {
 //
 // A new window of a trapped app is added by a thread that does nothing else, since it can have the
 // focus in less time than a scan of the desktop takes.
+//
+// The grabs have a connection of their own, which the watchdog cuts while this process is
+// suspended.
 class KeyTrap {
  public:
-  // The grabs and their events are `x`'s. `reader` is signalled when that thread has written to
-  // `x`, which can move events into its queue. Reads all events of `listener`.
+  struct News {
+    bool key_trapped = false;
+    // The trap is empty now.
+    bool was_cut = false;
+  };
+
+  // That of a window which the connection of the grabs has made.
+  static constexpr const char* kTitle = "Backseat key trap";
+
+  // `x` gets the trapped windows' focus and crossing events. `reader` is signalled when that thread
+  // has written to a connection, which can move events into its queue. Reads all events of
+  // `listener`.
   KeyTrap(const Connection& x, const Wakeup& reader, std::unique_ptr<Connection> listener);
+
+  // Readable when there may be news. Ask before each wait.
+  int fd() const;
+  // Never waits.
+  News TakeNews();
 
   // Traps `windows`, and frees the rest of `scanned`: a scan misses a window that is newer than it,
   // or is just being framed. With no `windows` it frees all.
@@ -35,11 +53,15 @@ class KeyTrap {
  private:
   void Handle(const xcb_generic_event_t& event);
   void Add(xcb_window_t window);
+  void Connect();
 
   const Connection& x_;
   const Wakeup& reader_;
   const std::unique_ptr<Connection> listener_;
   mutable std::mutex mutex_;
+  // Null if the X server would take no more clients. Nothing on it waits with Await, which would
+  // exit once it is cut.
+  std::unique_ptr<Connection> grabs_;
   std::set<xcb_window_t> windows_;
   EventReader listening_;
 };

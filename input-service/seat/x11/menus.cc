@@ -4,6 +4,8 @@
 #include <xcb/xfixes.h>
 
 #include <array>
+#include <ranges>
+#include <vector>
 
 #include "common/x11/property.h"
 
@@ -51,6 +53,15 @@ void Untuck(const Connection& x, std::span<const xcb_window_t> back_to_front) {
     xcb_delete_property(x.get(), popup, x.Atom(kTuckedProperty));
   }
   xcb_flush(x.get());
+}
+
+void UntuckAll(const Connection& x) {
+  const std::vector<TopLevel> windows = ScanTopLevels(x);
+  std::vector<xcb_window_t> back_to_front;
+  for (const TopLevel& window : std::views::reverse(windows)) {
+    if (window.override_redirect) back_to_front.push_back(window.id);
+  }
+  Untuck(x, back_to_front);
 }
 
 }  // namespace backseat::x11

@@ -14,5 +14,6 @@ void EndGrabsOf(const Connection& x, const TopLevel& popup);
 void Tuck(const Connection& x, xcb_window_t popup, xcb_window_t frame);
 // Puts those of the popups that are marked back on top, in their order.
 void Untuck(const Connection& x, std::span<const xcb_window_t> back_to_front);
+void UntuckAll(const Connection& x);
 
 }  // namespace backseat::x11

@@ -1,6 +1,7 @@
 #include "input-service/seat/x11/seat_events.h"
 
 #include <xcb/xinput.h>
+#include <xkbcommon/xkbcommon-keysyms.h>
 
 #include "input-service/x11/virtual_seat.h"
 #include "input-service/x11/xkb_header.h"
@@ -9,6 +10,9 @@
 namespace backseat::x11 {
 namespace {
 
+// The source of an activation that an app asks for by itself. Tools such as wmctrl name none.
+constexpr uint32_t kFromApp = 1;
+
 template <typename XEvent>
 const XEvent& As(const xcb_generic_event_t& event) {
   return reinterpret_cast<const XEvent&>(event);
@@ -16,7 +20,7 @@ const XEvent& As(const xcb_generic_event_t& event) {
 
 }  // namespace
 
-SeatEvents::SeatEvents(const Connection& x, const KeyTrap& trap)
+SeatEvents::SeatEvents(const Connection& x, KeyTrap& trap)
     : x_(x), trap_(trap), xkb_event_(xcb_get_extension_data(x.get(), &xcb_xkb_id)->first_event) {
   constexpr uint16_t kNewKeyboard = XCB_XKB_EVENT_TYPE_NEW_KEYBOARD_NOTIFY;
   constexpr uint16_t kParts = XCB_XKB_MAP_PART_KEY_TYPES | XCB_XKB_MAP_PART_KEY_SYMS;
@@ -34,12 +38,25 @@ void SeatEvents::Listen(bool on) {
   SelectInputEvents(
       x_, x_.root(), kPersonsKeyboard,
       on ? XCB_INPUT_XI_EVENT_MASK_RAW_KEY_PRESS | XCB_INPUT_XI_EVENT_MASK_RAW_KEY_RELEASE : 0);
-  if (on) FindShortcutKeys();
+  last_stacked_ = {};
+  if (on) FindKeys();
   xcb_flush(x_.get());
 }
 
-void SeatEvents::FindShortcutKeys() {
+void SeatEvents::FindKeys() {
   shortcut_keys_.clear();
+  enter_keys_.clear();
+  const xcb_setup_t& setup = *xcb_get_setup(x_.get());
+  if (const auto keymap =
+          x_.Await(xcb_get_keyboard_mapping_reply,
+                   xcb_get_keyboard_mapping(x_.get(), setup.min_keycode,
+                                            setup.max_keycode - setup.min_keycode + 1))) {
+    const xcb_keysym_t* row = xcb_get_keyboard_mapping_keysyms(keymap.get());
+    for (uint32_t key = setup.min_keycode; key <= setup.max_keycode; ++key) {
+      if (*row == XKB_KEY_Return || *row == XKB_KEY_KP_Enter) enter_keys_.insert(key);
+      row += keymap->keysyms_per_keycode;
+    }
+  }
   const auto map = x_.Await(xcb_get_modifier_mapping_reply, xcb_get_modifier_mapping(x_.get()));
   if (!map) return;
   const size_t width = map->keycodes_per_modifier;
@@ -52,6 +69,10 @@ void SeatEvents::FindShortcutKeys() {
 SeatEvents::News& SeatEvents::Read() {
   while (const Owned<xcb_generic_event_t> event{xcb_poll_for_event(x_.get())}) Handle(*event);
   x_.ExitIfLost();
+  const KeyTrap::News trap = trap_.TakeNews();
+  news_.key_trapped |= trap.key_trapped;
+  news_.was_relieved |= trap.was_cut;
+  news_.changed |= trap.key_trapped || trap.was_cut;
   return news_;
 }
 
@@ -68,13 +89,19 @@ void SeatEvents::Handle(const xcb_generic_event_t& event) {
       break;
     case XCB_CLIENT_MESSAGE: {
       const auto& message = As<xcb_client_message_event_t>(event);
-      if (message.type == x_.Atom("_NET_ACTIVE_WINDOW") && message.data.data32[0] == kFromPager) {
+      if (message.type != x_.Atom("_NET_ACTIVE_WINDOW")) break;
+      if (message.data.data32[0] == kFromPager) {
         news_.gestures.push_back({Gesture::Kind::kPick, message.window});
+      } else if (message.data.data32[0] != kFromApp) {
+        news_.gestures.push_back({Gesture::Kind::kCommand, 0});
       }
       break;
     }
     case XCB_CONFIGURE_NOTIFY: {
       const auto& moved = As<xcb_configure_notify_event_t>(event);
+      // A window that is being dragged keeps its place in the order.
+      const std::pair stacked(moved.window, moved.above_sibling);
+      if (std::exchange(last_stacked_, stacked) == stacked && moved.override_redirect == 0) break;
       news_.changed |= moved.override_redirect == 0 || trap_.Has(moved.window);
       break;
     }
@@ -104,12 +131,11 @@ void SeatEvents::Handle(const xcb_generic_event_t& event) {
   }
 }
 
-// Of the person's keys, nothing is kept but that Alt or Super was among them.
+// Of the person's keys, nothing is kept but that Alt, Super or Enter was among them.
 void SeatEvents::HandleInput(uint16_t type, uint32_t detail) {
-  if (type == XCB_INPUT_KEY_PRESS) {
-    news_.key_trapped = news_.changed = true;
-  } else if (type != XCB_INPUT_RAW_BUTTON_PRESS) {
+  if (type != XCB_INPUT_RAW_BUTTON_PRESS) {
     if (shortcut_keys_.contains(detail)) news_.gestures.push_back({Gesture::Kind::kShortcut, 0});
+    if (enter_keys_.contains(detail)) news_.gestures.push_back({Gesture::Kind::kCommand, 0});
   } else if (const auto pointer =
                  x_.Await(xcb_query_pointer_reply, xcb_query_pointer(x_.get(), x_.root()))) {
     news_.gestures.push_back({Gesture::Kind::kClick, pointer->child});

@@ -36,6 +36,7 @@ SeatWindow Translate(std::span<const TopLevel> windows, const TopLevel& window) 
   seen.owner = window.transient_for;
   seen.shown = window.shown;
   seen.put_away = !window.shown && window.frame != window.id;
+  seen.dialog = window.modal || window.type == WindowType::kDialog;
   if (window.type == WindowType::kFurniture) {
     seen.kind = SeatWindow::Kind::kFurniture;
   } else if (window.IsPopup()) {
@@ -56,10 +57,7 @@ class X11Seat final : public Seat {
         never_shown_(CreateInputWindow(*x_)),
         windows_(ScanTopLevels(*x_)),
         trap_(*x_, wakeup_, std::move(trap_listener)) {
-    for (const TopLevel& window : windows_) {
-      if (window.override_redirect) tucked_.insert(window.id);
-    }
-    UntuckAllBut({});
+    UntuckAll(*x_);
   }
   ~X11Seat() override { UntuckAllBut({}); }
 
@@ -71,8 +69,9 @@ class X11Seat final : public Seat {
   }
 
   void Await(std::optional<Instant> deadline) override {
-    std::array<pollfd, 2> sources{
-        {{xcb_get_file_descriptor(x_->get()), POLLIN, 0}, {wakeup_.fd(), POLLIN, 0}}};
+    std::array<pollfd, 3> sources{{{xcb_get_file_descriptor(x_->get()), POLLIN, 0},
+                                   {trap_.fd(), POLLIN, 0},
+                                   {wakeup_.fd(), POLLIN, 0}}};
     poll(sources.data(), sources.size(), PollTimeout(deadline));
     wakeup_.Clear();
   }
@@ -82,6 +81,7 @@ class X11Seat final : public Seat {
   bool TakeNews() override {
     SeatEvents::News& news = events_.Read();
     if (std::exchange(news.keymap_changed, false)) CopyKeymapToDecoy(*x_);
+    if (std::exchange(news.was_relieved, false)) decoy_.NoteTaken();
     keys_waiting_ = std::exchange(news.key_trapped, false) || keys_waiting_;
     return std::exchange(news.changed, false);
   }
@@ -113,6 +113,8 @@ class X11Seat final : public Seat {
     }
     const bool misled = decoyed != XCB_NONE && active.Contains(WindowIn(decoyed));
     view.focused = WindowIn(misled ? decoyed : focused);
+    view.manager_disagrees = active.exists() && !active.Contains(view.focused) &&
+                             WindowManagerSupports(*x_, "_NET_ACTIVE_WINDOW");
     view.trap_had_focus = std::exchange(events_.Read().trap_had_focus, false);
     view.under_pointer = pointer ? WindowIn(pointer->child) : 0;
     view.pointer_grabbed = pointer_grabbed && pointer && (pointer->mask & kButtonsDown) == 0;
@@ -126,9 +128,12 @@ class X11Seat final : public Seat {
     const Property active(*x_, x_->root(), "_NET_ACTIVE_WINDOW");
     const bool managed = WindowManagerSupports(*x_, "_NET_ACTIVE_WINDOW");
     decoy_.DropFocus();
+    const bool has_focus = WindowIn(FocusedFrame(*x_)) == window;
     // A window manager that has not noticed the loss sees nothing to do.
-    if (!managed || (active.Contains(window) && WindowIn(FocusedFrame(*x_)) != window)) {
+    if (!managed || (active.Contains(window) && !has_focus)) {
       xcb_set_input_focus(x_->get(), XCB_INPUT_FOCUS_POINTER_ROOT, window, XCB_CURRENT_TIME);
+    } else if (has_focus && !active.Contains(window)) {
+      AnnounceFocus();
     }
     if (managed) {
       AskWindowManager(*x_, window, "_NET_ACTIVE_WINDOW", {kFromPager, XCB_CURRENT_TIME});
@@ -173,6 +178,16 @@ class X11Seat final : public Seat {
  private:
   const TopLevel* Find(uint64_t id) const {
     return FindTopLevel(windows_, static_cast<xcb_window_t>(id));
+  }
+
+  // A window manager that took the decoy's focus for the person's waits to hear theirs come back,
+  // although it never left.
+  void AnnounceFocus() const {
+    const ServerGrab alone(*x_);
+    const auto now = x_->Await(xcb_get_input_focus_reply, xcb_get_input_focus(x_->get()));
+    if (!now) return;
+    xcb_set_input_focus(x_->get(), XCB_INPUT_FOCUS_NONE, XCB_NONE, XCB_CURRENT_TIME);
+    xcb_set_input_focus(x_->get(), now->revert_to, now->focus, XCB_CURRENT_TIME);
   }
 
   xcb_window_t WindowIn(uint64_t frame) const {
