@@ -7,7 +7,9 @@
 #include <ranges>
 #include <utility>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "common/x11/property.h"
 
 namespace backseat::x11 {
@@ -18,6 +20,7 @@ constexpr int kMaxFrameDepth = 3;
 constexpr uint32_t kOpaque = std::numeric_limits<uint32_t>::max();
 constexpr uint32_t kAllWorkspaces = std::numeric_limits<uint32_t>::max();
 constexpr uint32_t kIconicState = 3;
+constexpr uint32_t kLongestTkRegistry = 65536;
 
 struct Framed {
   xcb_window_t frame = XCB_NONE;
@@ -175,11 +178,25 @@ std::optional<uint32_t> WindowManagerClient(const Connection& x, const Property&
   return x.ClientOf(window);
 }
 
+// Each Tk app lists itself on the root, as a window's id in hex and then its name. The entry of one
+// that was killed stays, so the window must confirm it.
+bool IsTkClient(const Connection& x, const Property& registry, uint32_t client) {
+  for (const absl::string_view entry : absl::StrSplit(registry.bytes(), '\0')) {
+    uint32_t window = XCB_NONE;
+    if (absl::SimpleHexAtoi(entry.substr(0, entry.find(' ')), &window) &&
+        x.ClientOf(window) == client && Property(x, window, "TK_APPLICATION").exists()) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<TopLevel> ScanTopLevels(const Connection& x) {
   const Property manager_check(x, x.root(), "_NET_SUPPORTING_WM_CHECK");
   const Property current_workspace(x, x.root(), "_NET_CURRENT_DESKTOP");
+  const Property tk_apps(x, x.root(), x.Atom("InterpRegistry"), kLongestTkRegistry);
   const auto tree = x.Await(xcb_query_tree_reply, xcb_query_tree(x.get(), x.root()));
   std::vector<Framed> frames;
   for (const xcb_window_t child : Children(tree)) frames.push_back({.frame = child});
@@ -198,7 +215,11 @@ std::vector<TopLevel> ScanTopLevels(const Connection& x) {
   for (const Inquiry& inquiry : inquiries) {
     std::optional<TopLevel> window =
         inquiry.Finish(owners, current_workspace.ValueOr(kAllWorkspaces));
-    if (window) windows.push_back(*std::move(window));
+    if (!window) continue;
+    // Tk tells nobody which of its dialogs block their app, and most do.
+    window->modal |= window->shown && window->type == WindowType::kDialog &&
+                     !window->override_redirect && IsTkClient(x, tk_apps, window->x_client);
+    windows.push_back(*std::move(window));
   }
   return windows;
 }
