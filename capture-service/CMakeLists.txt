@@ -7,8 +7,8 @@ backseat_library(capture_pixel_loops HOT
 backseat_library(capture_core
   SOURCES
     capturer.cc displays.cc frame.cc last_look.cc masked_frames.cc surveyor.cc
-    change/change_feed.cc change/comparison.cc change/motion_history.cc change/motion_sampler.cc
-    change/reference.cc
+    change/change_feed.cc change/comparison.cc change/effect_judge.cc change/grey_picture.cc
+    change/motion_history.cc change/motion_sampler.cc change/reference.cc change/spots.cc
     image/jpeg_encoder.cc image/marks.cc image/png_encoder.cc image/render.cc image/scaler.cc
     live/live_view.cc live/rendition.cc live/streamer.cc
   DEPS capture_pixel_loops common common_app_filter PkgConfig::CODECS ${YUV_LIBRARY})
@@ -22,6 +22,6 @@ backseat_program(backseat-capture
 
 backseat_test(capture_test
   SOURCES
-    capturer_test.cc last_look_test.cc change/comparison_test.cc image/render_test.cc
-    live/streamer_test.cc
+    capturer_test.cc last_look_test.cc change/comparison_test.cc change/effect_judge_test.cc
+    image/render_test.cc live/streamer_test.cc
   DEPS capture_core)

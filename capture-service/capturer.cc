@@ -30,6 +30,7 @@ class SettleProgress {
         last_change_(start) {}
 
   bool changed() const { return changed_; }
+  const Reference& baseline() const { return baseline_; }
   const Reference& latest() const { return latest_; }
 
   void See(Reference picture, Instant when) {
@@ -108,18 +109,34 @@ absl::StatusOr<ipc::v1::CaptureResponse> Capturer::Capture(const ipc::v1::Captur
   return response;
 }
 
+std::shared_ptr<const LastLook::Look> Capturer::LookAgain(const ipc::v1::Target& target,
+                                                          const LastLook::Moment& now) {
+  if (auto last = last_.Of(target, now)) return last;
+  std::optional<LastLook::Picture> patched = last_.TakePatched(target, now);
+  if (!patched) return nullptr;
+  auto look = std::make_shared<const LastLook::Look>(
+      LastLook::Look{now, target, patched->reference, {}, {}});
+  last_.Keep(look, *std::move(patched));
+  return look;
+}
+
 absl::StatusOr<Reference> Capturer::ReferenceAt(const ipc::v1::Target& target,
                                                 const LastLook::Moment& now) {
-  if (const auto last = last_.Of(target, now)) return last->reference;
-  if (std::optional<LastLook::Picture> patched = last_.TakePatched(target, now)) {
-    const auto look = std::make_shared<const LastLook::Look>(
-        LastLook::Look{now, target, patched->reference, {}, {}});
-    last_.Keep(look, *std::move(patched));
-    return look->reference;
-  }
+  if (const auto look = LookAgain(target, now)) return look->reference;
   // This is not kept, as the window may have yet to draw itself.
   ASSIGN_OR_RETURN(const Frame frame, ReadNow(target));
   return Reference::Of(frame);
+}
+
+absl::StatusOr<std::shared_ptr<const Snapshot>> Capturer::SnapshotAt(const ipc::v1::Target& target,
+                                                                     const LastLook::Moment& now) {
+  std::shared_ptr<const Snapshot> snapshot;
+  const auto take = [&](const LastLook::Picture& kept) {
+    snapshot = std::make_shared<const Snapshot>(kept.frame, kept.reference);
+  };
+  if (const auto look = LookAgain(target, now); look && last_.Show(*look, take)) return snapshot;
+  ASSIGN_OR_RETURN(const Frame frame, ReadNow(target));
+  return std::make_shared<const Snapshot>(frame, Reference::Of(frame));
 }
 
 absl::StatusOr<ipc::v1::GuardResponse> Capturer::Guard(const ipc::v1::GuardRequest& request) {
@@ -127,8 +144,16 @@ absl::StatusOr<ipc::v1::GuardResponse> Capturer::Guard(const ipc::v1::GuardReque
   RETURN_IF_ERROR(surveyor_.CheckHolds(request.survey_digest(), moment.layout));
   ipc::v1::GuardResponse response;
   if (request.reference().empty() && request.omit_reference()) return response;
-  ASSIGN_OR_RETURN(const Reference now, ReferenceAt(request.target(), moment));
-  if (!request.omit_reference()) response.set_reference(now.WithMotion(history_).Serialize());
+  Reference now;
+  if (request.omit_reference()) {
+    ASSIGN_OR_RETURN(now, ReferenceAt(request.target(), moment));
+  } else {
+    // An action follows, and then a Settle against this reference.
+    ASSIGN_OR_RETURN(const auto start, SnapshotAt(request.target(), moment));
+    effects_.NoteStart(start);
+    now = start->reference;
+    response.set_reference(now.WithMotion(history_).Serialize());
+  }
   if (request.reference().empty()) return response;
 
   ASSIGN_OR_RETURN(const Reference observed, Reference::Parse(request.reference()));
@@ -174,8 +199,22 @@ absl::StatusOr<ipc::v1::SettleResponse> Capturer::Settle(const ipc::v1::SettleRe
   ipc::v1::SettleResponse response;
   response.set_changed(progress.changed());
   response.set_settled(known_until >= progress.QuietAt());
+  response.set_incidental(IsIncidental(request, progress.baseline(), response));
   if (response.settled()) progress.DiscountChanges();
   return response;
+}
+
+bool Capturer::IsIncidental(const ipc::v1::SettleRequest& request, const Reference& start,
+                            const ipc::v1::SettleResponse& seen) {
+  if (request.reference().empty() || !effects_.Knows(start)) return false;
+  std::optional<DesktopPoint> pointer;
+  for (const v1::Point& point : request.hovered()) pointer = DesktopPoint::From(point);
+  if (!seen.changed()) {
+    effects_.NoteNoChange(start, pointer);
+    return false;
+  }
+  const auto end = SnapshotAt(request.target(), last_.Now());
+  return end.ok() && effects_.IsIncidental(start, {*end, pointer, seen.settled()});
 }
 
 }  // namespace backseat::capture

@@ -5,6 +5,7 @@
 #include "absl/status/statusor.h"
 #include "backseat/ipc/v1/capture.pb.h"
 #include "capture-service/change/change_feed.h"
+#include "capture-service/change/effect_judge.h"
 #include "capture-service/change/motion_history.h"
 #include "capture-service/frame_source.h"
 #include "capture-service/image/png_encoder.h"
@@ -31,6 +32,14 @@ class Capturer {
   absl::StatusOr<Frame> ReadNow(const ipc::v1::Target& target);
   // With nothing stirring.
   absl::StatusOr<Reference> ReferenceAt(const ipc::v1::Target& target, const LastLook::Moment& now);
+  absl::StatusOr<std::shared_ptr<const Snapshot>> SnapshotAt(const ipc::v1::Target& target,
+                                                             const LastLook::Moment& now);
+  // Null if the target must be read whole.
+  std::shared_ptr<const LastLook::Look> LookAgain(const ipc::v1::Target& target,
+                                                  const LastLook::Moment& now);
+  // Whether all that has changed since the action's `start` may be no effect of it.
+  bool IsIncidental(const ipc::v1::SettleRequest& request, const Reference& start,
+                    const ipc::v1::SettleResponse& seen);
   absl::StatusOr<std::shared_ptr<const LastLook::Look>> Draw(ipc::v1::CaptureRequest request);
 
   const Clock& clock_;
@@ -38,6 +47,7 @@ class Capturer {
   FrameSource& frames_;
   ChangeSignal& changes_;
   MotionHistory& history_;
+  EffectJudge effects_{history_};
   PngEncoder png_;
   LastLook last_{frames_, changes_};
 };

@@ -72,6 +72,13 @@ bool LastLook::Patch(Picture& picture, const Moment& then, const Moment& now) {
   return true;
 }
 
+bool LastLook::Show(const Look& look, const std::function<void(const Picture&)>& use) {
+  const std::scoped_lock lock(mutex_);
+  if (look_.get() != &look || !picture_) return false;
+  use(*picture_);
+  return true;
+}
+
 void LastLook::Keep(std::shared_ptr<const Look> look, Picture picture) {
   if (!look->moment.layout || !look->target.has_window()) return;
   std::optional<Picture> kept;

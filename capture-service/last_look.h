@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -45,6 +46,8 @@ class LastLook {
   // The kept picture, brought up to date by reading only what was drawn. The caller has its pixels
   // alone, until it hands them to Keep. Nothing if the target must be read whole.
   std::optional<Picture> TakePatched(const ipc::v1::Target& target, const Moment& now);
+  // Shows `use` the kept picture. False unless that is of this very look.
+  bool Show(const Look& look, const std::function<void(const Picture&)>& use);
   // Nobody else may hold the picture's pixels.
   void Keep(std::shared_ptr<const Look> look, Picture picture);
 

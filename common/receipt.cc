@@ -161,6 +161,7 @@ void BindResult(const v1::ActionResult& result, v1::ActionStatement& statement) 
   statement.set_request_id(result.request_id());
   statement.set_outcome(result.outcome());
   statement.set_reason(result.reason());
+  statement.set_no_visible_effect(result.no_visible_effect());
   *statement.mutable_steps() = result.steps();
   for (v1::StepResult& step : *statement.mutable_steps()) {
     if (step.has_window()) *step.mutable_window() = Anonymous(step.window());

@@ -6,9 +6,9 @@ backseat_library(coordinator
     coordinator.cc
     access/caller.cc access/gatekeeper.cc access/permissions.cc access/stored_results.cc
     access/usage.cc
-    act/action_run.cc act/action_run_checks.cc act/actor.cc act/dispatch.cc act/intent.cc
-    act/leaseless.cc act/leaseless_run.cc act/refusal.cc act/running_requests.cc act/settling.cc
-    act/turns.cc
+    act/action_run.cc act/action_run_checks.cc act/actor.cc act/dispatch.cc act/evidence.cc
+    act/intent.cc act/leaseless.cc act/leaseless_run.cc act/refusal.cc act/running_requests.cc
+    act/settling.cc act/turns.cc
     api/action_checks.cc api/command_checks.cc api/field_checks.cc api/request_checks.cc
     apps/app_list.cc
     events/action_events.cc events/event_hub.cc events/event_stream.cc events/window_events.cc
@@ -39,7 +39,8 @@ backseat_program(backseat-coordinator
 
 backseat_test(coordinator_test
   SOURCES
-    access/access_test.cc act/intent_test.cc act/turns_test.cc events/events_test.cc
+    access/access_test.cc act/evidence_test.cc act/intent_test.cc act/turns_test.cc
+    events/events_test.cc
     frames/subscription_test.cc leases/lease_table_test.cc observe/tree_reply_test.cc
     operations/fleet_test.cc recordings/recording_store_test.cc sessions/session_table_test.cc
     stop/stop_switch_test.cc windows/window_filter_test.cc

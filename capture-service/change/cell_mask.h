@@ -54,13 +54,21 @@ class CellMask {
   bool Covers(const PixelRect& area) const {
     if (bits_.empty()) return false;
     bool all = true;
-    grid_.ForEachCell(area, [&](size_t cell) {
-      all = all && cell / 8 < bits_.size() && (bits_[cell / 8] & (1U << (cell % 8))) != 0;
-    });
+    grid_.ForEachCell(area, [&](size_t cell) { all = all && Has(cell); });
     return all;
   }
 
+  bool Touches(const PixelRect& area) const {
+    bool any = false;
+    grid_.ForEachCell(area, [&](size_t cell) { any = any || Has(cell); });
+    return any;
+  }
+
  private:
+  bool Has(size_t cell) const {
+    return cell / 8 < bits_.size() && (bits_[cell / 8] & (1U << (cell % 8))) != 0;
+  }
+
   CellGrid grid_;
   std::vector<uint8_t> bits_;
 };

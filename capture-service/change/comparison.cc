@@ -46,8 +46,9 @@ bool IsCaret(std::span<const PixelRect> changes, double scale) {
 
 }  // namespace
 
-bool Comparison::PixelsChanged(const Reference::Layer& before, const Reference::Layer& now,
-                               const PixelRect& area) const {
+std::vector<PixelRect> Comparison::Unanimated(const Reference::Layer& before,
+                                              const Reference::Layer& now,
+                                              const PixelRect& area) const {
   std::vector<PixelRect> changes = before.fingerprint.Differences(now.fingerprint);
   const Reference::Layer* observed = Find(observed_, now.surface);
   if (!changes.empty() && observed != nullptr && SameSurfaceAndSize(*observed, now)) {
@@ -58,6 +59,12 @@ bool Comparison::PixelsChanged(const Reference::Layer& before, const Reference::
       return !inside.empty() && observed->stirring.Covers(inside) && animating.Covers(inside);
     });
   }
+  return changes;
+}
+
+bool Comparison::PixelsChanged(const Reference::Layer& before, const Reference::Layer& now,
+                               const PixelRect& area) const {
+  const std::vector<PixelRect> changes = Unanimated(before, now, area);
   // A caret that the area's edge cuts, where two tiles meet, is judged with its other piece.
   std::vector<PixelRect> touching;
   for (const PixelRect& change : changes) {

@@ -152,9 +152,13 @@ std::string ResultLines(const v1::ActionResult& result, bool replayed) {
   for (const v1::StepResult& step : result.steps()) {
     AddLine(text, absl::StrCat("step ", ++number), "route=", step.route(),
             " evidence=", Word(step.evidence()), " sent=", step.sent_count(),
-            step.has_element() ? " on " + Describe(step.element()) : "");
+            step.has_element() ? " on " + Describe(step.element()) : "",
+            step.focus_unchecked() ? " (focus not checked)" : "");
     if (step.has_window()) AddLine(text, "  window", Describe(step.window()));
     if (step.has_app()) text += AppLines(step.app());
+  }
+  if (result.no_visible_effect()) {
+    AddLine(text, "effect", "nothing seems to have happened, beyond a caret or a highlight");
   }
   if (result.has_blocked_by()) AddLine(text, "blocked by", Describe(result.blocked_by()));
   for (const v1::Window& window : result.opened_windows())

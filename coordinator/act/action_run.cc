@@ -1,7 +1,5 @@
 #include "coordinator/act/action_run.h"
 
-#include <algorithm>
-
 #include "common/receipt.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/act/dispatch.h"
@@ -29,18 +27,6 @@ size_t SignedSize(const Intent& intent, const v1::ActionResult& result) {
 
 Turns::Scope ScopeOf(const ipc::v1::Target& target) {
   return target.has_window() ? Turns::Scope(target.window().pid()) : std::nullopt;
-}
-
-// A change is seen for the batch as a whole, and credited to its last input.
-void CreditChange(v1::ActionResult& result) {
-  if (result.reason() == v1::REASON_APP_UNRESPONSIVE) return;
-  auto& steps = *result.mutable_steps();
-  const auto last = std::ranges::find_if(
-      steps.rbegin(), steps.rend(),
-      [](const v1::StepResult& step) { return step.evidence() != v1::EVIDENCE_UNSPECIFIED; });
-  if (last != steps.rend()) {
-    last->set_evidence(std::max(last->evidence(), v1::EVIDENCE_WINDOW_CHANGED));
-  }
 }
 
 }  // namespace
@@ -132,32 +118,43 @@ void ActionRun::RunClaimed(const Lease& lease) {
   ReleaseAbandonedHolds(input, tools_.leases);
   if (!request_.refresh().skip()) {
     metrics::EnterPhase("settle");
-    Settle(batch);
+    std::optional<Effects> effects = Settle(batch);
     Refresh(*lease.sighting, dispatched.holding ? batch.hold_id() : "");
+    if (effects) {
+      effects->changed = effects->changed || ControlSwitched(lease);
+      CreditEffects(batch, *effects, result_);
+    }
     ReportDisturbances(batch);
   }
   if (dispatched.holding && !refreshed_) ReleaseHold(input, batch.hold_id());
 }
 
-bool ActionRun::AwaitChange(const ipc::v1::Target& target) {
+std::optional<bool> ActionRun::AwaitChange(const ipc::v1::Target& target,
+                                           std::optional<DesktopPoint> pointer) {
   const bool answers = result_.reason() != v1::REASON_APP_UNRESPONSIVE &&
                        result_.reason() != v1::REASON_SERVICE_LOST;
   const Stillness stillness = AwaitStillness(tools_.services, target, request_.refresh(),
-                                             std::move(reference_), answers, cancelled_);
+                                             {std::move(reference_), pointer}, answers, cancelled_);
   result_.set_settled(stillness.settled);
   return stillness.changed;
 }
 
-void ActionRun::Settle(const ipc::v1::DispatchRequest& batch) {
-  const bool changed = AwaitChange(batch.target());
+std::optional<Effects> ActionRun::Settle(const ipc::v1::DispatchRequest& batch) {
+  const std::optional<bool> changed = AwaitChange(batch.target(), LastPointerPlace(batch, result_));
   if (const absl::StatusOr<Scene> after = tools_.services.Survey(caller_); after.ok()) {
     for (v1::Window& window : OpenedWindows(before_, *after, batch.target())) {
       *result_.add_opened_windows() = std::move(window);
     }
   }
-  if (changed || !result_.opened_windows().empty()) {
-    CreditChange(result_);
-  }
+  const bool opened = !result_.opened_windows().empty();
+  if (!changed && !opened) return std::nullopt;
+  return Effects{.changed = changed.value_or(false), .window_opened = opened};
+}
+
+bool ActionRun::ControlSwitched(const Lease& spent) const {
+  const std::optional<Lease> fresh =
+      tools_.leases.Find(intent_.statement.caller(), result_.observation().id());
+  return fresh && fresh->detail && AnyControlSwitched(spent.detail->nodes, fresh->detail->nodes);
 }
 
 void ActionRun::ReportDisturbances(const ipc::v1::DispatchRequest& batch) {

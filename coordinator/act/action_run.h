@@ -6,6 +6,7 @@
 #include <string>
 
 #include "coordinator/act/dispatch.h"
+#include "coordinator/act/evidence.h"
 #include "coordinator/act/refusal.h"
 #include "coordinator/act/turns.h"
 #include "coordinator/events/event_hub.h"
@@ -43,9 +44,13 @@ class ActionRun {
  private:
   absl::Status RunInTurn();
   void RunClaimed(const Lease& lease);
-  // Returns once the target has settled. True if it has changed or closed.
-  bool AwaitChange(const ipc::v1::Target& target);
-  void Settle(const ipc::v1::DispatchRequest& batch);
+  // Returns once the target has settled, with Stillness::changed.
+  std::optional<bool> AwaitChange(const ipc::v1::Target& target,
+                                  std::optional<DesktopPoint> pointer = std::nullopt);
+  // Absent if the target could not be seen.
+  std::optional<Effects> Settle(const ipc::v1::DispatchRequest& batch);
+  // Between the spent observation's tree and the refreshed one's.
+  bool ControlSwitched(const Lease& spent) const;
   void ReportDisturbances(const ipc::v1::DispatchRequest& batch);
   void Refresh(const Sighting& spent, const std::string& hold_id);
 

@@ -29,14 +29,15 @@ bool WaitedForApp(ServiceLink& input, const ipc::v1::Target& target, Duration ti
 }  // namespace
 
 Stillness AwaitStillness(const Services& services, const ipc::v1::Target& target,
-                         const v1::Refresh& refresh, std::string reference, bool ask_app,
+                         const v1::Refresh& refresh, Baseline baseline, bool ask_app,
                          const Cancelled& cancelled) {
   const Duration max_wait = refresh.has_max_wait()
                                 ? FromProto(refresh.max_wait())
                                 : std::max(kDefaultMaxWait, FromProto(refresh.min_wait()));
   ipc::v1::SettleRequest settle;
   *settle.mutable_target() = target;
-  settle.set_reference(std::move(reference));
+  settle.set_reference(std::move(baseline.reference));
+  if (baseline.pointer) *settle.add_hovered() = baseline.pointer->ToProto();
   *settle.mutable_change_wait() = ToProto(kChangeWait);
   *settle.mutable_quiet() = ToProto(kQuiet);
   *settle.mutable_min_wait() = refresh.min_wait();
@@ -56,9 +57,11 @@ Stillness AwaitStillness(const Services& services, const ipc::v1::Target& target
        ++round) {
     seen = await_pixels();
   }
-  if (seen.ok()) return {.settled = seen->settled(), .changed = seen->changed()};
-  const bool closed = absl::IsNotFound(seen.status());
-  return {.settled = closed, .changed = closed};
+  if (seen.ok()) {
+    return {.settled = seen->settled(), .changed = seen->changed() && !seen->incidental()};
+  }
+  if (absl::IsNotFound(seen.status())) return {.settled = true, .changed = true};
+  return {};
 }
 
 }  // namespace backseat

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <list>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "capture-service/change/comparison.h"
+#include "capture-service/change/grey_picture.h"
+
+namespace backseat::capture {
+
+// A target at one moment, in enough detail to tell what kind of change follows.
+struct Snapshot {
+  // `reference` is that of `frame`.
+  Snapshot(const Frame& frame, Reference reference);
+
+  Reference reference;
+  // One for each of its layers.
+  std::vector<GreyPicture> layers;
+};
+
+// Tells what an action did from what the pointer's presence, the focus or an animation did
+// meanwhile. For that it remembers a few targets' last actions. Thread-safe.
+class EffectJudge {
+ public:
+  struct Ending {
+    std::shared_ptr<const Snapshot> snapshot;
+    // Where the action has left the pointer, if it moved it.
+    std::optional<DesktopPoint> pointer;
+    // The target stood still.
+    bool settled = true;
+  };
+
+  explicit EffectJudge(MotionHistory& history) : history_(history) {}
+
+  // Call just before an action.
+  void NoteStart(std::shared_ptr<const Snapshot> snapshot);
+  // Whether `start` shows what the target's last NoteStart did.
+  bool Knows(const Reference& start) const;
+
+  // Call one of these after it, or several as the target goes on changing.
+  void NoteNoChange(const Reference& start, std::optional<DesktopPoint> pointer);
+  // False unless it Knows `start`.
+  bool IsIncidental(const Reference& start, const Ending& ending);
+
+ private:
+  struct Action {
+    std::shared_ptr<const Snapshot> start;
+    Ending ending;
+    // That of the action before.
+    Ending earlier;
+  };
+
+  // Returns the action that began at `start`, with its ending.
+  std::optional<Action> NoteEnding(const Reference& start, Ending ending);
+
+  MotionHistory& history_;
+  mutable std::mutex mutex_;
+  // One for each target, the latest first.
+  std::list<Action> actions_;
+};
+
+}  // namespace backseat::capture
