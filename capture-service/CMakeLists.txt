@@ -7,8 +7,9 @@ backseat_library(capture_pixel_loops HOT
 backseat_library(capture_core
   SOURCES
     capturer.cc displays.cc frame.cc last_look.cc masked_frames.cc surveyor.cc
-    change/change_feed.cc change/comparison.cc change/effect_judge.cc change/grey_picture.cc
-    change/motion_history.cc change/motion_sampler.cc change/reference.cc change/spots.cc
+    change/caret.cc change/change_feed.cc change/comparison.cc change/effect_judge.cc
+    change/grey_picture.cc change/motion_history.cc change/motion_sampler.cc change/reference.cc
+    change/spots.cc
     image/jpeg_encoder.cc image/marks.cc image/png_encoder.cc image/render.cc image/scaler.cc
     live/live_view.cc live/rendition.cc live/streamer.cc
   DEPS capture_pixel_loops common common_app_filter PkgConfig::CODECS ${YUV_LIBRARY})

@@ -199,22 +199,23 @@ absl::StatusOr<ipc::v1::SettleResponse> Capturer::Settle(const ipc::v1::SettleRe
   ipc::v1::SettleResponse response;
   response.set_changed(progress.changed());
   response.set_settled(known_until >= progress.QuietAt());
-  response.set_incidental(IsIncidental(request, progress.baseline(), response));
+  if (const std::optional<bool> effect = HadEffect(request, progress.baseline())) {
+    // What is typed where a highlight has just faded passes for an animation above.
+    response.set_changed(response.changed() || *effect);
+    response.set_incidental(response.changed() && !*effect);
+  }
   if (response.settled()) progress.DiscountChanges();
   return response;
 }
 
-bool Capturer::IsIncidental(const ipc::v1::SettleRequest& request, const Reference& start,
-                            const ipc::v1::SettleResponse& seen) {
-  if (request.reference().empty() || !effects_.Knows(start)) return false;
+std::optional<bool> Capturer::HadEffect(const ipc::v1::SettleRequest& request,
+                                        const Reference& start) {
+  if (request.reference().empty() || !effects_.Knows(start)) return std::nullopt;
   std::optional<DesktopPoint> pointer;
   for (const v1::Point& point : request.hovered()) pointer = DesktopPoint::From(point);
-  if (!seen.changed()) {
-    effects_.NoteNoChange(start, pointer);
-    return false;
-  }
   const auto end = SnapshotAt(request.target(), last_.Now());
-  return end.ok() && effects_.IsIncidental(start, {*end, pointer, seen.settled()});
+  if (!end.ok()) return std::nullopt;
+  return !effects_.IsIncidental(start, {*end, pointer});
 }
 
 }  // namespace backseat::capture

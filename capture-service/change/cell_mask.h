@@ -58,10 +58,17 @@ class CellMask {
     return all;
   }
 
-  bool Touches(const PixelRect& area) const {
-    bool any = false;
-    grid_.ForEachCell(area, [&](size_t cell) { any = any || Has(cell); });
-    return any;
+  bool Touches(const PixelRect& area) const { return ShareOf(area) > 0; }
+
+  // How many of the cells that `area` touches are in the set, from 0 to 1.
+  double ShareOf(const PixelRect& area) const {
+    int all = 0;
+    int in_set = 0;
+    grid_.ForEachCell(area, [&](size_t cell) {
+      ++all;
+      in_set += Has(cell) ? 1 : 0;
+    });
+    return all == 0 ? 0 : 1.0 * in_set / all;
   }
 
  private:

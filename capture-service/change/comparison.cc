@@ -2,15 +2,14 @@
 
 #include <ranges>
 
+#include "capture-service/change/caret.h"
+
 namespace backseat::capture {
 namespace {
 
 // In desktop units.
 constexpr double kGuardWidth = 160;
 constexpr double kGuardHeight = 48;
-constexpr double kWidestCaret = 3;
-constexpr double kShortestCaret = 11;
-constexpr double kTallestCaret = 96;
 
 const Reference::Layer* Find(const Reference& reference, SurfaceId surface) {
   const auto found = std::ranges::find(reference.layers, surface, &Reference::Layer::surface);
@@ -29,26 +28,10 @@ bool SameSurfaceAndSize(const Reference::Layer& a, const Reference::Layer& b) {
   return a.surface == b.surface && a.fingerprint.rect() == b.fingerprint.rect();
 }
 
-// One thin, unbroken bar that is as tall as a line of text. A changed character is wider, shorter
-// or in pieces.
-bool IsCaret(std::span<const PixelRect> changes, double scale) {
-  PixelRect bar;
-  int rows = 0;
-  for (const PixelRect& change : changes) {
-    bar = bar.Union(change);
-    rows += change.height;
-  }
-  // A line may be missed where the bar passes from one tile to the next.
-  const bool unbroken = rows >= bar.height - 1;
-  return unbroken && bar.width <= kWidestCaret * scale && bar.height >= kShortestCaret * scale &&
-         bar.height <= kTallestCaret * scale;
-}
-
 }  // namespace
 
-std::vector<PixelRect> Comparison::Unanimated(const Reference::Layer& before,
-                                              const Reference::Layer& now,
-                                              const PixelRect& area) const {
+bool Comparison::PixelsChanged(const Reference::Layer& before, const Reference::Layer& now,
+                               const PixelRect& area) const {
   std::vector<PixelRect> changes = before.fingerprint.Differences(now.fingerprint);
   const Reference::Layer* observed = Find(observed_, now.surface);
   if (!changes.empty() && observed != nullptr && SameSurfaceAndSize(*observed, now)) {
@@ -59,12 +42,6 @@ std::vector<PixelRect> Comparison::Unanimated(const Reference::Layer& before,
       return !inside.empty() && observed->stirring.Covers(inside) && animating.Covers(inside);
     });
   }
-  return changes;
-}
-
-bool Comparison::PixelsChanged(const Reference::Layer& before, const Reference::Layer& now,
-                               const PixelRect& area) const {
-  const std::vector<PixelRect> changes = Unanimated(before, now, area);
   // A caret that the area's edge cuts, where two tiles meet, is judged with its other piece.
   std::vector<PixelRect> touching;
   for (const PixelRect& change : changes) {

@@ -20,10 +20,6 @@ class Comparison {
   // Anywhere: in the pixels, the bounds, the popups or the app's set of windows.
   bool Changed(const Reference& before, const Reference& now) const;
 
-  // Rectangles around the differences of a layer, but for the excused animations within `area`.
-  std::vector<PixelRect> Unanimated(const Reference::Layer& before, const Reference::Layer& now,
-                                    const PixelRect& area) const;
-
   // Tells the history that what differs in `now` has been accounted for.
   void Discount(const Reference& now) const;
 

@@ -91,6 +91,13 @@ TEST_F(ComparisonTest, AMoveToADisplayOfAnotherScaleIsAChange) {
   EXPECT_TRUE(ChangedSince(observed));
 }
 
+TEST_F(ComparisonTest, ABlinkingCaretDoesNotExcuseALetterBesideIt) {
+  Animate({200, 140, 2, 16}, 6, milliseconds(500));
+  const Reference observed = Look();
+  pixels().Fill({202, 146, 6, 8}, kBlack);
+  EXPECT_TRUE(ChangedSince(observed));
+}
+
 TEST_F(ComparisonTest, AColonIsNoCaret) {
   const Reference observed = Look();
   pixels().Fill({200, 140, 2, 3}, kBlack);

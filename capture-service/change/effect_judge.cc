@@ -10,8 +10,6 @@ namespace {
 
 // Each takes up to 6 MB at 1080p.
 constexpr size_t kMostTargets = 3;
-// In desktop units: how far from where it was an animation may be found.
-constexpr double kAnimationsReach = 24;
 
 bool HaveSameLayout(const Reference& a, const Reference& b) {
   return a.app_windows == b.app_windows &&
@@ -28,6 +26,15 @@ bool ShowSame(const Reference& a, const Reference& b) {
          });
 }
 
+// An animation may have moved on a little, as the tip of a progress bar does.
+bool IsAnimation(const PixelRect& spot, const CellMask& at_start, const CellMask& at_end,
+                 double scale) {
+  constexpr double kReach = 8;
+  const PixelRect around = spot.Grown(static_cast<int>(kReach * scale));
+  // Of a spot that is much larger than the animation, most is something else.
+  return at_start.Touches(around) && at_end.ShareOf(spot) >= 0.5;
+}
+
 bool IsOver(std::optional<DesktopPoint> pointer, const PixelRect& spot,
             const Reference::Layer& layer, double scale) {
   return pointer && !PixelsUnder({pointer->x - 2, pointer->y - 2, 4, 4}, layer.bounds, scale)
@@ -42,6 +49,10 @@ Snapshot::Snapshot(const Frame& frame, Reference reference) : reference(std::mov
 }
 
 void EffectJudge::NoteStart(std::shared_ptr<const Snapshot> snapshot) {
+  std::vector<CellMask> running;
+  for (const Reference::Layer& layer : snapshot->reference.layers) {
+    running.push_back(history_.Running(layer.surface, layer.fingerprint.rect()));
+  }
   const std::scoped_lock lock(mutex_);
   const auto last = std::ranges::find(
       actions_, snapshot->reference.layers.front().surface,
@@ -51,7 +62,7 @@ void EffectJudge::NoteStart(std::shared_ptr<const Snapshot> snapshot) {
     earlier = std::move(last->ending);
     actions_.erase(last);
   }
-  actions_.push_front({std::move(snapshot), earlier, earlier});
+  actions_.push_front({std::move(snapshot), std::move(running), earlier, earlier});
   if (actions_.size() > kMostTargets) actions_.pop_back();
 }
 
@@ -65,7 +76,6 @@ std::optional<EffectJudge::Action> EffectJudge::NoteEnding(const Reference& star
   const std::scoped_lock lock(mutex_);
   for (Action& action : actions_) {
     if (!ShowSame(action.start->reference, start)) continue;
-    if (!ending.snapshot) ending.snapshot = action.start;
     if (!ending.pointer) ending.pointer = action.earlier.pointer;
     action.ending = std::move(ending);
     return action;
@@ -73,23 +83,18 @@ std::optional<EffectJudge::Action> EffectJudge::NoteEnding(const Reference& star
   return std::nullopt;
 }
 
-void EffectJudge::NoteNoChange(const Reference& start, std::optional<DesktopPoint> pointer) {
-  NoteEnding(start, {nullptr, pointer});
-}
-
 bool EffectJudge::IsIncidental(const Reference& start, const Ending& ending) {
   const std::optional<Action> action = NoteEnding(start, ending);
   const Snapshot& end = *ending.snapshot;
   if (!action || !HaveSameLayout(start, end.reference)) return false;
   const Snapshot* earlier = action->earlier.snapshot.get();
-  const Comparison comparison(start, history_);
   for (size_t i = 0; i < start.layers.size(); ++i) {
     const Reference::Layer& layer = start.layers[i];
     const GreyPicture& before = action->start->layers[i];
     const GreyPicture& now = end.layers[i];
+    const CellMask still_running = history_.Moving(layer.surface, now.rect(), MotionHistory::Level::kStirring);
     const auto is_incidental = [&](const PixelRect& spot) {
-      const int reach = static_cast<int>(kAnimationsReach * start.scale);
-      if (!ending.settled && layer.stirring.Touches(spot.Grown(reach))) return true;
+      if (IsAnimation(spot, action->running[i], still_running, start.scale)) return true;
       const SpotKind kind = JudgeSpot(before, now, spot, start.scale);
       if (kind != SpotKind::kFill) return kind == SpotKind::kDecoration;
       const bool was_over = IsOver(action->earlier.pointer, spot, layer, start.scale);
@@ -99,7 +104,7 @@ bool EffectJudge::IsIncidental(const Reference& start, const Ending& ending) {
              earlier->layers[i].DifferenceIn(spot, now).empty();
     };
     const std::vector<PixelRect> changes =
-        comparison.Unanimated(layer, end.reference.layers[i], now.rect());
+        layer.fingerprint.Differences(end.reference.layers[i].fingerprint);
     if (!std::ranges::all_of(FindSpots(before, now, changes), is_incidental)) return false;
   }
   return true;

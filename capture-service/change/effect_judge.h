@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "capture-service/change/comparison.h"
 #include "capture-service/change/grey_picture.h"
+#include "capture-service/change/reference.h"
 
 namespace backseat::capture {
 
@@ -29,25 +29,23 @@ class EffectJudge {
     std::shared_ptr<const Snapshot> snapshot;
     // Where the action has left the pointer, if it moved it.
     std::optional<DesktopPoint> pointer;
-    // The target stood still.
-    bool settled = true;
   };
 
-  explicit EffectJudge(MotionHistory& history) : history_(history) {}
+  explicit EffectJudge(const MotionHistory& history) : history_(history) {}
 
   // Call just before an action.
   void NoteStart(std::shared_ptr<const Snapshot> snapshot);
   // Whether `start` shows what the target's last NoteStart did.
   bool Knows(const Reference& start) const;
 
-  // Call one of these after it, or several as the target goes on changing.
-  void NoteNoChange(const Reference& start, std::optional<DesktopPoint> pointer);
-  // False unless it Knows `start`.
+  // Call after it, and again if the target goes on changing. False unless it Knows `start`.
   bool IsIncidental(const Reference& start, const Ending& ending);
 
  private:
   struct Action {
     std::shared_ptr<const Snapshot> start;
+    // What was animating then, in each layer.
+    std::vector<CellMask> running;
     Ending ending;
     // That of the action before.
     Ending earlier;
@@ -56,7 +54,7 @@ class EffectJudge {
   // Returns the action that began at `start`, with its ending.
   std::optional<Action> NoteEnding(const Reference& start, Ending ending);
 
-  MotionHistory& history_;
+  const MotionHistory& history_;
   mutable std::mutex mutex_;
   // One for each target, the latest first.
   std::list<Action> actions_;

@@ -98,6 +98,22 @@ TEST_F(EffectJudgeTest, ATickCountsEvenInAHighlight) {
   }));
 }
 
+TEST_F(EffectJudgeTest, WhatGoesOnAnimatingDoesNotCountButALetterWhereAFadeHasEndedDoes) {
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): any picture will do.
+  const auto animate = [&] {
+    for (int frame = 0; frame < 5; ++frame) {
+      clock_.Advance(std::chrono::milliseconds(20));
+      FillWithNoise(pixels().Crop(kButton), random);
+      history_.Record(frame_.layers.front().surface, pixels().rect(), {&kButton, 1});
+    }
+  };
+  animate();
+  EXPECT_FALSE(Counts({}, animate));
+  pixels().Fill(kButton, kWhite);
+  clock_.Advance(std::chrono::milliseconds(300));
+  EXPECT_TRUE(Counts({}, [&] { PaintLetter(kButton.x + 8, kButton.y + 10); }));
+}
+
 TEST_F(EffectJudgeTest, APopupCounts) {
   EXPECT_TRUE(Counts(kOnButton, [&] { frame_.layers.push_back(PlainLayer(2, {0, 0, 50, 50})); }));
 }

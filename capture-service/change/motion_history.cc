@@ -1,5 +1,7 @@
 #include "capture-service/change/motion_history.h"
 
+#include "capture-service/change/caret.h"
+
 namespace backseat::capture {
 namespace {
 
@@ -7,6 +9,8 @@ namespace {
 constexpr uint32_t kLongestGapMs = 1500;
 // A busy machine stalls even a fast animation for this long.
 constexpr uint32_t kStallMs = 500;
+// A fast animation that is later than this has most likely ended.
+constexpr uint32_t kOverdueMs = 150;
 
 }  // namespace
 
@@ -18,6 +22,7 @@ void MotionHistory::Cell::Note(uint32_t now) {
     return;
   }
   last_change = now;
+  last_gap = static_cast<uint8_t>(gap / 10);
   pace = static_cast<uint16_t>(std::max(gap, pace * 7U / 8));
   if (changes < static_cast<uint8_t>(Level::kAnimating)) ++changes;
 }
@@ -33,6 +38,8 @@ uint32_t MotionHistory::NowMs() const {
 
 void MotionHistory::Record(SurfaceId surface, const PixelRect& whole,
                            std::span<const PixelRect> changes) {
+  // A caret that counted as an animation would excuse what is typed beside it.
+  const std::vector<PixelRect> motion = WithoutCarets(changes);
   const std::scoped_lock lock(mutex_);
   const uint32_t now = NowMs();
   std::erase_if(tracks_, [&](const auto& entry) {
@@ -40,16 +47,30 @@ void MotionHistory::Record(SurfaceId surface, const PixelRect& whole,
     return now - track.last_change > kLongestGapMs ||
            (id == surface && track.grid.surface() != whole);
   });
-  if (changes.empty()) return;
+  if (motion.empty()) return;
   Track& track = tracks_.try_emplace(surface, Track{CellGrid(whole), {}}).first->second;
   track.cells.resize(track.grid.size());
   track.last_change = now;
-  for (const PixelRect& change : changes) {
+  for (const PixelRect& change : motion) {
     track.grid.ForEachCell(change, [&](int cell) { track.cells[cell].Note(now); });
   }
 }
 
 CellMask MotionHistory::Moving(SurfaceId surface, const PixelRect& whole, Level level) const {
+  return CellsWhere(surface, whole,
+                    [level](const Cell& cell, uint32_t now) { return cell.Reaches(level, now); });
+}
+
+CellMask MotionHistory::Running(SurfaceId surface, const PixelRect& whole) const {
+  return CellsWhere(surface, whole, [](const Cell& cell, uint32_t now) {
+    return cell.Reaches(Level::kStirring, now) &&
+           now - cell.last_change <= kOverdueMs + (20U * cell.last_gap);
+  });
+}
+
+CellMask MotionHistory::CellsWhere(
+    SurfaceId surface, const PixelRect& whole,
+    const std::function<bool(const Cell&, uint32_t now)>& holds) const {
   const std::scoped_lock lock(mutex_);
   CellMask mask(whole);
   const auto found = tracks_.find(surface);
@@ -57,7 +78,7 @@ CellMask MotionHistory::Moving(SurfaceId surface, const PixelRect& whole, Level 
   const Track& track = found->second;
   const uint32_t now = NowMs();
   for (int cell = 0; cell < track.grid.size(); ++cell) {
-    if (track.cells[cell].Reaches(level, now)) mask.Add(track.grid.RectOf(cell).Grown(1));
+    if (holds(track.cells[cell], now)) mask.Add(track.grid.RectOf(cell).Grown(1));
   }
   return mask;
 }

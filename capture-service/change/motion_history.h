@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <span>
@@ -28,6 +29,9 @@ class MotionHistory {
   // The cells that are still changing at their pace, and their neighbours.
   CellMask Moving(SurfaceId surface, const PixelRect& whole, Level level) const;
 
+  // Those that are not overdue for their next change, as they soon are once a fade has ended.
+  CellMask Running(SurfaceId surface, const PixelRect& whole) const;
+
   // Forgets changes that are explained, so that an agent that works one control again and again
   // does not make an animation of it. Cells that are animating already stay so.
   void Discount(SurfaceId surface, std::span<const PixelRect> changes);
@@ -41,6 +45,8 @@ class MotionHistory {
     // The longest recent gap between changes, in milliseconds.
     uint16_t pace = 0;
     uint8_t changes = 0;
+    // The latest gap, in hundredths of a second.
+    uint8_t last_gap = 0;
 
     void Note(uint32_t now);
     bool Reaches(Level level, uint32_t now) const;
@@ -53,6 +59,8 @@ class MotionHistory {
   };
 
   uint32_t NowMs() const;
+  CellMask CellsWhere(SurfaceId surface, const PixelRect& whole,
+                      const std::function<bool(const Cell&, uint32_t now)>& holds) const;
 
   const Clock& clock_;
   mutable std::mutex mutex_;

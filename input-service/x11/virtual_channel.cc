@@ -112,7 +112,7 @@ void VirtualChannel::SendKey(const Stroke& stroke) {
 
 void VirtualChannel::MoveTo(xcb_point_t point) {
   if (pointer_ && pointer_->x == point.x && pointer_->y == point.y) return;
-  FakeMotion(seat_->x(), point);
+  seat_->MoveTo(point);
   pointer_ = point;
 }
 

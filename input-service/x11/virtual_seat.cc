@@ -175,6 +175,18 @@ VirtualSeat::VirtualSeat(std::unique_ptr<Connection> x, uint16_t pointer, uint16
   Conceal();
 }
 
+void VirtualSeat::MoveTo(xcb_point_t point) {
+  const xcb_window_t frame = FrameAt(*x_, point);
+  const xcb_window_t from = std::exchange(frame_, frame);
+  // If an app has the grab, only that app hears of the crossing.
+  if (from != frame && !hovering_ &&
+      GrabDevice(*x_, pointer_, from, blank_) == XCB_GRAB_STATUS_SUCCESS) {
+    FakeMotion(*x_, point);
+    xcb_input_xi_ungrab_device(x_->get(), XCB_CURRENT_TIME, pointer_);
+  }
+  FakeMotion(*x_, point);
+}
+
 // The watchdog's window is still there once this process has gone.
 void VirtualSeat::Park() {
   const DesktopRect monitor = MonitorBounds(*x_).back();
@@ -191,6 +203,7 @@ void VirtualSeat::ParkAt(xcb_point_t point) {
 
 void VirtualSeat::MoveOnto(xcb_window_t window, xcb_point_t point) {
   ShowOnTop(*x_, window, point);
+  frame_ = window;
   FakeMotion(*x_, point);
   if (IsDeviceGrabbed(*x_, pointer_, never_shown_)) Conceal();
 }

@@ -20,7 +20,8 @@ inline constexpr uint16_t kPersonsKeyboard = 3;
 // name: apps crash when devices come and go quickly.
 //
 // A window manager whose focus follows the pointer takes any pointer for the person's. So between
-// bursts this one is only ever in windows of ours.
+// bursts this one is only ever in windows of ours, and it enters others as a grab ends, which window
+// managers ignore.
 class VirtualSeat {
  public:
   enum class Events : uint8_t {
@@ -47,6 +48,7 @@ class VirtualSeat {
   uint16_t pointer() const { return pointer_; }
   uint16_t keyboard() const { return keyboard_; }
 
+  void MoveTo(xcb_point_t point);
   // Takes the pointer to a corner, where it is in nobody's window and cannot be seen.
   void Park();
   // The same at any point, which then takes no clicks.
@@ -80,6 +82,8 @@ class VirtualSeat {
   const xcb_cursor_t blank_;
   const xcb_window_t parking_;
   const xcb_window_t never_shown_;
+  // The child of the root that the pointer was last moved into.
+  xcb_window_t frame_ = XCB_NONE;
   bool hovering_ = false;
   Instant last_click_;
 };

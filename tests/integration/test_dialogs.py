@@ -85,3 +85,39 @@ def test_a_modal_dialog_is_reported_blocks_its_window_and_can_be_answered(deskto
         await_seat(person)
         assert [event.name for event in probe.events("press")] == ["Ask", "OK"]
         assert person.disturbances() <= {"focus"}
+
+
+def test_a_tk_dialog_blocks_its_window_although_it_does_not_say_so(desktop, client):
+    with apps.Probe(desktop, "tk") as probe, Person(desktop):
+        origin = client.observe(probe).frame.bounds
+        ask, ok = (
+            (x - origin.x, y - origin.y) for x, y in (probe.centres["Ask"], probe.centres["OK"])
+        )
+        click_and_linger(client, client.observe(probe), *ask, seconds=0)
+        [dialog] = wait_until(lambda: apps.find_windows(desktop, "Question"), "the dialog")
+        refusal = client.act(client.observe(probe), actions.click(*ok))
+        assert assert_refused(refusal, pb.REASON_BLOCKED_BY_DIALOG).blocked_by.id == dialog
+
+
+def test_an_app_that_takes_the_focus_by_itself_leaves_the_persons_window_active(
+    desktop, client, app, person
+):
+    """As Java does. It is the decoy's focus that moves, which misleads the window manager."""
+    app.on_click("take_focus", window=app.id)
+    result = click_and_linger(client, client.observe(app), 5, 5, seconds=0.5)
+    assert all(each.repaired for each in result.disturbances)
+    assert desktop.root_property("_NET_ACTIVE_WINDOW")[0] == person.focus() == person.window.id
+
+
+@pytest.mark.long
+def test_a_dialog_that_opens_long_after_the_action_gets_none_of_the_persons_keys(
+    client, app, person
+):
+    click_and_linger(client, client.observe(app), 5, 5, seconds=17)
+    with person.working(interval=0.002):
+        app.open_dialog()
+        await_seat(person)
+    assert app.text() == ""
+    person.pick(app.open_window(title="Chosen").id)
+    person.type("mine")
+    wait_until(lambda: app.text() == "mine", "the person's text in the window that they chose")

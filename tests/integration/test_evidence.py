@@ -26,6 +26,49 @@ def test_a_change_is_credited_to_the_last_input_and_only_if_there_was_one(client
     assert [step.evidence for step in result.steps] == [received, changed, pb.EVIDENCE_UNSPECIFIED]
 
 
+@pytest.mark.parametrize("toolkit", ["gtk3", "qt", "tk", "chromium"])
+def test_a_hover_or_a_focus_is_no_effect_but_a_tick_and_a_letter_are(desktop, client, toolkit):
+    with apps.Probe(desktop, toolkit) as probe, Person(desktop):
+        if probe.centres:
+            origin = client.observe(probe).frame.bounds
+            places = {n: (x - origin.x, y - origin.y) for n, (x, y) in probe.centres.items()}
+        else:
+            seen = observe_tree(client, probe, "button", "OK")
+            roles = {"OK": "button", "Agree": "checkbox", "Password": "textbox", "Name": "textbox"}
+            places = {name: centre(find(seen, role, name)) for name, role in roles.items()}
+
+        def has_effect(step):
+            # Long enough for a busy machine to paint, and for a pressed button to fade.
+            refresh = {"min_wait": actions.duration(0.6), "mode": pb.OBSERVE_MODE_PIXELS}
+            result = client.act(
+                client.observe(probe), step, refresh=refresh, allow_content_change=True
+            )
+            credited = assert_completed(result).steps[0].evidence == pb.EVIDENCE_WINDOW_CHANGED
+            assert result.no_visible_effect != credited
+            return credited
+
+        assert not has_effect(actions.click(*places["OK"]))
+        probe.wait_for("press", name="OK")
+        assert has_effect(actions.click(*places["Agree"]))
+        assert not has_effect(actions.click(*places["Name"]))
+        assert has_effect(actions.type_text("a"))
+
+
+def test_an_animation_is_no_effect_but_a_change_beside_it_is(client, app, person):
+    app.animate((300, 200, 60, 40), period=0.2)
+    app.await_frames(6)
+    assert assert_completed(client.act(client.observe(app), actions.click(9, 9))).no_visible_effect
+    app.on_click("label", window=app.id, x=100, y=100, text="Saved")
+    result = assert_completed(client.act(client.observe(app), actions.click(9, 9)))
+    assert result.steps[0].evidence == pb.EVIDENCE_WINDOW_CHANGED
+
+
+def test_a_terminals_block_caret_is_no_effect_and_the_text_says_so(desktop, server):
+    with apps.xterm(desktop, "sh", "-c", "stty -echo; cat") as terminal, Person(desktop):
+        said = server.cli("type", "--window", terminal.id, "unseen").stdout
+    assert "effect: nothing seems to have happened" in said
+
+
 def test_each_step_of_a_batch_has_its_own_route_evidence_and_element(client, probe):
     seen = observe_tree(client, probe, image={"max_edge": 200})
     pad, volume = find(seen, name="Pad"), find(seen, "slider")

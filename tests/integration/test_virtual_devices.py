@@ -1,15 +1,21 @@
 """The devices that Backseat adds to the X server cost the person nothing, and go when it stops."""
 
 import pytest
-from Xlib.ext import xinput
 
-from harness import Desktop, Person, Server, actions, apps, assert_completed, pb, wait_until
+from harness import (
+    Desktop,
+    Person,
+    PlainApp,
+    Server,
+    actions,
+    apps,
+    assert_completed,
+    pb,
+    picture,
+    wait_until,
+)
 from harness.elements import centre, find, observe_tree
-
-
-def our_devices(desktop):
-    devices = desktop.x.xinput_query_device(xinput.AllMasterDevices).devices
-    return [device.name for device in devices if device.name.startswith("Backseat")]
+from harness.leftovers import our_devices
 
 
 def type_in(server, app, text, **fields):
@@ -71,6 +77,40 @@ def test_apps_that_we_typed_in_outlive_our_devices_and_follow_a_new_layout(deskt
         desktop.run("setxkbmap", "de")
         for probe in probes:
             assert_person_types_once(person, probe, "yzß")
+
+
+def test_new_devices_leave_the_name_of_the_persons_layout():
+    with Desktop() as desktop, Server(desktop) as server, apps.Probe(desktop, "xterm") as xterm:
+        desktop.run("setxkbmap", "de", "-option", "caps:escape")
+        before = desktop.run("setxkbmap", "-query")
+        type_in(server, xterm, "a")
+        assert our_devices(desktop)
+        assert desktop.run("setxkbmap", "-query") == before
+
+
+@pytest.mark.parametrize("toolkit", ["tk", "gtk4", "xterm"])
+def test_a_focus_that_follows_the_pointer_does_not_follow_ours(toolkit):
+    with (
+        Desktop("i3-tiling") as desktop,
+        Server(desktop) as server,
+        Person(desktop) as person,
+        PlainApp(desktop, "In the middle"),
+        apps.Probe(desktop, toolkit) as probe,
+    ):
+        person.move(100, 500)
+        wait_until(lambda: person.focus() == person.window.id, "the focus to follow the person")
+        person.window.clear()
+        client = server.client()
+        pad = apps.find_pad(picture(client.observe(probe)))
+        point = pad[0] + 20, pad[1] + 20
+        for step in (actions.type_text("a"), actions.click(*point), actions.move(*point)):
+            result = assert_completed(client.act(client.observe(probe), step))
+            assert not result.disturbances
+        probe.wait_for("click")
+        server.stop()
+        person.type("mine")
+        assert not person.window.events("focus_out")
+        assert person.text() == "mine"
 
 
 @pytest.mark.parametrize("toolkit", ["gtk4", "chromium"])
