@@ -30,10 +30,13 @@ class SettleProgress {
         last_change_(start) {}
 
   bool changed() const { return changed_; }
+  // In any way, excused or not.
+  bool differs() const { return differs_; }
   const Reference& baseline() const { return baseline_; }
   const Reference& latest() const { return latest_; }
 
   void See(Reference picture, Instant when) {
+    differs_ = !baseline_.ShowsSameAs(picture);
     // An excused difference does not replace the picture, so small ones add up.
     if (!comparison_.Changed(latest_, picture)) return;
     changed_ = comparison_.Changed(baseline_, picture);
@@ -60,6 +63,7 @@ class SettleProgress {
   const Instant start_;
   Instant last_change_;
   bool changed_ = false;
+  bool differs_ = false;
 };
 
 }  // namespace
@@ -199,23 +203,21 @@ absl::StatusOr<ipc::v1::SettleResponse> Capturer::Settle(const ipc::v1::SettleRe
   ipc::v1::SettleResponse response;
   response.set_changed(progress.changed());
   response.set_settled(known_until >= progress.QuietAt());
-  if (const std::optional<bool> effect = HadEffect(request, progress.baseline())) {
-    // What is typed where a highlight has just faded passes for an animation above.
-    response.set_changed(response.changed() || *effect);
-    response.set_incidental(response.changed() && !*effect);
+  if (!request.reference().empty()) {
+    EffectJudge::Ending ending{effects_.FindStart(progress.baseline()), {}, response.settled()};
+    for (const v1::Point& point : request.hovered()) ending.pointer = DesktopPoint::From(point);
+    if (ending.snapshot && progress.differs()) {
+      ending.snapshot = SnapshotAt(request.target(), last_.Now()).value_or(nullptr);
+    }
+    if (ending.snapshot) {
+      const bool incidental = effects_.IsIncidental(progress.baseline(), ending);
+      response.set_incidental(progress.changed() && incidental);
+      // So far, what was typed where a highlight had just faded has passed for an animation.
+      response.set_changed(progress.changed() || !incidental);
+    }
   }
   if (response.settled()) progress.DiscountChanges();
   return response;
-}
-
-std::optional<bool> Capturer::HadEffect(const ipc::v1::SettleRequest& request,
-                                        const Reference& start) {
-  if (request.reference().empty() || !effects_.Knows(start)) return std::nullopt;
-  std::optional<DesktopPoint> pointer;
-  for (const v1::Point& point : request.hovered()) pointer = DesktopPoint::From(point);
-  const auto end = SnapshotAt(request.target(), last_.Now());
-  if (!end.ok()) return std::nullopt;
-  return !effects_.IsIncidental(start, {*end, pointer});
 }
 
 }  // namespace backseat::capture

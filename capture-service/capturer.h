@@ -37,8 +37,6 @@ class Capturer {
   // Null if the target must be read whole.
   std::shared_ptr<const LastLook::Look> LookAgain(const ipc::v1::Target& target,
                                                   const LastLook::Moment& now);
-  // Whether an action that began at `start` has had an effect. Absent if none began there.
-  std::optional<bool> HadEffect(const ipc::v1::SettleRequest& request, const Reference& start);
   absl::StatusOr<std::shared_ptr<const LastLook::Look>> Draw(ipc::v1::CaptureRequest request);
 
   const Clock& clock_;

@@ -11,29 +11,7 @@ namespace {
 // Each takes up to 6 MB at 1080p.
 constexpr size_t kMostTargets = 3;
 
-bool HaveSameLayout(const Reference& a, const Reference& b) {
-  return a.app_windows == b.app_windows &&
-         std::ranges::equal(a.layers, b.layers, [](const auto& one, const auto& other) {
-           return one.surface == other.surface && one.bounds == other.bounds &&
-                  one.fingerprint.rect() == other.fingerprint.rect();
-         });
-}
-
-bool ShowSame(const Reference& a, const Reference& b) {
-  return HaveSameLayout(a, b) &&
-         std::ranges::equal(a.layers, b.layers, [](const auto& one, const auto& other) {
-           return std::ranges::equal(one.fingerprint.tiles(), other.fingerprint.tiles());
-         });
-}
-
-// An animation may have moved on a little, as the tip of a progress bar does.
-bool IsAnimation(const PixelRect& spot, const CellMask& at_start, const CellMask& at_end,
-                 double scale) {
-  constexpr double kReach = 8;
-  const PixelRect around = spot.Grown(static_cast<int>(kReach * scale));
-  // Of a spot that is much larger than the animation, most is something else.
-  return at_start.Touches(around) && at_end.ShareOf(spot) >= 0.5;
-}
+using Level = MotionHistory::Level;
 
 bool IsOver(std::optional<DesktopPoint> pointer, const PixelRect& spot,
             const Reference::Layer& layer, double scale) {
@@ -66,16 +44,18 @@ void EffectJudge::NoteStart(std::shared_ptr<const Snapshot> snapshot) {
   if (actions_.size() > kMostTargets) actions_.pop_back();
 }
 
-bool EffectJudge::Knows(const Reference& start) const {
+std::shared_ptr<const Snapshot> EffectJudge::FindStart(const Reference& start) const {
   const std::scoped_lock lock(mutex_);
-  return std::ranges::any_of(
-      actions_, [&](const Action& action) { return ShowSame(action.start->reference, start); });
+  for (const Action& action : actions_) {
+    if (start.ShowsSameAs(action.start->reference)) return action.start;
+  }
+  return nullptr;
 }
 
 std::optional<EffectJudge::Action> EffectJudge::NoteEnding(const Reference& start, Ending ending) {
   const std::scoped_lock lock(mutex_);
   for (Action& action : actions_) {
-    if (!ShowSame(action.start->reference, start)) continue;
+    if (!start.ShowsSameAs(action.start->reference)) continue;
     if (!ending.pointer) ending.pointer = action.earlier.pointer;
     action.ending = std::move(ending);
     return action;
@@ -86,28 +66,43 @@ std::optional<EffectJudge::Action> EffectJudge::NoteEnding(const Reference& star
 bool EffectJudge::IsIncidental(const Reference& start, const Ending& ending) {
   const std::optional<Action> action = NoteEnding(start, ending);
   const Snapshot& end = *ending.snapshot;
-  if (!action || !HaveSameLayout(start, end.reference)) return false;
+  if (!action || !start.HasLayoutOf(end.reference)) return false;
   const Snapshot* earlier = action->earlier.snapshot.get();
+  bool incidental = true;
   for (size_t i = 0; i < start.layers.size(); ++i) {
     const Reference::Layer& layer = start.layers[i];
     const GreyPicture& before = action->start->layers[i];
     const GreyPicture& now = end.layers[i];
-    const CellMask still_running = history_.Moving(layer.surface, now.rect(), MotionHistory::Level::kStirring);
+    const CellMask& running = action->running[i];
+    const CellMask animating = history_.Moving(layer.surface, now.rect(), Level::kAnimating);
+    const CellMask stirring = history_.Moving(layer.surface, now.rect(), Level::kStirring);
+    // What was moving and never came to rest may be anywhere by now.
+    const bool wanders = !ending.settled && running.Touches(now.rect());
     const auto is_incidental = [&](const PixelRect& spot) {
-      if (IsAnimation(spot, action->running[i], still_running, start.scale)) return true;
+      // Of a spot that is much larger than the animation, most is something else.
+      if (running.Touches(spot) && animating.ShareOf(spot) >= 0.5) return true;
+      if (wanders && (running.Touches(spot) || stirring.Touches(spot))) return true;
       const SpotKind kind = JudgeSpot(before, now, spot, start.scale);
       if (kind != SpotKind::kFill) return kind == SpotKind::kDecoration;
-      const bool was_over = IsOver(action->earlier.pointer, spot, layer, start.scale);
-      if (was_over != IsOver(action->ending.pointer, spot, layer, start.scale)) return true;
+      const std::optional<DesktopPoint>& was_at = action->earlier.pointer;
+      const std::optional<DesktopPoint>& is_at = action->ending.pointer;
+      const bool was_over = IsOver(was_at, spot, layer, start.scale);
+      if (was_at != is_at) return was_over || IsOver(is_at, spot, layer, start.scale);
       // The pointer has stayed, but the app may have lost sight of it in between.
-      return was_over && earlier != nullptr && HaveSameLayout(earlier->reference, start) &&
+      return was_over && earlier != nullptr && start.HasLayoutOf(earlier->reference) &&
              earlier->layers[i].DifferenceIn(spot, now).empty();
     };
     const std::vector<PixelRect> changes =
         layer.fingerprint.Differences(end.reference.layers[i].fingerprint);
-    if (!std::ranges::all_of(FindSpots(before, now, changes), is_incidental)) return false;
+    std::vector<PixelRect> ended;
+    for (const PixelRect& spot : FindSpots(before, now, changes)) {
+      incidental = incidental && is_incidental(spot);
+      if (ending.settled && !running.Touches(spot)) ended.push_back(spot);
+    }
+    // Or else a fade and the next few actions would add up to an animation.
+    history_.Clear(layer.surface, ended);
   }
-  return true;
+  return incidental;
 }
 
 }  // namespace backseat::capture

@@ -29,16 +29,18 @@ class EffectJudge {
     std::shared_ptr<const Snapshot> snapshot;
     // Where the action has left the pointer, if it moved it.
     std::optional<DesktopPoint> pointer;
+    // The target stood still.
+    bool settled = true;
   };
 
-  explicit EffectJudge(const MotionHistory& history) : history_(history) {}
+  explicit EffectJudge(MotionHistory& history) : history_(history) {}
 
   // Call just before an action.
   void NoteStart(std::shared_ptr<const Snapshot> snapshot);
-  // Whether `start` shows what the target's last NoteStart did.
-  bool Knows(const Reference& start) const;
+  // What the target's last NoteStart was given. Null unless that shows the same as `start`.
+  std::shared_ptr<const Snapshot> FindStart(const Reference& start) const;
 
-  // Call after it, and again if the target goes on changing. False unless it Knows `start`.
+  // Call after it, and again if the target goes on changing. False for an unknown `start`.
   bool IsIncidental(const Reference& start, const Ending& ending);
 
  private:
@@ -54,7 +56,7 @@ class EffectJudge {
   // Returns the action that began at `start`, with its ending.
   std::optional<Action> NoteEnding(const Reference& start, Ending ending);
 
-  const MotionHistory& history_;
+  MotionHistory& history_;
   mutable std::mutex mutex_;
   // One for each target, the latest first.
   std::list<Action> actions_;

@@ -72,6 +72,14 @@ TEST_F(EffectJudgeTest, AFocusRingWithACaretInItDoesNotCountButWithALetterItDoes
   }));
 }
 
+TEST_F(EffectJudgeTest, TheRingsOfTwoFieldsThatLieCloseTogetherDoNotCount) {
+  EXPECT_FALSE(Counts({}, [&] {
+    PaintOutline({10, 200, 150, 30}, 2);
+    PaintOutline({10, 232, 150, 30}, 2);
+    pixels().Fill({28, 206, 1, 18}, kBlack);
+  }));
+}
+
 TEST_F(EffectJudgeTest, AHighlightThatComesAndGoesWithThePointerDoesNotCount) {
   for (const uint32_t hovered : {kPale, kBlue}) {
     EXPECT_FALSE(Counts(kOnButton, [&] { PaintButton(hovered); }));

@@ -96,6 +96,16 @@ void MotionHistory::Discount(SurfaceId surface, std::span<const PixelRect> chang
   }
 }
 
+void MotionHistory::Clear(SurfaceId surface, std::span<const PixelRect> areas) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = tracks_.find(surface);
+  if (found == tracks_.end()) return;
+  Track& track = found->second;
+  for (const PixelRect& area : areas) {
+    track.grid.ForEachCell(area, [&](int cell) { track.cells[cell] = {}; });
+  }
+}
+
 void MotionHistory::Forget(SurfaceId surface) {
   const std::scoped_lock lock(mutex_);
   tracks_.erase(surface);

@@ -36,6 +36,9 @@ class MotionHistory {
   // does not make an animation of it. Cells that are animating already stay so.
   void Discount(SurfaceId surface, std::span<const PixelRect> changes);
 
+  // Forgets those of animating cells too.
+  void Clear(SurfaceId surface, std::span<const PixelRect> areas);
+
   void Forget(SurfaceId surface);
 
  private:

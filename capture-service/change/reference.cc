@@ -1,5 +1,6 @@
 #include "capture-service/change/reference.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace backseat::capture {
@@ -94,6 +95,21 @@ std::vector<SurfaceId> Reference::Surfaces() const {
   surfaces.reserve(layers.size());
   for (const Layer& layer : layers) surfaces.push_back(layer.surface);
   return surfaces;
+}
+
+bool Reference::HasLayoutOf(const Reference& other) const {
+  return app_windows == other.app_windows &&
+         std::ranges::equal(layers, other.layers, [](const Layer& a, const Layer& b) {
+           return a.surface == b.surface && a.bounds == b.bounds &&
+                  a.fingerprint.rect() == b.fingerprint.rect();
+         });
+}
+
+bool Reference::ShowsSameAs(const Reference& other) const {
+  return HasLayoutOf(other) &&
+         std::ranges::equal(layers, other.layers, [](const Layer& a, const Layer& b) {
+           return std::ranges::equal(a.fingerprint.tiles(), b.fingerprint.tiles());
+         });
 }
 
 std::string Reference::Serialize() const {

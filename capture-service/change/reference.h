@@ -34,6 +34,9 @@ struct Reference {
   // The same picture, with what is stirring by now.
   Reference WithMotion(const MotionHistory& history) const;
   std::vector<SurfaceId> Surfaces() const;
+  // The same windows and popups, in the same places.
+  bool HasLayoutOf(const Reference& other) const;
+  bool ShowsSameAs(const Reference& other) const;
   static absl::StatusOr<Reference> Parse(absl::string_view bytes);
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <optional>
 #include <utility>
 
 namespace backseat::capture {
@@ -17,7 +18,7 @@ constexpr int kWeakestEdge = 40;
 constexpr int kStrongestNoEdge = 4;
 
 // In desktop units.
-constexpr double kThickestLine = 4;
+constexpr double kThickestLine = 3;
 constexpr double kShortestLine = 6;
 constexpr double kSmallestControl = 12;
 constexpr double kLargestCheckbox = 20;
@@ -55,9 +56,9 @@ class Spot {
     return 1.0 * count / area.width / area.height;
   }
 
-  bool IsLine(const PixelRect& area) const {
+  bool IsLine(const PixelRect& area, int margin = 0) const {
     const auto [thickness, length] = std::minmax(area.width, area.height);
-    return thickness <= kThickestLine * scale_ && length >= kShortestLine * scale_;
+    return thickness - margin <= kThickestLine * scale_ && length >= kShortestLine * scale_;
   }
 
   // Whether so much of each side has changed, at the rectangle's edge or up to `depth` inside it.
@@ -76,8 +77,10 @@ class Spot {
 
   // One character's cell, filled or outlined.
   bool IsBlockCaret() const {
-    return height_ >= 10 && height_ <= 48 && width_ <= 0.7 * height_ &&
-           (ShareChanged(rect_, 0) >= 0.85 || HasSides(0.95, 0));
+    if (height_ < 10 || height_ > 48 || width_ > 0.7 * height_) return false;
+    const PixelRect inside = rect_.Grown(-static_cast<int>(std::ceil(scale_)));
+    return ShareChanged(rect_, kStrongestTint) >= 0.85 ||
+           (HasSides(0.95, 0) && before_.DifferenceIn(inside, now_).empty());
   }
 
   // Its outline may be dotted, and its corners round.
@@ -113,9 +116,10 @@ class Spot {
           edges = edges.Union({x, y, 1, 1});
         }
       }
-      if (std::min(edges.width, edges.height) > kThickestLine * scale_) return false;
+      if (std::min(edges.width, edges.height) - 1 > kThickestLine * scale_) return false;
     }
-    return edges.empty() || IsLine(edges);
+    // An edge is counted at the pixel before it.
+    return edges.empty() || IsLine(edges, /*margin=*/1);
   }
 
   const GreyPicture& before_;
@@ -126,6 +130,29 @@ class Spot {
   const double width_;
   const double height_;
 };
+
+// Two controls that lie close together make one spot. This cuts it where a row, or else a column,
+// has not changed.
+std::optional<std::pair<PixelRect, PixelRect>> Halves(const GreyPicture& before,
+                                                      const GreyPicture& now, const PixelRect& spot,
+                                                      double scale) {
+  const int least = static_cast<int>(kSmallestControl * scale);
+  if (std::min(spot.width, spot.height) < least) return std::nullopt;
+  const auto changed = [&](int x, int y, int width, int height) {
+    return before.DifferenceIn({spot.x + x, spot.y + y, width, height}, now);
+  };
+  const int width = spot.width;
+  const int height = spot.height;
+  for (int y = least; y < height - least; ++y) {
+    if (!changed(0, y, width, 1).empty()) continue;
+    return std::pair(changed(0, 0, width, y), changed(0, y, width, height - y));
+  }
+  for (int x = least; x < width - least; ++x) {
+    if (!changed(x, 0, 1, height).empty()) continue;
+    return std::pair(changed(0, 0, x, height), changed(x, 0, width - x, height));
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -171,7 +198,11 @@ std::vector<PixelRect> FindSpots(const GreyPicture& before, const GreyPicture& n
 
 SpotKind JudgeSpot(const GreyPicture& before, const GreyPicture& now, const PixelRect& spot,
                    double scale) {
-  return Spot(before, now, spot, scale).Judge();
+  const SpotKind whole = Spot(before, now, spot, scale).Judge();
+  const auto halves = whole == SpotKind::kContent ? Halves(before, now, spot, scale) : std::nullopt;
+  if (!halves) return whole;
+  return std::max(Spot(before, now, halves->first, scale).Judge(),
+                  Spot(before, now, halves->second, scale).Judge());
 }
 
 }  // namespace backseat::capture

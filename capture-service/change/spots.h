@@ -10,6 +10,7 @@
 // a control or draw a line around it, but put nothing new inside it, so a spot's edges tell much.
 namespace backseat::capture {
 
+// The least telling first.
 enum class SpotKind : uint8_t {
   // A caret, a line, an outline, a faint tint, or the same shapes in other colours.
   kDecoration,

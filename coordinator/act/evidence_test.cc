@@ -12,6 +12,8 @@ constexpr v1::Evidence kChanged = v1::EVIDENCE_WINDOW_CHANGED;
 
 class EvidenceTest : public testing::Test {
  protected:
+  EvidenceTest() { result_.set_settled(true); }
+
   v1::Action& Step(v1::Evidence evidence = kReceived) {
     result_.add_steps()->set_evidence(evidence);
     return *batch_.add_actions();
