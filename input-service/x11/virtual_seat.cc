@@ -48,6 +48,12 @@ std::optional<std::pair<uint16_t, uint16_t>> FindMasters(const Connection& x,
   return found->second;
 }
 
+bool IsManagersFrame(const Connection& x, xcb_window_t window) {
+  const auto facts =
+      x.Await(xcb_get_window_attributes_reply, xcb_get_window_attributes(x.get(), window));
+  return facts && (facts->all_event_masks & XCB_EVENT_MASK_SUBSTRUCTURE_REDIRECT) != 0;
+}
+
 void ShowOnTop(const Connection& x, xcb_window_t window, xcb_point_t point) {
   const std::array<int32_t, 3> place = {point.x, point.y, XCB_STACK_MODE_ABOVE};
   xcb_configure_window(x.get(), window,
@@ -178,13 +184,27 @@ VirtualSeat::VirtualSeat(std::unique_ptr<Connection> x, uint16_t pointer, uint16
 void VirtualSeat::MoveTo(xcb_point_t point) {
   const xcb_window_t frame = FrameAt(*x_, point);
   const xcb_window_t from = std::exchange(frame_, frame);
-  // If an app has the grab, only that app hears of the crossing.
-  if (from != frame && !hovering_ &&
-      GrabDevice(*x_, pointer_, from, blank_) == XCB_GRAB_STATUS_SUCCESS) {
-    FakeMotion(*x_, point);
-    xcb_input_xi_ungrab_device(x_->get(), XCB_CURRENT_TIME, pointer_);
-  }
+  if (from != frame && !hovering_ && IsManagersFrame(*x_, frame)) SlipInto(frame, from, point);
   FakeMotion(*x_, point);
+}
+
+// Window managers ignore a pointer that arrives as a grab ends, but so do some apps. So it arrives
+// that way in a window of ours inside the frame, and from there in the app's as usual.
+void VirtualSeat::SlipInto(xcb_window_t frame, xcb_window_t from, xcb_point_t point) {
+  xcb_connection_t* c = x_->get();
+  const auto inside = x_->Await(xcb_translate_coordinates_reply,
+                                xcb_translate_coordinates(c, x_->root(), frame, point.x, point.y));
+  // If an app has the grab, only that app hears of the crossing.
+  if (!inside || GrabDevice(*x_, pointer_, from, blank_) != XCB_GRAB_STATUS_SUCCESS) return;
+  const xcb_window_t porch = xcb_generate_id(c);
+  const uint32_t override_redirect = 1;
+  xcb_create_window(c, 0, porch, frame, inside->dst_x, inside->dst_y, 1, 1, 0,
+                    XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT, XCB_CW_OVERRIDE_REDIRECT,
+                    &override_redirect);
+  xcb_map_window(c, porch);
+  FakeMotion(*x_, point);
+  xcb_input_xi_ungrab_device(c, XCB_CURRENT_TIME, pointer_);
+  xcb_destroy_window(c, porch);
 }
 
 // The watchdog's window is still there once this process has gone.

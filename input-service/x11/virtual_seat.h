@@ -20,8 +20,7 @@ inline constexpr uint16_t kPersonsKeyboard = 3;
 // name: apps crash when devices come and go quickly.
 //
 // A window manager whose focus follows the pointer takes any pointer for the person's. So between
-// bursts this one is only ever in windows of ours, and it enters others as a grab ends, which window
-// managers ignore.
+// bursts this one is only ever in windows of ours, and it enters others unnoticed.
 class VirtualSeat {
  public:
   enum class Events : uint8_t {
@@ -74,6 +73,7 @@ class VirtualSeat {
  private:
   VirtualSeat(std::unique_ptr<Connection> x, uint16_t pointer, uint16_t keyboard);
 
+  void SlipInto(xcb_window_t frame, xcb_window_t from, xcb_point_t point);
   void MoveOnto(xcb_window_t window, xcb_point_t point);
 
   const std::unique_ptr<Connection> x_;
