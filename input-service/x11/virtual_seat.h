@@ -4,7 +4,6 @@
 #include <optional>
 #include <set>
 
-#include "common/clock.h"
 #include "common/x11/connection.h"
 
 namespace backseat::x11 {
@@ -64,9 +63,6 @@ class VirtualSeat {
   bool IsKeyDown(xcb_keycode_t key) const;
   bool IsButtonDown(uint8_t button) const;
 
-  void NoteClick() { last_click_ = SystemClock().Now(); }
-  Instant last_click() const { return last_click_; }
-
   // An app has grabbed the pointer or the keyboard, as for a menu, and would get all their events.
   bool IsGrabbed() const;
 
@@ -85,7 +81,6 @@ class VirtualSeat {
   // The child of the root that the pointer was last moved into.
   xcb_window_t frame_ = XCB_NONE;
   bool hovering_ = false;
-  Instant last_click_;
 };
 
 }  // namespace backseat::x11

@@ -1,19 +1,14 @@
 #include "input-service/seat/x11/key_trap.h"
 
-#include <xcb/xinput.h>
-
 #include <algorithm>
 #include <utility>
 
-#include "input-service/x11/virtual_seat.h"
+#include "input-service/x11/key_traps.h"
 #include "input-service/x11/xtest_device.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat::x11 {
 namespace {
-
-constexpr uint32_t kAnyKey = 0;
-constexpr uint32_t kAnyModifiers = XCB_INPUT_MODIFIER_MASK_ANY;
 
 void StopHearingOf(const Connection& x, xcb_window_t window) {
   const uint32_t no_events = 0;
@@ -71,8 +66,7 @@ void KeyTrap::Set(const std::set<xcb_window_t>& windows, std::span<const TopLeve
   std::erase_if(windows_, [&](xcb_window_t window) {
     const bool missed = !windows.empty() && FindTopLevel(scanned, window) == nullptr;
     if (missed || windows.contains(window)) return false;
-    xcb_input_xi_passive_ungrab_device(grabs_->get(), window, kAnyKey, kPersonsKeyboard, 1,
-                                       XCB_INPUT_GRAB_TYPE_KEYCODE, &kAnyModifiers);
+    UntrapKeys(*grabs_, window);
     StopHearingOf(x_, window);
     return true;
   });
@@ -88,10 +82,7 @@ bool KeyTrap::Has(xcb_window_t window) const {
 
 void KeyTrap::Release() {
   const std::scoped_lock lock(mutex_);
-  if (!grabs_) return;
-  xcb_input_xi_allow_events(grabs_->get(), XCB_CURRENT_TIME, kPersonsKeyboard,
-                            XCB_INPUT_EVENT_MODE_REPLAY_DEVICE, 0, XCB_NONE);
-  xcb_flush(grabs_->get());
+  if (grabs_) ReleaseTrappedKeys(*grabs_);
 }
 
 void KeyTrap::Handle(const xcb_generic_event_t& event) {
@@ -110,12 +101,7 @@ void KeyTrap::Handle(const xcb_generic_event_t& event) {
 
 void KeyTrap::Add(xcb_window_t window) {
   if (!windows_.insert(window).second) return;
-  const uint32_t presses = XCB_INPUT_XI_EVENT_MASK_KEY_PRESS;
-  const auto grab = xcb_input_xi_passive_grab_device(
-      grabs_->get(), XCB_CURRENT_TIME, window, XCB_NONE, kAnyKey, kPersonsKeyboard, 1, 1,
-      XCB_INPUT_GRAB_TYPE_KEYCODE, XCB_INPUT_GRAB_MODE_22_SYNC, XCB_INPUT_GRAB_MODE_22_ASYNC,
-      /*owner_events=*/0, &presses, &kAnyModifiers);
-  xcb_discard_reply(grabs_->get(), grab.sequence);
+  TrapKeys(*grabs_, window);
   xcb_flush(grabs_->get());
   // Nothing else announces a grab, or that an app took the focus without the window manager.
   const uint32_t changes =

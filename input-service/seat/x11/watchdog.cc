@@ -87,7 +87,8 @@ class Watchdog {
  private:
   struct Suspension {
     Instant since;
-    bool pointer_was_grabbed = false;
+    // When the person's devices were last seen to be free.
+    Instant free_at;
     // A request on `plain_`, until it has been judged.
     std::optional<unsigned> question;
   };
@@ -168,23 +169,30 @@ class Watchdog {
       if (suspension && suspension->question)
         xcb_discard_reply(plain_.get(), *suspension->question);
       suspension.reset();
-    } else if (!suspension) {
+      return;
+    }
+    const Instant now = SystemClock().Now();
+    if (!suspension) {
       Cut(service, KeyTrap::kTitle);
       FreeApps();
-      suspension = {SystemClock().Now(), IsPointerGrabbed(),
-                    xcb_get_input_focus(plain_.get()).sequence};
+      suspension = {now, now, xcb_get_input_focus(plain_.get()).sequence};
       xcb_flush(plain_.get());
-    } else if (suspension->question && SystemClock().Now() - suspension->since >= kCutOffAfter) {
-      const bool display_stands = !WasAnswered(*std::exchange(suspension->question, std::nullopt));
-      // Nobody else can end its grabs. It exits when it wakes, and its batch's outcome is unknown.
-      if (display_stands || (suspension->pointer_was_grabbed && IsPointerGrabbed()) ||
-          !ReadBurdens(service.notes_path).empty()) {
-        Cut(service, std::nullopt);
-      }
     }
+    // Whose a grab is cannot be told, and a running batch has traps of its own.
+    if (!AnyDeviceIsGrabbed()) suspension->free_at = now;
+    bool burdens = now - suspension->free_at >= kCutOffAfter;
+    if (suspension->question && now - suspension->since >= kCutOffAfter) {
+      burdens |= !WasAnswered(*std::exchange(suspension->question, std::nullopt)) ||
+                 !ReadBurdens(service.notes_path).empty();
+    }
+    // Nobody else can end its grabs. It exits when it wakes, and its batch's outcome is unknown.
+    if (burdens) Cut(service, std::nullopt);
   }
 
-  bool IsPointerGrabbed() const { return IsDeviceGrabbed(x_, kPersonsPointer, never_shown_); }
+  bool AnyDeviceIsGrabbed() const {
+    return IsDeviceGrabbed(x_, kPersonsPointer, never_shown_) ||
+           IsDeviceGrabbed(x_, kPersonsKeyboard, never_shown_);
+  }
 
   bool WasAnswered(unsigned question) const {
     void* reply = nullptr;
