@@ -113,7 +113,7 @@ absl::StatusOr<std::unique_ptr<Bus>> Bus::Connect(const std::string& address, bo
   std::unique_ptr<Bus> bus(new Bus(raw));
   if (result >= 0) result = sd_bus_set_address(raw, address.c_str());
   if (result >= 0) result = sd_bus_set_bus_client(raw, daemon ? 1 : 0);
-  if (result >= 0) result = sd_bus_negotiate_fds(raw, 0);
+  if (result >= 0) result = sd_bus_negotiate_fds(raw, daemon ? 0 : 1);
   if (result >= 0) result = sd_bus_start(raw);
   if (result >= 0) return bus;
   const std::string why = std::system_category().message(-result);
@@ -132,7 +132,10 @@ sd_bus_message* Bus::NewCall(const BusObject& object, const char* interface, con
   return call;
 }
 
+void Bus::OutliveCalls() { sends_socket_ = sd_bus_can_send(bus_, SD_BUS_TYPE_UNIX_FD) > 0; }
+
 void Bus::Send(sd_bus_message* call, Handler handler) {
+  if (call != nullptr && sends_socket_) sd_bus_message_append(call, "h", sd_bus_get_fd(bus_));
   if (call == nullptr) return;
   Pending& pending = pending_.emplace_back(Pending{.bus = this, .handler = std::move(handler)});
   pending.self = std::prev(pending_.end());

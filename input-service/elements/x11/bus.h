@@ -89,6 +89,11 @@ class Bus {
   // Handles signals until some have come, `wake_fd` is readable, or the deadline.
   absl::Status Listen(Instant deadline, int wake_fd);
 
+  // Gives each later call a last argument: this end of the socket. The peer then holds the
+  // connection open for as long as it runs the call, whatever becomes of this process. Call it
+  // after the first answer.
+  void OutliveCalls();
+
   bool connected() const { return sd_bus_is_open(bus_) > 0; }
 
  private:
@@ -112,6 +117,7 @@ class Bus {
   void DropPending();
 
   sd_bus* bus_;
+  bool sends_socket_ = false;
   std::list<Pending> pending_;
   std::list<Handler> matches_;
 };

@@ -107,7 +107,7 @@ absl::StatusOr<Subject> Examine(Bus& bus, Dialect dialect, const Handle& handle,
   return subject;
 }
 
-// Queues the calls of a change.
+// Queues the one call of a change. Text that is replaced must have been deleted first.
 class Caller {
  public:
   Caller(Bus& bus, Dialect dialect, const Subject& subject)
@@ -123,8 +123,10 @@ class Caller {
   }
   void operator()(const change::ReplaceText& replace) {
     const auto [start, end] = Offsets(replace.range);
-    if (start != end) Call(atspi::kEditableText, "DeleteText", "ii", start, end);
-    if (replace.text.empty()) return;
+    if (replace.text.empty()) {
+      if (start != end) Call(atspi::kEditableText, "DeleteText", "ii", start, end);
+      return;
+    }
     const int length = dialect_ == Dialect::kQt
                            ? CountedText(replace.text, dialect_).ToOffset(replace.text.size())
                            : static_cast<int>(replace.text.size());
@@ -187,8 +189,9 @@ absl::StatusOr<TextState> ReadTextOf(const App& app, Bus& bus, const Handle& han
 
 absl::Status ApplyChange(const App& app, Bus& bus, const Handle& handle, const Change& change,
                          Instant deadline) {
-  // An app may run a modal dialog inside the call. GTK 3 then serves that
-  // connection no further, so each change gets one of its own.
+  // An app may run a modal dialog inside the call. ATK's bridge then serves that connection no
+  // further, and deadlocks at the next key if anything waits on it, even the news that it has
+  // closed. So each change gets a connection of its own, which carries nothing after the call.
   ASSIGN_OR_RETURN(const std::unique_ptr<Bus> line, app.Connect());
   RETURN_IF_ERROR(Ping(*line, app, deadline));
   const bool with_text = std::holds_alternative<change::ReplaceText>(change) ||
@@ -197,7 +200,15 @@ absl::Status ApplyChange(const App& app, Bus& bus, const Handle& handle, const C
                    Examine(*line, app.dialect(), handle, with_text, deadline));
   if (!IsObject(subject.object)) return absl::FailedPreconditionError("the element is gone");
 
+  const bool runs_dialogs =
+      app.dialect() != Dialect::kChromium && app.dialect() != Dialect::kFirefox;
+  if (runs_dialogs && !app.identity().peer_address.empty()) line->OutliveCalls();
   Caller caller(*line, app.dialect(), subject);
+  if (const auto* replace = std::get_if<change::ReplaceText>(&change);
+      replace != nullptr && !replace->text.empty()) {
+    caller(change::ReplaceText{replace->range, ""});
+    RETURN_IF_ERROR(line->Finish(deadline));
+  }
   std::visit(caller, change);
   absl::Status status = line->Finish(std::min(deadline, SystemClock().Now() + kPromptReply));
   if (absl::IsDeadlineExceeded(status)) {
