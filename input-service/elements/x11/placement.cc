@@ -11,6 +11,8 @@ namespace {
 constexpr double kRounding = 2;
 // Pixels by which a window of another name may be off, and still be the one.
 constexpr double kNear = 8;
+// In the app's units. A stack of windows has the title bar of each.
+constexpr double kWidestFrame = 256;
 
 Placement PlaceOn(const AppRect& extents, const DesktopRect& box) {
   Placement placement;
@@ -45,6 +47,22 @@ DesktopRect InsideBorder(const AppRect& extents, const DesktopRect& box) {
   return fits ? inside : box;
 }
 
+// Extents that enclose the window include a frame, of which the window manager may tell nothing.
+std::optional<Placement> InUnknownFrame(const AppRect& extents, const DesktopRect& client) {
+  if (extents.empty()) return std::nullopt;
+  const Placement placement{
+      .scale = std::max(1.0, std::round(4 * client.width / extents.width) / 4),
+      .size_error = 2 * kRounding};
+  const DesktopRect frame = placement.ToDesktop(extents);
+  const auto is_margin = [&](double margin) {
+    return margin > -placement.scale && margin <= kWidestFrame * placement.scale;
+  };
+  const bool encloses = is_margin(client.x - frame.x) && is_margin(client.y - frame.y) &&
+                        is_margin(frame.right() - client.right()) &&
+                        is_margin(frame.bottom() - client.bottom());
+  return encloses ? std::optional(placement) : std::nullopt;
+}
+
 }  // namespace
 
 DesktopRect Placement::ToDesktop(const AppRect& rect) const {
@@ -58,11 +76,13 @@ AppRect Placement::ToApp(const DesktopRect& rect) const {
 }
 
 Placement Place(const AppRect& extents, const WindowShape& window) {
-  return std::ranges::min({PlaceOn(extents, InsideBorder(extents, window.content)),
-                           PlaceOn(extents, window.client), PlaceOn(extents, window.framed)},
-                          {}, [](const Placement& placement) {
-                            return std::pair(placement.size_error, placement.position_error);
-                          });
+  std::vector<Placement> placements = {PlaceOn(extents, InsideBorder(extents, window.content)),
+                                       PlaceOn(extents, window.client),
+                                       PlaceOn(extents, window.framed)};
+  if (const auto framed = InUnknownFrame(extents, window.client)) placements.push_back(*framed);
+  return std::ranges::min(placements, {}, [](const Placement& placement) {
+    return std::pair(placement.size_error, placement.position_error);
+  });
 }
 
 std::optional<size_t> PickTopLevel(std::span<const AppWindow> candidates,

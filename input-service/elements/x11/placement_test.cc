@@ -22,6 +22,15 @@ TEST(PlacementTest, ScreenExtentsStayAsTheyAreWithOrWithoutTheFrame) {
   }
 }
 
+TEST(PlacementTest, ScreenExtentsStayAsTheyAreInAFrameOfWhichNothingIsKnown) {
+  WindowShape shape = kFramed;
+  shape.framed = shape.client;
+  EXPECT_EQ(Place({198, 102, 804, 620}, shape).ToDesktop({210, 130, 50, 20}),
+            (DesktopRect{210, 130, 50, 20}));
+  EXPECT_EQ(Place({99, 51, 402, 310}, shape).ToDesktop({110, 70, 50, 20}),
+            (DesktopRect{220, 140, 100, 40}));
+}
+
 TEST(PlacementTest, ExtentsFromTheWindowsCornerLeaveOutTheShadow) {
   EXPECT_EQ(Place({0, 0, 800, 600}, kShadowed).ToDesktop({10, 10, 50, 20}),
             (DesktopRect{236, 153, 50, 20}));
