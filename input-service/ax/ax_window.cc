@@ -37,6 +37,7 @@ class AxWindow final : public AccessibleWindow {
   std::vector<DesktopRect> Surfaces() const override { return setting_.surfaces; }
   Habits habits() const override {
     return {.choosing = Choosing::kOpenAndClick,
+            .layering = Layering::kAskWindow,
             .closed_menus_work = true,
             .scrolls_into_view = setting_.chromium,
             .fills_in_late = setting_.chromium,
@@ -67,6 +68,12 @@ class AxWindow final : public AccessibleWindow {
     ASSIGN_OR_RETURN(const Handles line, Ancestors(focused.front(), deadline));
     if (std::ranges::find_first_of(line, roots_) == line.end()) focused.clear();
     return std::optional(focused);
+  }
+
+  absl::StatusOr<std::optional<Handle>> ElementAt(const Handle& /*within*/, DesktopPoint point,
+                                                  Instant deadline) override {
+    ASSIGN_OR_RETURN(const Handle found, OrNothing(api_.ElementAt(window_.pid(), point, deadline)));
+    return found.empty() ? std::nullopt : std::optional(found);
   }
 
   absl::StatusOr<TextState> ReadText(const Handle& handle, Instant deadline) override {

@@ -80,11 +80,41 @@ enum class Detail : uint8_t {
 // How a dropdown is made to take an option.
 enum class Choosing : uint8_t { kSelectChild, kInvokeOption, kOpenAndClick };
 
+// How to learn what lies on top at a point of a window.
+enum class Layering : uint8_t {
+  kUnknown,
+  // ElementAt tells it.
+  kAskWindow,
+  // ElementAt tells it within a page. The window's later children lie over the earlier.
+  kAskPage,
+  // By the order of siblings.
+  kLastOnTop,
+  kFirstOnTop,
+};
+
+// How an element's own action compares with a click.
+enum class Pressing : uint8_t {
+  // The element hears of the mouse button, and takes the focus.
+  kAsAClick,
+  // It runs the command, but no handler of the mouse, and the focus stays where it is.
+  kActivates,
+  // The app would hang if that opened a dialog.
+  kMayHang,
+};
+
 // What is known of an app's toolkit, where that decides on a technique.
 struct Habits {
   Choosing choosing = Choosing::kOpenAndClick;
+  Layering layering = Layering::kUnknown;
+  Pressing pressing = Pressing::kAsAClick;
+  // An action shows the button pressed for this long before it acts.
+  Duration press_time{};
+  // The action "toggle" changes the mark without telling the app of a click.
+  bool toggles_silently = false;
   // The items of a closed menu can be read and invoked.
   bool closed_menus_work = false;
+  // Apps add and enable items as their menu opens.
+  bool closed_menus_lag = false;
   bool scrolls_into_view = false;
   // It builds a page's elements only once they are asked for.
   bool fills_in_late = false;
@@ -113,6 +143,12 @@ class AccessibleWindow {
   virtual absl::StatusOr<std::vector<Handle>> Ancestors(const Handle& handle, Instant deadline) = 0;
   // The elements that claim the focus, where the app can tell without a walk.
   virtual absl::StatusOr<std::optional<std::vector<Handle>>> AskForFocus(Instant deadline) = 0;
+  // The innermost element that a pointer would meet. Empty where the app cannot tell.
+  virtual absl::StatusOr<std::optional<Handle>> ElementAt(const Handle& /*within*/,
+                                                          DesktopPoint /*point*/,
+                                                          Instant /*deadline*/) {
+    return std::nullopt;
+  }
   virtual absl::StatusOr<TextState> ReadText(const Handle& handle, Instant deadline) = 0;
   // Returns once the app has taken the change, even if that runs a dialog. After
   // DeadlineExceeded it may yet happen.

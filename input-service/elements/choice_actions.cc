@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/utf8.h"
+#include "input-service/elements/pointer_actions.h"
 #include "input-service/elements/technique.h"
 
 namespace backseat {
@@ -62,7 +63,7 @@ Choices OpenByClick(ElementStep& step, const Facts& opener, bool (*is_item)(cons
   const std::vector<Handle> roots = step.Roots();
   const size_t surfaces = step.Surfaces().size();
   Choices choices;
-  if (!step.ClickOn(opener)) return choices;
+  if (!ClickOn(step, opener)) return choices;
   step.Await([&] {
     if (!step.Open() || step.Surfaces().size() <= surfaces) return false;
     std::vector<Handle> from = PopupsSince(step, roots);
@@ -94,7 +95,7 @@ void GiveUp(ElementStep& step, size_t opened, std::string why) {
 // A long list shows only some of its options, and keys scroll to the rest.
 void TakeFromOpenList(ElementStep& step, const Choices& choices, size_t index) {
   std::optional<Facts> option = choices.items[index];
-  if (step.VisiblePart(*option).empty()) {
+  if (VisiblePart(step, *option).empty()) {
     step.Press("Home");
     for (size_t i = 0; i < index; ++i) {
       if (!choices.items[i].Is(State::kDisabled)) step.Press("Down");
@@ -104,13 +105,13 @@ void TakeFromOpenList(ElementStep& step, const Choices& choices, size_t index) {
       option = step.Look(choices.items[index].handle);
       // A list may give a row to another option as it scrolls.
       if (!option || LabelsOf(step, {*option}).front() != choices.labels[index]) return false;
-      const DesktopRect before = std::exchange(place, step.VisiblePart(*option));
+      const DesktopRect before = std::exchange(place, VisiblePart(step, *option));
       return !place.empty() && place == before;
     });
     if (!shows)
       GiveUp(step, 1, "the option did not come into view; open the list and scroll to it");
   }
-  if (option) step.ClickOn(*option);
+  if (option) ClickOn(step, *option);
 }
 
 // The enabled item of that name. `lacking` begins the refusal if there is none.
@@ -149,12 +150,68 @@ std::pair<Choices, bool> FirstLevel(ElementStep& step, const std::string& name) 
   return {std::move(bar), false};
 }
 
+// A dropdown that has no text shows its choice in a child, which comes before its list.
+std::vector<std::string> ShownChoice(ElementStep& step, const Facts& dropdown) {
+  if (!dropdown.text.empty()) return {dropdown.text};
+  std::vector<std::string> names;
+  for (const Facts& text : step.Search(dropdown.children, Detail::kShown, [](const Facts& facts) {
+         return facts.role == "text" || facts.floats;
+       })) {
+    names.push_back(text.name);
+  }
+  return names;
+}
+
+// Whether the menus, as they are while closed, have each item of the path enabled.
+bool IsOnOffer(ElementStep& step, Choices choices, const v1::SelectMenu& menu) {
+  for (const std::string& name : menu.path()) {
+    const std::optional<size_t> index = MatchLabel(choices.labels, name);
+    if (!index || choices.items[*index].Is(State::kDisabled)) return false;
+    choices = ChoicesIn(step, choices.items[*index].children, Detail::kAll, IsMenuItem);
+  }
+  return true;
+}
+
+// `choices` is the path's first level, and `owner` mentions what holds that.
+void Follow(ElementStep& step, const v1::SelectMenu& menu, Choices choices, std::string owner,
+            bool by_click) {
+  size_t opened = 0;
+  for (int level = 0; level < menu.path_size(); ++level) {
+    const std::string& name = menu.path(level);
+    const auto index =
+        Pick(step, choices, name, absl::StrCat(owner, " has no item ", Quote(name)), opened);
+    if (!index) return;
+    const Facts item = choices.items[*index];
+    step.Report(item);
+    if (level + 1 == menu.path_size()) {
+      // An item that holds a menu is opened, so that its items can be observed.
+      const bool invokes = !by_click && item.children.empty();
+      const std::optional<size_t> press = PressAction(item, step.habits());
+      if (press && (invokes || item.Is(State::kHidden))) {
+        step.Apply(item, change::Invoke{*press});
+      } else {
+        ClickOn(step, item);
+      }
+      return;
+    }
+    owner = absl::StrCat("the menu ", Quote(choices.labels[*index]));
+    if (!by_click) choices = ChoicesIn(step, item.children, Detail::kAll, IsMenuItem);
+    // Some apps fill a menu only as it opens.
+    by_click |= choices.items.empty() && !item.Is(State::kHidden);
+    if (by_click) {
+      choices = OpenByClick(step, item, IsMenuItem);
+      ++opened;
+    }
+  }
+}
+
 }  // namespace
 
 void ChooseOption(ElementStep& step, const Facts& dropdown, const std::string& name) {
   const Choosing choosing = step.habits().choosing;
   const bool opens = choosing == Choosing::kOpenAndClick && dropdown.role == "combobox";
   const std::string lacking = absl::StrCat(Mention(dropdown), " has no such option");
+  const std::vector<std::string> before = ShownChoice(step, dropdown);
   Choices choices = ChoicesIn(step, dropdown.children, Detail::kAll, IsOption);
   // Where the closed dropdown tells its options, a wrong name sends nothing.
   if (!choices.items.empty() && !Pick(step, choices, name, lacking, 0)) return;
@@ -176,20 +233,20 @@ void ChooseOption(ElementStep& step, const Facts& dropdown, const std::string& n
   } else if (by_click) {
     TakeFromOpenList(step, choices, *index);
   } else {
-    step.ClickOn(option);
+    ClickOn(step, option);
   }
-  step.VerifyThat(dropdown, [&](const Facts& now) {
-    const std::string& label = choices.labels[*index];
-    if (now.role == "combobox" && !now.text.empty()) return now.text == label;
-    if (now.role == "combobox") {
-      // It shows its choice in a child, which comes before its list.
-      const std::vector<Facts> texts =
-          step.Search(now.children, Detail::kShown,
-                      [](const Facts& facts) { return facts.role == "text" || facts.floats; });
-      return std::ranges::any_of(texts, [&](const Facts& text) { return text.name == label; });
+  const std::string& label = choices.labels[*index];
+  step.ReadBack(dropdown, [&](const Facts& now) {
+    if (now.role != "combobox") {
+      const std::optional<Facts> chosen = step.Look(option.handle);
+      if (!chosen) return Uptake::kOther;
+      return chosen->Is(State::kSelected) ? Uptake::kExact : Uptake::kMissing;
     }
-    const std::optional<Facts> chosen = step.Look(option.handle);
-    return chosen && chosen->Is(State::kSelected);
+    const std::vector<std::string> shown = ShownChoice(step, now);
+    if (std::ranges::count(shown, label) > 0) return Uptake::kExact;
+    // What is none of the options is a title, which tells nothing of the choice.
+    const bool is_option = std::ranges::find_first_of(shown, choices.labels) != shown.end();
+    return is_option && shown == before ? Uptake::kMissing : Uptake::kOther;
   });
 }
 
@@ -198,36 +255,11 @@ void SelectMenu(ElementStep& step, const v1::SelectMenu& menu) {
     step.Unavailable("the menu path is empty");
     return;
   }
-  auto [choices, by_click] = FirstLevel(step, menu.path(0));
-  std::string owner = by_click ? "the open menu" : "the menu bar";
-  by_click |= !step.habits().closed_menus_work;
-  size_t opened = 0;
-  for (int level = 0; level < menu.path_size(); ++level) {
-    const std::string& name = menu.path(level);
-    const auto index =
-        Pick(step, choices, name, absl::StrCat(owner, " has no item ", Quote(name)), opened);
-    if (!index) return;
-    const Facts item = choices.items[*index];
-    step.Report(item);
-    if (level + 1 == menu.path_size()) {
-      // An item that holds a menu is opened, so that its items can be observed.
-      const bool invokes = !by_click && item.children.empty();
-      if (const auto press = PressAction(item); press && (invokes || item.Is(State::kHidden))) {
-        step.Apply(item, change::Invoke{*press});
-      } else {
-        step.ClickOn(item);
-      }
-      return;
-    }
-    owner = absl::StrCat("the menu ", Quote(choices.labels[*index]));
-    if (!by_click) choices = ChoicesIn(step, item.children, Detail::kAll, IsMenuItem);
-    // Some apps fill a menu only as it opens.
-    by_click |= choices.items.empty() && !item.Is(State::kHidden);
-    if (by_click) {
-      choices = OpenByClick(step, item, IsMenuItem);
-      ++opened;
-    }
-  }
+  const auto [first, is_open] = FirstLevel(step, menu.path(0));
+  const Habits habits = step.habits();
+  const bool by_click = is_open || !habits.closed_menus_work ||
+                        (habits.closed_menus_lag && !IsOnOffer(step, first, menu));
+  Follow(step, menu, first, is_open ? "the open menu" : "the menu bar", by_click);
 }
 
 }  // namespace backseat

@@ -2,34 +2,13 @@
 
 #include "absl/strings/str_cat.h"
 #include "input-service/elements/choice_actions.h"
+#include "input-service/elements/number_actions.h"
+#include "input-service/elements/pointer_actions.h"
 #include "input-service/elements/technique.h"
 #include "input-service/elements/text_actions.h"
 
 namespace backseat {
 namespace {
-
-// Sends a pointer action at the element's present place.
-void PointAt(ElementStep& step, const Facts& element, v1::Action action) {
-  const std::optional<DesktopPoint> point = step.Aim(element);
-  if (!point) return;
-  if (action.has_move()) {
-    *action.mutable_move()->mutable_point() = point->ToProto();
-  } else if (action.has_scroll()) {
-    *action.mutable_scroll()->mutable_point() = point->ToProto();
-  } else {
-    *action.mutable_click()->mutable_point() = point->ToProto();
-  }
-  step.Send(action);
-}
-
-void Click(ElementStep& step, const Facts& element, const v1::Action& action) {
-  const std::optional<size_t> press = ActionForClick(action.click(), element);
-  if (!press) {
-    PointAt(step, element, action);
-  } else if (step.Apply(element, change::Invoke{*press})) {
-    step.SetCount(1);
-  }
-}
 
 void ShowContextMenu(ElementStep& step, const Facts& element) {
   if (const auto index = ActionNamed(element, "showmenu");
@@ -48,33 +27,9 @@ void SetToggle(ElementStep& step, const Facts& element, const std::string& value
   const auto is_set = [&](const Facts& facts) {
     return IsOn(facts) == *on && !facts.Is(State::kMixed);
   };
-  if (!is_set(element)) {
-    v1::Action click;
-    click.mutable_click();
-    Click(step, element, click);
-  }
-  step.VerifyThat(element, is_set);
-}
-
-void SetNumber(ElementStep& step, const Facts& element, const absl::StatusOr<double>& number) {
-  if (!step.Allows(element, number.status())) return;
-  step.Apply(element, change::SetNumber{*number});
-  step.VerifyThat(element, [&](const Facts& now) {
-    return now.number && SameNumber(now.number->current, *number);
-  });
-}
-
-// Some steppers take no number, but have an action for each direction.
-void StepNumber(ElementStep& step, const Facts& element, int direction) {
-  const absl::StatusOr<double> next = Stepped(element, direction);
-  const auto named = ActionNamed(element, direction > 0 ? "increment" : "decrement");
-  if (next.ok() || !named.ok() || element.Is(State::kReadonly)) {
-    SetNumber(step, element, next);
-  } else if (step.Apply(element, change::Invoke{*named}) && element.number) {
-    step.VerifyThat(element, [direction, before = element.number->current](const Facts& now) {
-      return now.number && direction * (now.number->current - before) > 0;
-    });
-  }
+  if (!is_set(element)) Click(step, element, {});
+  step.ReadBack(element,
+                [&](const Facts& now) { return is_set(now) ? Uptake::kExact : Uptake::kMissing; });
 }
 
 void SetValue(ElementStep& step, const Facts& element, const std::string& value) {
@@ -88,7 +43,10 @@ void SetValue(ElementStep& step, const Facts& element, const std::string& value)
       ChooseOption(step, element, value);
       break;
     case Setting::kNumber:
-      SetNumber(step, element, ParseNumber(element.number.value_or(Number{}), value));
+      SetNumber(step, element, value);
+      break;
+    case Setting::kDate:
+      SetDate(step, element, value);
       break;
     case Setting::kText:
       SetText(step, element, value);
@@ -101,7 +59,11 @@ void SetValue(ElementStep& step, const Facts& element, const std::string& value)
 
 void Perform(ElementStep& step, const Facts& element, const std::string& name) {
   const absl::StatusOr<size_t> index = ActionNamed(element, name);
-  if (step.Allows(element, index.status())) step.Apply(element, change::Invoke{*index});
+  if (!step.Allows(element, index.status())) return;
+  if (step.habits().pressing == Pressing::kMayHang) {
+    step.Unavailable("this app would hang if the action opened a dialog; use click or keys");
+  }
+  step.Apply(element, change::Invoke{*index});
 }
 
 }  // namespace
@@ -114,7 +76,7 @@ void ActOn(ElementStep& step, const Facts& element, const v1::Action& action) {
   }
   switch (action.kind_case()) {
     case v1::Action::kClick:
-      Click(step, element, action);
+      Click(step, element, action.click());
       break;
     case v1::Action::kMove:
     case v1::Action::kScroll:

@@ -29,6 +29,7 @@ std::string Shortened(std::string text) {
 
 std::string ValueOf(const Facts& facts) {
   if (facts.Is(State::kPassword)) return facts.text.empty() ? "" : kMask;
+  if (facts.Can(Ability::kStepByKeys) && facts.Is(State::kEditable)) return facts.text;
   if (facts.number) return absl::StrFormat("%.12g", facts.number->current);
   const bool repeats_name = facts.text == facts.name && !facts.Is(State::kEditable) &&
                             !facts.HasRole({"combobox", "textbox"});

@@ -45,7 +45,16 @@ enum class State : uint8_t {
 };
 
 // What the app can be asked to do with an element, besides its named actions.
-enum class Ability : uint8_t { kSelectText, kEditText, kSetNumber, kSelectChild };
+enum class Ability : uint8_t {
+  kSelectText,
+  kEditText,
+  kSetNumber,
+  kSelectChild,
+  // Its number answers only to the keyboard.
+  kStepByKeys,
+  // It holds a date or a time, with a spin button for each part.
+  kSetDate,
+};
 
 template <typename Enum>
 class Flags {

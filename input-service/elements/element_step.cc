@@ -13,8 +13,8 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr const char* kRoute = "accessibility";
-// Browsers take a change in one process and show it in another.
-constexpr Duration kCatchUpTime = milliseconds(1500);
+// A busy app gets this much longer before a value counts as ignored.
+constexpr Duration kLastChance = milliseconds(1500);
 constexpr Duration kLongestPause = milliseconds(32);
 constexpr size_t kMaxSearched = 20'000;
 
@@ -82,6 +82,14 @@ std::vector<Handle> ElementStep::Ancestors(const Handle& handle) {
   if (line.ok()) return *std::move(line);
   Fail(ToHalt(line.status()));
   return {};
+}
+
+std::optional<Handle> ElementStep::ElementAt(const Handle& within, DesktopPoint point) {
+  if (!ok()) return std::nullopt;
+  auto found = window_->ElementAt(within, point, CallDeadline());
+  if (found.ok()) return *std::move(found);
+  Fail(ToHalt(found.status()));
+  return std::nullopt;
 }
 
 std::optional<size_t> ElementStep::IndexInParent(const Facts& element) {
@@ -168,66 +176,16 @@ bool ElementStep::Send(const v1::Action& action) {
     outcome_.result.set_evidence(sent.result.evidence());
     outcome_.result.set_sent_count(sent.result.sent_count());
   }
+  events_refused_ = sent.halt.has_value();
   return !sent.halt || Fail(*std::move(sent.halt));
 }
 
-DesktopRect ElementStep::VisiblePart(const Facts& element) {
-  if (!element.bounds || element.Is(State::kHidden) || element.Is(State::kOffscreen)) return {};
-  DesktopRect part = *element.bounds;
-  if (!element.floats) {
-    for (const Facts& ancestor : LookAt(Ancestors(element.handle), Detail::kPlace)) {
-      if (ancestor.clips && ancestor.bounds) part = part.Intersection(*ancestor.bounds);
-      if (ancestor.floats) break;
-    }
-  }
-  return PartOn(window_->Surfaces(), part);
-}
-
-bool ElementStep::IsCovered(const Facts& element, DesktopPoint point) {
-  std::vector<DesktopRect> popups = Surfaces();
-  popups.pop_back();
-  const auto popup =
-      std::ranges::find_if(popups, [&](const DesktopRect& rect) { return rect.Contains(point); });
-  if (popup == popups.end()) return false;
-  std::vector<Facts> line = LookAt(Ancestors(element.handle), Detail::kPlace);
-  line.push_back(element);
-  return std::ranges::none_of(line, [&](const Facts& facts) {
-    const bool is_inside = facts.bounds && !facts.bounds->Intersection(*popup).empty();
-    return is_inside &&
-           (facts.HasRole({"menu", "menuitem", "menuitemcheckbox", "menuitemradio", "option"}) ||
-            Coincide(*facts.bounds, *popup));
-  });
-}
-
-std::optional<DesktopPoint> ElementStep::Aim(const Facts& element) {
-  if (!ok()) return std::nullopt;
-  DesktopRect part = VisiblePart(element);
-  if (part.empty() && !element.Is(State::kHidden) && habits().scrolls_into_view &&
-      Apply(element, change::ScrollIntoView{})) {
-    // Scrolling may be animated: wait until the element stands still.
-    Await([&] {
-      const std::optional<Facts> now = Look(element.handle);
-      const DesktopRect before = std::exchange(part, now ? VisiblePart(*now) : DesktopRect{});
-      return !part.empty() && part == before;
-    });
-  }
-  if (part.empty()) {
-    Unavailable(absl::StrCat(Mention(element), " is not on screen; scroll to it or open it first"));
-  }
-  if (ok() && IsCovered(element, part.Center())) {
-    Unavailable(
-        absl::StrCat("an open menu or popup covers ", Mention(element), "; close that first"));
-  }
-  if (!ok()) return std::nullopt;
-  return part.Center();
-}
-
-bool ElementStep::ClickOn(const Facts& element) {
-  const std::optional<DesktopPoint> point = Aim(element);
-  if (!point) return false;
-  v1::Action action;
-  *action.mutable_click()->mutable_point() = point->ToProto();
-  return Send(action);
+bool ElementStep::WithdrawRefusal() {
+  const bool lacks_events = !ok() && outcome_.sent == Sent::kNothing && events_refused_ &&
+                            outcome_.halt->reason != v1::REASON_APP_UNRESPONSIVE;
+  if (lacks_events) outcome_.halt.reset();
+  events_refused_ = false;
+  return lacks_events;
 }
 
 bool ElementStep::MayType() {
@@ -248,8 +206,8 @@ bool ElementStep::Type(const std::string& text) {
   return Send(action);
 }
 
-bool ElementStep::Await(const std::function<bool()>& condition) {
-  const Instant deadline = clock_.Now() + kCatchUpTime;
+bool ElementStep::Await(const std::function<bool()>& condition, Duration patience) {
+  const Instant deadline = clock_.Now() + patience;
   // Asked for rather than awaited as an event: toolkits leave many changes unannounced.
   for (Duration pause = milliseconds(2); ok(); pause = std::min(2 * pause, kLongestPause)) {
     if (condition()) return ok();
@@ -260,23 +218,29 @@ bool ElementStep::Await(const std::function<bool()>& condition) {
   return false;
 }
 
-void ElementStep::Verify(const std::function<bool()>& condition) {
+void ElementStep::ReadBack(const Facts& element, const std::function<Uptake(const Facts&)>& judge) {
   if (!ok()) return;
-  if (Await(condition)) outcome_.result.set_evidence(v1::EVIDENCE_VERIFIED);
-  if (outcome_.sent != Sent::kNothing) outcome_.halt.reset();
+  Uptake uptake = Uptake::kOther;
+  const auto read = [&] {
+    const std::optional<Facts> now = Look(element.handle);
+    // What has gone may have gone because of its new value.
+    uptake = now ? judge(*now) : Uptake::kAccepted;
+    return uptake;
+  };
+  Await([&] { return read() <= Uptake::kAccepted; });
+  if (uptake == Uptake::kMissing) Await([&] { return read() != Uptake::kMissing; }, kLastChance);
+  if (const std::optional<Facts> last = Look(element.handle)) Report(*last);
+  if (ok() && uptake == Uptake::kExact) outcome_.result.set_evidence(v1::EVIDENCE_VERIFIED);
+  // All has been sent, so an app that has stopped answering costs only the evidence.
+  if (!ok() && uptake != Uptake::kMissing && outcome_.sent != Sent::kNothing) outcome_.halt.reset();
+  if (uptake == Uptake::kMissing) NotApplied(element);
 }
 
-void ElementStep::VerifyThat(const Facts& element,
-                             const std::function<bool(const Facts&)>& condition) {
-  Verify([&] {
-    const std::optional<Facts> now = Look(element.handle);
-    if (!now) return Fail({v1::REASON_ELEMENT_STALE, "the element is gone"});
-    Report(*now);
-    if (!condition(*now)) return false;
-    // The condition may have read something newer.
-    if (const std::optional<Facts> last = Look(element.handle)) Report(*last);
-    return true;
-  });
+bool ElementStep::NotApplied(const Facts& element) {
+  return Fail({v1::REASON_NOT_APPLIED,
+               absl::StrCat(Mention(element),
+                            " reads back without the value, so the app has ignored, cut or undone "
+                            "it; observe it, then try another value or work from the image")});
 }
 
 void ElementStep::Report(const Facts& element) {

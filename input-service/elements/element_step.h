@@ -8,8 +8,12 @@
 
 #include "input-service/elements/accessibility.h"
 #include "input-service/elements/elements.h"
+#include "input-service/elements/uptake.h"
 
 namespace backseat {
+
+// Browsers take a change in one process and show it in another.
+inline constexpr Duration kCatchUpTime = std::chrono::milliseconds(1500);
 
 // The halt that tells of a failure of the seam.
 Halt ToHalt(const absl::Status& failure);
@@ -28,6 +32,7 @@ class ElementStep {
   // Each returns false.
   bool Fail(Halt halt);
   bool Unavailable(std::string message);
+  bool NotApplied(const Facts& element);
   // Halts unless a choice of technique came out well.
   bool Allows(const Facts& element, const absl::Status& choice);
 
@@ -44,6 +49,9 @@ class ElementStep {
   std::vector<Facts> LookAt(const std::vector<Handle>& handles, Detail detail = Detail::kAll);
   // The observed element as it is now; halts if it is gone or something else.
   std::optional<Facts> Recognize(const ipc::v1::Node& observed);
+  // Nearest first.
+  std::vector<Handle> Ancestors(const Handle& handle);
+  std::optional<Handle> ElementAt(const Handle& within, DesktopPoint point);
   std::optional<size_t> IndexInParent(const Facts& element);
   std::optional<TextState> ReadText(const Facts& element);
   // Breadth first from `from`, those included. Goes below no match.
@@ -52,32 +60,27 @@ class ElementStep {
 
   bool Apply(const Facts& element, const Change& change);
   bool Send(const v1::Action& action);
-  // The part of the element that is on screen.
-  DesktopRect VisiblePart(const Facts& element);
-  // A point that shows the element, after scrolling it into view if need be.
-  std::optional<DesktopPoint> Aim(const Facts& element);
-  bool ClickOn(const Facts& element);
+  // If the step has halted because it may send no events, and has sent nothing at all, lets it go
+  // on with another technique and returns true.
+  bool WithdrawRefusal();
   // Ask before the moves that only lead up to typing.
   bool MayType();
   bool Press(const std::string& chord);
   bool Type(const std::string& text);
 
   // Asks until the app has caught up. False, without a halt, if it does not.
-  bool Await(const std::function<bool()>& condition);
-  // Awaits a read-back. The step is complete whatever comes of it.
-  void Verify(const std::function<bool()>& condition);
-  // The same for a fact about the element, which is then reported as it has become.
-  void VerifyThat(const Facts& element, const std::function<bool(const Facts&)>& condition);
+  bool Await(const std::function<bool()>& condition, Duration patience = kCatchUpTime);
+  // Awaits the value that was given, and reports the element as it has become. Halts if the value
+  // stays missing.
+  void ReadBack(const Facts& element, const std::function<Uptake(const Facts&)>& judge);
 
   // Names the element that the step acts on.
   void Report(const Facts& element);
+  size_t count() const { return outcome_.result.sent_count(); }
   void SetCount(size_t count) { outcome_.result.set_sent_count(count); }
 
  private:
   Instant CallDeadline() const;
-  std::vector<Handle> Ancestors(const Handle& handle);
-  // Whether a popup that the element is no part of lies over the point.
-  bool IsCovered(const Facts& element, DesktopPoint point);
 
   Accessibility& accessibility_;
   const v1::Window& target_;
@@ -85,6 +88,7 @@ class ElementStep {
   const Clock& clock_;
   std::unique_ptr<AccessibleWindow> window_;
   bool prepared_ = false;
+  bool events_refused_ = false;
   StepOutcome outcome_;
 };
 

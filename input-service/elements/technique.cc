@@ -38,7 +38,8 @@ absl::Status Cannot(absl::string_view why) { return absl::FailedPreconditionErro
 
 }  // namespace
 
-std::optional<size_t> PressAction(const Facts& element) {
+std::optional<size_t> PressAction(const Facts& element, const Habits& habits) {
+  if (habits.pressing == Pressing::kMayHang) return std::nullopt;
   // On other roles these names mean something else: "activate" is Enter in a text field.
   if (!element.HasRole({"button", "checkbox", "link", "menuitem", "menuitemcheckbox",
                         "menuitemradio", "radio", "switch", "tab"})) {
@@ -46,18 +47,20 @@ std::optional<size_t> PressAction(const Facts& element) {
   }
   for (const char* name :
        {"click", "press", "toggle", "check", "uncheck", "jump", "select", "switch", "activate"}) {
+    if (habits.toggles_silently && absl::string_view(name) == "toggle") continue;
     if (const auto index = IndexOf(element.actions, name)) return index;
   }
   return std::nullopt;
 }
 
-std::optional<size_t> ActionForClick(const v1::Click& click, const Facts& element) {
+std::optional<size_t> ActionForClick(const v1::Click& click, const Facts& element,
+                                     const Habits& habits) {
   const bool plain =
       click.button() <= v1::BUTTON_LEFT && click.count() <= 1 && click.modifiers().empty();
   // An open menu closes for a click on its item, but not always for the item's action.
   const bool in_open_menu =
       absl::StartsWith(element.role, "menuitem") && element.bounds && !element.Is(State::kHidden);
-  return plain && !in_open_menu ? PressAction(element) : std::nullopt;
+  return plain && !in_open_menu ? PressAction(element, habits) : std::nullopt;
 }
 
 absl::StatusOr<size_t> ActionNamed(const Facts& element, absl::string_view name) {
@@ -74,10 +77,14 @@ absl::StatusOr<Setting> ChooseSetting(const Facts& element) {
   if (element.Is(State::kReadonly)) return Cannot("is read-only");
   const bool editable = element.Is(State::kEditable);
   if (element.role == "gridcell" && editable) return Setting::kTypeIntoCell;
-  if (element.number && element.Can(Ability::kSetNumber)) return Setting::kNumber;
+  if (element.Can(Ability::kSetDate)) return Setting::kDate;
+  if (element.Can(Ability::kStepByKeys) || (element.number && element.Can(Ability::kSetNumber))) {
+    return Setting::kNumber;
+  }
   if (editable && element.Can(Ability::kSelectText)) return Setting::kText;
   if (element.HasRole({"combobox", "listbox"})) return Setting::kChoose;
-  return Cannot("takes no value; name a text field, slider, spin button, checkbox or dropdown");
+  return Cannot(
+      "takes no value; name a text field, date, slider, spin button, checkbox or dropdown");
 }
 
 absl::StatusOr<Writing> ChooseWriting(const Facts& element, absl::string_view text) {
@@ -133,6 +140,9 @@ absl::StatusOr<double> Stepped(const Facts& element, int direction) {
     } else {
       step = span > 1 ? std::ceil(span * kDefaultStep) : span * kDefaultStep;
     }
+  }
+  if (bounded && SameNumber(number.current, direction > 0 ? number.max : number.min)) {
+    return Cannot("is at the end of its range");
   }
   const double next = number.current + (direction * step);
   return bounded ? std::clamp(next, number.min, number.max) : next;

@@ -13,15 +13,16 @@
 namespace backseat {
 
 // The action that does what a plain click does, if the element has one.
-std::optional<size_t> PressAction(const Facts& element);
+std::optional<size_t> PressAction(const Facts& element, const Habits& habits);
 
-// The action that stands for this click. Without one, the click goes by events.
-std::optional<size_t> ActionForClick(const v1::Click& click, const Facts& element);
+// The action that can stand for this click. Without one, the click goes by events.
+std::optional<size_t> ActionForClick(const v1::Click& click, const Facts& element,
+                                     const Habits& habits = {});
 
 // Names match in any letter case.
 absl::StatusOr<size_t> ActionNamed(const Facts& element, absl::string_view name);
 
-enum class Setting : uint8_t { kToggle, kChoose, kNumber, kText, kTypeIntoCell };
+enum class Setting : uint8_t { kToggle, kChoose, kNumber, kDate, kText, kTypeIntoCell };
 absl::StatusOr<Setting> ChooseSetting(const Facts& element);
 
 enum class Writing : uint8_t { kEdit, kType };
@@ -32,7 +33,7 @@ absl::StatusOr<Writing> ChooseWriting(const Facts& element, absl::string_view te
 bool IsOn(const Facts& element);
 absl::StatusOr<bool> ParseToggle(const Facts& element, absl::string_view value);
 absl::StatusOr<double> ParseNumber(const Number& range, absl::string_view value);
-// One step up (+1) or down (-1), within the range.
+// One step up (+1) or down (-1), within the range. Fails at its end.
 absl::StatusOr<double> Stepped(const Facts& element, int direction);
 // Apps keep some numbers in single precision.
 bool SameNumber(double a, double b);

@@ -32,6 +32,13 @@ TEST(TechniqueTest, AClickOnATextFieldNeverActivatesIt) {
   EXPECT_FALSE(ActionForClick({}, {.role = "textbox", .actions = {"activate"}}));
 }
 
+TEST(TechniqueTest, AnActionThatTheAppWouldMissOrHangInStandsForNoClick) {
+  const Facts box{.role = "checkbox", .actions = {"toggle"}};
+  EXPECT_EQ(ActionForClick({}, box), 0U);
+  EXPECT_FALSE(ActionForClick({}, box, {.toggles_silently = true}));
+  EXPECT_FALSE(ActionForClick({}, box, {.pressing = Pressing::kMayHang}));
+}
+
 TEST(TechniqueTest, TextIsTypedOnlyWhereItCannotBeEdited) {
   EXPECT_EQ(ChooseWriting(Field({Ability::kSelectText, Ability::kEditText}), "a\tb").value(),
             Writing::kEdit);
@@ -58,6 +65,7 @@ TEST(TechniqueTest, AStepStaysInRangeAndIsAHundredthWhereTheAppNamesNone) {
   EXPECT_EQ(Stepped(Slider({98, 0, 100, 5}), 1).value(), 100);
   EXPECT_EQ(Stepped(Slider({50, 0, 100, 5}), -1).value(), 45);
   EXPECT_DOUBLE_EQ(Stepped(Slider({0.5, 0, 1, 0}), 1).value(), 0.51);
+  EXPECT_FALSE(Stepped(Slider({100, 0, 100, 5}), 1).ok());
   EXPECT_FALSE(Stepped({.role = "button"}, 1).ok());
 }
 

@@ -2,12 +2,18 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "common/utf8.h"
+#include "input-service/elements/pointer_actions.h"
 #include "input-service/elements/technique.h"
 
 namespace backseat {
 namespace {
+
+constexpr int kMaxParagraphs = 200;
 
 bool CheckRange(ElementStep& step, const Facts& element, TextRange range, size_t length) {
   if (range.start <= range.end && range.end <= length) return true;
@@ -16,18 +22,70 @@ bool CheckRange(ElementStep& step, const Facts& element, TextRange range, size_t
       element.Is(State::kPassword) ? "" : absl::StrCat(", which has ", length, " characters")));
 }
 
-// By a click, since asking for the focus makes apps present their window.
-bool Focus(ElementStep& step, const Facts& element) {
-  if (!step.MayType()) return false;
-  const auto has_focus = [&] {
-    const std::optional<Facts> now = step.Look(element.handle);
-    return now && now->Is(State::kFocused);
+// A rich editor keeps its text in its paragraphs, and has a mark in the place of each.
+// NOLINTNEXTLINE(misc-no-recursion): `budget` ends it.
+std::optional<std::string> WholeText(ElementStep& step, const Facts& element, int& budget) {
+  const std::optional<TextState> own = --budget < 0 ? std::nullopt : step.ReadText(element);
+  if (!own) return std::nullopt;
+  const std::vector<std::string> pieces = absl::StrSplit(own->text, "\uFFFC");
+  if (pieces.size() == 1) return own->text;
+  std::vector<Facts> inner = step.LookAt(element.children);
+  std::erase_if(inner, [](const Facts& facts) { return facts.role == "text"; });
+  if (inner.size() + 1 != pieces.size()) return std::nullopt;
+  std::string whole = pieces.front();
+  for (size_t i = 0; i < inner.size(); ++i) {
+    const std::optional<std::string> text = WholeText(step, inner[i], budget);
+    if (!text) return std::nullopt;
+    if (inner[i].HasRole({"paragraph", "generic"}) && i > 0) whole += '\n';
+    whole += *text + pieces[i + 1];
+  }
+  return whole;
+}
+
+std::optional<std::string> WholeText(ElementStep& step, const Facts& element) {
+  int budget = kMaxParagraphs;
+  return WholeText(step, element, budget);
+}
+
+// Where Enter sends a message, Shift+Enter mostly breaks the line. Halts unless it has.
+bool BreakLine(ElementStep& step, const Facts& element) {
+  const auto count_breaks = [&]() -> std::optional<size_t> {
+    const auto text = WholeText(step, step.Look(element.handle).value_or(element));
+    return text ? std::optional<size_t>(std::ranges::count(*text, '\n')) : std::nullopt;
   };
-  if (has_focus() || (step.ClickOn(element) && step.Await(has_focus))) return true;
-  return step.Fail({v1::REASON_FOCUS_CHANGED,
+  const std::optional<size_t> before = count_breaks();
+  if (!step.Press("shift+Enter")) return false;
+  if (!before || step.Await([&] { return count_breaks() > before; }, 2 * kCatchUpTime)) return true;
+  return step.Fail({v1::REASON_NOT_APPLIED,
                     absl::StrCat(Mention(element),
-                                 " did not take the focus when clicked, so nothing was typed; "
-                                 "something may cover it")});
+                                 " takes Shift+Enter for a command, not a line break; use paste, "
+                                 "or leave out the line breaks")});
+}
+
+// Tries a line break in the emptied element, where it has no message to send.
+void RehearseBreak(ElementStep& step, const Facts& element) {
+  step.Press("mod+a");
+  step.Press("Delete");
+  step.Await([&] {
+    const auto text = WholeText(step, step.Look(element.handle).value_or(element));
+    return absl::StripAsciiWhitespace(text.value_or("")).empty();
+  });
+  BreakLine(step, element);
+  step.SetCount(0);
+}
+
+void TypeLines(ElementStep& step, const Facts& element, const std::string& text, bool rehearsed) {
+  const std::vector<std::string> lines = absl::StrSplit(text, '\n');
+  size_t count = 0;
+  for (size_t i = 0; i < lines.size() && step.ok(); ++i) {
+    if (i > 0 && (i > 1 || rehearsed ? step.Press("shift+Enter") : BreakLine(step, element))) {
+      ++count;
+    }
+    step.SetCount(0);
+    if (!lines[i].empty()) step.Type(lines[i]);
+    count += step.count();
+  }
+  step.SetCount(count);
 }
 
 bool HasSelection(ElementStep& step, const Facts& element, TextRange range) {
@@ -40,6 +98,8 @@ void TypeOver(ElementStep& step, const Facts& element, TextRange range, const Te
   const size_t length = CountCharacters(before.text);
   const bool in_place = element.Is(State::kFocused) && range == before.selection;
   if (!Focus(step, element)) return;
+  const bool rehearses = range == TextRange{0, length} && absl::StrContains(text, '\n');
+  if (rehearses) RehearseBreak(step, element);
   if (range == TextRange{0, length}) {
     // Also takes in what the text leaves out, such as the paragraphs of a rich editor.
     step.Press("mod+a");
@@ -48,7 +108,7 @@ void TypeOver(ElementStep& step, const Facts& element, TextRange range, const Te
     step.Unavailable(absl::StrCat(Mention(element), " did not move its caret; nothing was typed"));
   }
   if (!text.empty()) {
-    step.Type(text);
+    TypeLines(step, element, text, rehearses);
   } else if (range.start != range.end) {
     step.Press("Delete");
   }
@@ -66,27 +126,34 @@ void Write(ElementStep& step, const Facts& element, const std::string& text,
   const TextRange range = pick(*before);
   if (!CheckRange(step, element, range, length)) return;
   expected.replace(range.start, range.end - range.start, DecodeUtf8(text));
+  const std::optional<std::string> old_text = WholeText(step, element);
 
-  if (*writing == Writing::kType) {
+  const std::string wanted = EncodeUtf8(expected);
+  if (*writing == Writing::kType && old_text == wanted && !element.Is(State::kPassword)) {
+    // The text would read back before the keys had done anything.
+    Focus(step, element);
+  } else if (*writing == Writing::kType) {
     TypeOver(step, element, range, *before, text);
   } else if (step.Apply(element, range == TextRange{0, length}
                                      ? Change(change::SetText{text})
                                      : Change(change::ReplaceText{range, text}))) {
     step.SetCount(CountCharacters(text));
   }
-  // A password cannot be read back.
-  if (element.Is(State::kPassword)) return;
-  step.VerifyThat(element, [&, wanted = EncodeUtf8(expected)](const Facts&) {
-    const std::optional<TextState> now = step.ReadText(element);
-    return now && now->text == wanted;
+  step.ReadBack(element, [&](const Facts& now) {
+    const std::optional<std::string> new_text = WholeText(step, now);
+    if (!old_text || !new_text) return Uptake::kOther;
+    if (!element.Is(State::kPassword)) return JudgeText(*old_text, wanted, *new_text);
+    // Of a password only the length can be read back.
+    return length != expected.size() && new_text == old_text ? Uptake::kMissing : Uptake::kAccepted;
   });
 }
 
 }  // namespace
 
 void SetText(ElementStep& step, const Facts& element, const std::string& text) {
-  Write(step, element, text,
-        [](const TextState& state) { return TextRange{0, CountCharacters(state.text)}; });
+  Write(step, element, text, [](const TextState& state) {
+    return TextRange{0, CountCharacters(state.text)};
+  });
 }
 
 void InsertText(ElementStep& step, const Facts& element, const v1::InsertText& insert) {
@@ -106,7 +173,11 @@ void SelectText(ElementStep& step, const Facts& element, const v1::SelectText& s
   const TextRange range{select.start(), select.has_end() ? select.end() : length};
   if (!CheckRange(step, element, range, length)) return;
   step.Apply(element, change::SelectText{range});
-  step.Verify([&] { return HasSelection(step, element, range); });
+  step.ReadBack(element, [&](const Facts&) {
+    const std::optional<TextState> now = step.ReadText(element);
+    if (now && now->selection == range) return Uptake::kExact;
+    return now && now->selection == before->selection ? Uptake::kMissing : Uptake::kOther;
+  });
 }
 
 void TypeIntoCell(ElementStep& step, const Facts& cell, const std::string& text) {
@@ -119,10 +190,11 @@ void TypeIntoCell(ElementStep& step, const Facts& cell, const std::string& text)
     step.Press("Enter");
     if (step.ok()) step.SetCount(CountCharacters(text));
   }
-  step.VerifyThat(cell, [&](const Facts& now) {
-    // A formula or a formatted number never reads back as typed, so end the wait there.
-    if (now.text != text && now.text != cell.text) step.Unavailable("the cell shows another text");
-    return now.text == text;
+  step.ReadBack(cell, [&](const Facts& now) {
+    if (now.text == text) return Uptake::kExact;
+    // A formula or a formatted number never reads back as typed, and may show what was there.
+    if (now.text != cell.text || text.starts_with('=')) return Uptake::kAccepted;
+    return JudgeText(cell.text, text, now.text);
   });
 }
 

@@ -75,7 +75,8 @@ def bench(shared):
 
 def test_a_click_presses_a_button_once_and_names_it(bench):
     step = bench.do("button", "OK", do.click)
-    assert (step.route, step.element.role, step.element.name) == ("accessibility", "button", "OK")
+    assert (step.element.role, step.element.name) == ("button", "OK")
+    assert (step.route == "accessibility") == (bench.probe.toolkit in apps.BROWSERS)
     bench.probe.wait_for("press", name="OK")
     bench.do("button", "Context", do.click)
     bench.probe.wait_for("press", name="Context")
@@ -129,6 +130,8 @@ def test_a_password_is_set_and_never_shown(bench):
     assert b"hunter2" not in result.SerializeToString() + raw.SerializeToString()
     field = find(raw, "textbox", "Password")
     assert (field.value, "password" in field.states) == ("••••••••", True)
+    # Chromium would cover the page with an offer to save it.
+    bench.do("textbox", "Password", do.set_value, "")
 
 
 def test_a_checkbox_is_toggled_only_when_it_differs(bench):

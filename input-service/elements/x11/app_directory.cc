@@ -23,6 +23,7 @@ Dialect DialectOf(const std::string& toolkit, const std::string& name) {
   if (toolkit == "Gecko") return Dialect::kFirefox;
   if (toolkit == "Qt") return Dialect::kQt;
   if (toolkit == "GTK") return Dialect::kGtk4;
+  if (toolkit == "J2SE-access-bridge") return Dialect::kSwing;
   if (name == "soffice") return Dialect::kLibreOffice;
   return toolkit == "gtk" ? Dialect::kGtk3 : Dialect::kOther;
 }

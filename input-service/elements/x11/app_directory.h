@@ -12,7 +12,16 @@
 namespace backseat::x11 {
 
 // Whose implementation of AT-SPI an app speaks.
-enum class Dialect : uint8_t { kGtk3, kGtk4, kQt, kChromium, kFirefox, kLibreOffice, kOther };
+enum class Dialect : uint8_t {
+  kGtk3,
+  kGtk4,
+  kQt,
+  kChromium,
+  kFirefox,
+  kLibreOffice,
+  kSwing,
+  kOther
+};
 
 // One app on the accessibility bus. Thread-safe.
 class App {

@@ -7,6 +7,8 @@
 #include "input-service/elements/x11/atspi_names.h"
 #include "input-service/elements/x11/changes.h"
 #include "input-service/elements/x11/describer.h"
+#include "input-service/elements/x11/element_at.h"
+#include "input-service/elements/x11/habits.h"
 #include "input-service/elements/x11/reference.h"
 
 namespace backseat::x11 {
@@ -76,23 +78,7 @@ class AtspiWindow final : public AccessibleWindow {
     return surfaces;
   }
 
-  Habits habits() const override {
-    switch (scene_.dialect) {
-      case Dialect::kGtk3:
-      case Dialect::kLibreOffice:
-        return {.choosing = Choosing::kSelectChild,
-                .closed_menus_work = !app_->identity().peer_address.empty()};
-      case Dialect::kQt:
-        return {.closed_menus_work = true};
-      case Dialect::kFirefox:
-        return {.scrolls_into_view = true, .fills_in_late = true};
-      case Dialect::kChromium:
-        return {
-            .choosing = Choosing::kInvokeOption, .scrolls_into_view = true, .fills_in_late = true};
-      default:
-        return {};
-    }
-  }
+  Habits habits() const override { return HabitsOf(app_->identity()); }
 
   absl::Status ExpectWalk(Instant deadline) override {
     if (scene_.dialect != Dialect::kGtk3) return absl::OkStatus();
@@ -140,6 +126,13 @@ class AtspiWindow final : public AccessibleWindow {
         kMatchAll, 0, kCanonicalOrder, 0, 1);
     RETURN_IF_ERROR(Checked(bus_->Finish(deadline)));
     return claims;
+  }
+
+  absl::StatusOr<std::optional<Handle>> ElementAt(const Handle& within, DesktopPoint point,
+                                                  Instant deadline) override {
+    auto found = FindElementAt(*bus_, scene_, FromHandle(within).object, point, deadline);
+    RETURN_IF_ERROR(Checked(found.status()));
+    return IsObject(*found) ? std::optional(ToHandle({*found})) : std::nullopt;
   }
 
   absl::StatusOr<TextState> ReadText(const Handle& handle, Instant deadline) override {
@@ -196,12 +189,27 @@ class AtspiWindow final : public AccessibleWindow {
       if (!top.showing) return;
       bus_->Get(top.object, atspi::kAccessible, "Name",
                 [&top](Message& name) { top.window.name = name.String(); });
+      if (scene_.dialect == Dialect::kSwing) {
+        AskRootPane(top);
+        return;
+      }
       // Firefox's first answer may be blank.
       for (int i = 0; i < (scene_.dialect == Dialect::kFirefox ? 2 : 1); ++i) {
         AskExtents(*bus_, scene_.dialect, top.object,
                    [&top](const AppRect& rect) { top.window.extents = rect; });
       }
     });
+  }
+
+  // Swing gives a window no extents, but its first child fills it.
+  void AskRootPane(Candidate& top) {
+    bus_->Call(
+        top.object, atspi::kAccessible, "GetChildAtIndex",
+        [this, &top](Message& reply) {
+          AskExtents(*bus_, scene_.dialect, reply.Object(),
+                     [&top](const AppRect& rect) { top.window.extents = rect; });
+        },
+        "i", 0);
   }
 
   // NOLINTNEXTLINE(misc-no-recursion): each call runs after the one before has returned.

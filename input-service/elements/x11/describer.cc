@@ -1,9 +1,11 @@
 #include "input-service/elements/x11/describer.h"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "common/status_macros.h"
 #include "input-service/elements/x11/atspi_names.h"
@@ -86,6 +88,11 @@ class Inquiry {
     if (facts_.role == "combobox" && !facts_.Is(State::kEditable)) {
       facts_.text = Speaks(Dialect::kQt) ? facts_.name : chosen_;
     }
+    // A page need not keep a spin button's number up with its text.
+    if (double shown = 0; facts_.number && facts_.role == "spinbutton" && IsBrowser() &&
+                          absl::SimpleAtod(facts_.text, &shown) && std::isfinite(shown)) {
+      facts_.number->current = shown;
+    }
     if (facts_.description.empty()) facts_.description = placeholder_;
     return std::move(facts_);
   }
@@ -145,6 +152,17 @@ class Inquiry {
     alive_ = true;
     RefineRole(native);
     facts_.states = StatesOf(native, facts_);
+    // Chromium calls nothing enabled that is read-only, and nothing read-only that is disabled.
+    if (Speaks(Dialect::kChromium) && facts_.Is(State::kReadonly)) {
+      facts_.states.Set(State::kDisabled, false);
+    }
+    const bool is_time =
+        Speaks(Dialect::kFirefox) && IsNative("panel") && facts_.Is(State::kEditable);
+    if (is_time || (IsBrowser() && IsNative("date editor"))) {
+      facts_.role = "group";
+      facts_.abilities.Set(Ability::kSetDate);
+      facts_.states.Set(State::kMultiline, false);
+    }
     // GTK 4 tells only of a window that it is showing.
     showing_ = native.Has(NativeState::kShowing) || Speaks(Dialect::kGtk4);
     const bool is_tab_page = Speaks(Dialect::kFirefox) && IsNative("scroll pane");
@@ -269,6 +287,7 @@ class Inquiry {
     if (has.contains(atspi::kValue) && (adjustable || facts_.HasRole({"progressbar", "meter"}))) {
       facts_.abilities.Set(Ability::kSetNumber, adjustable);
       AskNumber(bus_, object_, facts_.number.emplace());
+      if (IsBrowser() && facts_.role == "spinbutton") StepsByKeys();
     }
     if (facts_.role == "combobox" && has.contains(atspi::kSelection)) {
       AskChosen(bus_, object_, chosen_);
@@ -276,14 +295,22 @@ class Inquiry {
     // Chromium builds a page's elements once a client has asked these two things.
     const bool wakes = Speaks(Dialect::kChromium) && facts_.HasRole({"window", "document"});
     if (wakes) bus_.Call(object_, atspi::kAccessible, "GetRelationSet", [](Message&) {});
-    if (wakes || facts_.HasRole({"textbox", "region"})) {
+    if (wakes || facts_.HasRole({"textbox", "region"}) ||
+        (IsBrowser() && facts_.role == "slider")) {
       AskAttributes(bus_, object_, [this](const std::string& key, const std::string& value) {
         OnAttribute(key, value);
       });
     }
   }
 
+  // A browser takes a number for these, and tells the page nothing.
+  void StepsByKeys() {
+    facts_.abilities.Set(Ability::kSetNumber, false);
+    facts_.abilities.Set(Ability::kStepByKeys);
+  }
+
   bool NeedsText() const {
+    if (facts_.Can(Ability::kSetDate)) return false;
     if (facts_.Is(State::kEditable) || facts_.role == "textbox") return true;
     // Chromium repeats every other text in the name of a child.
     return !Speaks(Dialect::kChromium) && !facts_.HasRole({"button", "menuitem"});
@@ -291,6 +318,7 @@ class Inquiry {
 
   void OnAttribute(const std::string& key, const std::string& value) {
     if (key == "placeholder-text" || key == "placeholder") placeholder_ = value;
+    if (key == "tag" && value != "input" && facts_.role == "slider") StepsByKeys();
     if (key != "xml-roles" || !IsNative("landmark")) return;
     for (const char* landmark :
          {"banner", "complementary", "contentinfo", "form", "main", "navigation", "search"}) {

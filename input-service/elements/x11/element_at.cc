@@ -1,0 +1,78 @@
+#include "input-service/elements/x11/element_at.h"
+
+#include <cmath>
+#include <thread>
+
+#include "common/status_macros.h"
+#include "input-service/elements/x11/atspi_names.h"
+#include "input-service/elements/x11/reference.h"
+
+namespace backseat::x11 {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr int kMaxDepth = 128;
+constexpr Duration kPause = milliseconds(2);
+// For a page to begin to answer, and then for each answer.
+constexpr Duration kFirstAnswerTime = milliseconds(1500);
+constexpr Duration kAnswerTime = milliseconds(200);
+constexpr AppRect kOffThePage{-100'000, -100'000, 1, 1};
+
+absl::StatusOr<BusObject> Ask(Bus& bus, Dialect dialect, const BusObject& within, const AppRect& at,
+                              Instant deadline) {
+  BusObject found;
+  bus.Call(
+      within, atspi::kComponent, "GetAccessibleAtPoint",
+      [&](Message& reply) { found = reply.Object(); }, "iiu", static_cast<int>(std::floor(at.x)),
+      static_cast<int>(std::floor(at.y)), CoordinatesOf(dialect));
+  RETURN_IF_ERROR(bus.Finish(deadline));
+  return found;
+}
+
+// Chromium passes the question on to the page, and answers at once with the page's last answer if
+// that holds the point, or else with a guess. For a point off the page the answer is the page
+// itself, which holds every point. So whatever follows that answer is fresh.
+absl::StatusOr<BusObject> AskPage(Bus& bus, const BusObject& page, const AppRect& at,
+                                  Instant deadline) {
+  const auto ask = [&](const AppRect& where) {
+    return Ask(bus, Dialect::kChromium, page, where, deadline);
+  };
+  BusObject found;
+  Instant until = SystemClock().Now() + kFirstAnswerTime;
+  while (found != page) {
+    if (SystemClock().Now() >= until) return absl::DeadlineExceededError("the page is busy");
+    RETURN_IF_ERROR(ask(kOffThePage).status());
+    std::this_thread::sleep_for(kPause);
+    ASSIGN_OR_RETURN(found, ask(at));
+  }
+  until = SystemClock().Now() + kAnswerTime;
+  while (found == page && SystemClock().Now() < until) {
+    std::this_thread::sleep_for(kPause);
+    ASSIGN_OR_RETURN(found, ask(at));
+  }
+  return found;
+}
+
+}  // namespace
+
+absl::StatusOr<BusObject> FindElementAt(Bus& bus, const Scene& scene, const BusObject& within,
+                                        DesktopPoint point, Instant deadline) {
+  const DesktopRect pixel{point.x, point.y, 1, 1};
+  if (scene.dialect == Dialect::kChromium) {
+    const Placement in_pixels{.origin = scene.placement.origin};
+    return AskPage(bus, within, in_pixels.ToApp(pixel), deadline);
+  }
+  BusObject found = within;
+  for (int depth = 0; depth < kMaxDepth; ++depth) {
+    ASSIGN_OR_RETURN(const BusObject inner,
+                     Ask(bus, scene.dialect, found, scene.placement.ToApp(pixel), deadline));
+    if (!IsObject(inner) || inner == found) break;
+    found = inner;
+    // GTK 4 goes all the way in one call.
+    if (scene.dialect == Dialect::kGtk4) break;
+  }
+  return found;
+}
+
+}  // namespace backseat::x11

@@ -1,0 +1,100 @@
+"""Clicks on elements in desktop toolkits, judged by what the app prints."""
+
+import sys
+
+import pytest
+
+from harness import (
+    FIXTURES,
+    Desktop,
+    Person,
+    Server,
+    apps,
+    assert_completed,
+    assert_refused,
+    pb,
+    picture,
+    wait_until,
+)
+from harness import actions as do
+from harness.elements import centre, find, observe_tree, rect_of
+
+COMMANDS = {
+    "gtk3": [sys.executable, FIXTURES / "layers_gtk.py", "3"],
+    "gtk4": [sys.executable, FIXTURES / "layers_gtk.py", "4"],
+    "qt": [sys.executable, FIXTURES / "layers_qt.py"],
+    "swing": [
+        *("java", "-cp", "/usr/share/java/java-atk-wrapper.jar"),
+        "-Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper",
+        FIXTURES / "layers_swing.java",
+    ],
+}
+
+
+def layers(desktop, toolkit):
+    return apps.App(desktop, COMMANDS[toolkit], "Layers", {"GSK_RENDERER": "cairo"})
+
+
+def clicks(app):
+    return [line[6:] for line in app.output().splitlines() if line.startswith("click ")]
+
+
+def click(client, app, name, **fields):
+    seen = observe_tree(client, app, None, "Clear")
+    [element] = [e for e in seen.elements if e.name == name and e.role != "text"]
+    return client.act(seen, do.click(element), **fields)
+
+
+@pytest.mark.parametrize("toolkit", COMMANDS)
+def test_a_covered_button_is_refused_until_its_cover_has_gone(desktop, client, toolkit):
+    with layers(desktop, toolkit) as app, Person(desktop) as person:
+        refusal = assert_refused(click(client, app, "Under"), pb.REASON_ACTION_UNAVAILABLE)
+        assert "Banner" in refusal.message
+        names = ["Clear", "Banner", "Under"] + ["Eager"] * (toolkit != "swing")
+        for name in names:
+            assert_completed(click(client, app, name))
+        wait_until(lambda: clicks(app) == names, "each click")
+        person.assert_undisturbed()
+
+
+def test_without_events_a_click_is_an_action_only_if_that_tells_the_app(desktop, client):
+    session = client.call("OpenSession", defaults={"accessibility_only": True}).session.id
+    with layers(desktop, "qt") as app:
+
+        def attempt(role, name, times):
+            seen = observe_tree(client, app, role, name, session_id=session)
+            return client.act(seen, *[do.click(find(seen, role, name))] * times)
+
+        assert_refused(attempt("checkbox", "Eager", 1), pb.REASON_ACTION_UNAVAILABLE)
+        assert assert_completed(attempt("button", "Clear", 2)).steps[0].route == "accessibility"
+        wait_until(lambda: clicks(app) == ["Clear", "Clear"], "both clicks")
+
+
+def test_bounds_in_swing_are_where_the_buttons_are(desktop, client):
+    with layers(desktop, "swing") as app:
+        seen = observe_tree(client, app, "button", "Between")
+        assert rect_of(find(seen, "button", "Between")) == (0, 40, 300, 40)
+        point = centre(find(seen, "button", "Between"))
+        fields = {"delivery": pb.DELIVERY_FOREGROUND, "allow_content_change": True}
+        assert_completed(client.act(seen, do.click(*point), **fields))
+        wait_until(lambda: clicks(app) == ["Between"], "the click")
+
+
+@pytest.mark.parametrize(
+    ("window_manager", "toolkit"),
+    [("i3-tiling", "gtk3")]
+    + [pytest.param("i3", toolkit, marks=pytest.mark.long) for toolkit in apps.WITH_ELEMENTS],
+)
+def test_bounds_are_right_in_a_frame_of_unknown_size(window_manager, toolkit):
+    with (
+        Desktop(window_manager) as desktop,
+        Server(desktop) as server,
+        apps.Probe(desktop, toolkit) as probe,
+    ):
+        client = server.client()
+
+        def agree():
+            seen = observe_tree(client, probe, None, "Pad")
+            return rect_of(find(seen, None, "Pad")) == apps.find_pad(picture(seen))
+
+        wait_until(agree, "the pad's bounds to be those in the image")
