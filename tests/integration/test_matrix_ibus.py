@@ -3,6 +3,8 @@
 The table in docs/input.md must show which. BACKSEAT_WRITE_DOCS=1 rewrites it.
 """
 
+import contextlib
+
 import pytest
 
 from harness import (
@@ -15,8 +17,9 @@ from harness import (
     ibus,
     pb,
     toolkit_table,
+    wait_until,
 )
-from harness.gestures import await_pad, for_keys
+from harness.gestures import LAG, await_pad, for_keys
 
 ENGINES = {"IBus US": ibus.US, "IBus Hangul": ibus.HANGUL}
 # One for each way to reach IBus: GTK's module, Qt's, and XIM. The others are long.
@@ -71,7 +74,11 @@ def test_keys_arrive_unconverted_or_are_refused(desktop, client, column, toolkit
                 cell = toolkit_table.NEVER
             else:
                 assert_completed(result)
-                app.wait_for("chord")
+                with contextlib.suppress(TimeoutError):
+                    wait_until(
+                        lambda: app.value("Name") == text and app.events("chord"), timeout=LAG
+                    )
                 assert app.value("Name") == text
                 assert [event.chord for event in app.events("chord")] == ["ctrl+l"]
+                assert app.events("change", "chord")[-1].kind == "chord", "it overtook the text"
         toolkit_table.assert_shown(toolkit, {column: cell})
