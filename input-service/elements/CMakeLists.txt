@@ -9,8 +9,8 @@ target_compile_options(input_elements PRIVATE -Wno-missing-field-initializers)
 
 backseat_test(elements_test
   SOURCES
-    accessible_elements_test.cc date_parts_test.cc technique_test.cc tree_reader_test.cc
-    uptake_test.cc
+    accessible_elements_test.cc covers_test.cc date_parts_test.cc technique_test.cc
+    tree_reader_test.cc uptake_test.cc
   DEPS input_elements)
 if(BUILD_TESTING)
   target_compile_options(elements_test PRIVATE -Wno-missing-field-initializers)

@@ -9,12 +9,30 @@ namespace {
 
 // A page hides a control in a box this small, and draws a likeness of it nearby.
 constexpr double kTiny = 4;
+// Of a layer's area, what its children fill if they are the window's content.
+constexpr double kContentShare = 0.6;
 
 bool IsShown(const Facts& facts) {
   return facts.bounds && !facts.Is(State::kHidden) && !facts.Is(State::kOffscreen);
 }
 
 bool IsLabel(const Facts& facts) { return facts.native_role == "label"; }
+
+// An app may lay its content over all of the window, and cut the margins out for its toolbars. A
+// veil behind a prompt looks alike, but its content is small.
+bool IsMargin(ElementStep& step, const Facts& layer, DesktopPoint point) {
+  if (layer.role != "generic") return false;
+  double filled = 0;
+  for (const Facts& outline : step.LookAt({layer.handle}, Detail::kOutline)) {
+    for (const Facts& child : step.LookAt(outline.children, Detail::kPlace)) {
+      const DesktopRect bounds =
+          IsShown(child) ? child.bounds.value_or(DesktopRect{}) : DesktopRect{};
+      if (bounds.Contains(point)) return false;
+      filled += bounds.Area();
+    }
+  }
+  return filled > kContentShare * layer.bounds.value_or(DesktopRect{}).Area();
+}
 
 }  // namespace
 
@@ -78,13 +96,15 @@ std::optional<Handle> Covers::ByOrder(DesktopPoint point, size_t from, bool firs
     const auto place = std::ranges::find(siblings, own);
     if (place != siblings.end()) {
       above.insert(above.end(), std::next(place), siblings.end());
-    } else if (page_) {
+    } else if (step_.habits().layering == Layering::kAskPage) {
       // A browser leaves out what one of its dialogs blocks.
       above.insert(above.end(), siblings.begin(), siblings.end());
     }
   }
   for (const Facts& other : step_.LookAt(above, Detail::kPlace)) {
-    if (IsShown(other) && (other.bounds->Contains(point) || other.Is(State::kModal))) {
+    if (!IsShown(other)) continue;
+    if (other.Is(State::kModal)) return other.handle;
+    if (other.bounds.value_or(DesktopRect{}).Contains(point) && !IsMargin(step_, other, point)) {
       return other.handle;
     }
   }
