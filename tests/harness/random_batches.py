@@ -128,7 +128,8 @@ class RandomBatches:
         return Gesture((_call("type_text", text),), text=text)
 
     def _paste(self):
-        text = self._string()
+        # FLTK drops the spaces at the end of a pasted line.
+        text = self._string().replace(" ", "_")
         return Gesture((_call("paste", text),), text=text)
 
     def _chord(self):
