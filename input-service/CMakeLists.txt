@@ -1,10 +1,11 @@
 add_subdirectory(elements)
+add_subdirectory(keys)
 
 backseat_library(input_logic
   SOURCES
     batch.cc click_spacing.cc dispatcher.cc hand.cc key_place.cc planner.cc recovery_notes.cc
     route_choice.cc seat_turn.cc step_sender.cc target_checks.cc toolkit.cc
-  DEPS common)
+  DEPS common input_keys)
 set_target_properties(input_logic PROPERTIES UNITY_BUILD ON)
 
 add_subdirectory(ax)

@@ -36,6 +36,9 @@ class FakeElements final : public Elements {
                                  const ipc::v1::Focus& /*observed*/) override {
     return focus_halt;
   }
+  std::unique_ptr<FocusReader> FollowFocus(const v1::Window& /*window*/) override {
+    return nullptr;
+  }
   StepOutcome Perform(const v1::Window& /*window*/, const v1::Action& /*action*/,
                       const ipc::v1::Node* /*observed*/, StepContext& /*context*/) override {
     return outcome;

@@ -1,41 +1,232 @@
 #include "input-service/key_place.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "common/action_traits.h"
+#include "common/utf8.h"
 #include "input-service/target_checks.h"
 
 namespace backseat {
+namespace {
+
+// A text goes key by key at first, then word by word. Checks that take longer than they are allowed
+// become rarer, and in the end leave the control out, so that a long text meets its deadline.
+constexpr size_t kFewestSingleKeys = 3;
+constexpr Duration kTimeForSingleKeys = std::chrono::milliseconds(150);
+constexpr Duration kTimeForWords = std::chrono::seconds(3);
+constexpr Duration kTimeForWordsPerKey = std::chrono::milliseconds(1);
+constexpr Duration kTimeForControl = std::chrono::seconds(10);
+constexpr Duration kTimeForControlPerKey = std::chrono::milliseconds(4);
+
+// An app that is always at work is not waited for longer.
+constexpr Duration kPatienceForRest = std::chrono::milliseconds(300);
+// How long the focus may take to leave a field: after any step, and after one that is known for it.
+constexpr Duration kPatienceForMove = std::chrono::milliseconds(300);
+constexpr Duration kPatienceForKnownMove = std::chrono::milliseconds(1500);
+
+bool EndsLine(char32_t key) { return key == U'\t' || key == U'\n'; }
+
+std::u32string KeysOf(const std::string& text) {
+  std::u32string keys;
+  char32_t previous = 0;
+  for (const char32_t character : DecodeUtf8(text)) {
+    if (std::exchange(previous, character) == U'\r' && character == U'\n') continue;
+    keys += character == U'\r' ? U'\n' : character;
+  }
+  return keys;
+}
+
+// Some toolkits take one character as two events.
+size_t CountKeys(std::span<const Event> events) {
+  return std::ranges::count(events, true, &Event::counts);
+}
+
+// `keys` is the rest of a text. A burst ends before each key that can press a button or move the
+// focus. The last character of a line goes alone, so that a move which is seen after it is known
+// to have come after all the others.
+size_t LengthOfBurst(std::u32string_view keys, bool by_words) {
+  const size_t line = std::ranges::find_if(keys, EndsLine) - keys.begin();
+  if (line <= 1) return 1;
+  return std::min(line - 1, by_words ? keys.find(U' ', 1) : line);
+}
+
+Duration PatienceAfter(const Chord& chord) {
+  if (const auto* named = std::get_if<NamedKey>(&chord.key)) {
+    const bool edits = *named >= NamedKey::kBackspace && *named <= NamedKey::kDown;
+    return edits ? Duration() : kPatienceForMove;
+  }
+  const auto* character = std::get_if<char32_t>(&chord.key);
+  const bool is_shortcut =
+      std::ranges::any_of(chord.modifiers, [](Modifier held) { return held != Modifier::kShift; });
+  if (character == nullptr || !is_shortcut) return {};
+  const auto is_among = [&](std::u32string_view letters) {
+    return letters.find(*character) != std::u32string_view::npos;
+  };
+  // Select all, the clipboard, undo and styles; then find, replace, locations, palettes and tabs.
+  if (is_among(U"acvxyzbiu")) return {};
+  return is_among(U"fhlkpt") ? kPatienceForKnownMove : kPatienceForMove;
+}
+
+}  // namespace
+
+KeyPlace::KeyPlace(const ipc::v1::DispatchRequest& request, WindowSystem& system,
+                   Elements& elements, const HaltCheck& must_halt)
+    : request_(request),
+      system_(system),
+      elements_(elements),
+      must_halt_(must_halt),
+      control_(
+          request.target().has_window() ? elements.FollowFocus(request.target().window()) : nullptr,
+          request.focus().control().handle(), SystemClock(), must_halt) {}
 
 std::optional<Halt> KeyPlace::BeforeStep(const v1::Action& action) {
-  if (action.has_move() || std::exchange(focus_may_have_moved_, true) || !GoesToFocus(action)) {
-    return std::nullopt;
+  if (action.has_move()) return std::nullopt;
+  const bool is_first = std::exchange(step_, &action) == nullptr;
+  if (!GoesToFocus(action)) {
+    // A step into the window says that keys are meant for it, whatever has opened so far.
+    known_windows_.reset();
+    mover_ = &action;
   }
+  if (!known_windows_ && !on_display() && std::ranges::any_of(request_.actions(), GoesToFocus)) {
+    known_windows_ = system_.Look(request_.target()).value_or(TargetState{}).app_windows;
+  }
+  if (!is_first || !GoesToFocus(action)) return std::nullopt;
   const ipc::v1::Focus& observed = request_.focus();
   if (on_display()) return CheckKeyboardIsWith(observed.window_id());
   if (!observed.has_control()) return std::nullopt;
   return elements_.CheckFocus(request_.target().window(), observed);
 }
 
-std::optional<Halt> KeyPlace::BeginKeys(const v1::Action& /*keys*/) {
-  if (on_display()) keyboard_window_ = system_.FocusedWindow();
+Awaited KeyPlace::AwaitedAfter(const v1::Action& action) const {
+  Awaited awaited{std::nullopt, kPatienceForMove};
+  if (action.has_press_key()) {
+    const absl::StatusOr<Chord> chord = ParseChord(action.press_key().chord());
+    if (chord.ok()) awaited.patience = PatienceAfter(*chord);
+  }
+  if (const std::vector<ImagePoint> points = PointsOf(action); !points.empty()) {
+    awaited.point = ToDesktop(points.front(), request_.frame());
+  }
+  for (const ipc::v1::Node& node : request_.elements()) {
+    if (node.element().id() == ElementIdOf(action) && node.element().has_bounds()) {
+      awaited.point = DesktopRect::From(node.element().bounds()).Center();
+    }
+  }
+  return awaited;
+}
+
+std::optional<Halt> KeyPlace::FindControl(const v1::Action& keys) {
+  // A step on an element has seen to the focus itself.
+  if (step_ == nullptr || !GoesToFocus(*step_) || keys.has_key_up()) {
+    control_.Adopt();
+    return std::nullopt;
+  }
+  if (mover_ == nullptr) return control_.Resume();
+  // A lone space or Enter is for whatever the earlier step has reached.
+  const bool needs_field =
+      step_->has_paste() || text_.find_first_not_of(U" \t\n") != std::u32string::npos;
+  if (!needs_field) {
+    control_.Adopt();
+    return std::nullopt;
+  }
+  system_.AwaitRest(request_.target().window(), kPatienceForRest, must_halt_);
+  RETURN_IF_HALTED(CheckWindows());
+  return control_.AwaitField(AwaitedAfter(*mover_));
+}
+
+std::optional<Halt> KeyPlace::BeginKeys(const v1::Action& keys) {
+  text_ = KeysOf(keys.type_text().text());
+  sent_ = 0;
+  last_burst_ = {};
+  if (on_display()) {
+    keyboard_window_ = system_.FocusedWindow();
+    control_.Adopt();
+  } else {
+    const std::optional<Halt> moved = FindControl(keys);
+    if (!keys.has_key_up()) RETURN_IF_HALTED(CheckWindows());
+    RETURN_IF_HALTED(moved);
+  }
+  began_ = SystemClock().Now();
   return must_halt_();
 }
 
-size_t KeyPlace::BurstLength(std::span<const Event> rest) const { return rest.size(); }
+bool KeyPlace::HasTimeForWords() const {
+  return typing_time_ + (SystemClock().Now() - began_) <
+         kTimeForWords + kTimeForWordsPerKey * characters_;
+}
+
+size_t KeyPlace::BurstLength(std::span<const Event> rest) {
+  // A sink sends only as many characters as it has keycodes for.
+  for (size_t i = 0; i < last_burst_.size(); ++i) {
+    if (&last_burst_[i] != rest.data()) continue;
+    const size_t unsent = CountKeys(last_burst_.subspan(i));
+    sent_ -= unsent;
+    control_.TakeBack(unsent);
+  }
+  last_burst_ = {};
+  const size_t offered = CountKeys(rest);
+  if (sent_ >= text_.size() || offered == 0) return rest.size();
+
+  // One more than can be sent tells whether the line ends there.
+  const std::u32string_view keys = std::u32string_view(text_).substr(sent_, offered + 1);
+  const bool singly = (control_.keys_in_place() < kFewestSingleKeys && HasTimeForWords()) ||
+                      SystemClock().Now() < began_ + kTimeForSingleKeys;
+  const size_t length = singly ? 1 : LengthOfBurst(keys, HasTimeForWords());
+  while (CountKeys(last_burst_) < length) last_burst_ = rest.first(last_burst_.size() + 1);
+  control_.Add(keys.substr(0, length));
+  sent_ += length;
+  characters_ += static_cast<int64_t>(length);
+  return last_burst_.size();
+}
 
 std::optional<Halt> KeyPlace::BetweenBursts(bool may_have_opened_window) {
-  if (may_have_opened_window) system_.AwaitNewWindows();
-  if (on_display()) return CheckKeyboardIsWith(keyboard_window_);
-  const std::optional<TargetState> now = system_.Look(request_.target());
-  RETURN_IF_HALTED(CheckPresent(now));
-  if (!now || !now->blocked) return std::nullopt;
-  return Halt{v1::REASON_FOCUS_CHANGED,
-              "a modal dialog has opened over the window; observe the dialog"};
+  const Instant start = SystemClock().Now();
+  if (checking_time_ > kTimeForControl + kTimeForControlPerKey * characters_) {
+    control_.GiveUp();
+  }
+  std::optional<Halt> moved;
+  if (!text_.empty()) {
+    moved = control_.Check(sent_ < text_.size() ? text_[sent_] : 0, HasTimeForWords());
+  }
+  if (may_have_opened_window || HasTimeForWords()) system_.AwaitNewWindows();
+  const std::optional<Halt> left =
+      on_display() ? CheckKeyboardIsWith(keyboard_window_) : CheckWindows();
+  checking_time_ += SystemClock().Now() - start;
+  return left ? left : moved;
 }
 
 void KeyPlace::EndKeys(StepOutcome& step) {
-  step.result.set_focus_unchecked(!on_display() && !request_.focus().has_control());
+  const bool is_own_step = step_ != nullptr && GoesToFocus(*step_);
+  const bool is_own_text = is_own_step && !text_.empty();
+  if (is_own_text && !step.halt) step.halt = control_.Finish();
+  if (is_own_text && !step.halt && control_.verified()) {
+    step.result.set_evidence(v1::EVIDENCE_VERIFIED);
+  }
+  const uint32_t count = step.result.sent_count();
+  if (step.halt) step.result.set_sent_count(count - std::min<size_t>(control_.strayed(), count));
+
+  // The first keys of a batch are meant for a control that the observation had to name.
+  const bool unobserved = mover_ == nullptr && !has_typed_ && !request_.focus().has_control();
+  step.result.set_focus_unchecked(control_.unchecked() || unobserved);
+  has_typed_ = true;
+  typing_time_ += SystemClock().Now() - began_;
+  mover_ = is_own_text && !EndsLine(text_.back()) ? nullptr : step_;
+}
+
+std::optional<Halt> KeyPlace::CheckWindows() {
+  const std::optional<TargetState> now = system_.Look(request_.target());
+  RETURN_IF_HALTED(CheckPresent(now));
+  if (!now) return std::nullopt;
+  if (now->blocked) {
+    return Halt{v1::REASON_FOCUS_CHANGED,
+                "a modal dialog has opened over the window; observe the dialog"};
+  }
+  if (!known_windows_) known_windows_ = now->app_windows;
+  const auto is_known = [&](uint64_t id) { return std::ranges::count(*known_windows_, id) > 0; };
+  if (std::ranges::all_of(now->app_windows, is_known)) return std::nullopt;
+  return Halt{v1::REASON_FOCUS_CHANGED,
+              "the app has opened another window, which may take the keys; list the windows, and "
+              "observe the one that is meant"};
 }
 
 std::optional<Halt> KeyPlace::CheckKeyboardIsWith(uint64_t window) {

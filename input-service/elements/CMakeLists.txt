@@ -2,7 +2,7 @@ backseat_library(input_elements
   SOURCES
     accessible_elements.cc choice_actions.cc date_parts.cc element_actions.cc element_facts.cc
     element_step.cc covers.cc number_actions.cc pointer_actions.cc technique.cc text_actions.cc
-    tree_reader.cc uptake.cc
+    focus_reader.cc tree_reader.cc uptake.cc
   DEPS common)
 # Designated initializers here leave fields at their defaults on purpose.
 target_compile_options(input_elements PRIVATE -Wno-missing-field-initializers)

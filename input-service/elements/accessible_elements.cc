@@ -33,8 +33,8 @@ class AccessibleElements final : public Elements {
     ipc::v1::InspectResponse response;
     response.set_tree_version(accessibility_->TreeVersion(window.pid()));
     if (!request.tree()) {
-      const auto focus = ReadFocus(window, nullptr);
-      if (focus.ok() && *focus) *response.mutable_focus()->mutable_control() = ToNode(**focus);
+      const std::optional<Facts> focus = ReadFocus(window);
+      if (focus) *response.mutable_focus()->mutable_control() = ToNode(*focus);
       return response;
     }
     absl::StatusOr<TreeReading> reading = Read(window, request.raw());
@@ -60,17 +60,22 @@ class AccessibleElements final : public Elements {
   std::optional<Halt> CheckFocus(const v1::Window& window,
                                  const ipc::v1::Focus& observed) override {
     if (!observed.has_control()) return std::nullopt;
-    const auto focus = ReadFocus(window, &observed.control().handle());
-    if (absl::IsDeadlineExceeded(focus.status())) return ToHalt(focus.status());
-    if (absl::IsAborted(focus.status())) {
-      return Halt{v1::REASON_FOCUS_CHANGED, std::string(focus.status().message())};
+    const Handle& expected = observed.control().handle();
+    FocusReader reader(*accessibility_, window, clock_);
+    const auto found = reader.Locate(expected, kReadTime);
+    if (absl::IsDeadlineExceeded(found.status())) return ToHalt(found.status());
+    if (!found.ok()) return std::nullopt;
+    if (const std::optional<Facts>& focus = *found) {
+      if (focus->handle == expected) return std::nullopt;
+      return Halt{v1::REASON_FOCUS_CHANGED,
+                  absl::StrCat("the focus has moved to ", Mention(*focus), "; observe again")};
     }
-    // An app names no control while it takes its window for unfocused.
-    if (!focus.ok() || !*focus || (*focus)->handle == observed.control().handle()) {
-      return std::nullopt;
-    }
-    return Halt{v1::REASON_FOCUS_CHANGED,
-                absl::StrCat("the focus has moved to ", Mention(**focus), "; observe again")};
+    if (reader.IsShown(expected).value_or(true)) return std::nullopt;
+    return Halt{v1::REASON_FOCUS_CHANGED, "the control that had the focus is gone; observe again"};
+  }
+
+  std::unique_ptr<FocusReader> FollowFocus(const v1::Window& window) override {
+    return std::make_unique<FocusReader>(*accessibility_, window, clock_);
   }
 
   StepOutcome Perform(const v1::Window& window, const v1::Action& action,
@@ -115,28 +120,11 @@ class AccessibleElements final : public Elements {
     }
   }
 
-  // Looks at `expected` first, which saves the search. Aborted if that is gone.
-  absl::StatusOr<std::optional<Facts>> ReadFocus(const v1::Window& target, const Handle* expected) {
-    const Instant deadline = clock_.Now() + (expected != nullptr ? kReadTime : kFocusTime);
-    ASSIGN_OR_RETURN(const auto window, accessibility_->Open(target, deadline));
-    if (expected != nullptr) {
-      ASSIGN_OR_RETURN(auto answers, window->Describe({expected, 1}, Detail::kPlace, deadline));
-      const std::optional<Facts>& control = answers.front();
-      if (!control || control->Is(State::kHidden)) {
-        return absl::AbortedError("the control that had the focus is gone; observe again");
-      }
-      if (control->Is(State::kFocused)) return control;
-    }
-    if (const Handle last = ExchangeLastFocus(target, ""); expected == nullptr && !last.empty()) {
-      ASSIGN_OR_RETURN(auto answers, window->Describe({&last, 1}, Detail::kShown, deadline));
-      if (const std::optional<Facts>& control = answers.front(); control && ClaimsFocus(*control)) {
-        ExchangeLastFocus(target, last);
-        return control;
-      }
-    }
-    ASSIGN_OR_RETURN(std::optional<Facts> focus, FindFocus(*window, deadline));
-    // A container goes on claiming the focus when that moves inside it.
-    if (focus && focus->children.empty()) ExchangeLastFocus(target, focus->handle);
+  std::optional<Facts> ReadFocus(const v1::Window& target) {
+    FocusReader reader(*accessibility_, target, clock_);
+    std::optional<Facts> focus =
+        reader.Locate(ExchangeLastFocus(target, ""), kFocusTime).value_or(std::nullopt);
+    if (focus) ExchangeLastFocus(target, focus->handle);
     return focus;
   }
 

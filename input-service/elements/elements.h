@@ -6,6 +6,7 @@
 
 #include "backseat/ipc/v1/input.pb.h"
 #include "common/clock.h"
+#include "input-service/elements/focus_reader.h"
 #include "input-service/step_outcome.h"
 
 namespace backseat {
@@ -44,6 +45,9 @@ class Elements {
   // Halts if keys would now go to another control than the one observed.
   virtual std::optional<Halt> CheckFocus(const v1::Window& window,
                                          const ipc::v1::Focus& observed) = 0;
+  // For following the focus while keys are sent. Asks the app nothing yet. Null where no app has
+  // a tree.
+  virtual std::unique_ptr<FocusReader> FollowFocus(const v1::Window& window) = 0;
   // Runs an action for which NeedsTree is true. `observed` is the element that
   // it names, and null for a menu path.
   virtual StepOutcome Perform(const v1::Window& window, const v1::Action& action,

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string>
+
+#include "input-service/elements/accessibility.h"
+
+namespace backseat {
+
+// What a control's text shows of the characters that were typed into it.
+enum class Echo : uint8_t {
+  // They are there as typed. Of a password only the length tells.
+  kExact,
+  // Neither the text nor the caret has changed.
+  kNothing,
+  // Only their beginning is there.
+  kCutShort,
+  // In their place are characters that no mask or autocorrection would make of them.
+  kConverted,
+  // Anything else. The app may have reformatted them, or taken them for commands.
+  kOther,
+};
+
+// Characters typed into one control, with no Tab or Enter among them, and how it read back.
+class TypedText {
+ public:
+  TypedText(const Facts& control, const TextState& before);
+
+  // For a control that was first read when `typed` had gone into it. Empty unless it holds them.
+  static std::optional<TypedText> FoundIn(const Facts& control, const TextState& now,
+                                          const std::u32string& typed);
+
+  // Takes the control's latest reading. Returns whether it differs from the one before.
+  bool See(const TextState& now);
+
+  Echo Judge(std::u32string_view typed) const;
+  // How many at the end of `typed` are known not to be in the control.
+  size_t CountMissing(std::u32string_view typed) const;
+  // Whether the reading proves that `typed` did not arrive as it was sent.
+  bool ProvesFailure(std::u32string_view typed) const;
+
+  // It is an ordinary field, which is expected to show each character that it takes.
+  bool is_plain() const { return plain_; }
+  const std::u32string& text() const { return now_; }
+
+ private:
+  // What stands where the selection was. Empty if the text around that has changed too.
+  std::optional<std::u32string_view> Inserted() const;
+
+  bool plain_;
+  bool multiline_;
+  bool password_;
+  std::u32string before_;
+  TextRange replaced_;
+  std::u32string now_;
+  TextRange selection_;
+  // Some reading was no continuation of the one before it.
+  bool rewritten_ = false;
+};
+
+}  // namespace backseat

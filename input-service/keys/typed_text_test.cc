@@ -1,0 +1,73 @@
+#include "input-service/keys/typed_text.h"
+
+#include <gtest/gtest.h>
+
+#include "common/utf8.h"
+
+namespace backseat {
+namespace {
+
+Facts Field(Flags<State> states = {State::kEditable}, double height = 20) {
+  return {.role = "textbox", .bounds = DesktopRect{0, 0, 200, height}, .states = states};
+}
+
+TextState AtEnd(const std::string& text) {
+  return {text, {CountCharacters(text), CountCharacters(text)}};
+}
+
+TypedText Showing(const std::string& text, const Facts& control = Field()) {
+  TypedText typed(control, {});
+  typed.See(AtEnd(text));
+  return typed;
+}
+
+TEST(TypedTextTest, TextIsExactWhereTheSelectionWas) {
+  TypedText text(Field(), {"one two three", {4, 7}});
+  text.See({"one 2 three", {5, 5}});
+  EXPECT_EQ(text.Judge(U"2"), Echo::kExact);
+}
+
+TEST(TypedTextTest, TextThatWasThereBeforeIsNoEcho) {
+  const TypedText text(Field(), {"same", {0, 4}});
+  EXPECT_EQ(text.Judge(U"same"), Echo::kNothing);
+}
+
+TEST(TypedTextTest, ASelectedCompletionIsNoPartOfTheEcho) {
+  TypedText text(Field(), {});
+  text.See({"/usr/", {3, 5}});
+  EXPECT_EQ(text.Judge(U"/us"), Echo::kExact);
+}
+
+TEST(TypedTextTest, LostAndConvertedTextProvesFailure) {
+  EXPECT_TRUE(Showing("").ProvesFailure(U"a"));
+  EXPECT_TRUE(Showing("abc").ProvesFailure(U"abcd"));
+  EXPECT_EQ(Showing("abc").CountMissing(U"abcd"), 1U);
+  EXPECT_TRUE(Showing("你好").ProvesFailure(U"nihao "));
+  EXPECT_TRUE(Showing("ghbdtn привет").ProvesFailure(U"ghbdtn ghbdtn"));
+  EXPECT_TRUE(Showing("a\uF600").ProvesFailure(U"a😀"));
+}
+
+TEST(TypedTextTest, MasksAndCorrectionsProveNothing) {
+  EXPECT_FALSE(Showing("(555) 12").ProvesFailure(U"55512"));
+  EXPECT_FALSE(Showing("The café — “©” 🙂").ProvesFailure(U"teh cafe -- \"(c)\" :)"));
+  EXPECT_FALSE(Showing("Привет").ProvesFailure(U"привет"));
+  EXPECT_FALSE(Showing("abc").ProvesFailure(U"abc "));
+}
+
+TEST(TypedTextTest, AFieldThatClearsItselfProvesNothing) {
+  TypedText text = Showing("tag");
+  text.See({});
+  EXPECT_FALSE(text.ProvesFailure(U"tag,"));
+}
+
+TEST(TypedTextTest, SilenceProvesNothingOfPasswordsAndEditors) {
+  const Flags<State> editor = {State::kEditable, State::kMultiline};
+  EXPECT_FALSE(Showing("", Field({State::kEditable, State::kPassword})).ProvesFailure(U"secret"));
+  EXPECT_FALSE(Showing("", Field(editor, 15)).ProvesFailure(U"hidden field"));
+  EXPECT_FALSE(Showing("", Field(editor, 300)).ProvesFailure(U"yy"));
+  EXPECT_TRUE(Showing("", Field(editor, 300)).ProvesFailure(U"a sentence"));
+  EXPECT_FALSE(TypedText(Field(editor, 300), AtEnd("\uFFFC")).ProvesFailure(U"a sentence"));
+}
+
+}  // namespace
+}  // namespace backseat
