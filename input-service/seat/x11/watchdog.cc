@@ -85,12 +85,13 @@ class Watchdog {
   }
 
  private:
+  // One second of it. The service may have run for a moment unseen, so each starts afresh.
   struct Suspension {
     Instant since;
-    // When the person's devices were last seen to be free.
-    Instant free_at;
-    // A request on `plain_`, until it has been judged.
-    std::optional<unsigned> question;
+    // A request on `plain_`.
+    unsigned question = 0;
+    // At each look. Whose a grab is cannot be told, and a running batch has traps of its own.
+    bool device_grabbed = true;
   };
   struct Service {
     Process process;
@@ -166,27 +167,24 @@ class Watchdog {
   void Watch(Service& service) {
     std::optional<Suspension>& suspension = service.suspension;
     if (!IsSuspended(service.process.pid)) {
-      if (suspension && suspension->question)
-        xcb_discard_reply(plain_.get(), *suspension->question);
+      if (suspension) xcb_discard_reply(plain_.get(), suspension->question);
       suspension.reset();
       return;
     }
-    const Instant now = SystemClock().Now();
     if (!suspension) {
       Cut(service, KeyTrap::kTitle);
       FreeApps();
-      suspension = {now, now, xcb_get_input_focus(plain_.get()).sequence};
+      suspension = {SystemClock().Now(), xcb_get_input_focus(plain_.get()).sequence};
       xcb_flush(plain_.get());
     }
-    // Whose a grab is cannot be told, and a running batch has traps of its own.
-    if (!AnyDeviceIsGrabbed()) suspension->free_at = now;
-    bool burdens = now - suspension->free_at >= kCutOffAfter;
-    if (suspension->question && now - suspension->since >= kCutOffAfter) {
-      burdens |= !WasAnswered(*std::exchange(suspension->question, std::nullopt)) ||
-                 !ReadBurdens(service.notes_path).empty();
-    }
+    suspension->device_grabbed = suspension->device_grabbed && AnyDeviceIsGrabbed();
+    if (SystemClock().Now() - suspension->since < kCutOffAfter) return;
     // Nobody else can end its grabs. It exits when it wakes, and its batch's outcome is unknown.
-    if (burdens) Cut(service, std::nullopt);
+    if (!WasAnswered(suspension->question) || suspension->device_grabbed ||
+        !ReadBurdens(service.notes_path).empty()) {
+      Cut(service, std::nullopt);
+    }
+    suspension.reset();
   }
 
   bool AnyDeviceIsGrabbed() const {
