@@ -64,18 +64,16 @@ void ShowOnTop(const Connection& x, xcb_window_t window, xcb_point_t point) {
 
 // A new pointer starts in the middle of the screen. This covers that pixel, unless the person's
 // pointer is on it: a window that has one pointer is not told of a second.
-xcb_window_t CoverStartingPoint(const Connection& x) {
-  const xcb_window_t cover = CreateInputWindow(x);
+void CoverStartingPoint(const Connection& x, xcb_window_t cover) {
   const auto screen = x.Await(xcb_get_geometry_reply, xcb_get_geometry(x.get(), x.root()));
   const auto person = x.Await(xcb_input_xi_query_pointer_reply,
                               xcb_input_xi_query_pointer(x.get(), x.root(), kPersonsPointer));
-  if (!screen || !person) return cover;
+  if (!screen || !person) return;
   const xcb_point_t middle{static_cast<int16_t>(screen->width / 2),
                            static_cast<int16_t>(screen->height / 2)};
   if (person->root_x / 0x10000 != middle.x || person->root_y / 0x10000 != middle.y) {
     ShowOnTop(x, cover, middle);
   }
-  return cover;
 }
 
 void AddMasters(const Connection& x, const std::string& name, bool send_core) {
@@ -150,17 +148,18 @@ absl::StatusOr<std::unique_ptr<VirtualSeat>> VirtualSeat::Open(Events events, in
     RETURN_IF_ERROR(AwaitWatchdog(connection));
   }
 
+  // Before the grab, since the watchdog can cut only a connection that has a window.
+  const xcb_window_t cover = CreateInputWindow(connection);
   // No other client gets to act on the new pointer before it has a cursor and is parked.
   xcb_grab_server(connection.get());
-  xcb_window_t cover = XCB_NONE;
   if (!FindMasters(connection, name)) {
-    cover = CoverStartingPoint(connection);
+    CoverStartingPoint(connection, cover);
     AddMasters(connection, name, core);
   }
   const auto masters = FindMasters(connection, name);
   if (!masters) return absl::UnavailableError("the X server would not add an input device");
   std::unique_ptr<VirtualSeat> seat(new VirtualSeat(std::move(x), masters->first, masters->second));
-  if (cover != XCB_NONE) xcb_destroy_window(connection.get(), cover);
+  xcb_destroy_window(connection.get(), cover);
   xcb_ungrab_server(connection.get());
   connection.Sync();
   return seat;

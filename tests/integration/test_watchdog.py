@@ -1,5 +1,6 @@
 """The person's apps and devices go on working while the server is suspended or killed."""
 
+import contextlib
 import os
 import signal
 from pathlib import Path
@@ -101,6 +102,26 @@ def test_a_key_that_is_held_on_the_persons_keyboard_comes_up(server, app, person
     assert person.modifiers() & X.ControlMask
     signal_group(server.process, mishap)
     wait_until(lambda: not person.modifiers() & X.ControlMask, "Ctrl to come up")
+
+
+@pytest.mark.long
+def test_the_display_goes_on_when_a_service_is_suspended_while_it_has_grabbed_it(desktop, server):
+    with apps.Probe(desktop, "gtk4") as probe, Person(desktop) as person:
+        client, service = server.client(), server.pids()["input"]
+        outcome = pb.OUTCOME_COMPLETED
+        while outcome == pb.OUTCOME_COMPLETED:
+            call = client.start_act(client.observe(probe), actions.type_text("abc " * 100))
+            while not call.done():
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(service, signal.SIGSTOP)
+                    # This waits for as long as the display is grabbed.
+                    person.pointer()
+                    os.kill(service, signal.SIGCONT)
+            outcome = call.result().result.outcome
+        assert outcome == pb.OUTCOME_UNKNOWN
+        act(server, probe, actions.type_text("x"))
+        person.type("mine")
+        assert person.text() == "mine"
 
 
 def test_a_watchdog_that_is_killed_is_replaced(desktop, server):

@@ -24,7 +24,7 @@ bool GainsFromDecoy(const Process& process) {
 
 xcb_window_t FindRest(const Connection& x) {
   for (const TopLevel& window : ScanTopLevels(x)) {
-    if (window.ours && window.title == kRestTitle) return window.id;
+    if (Decoy::IsRest(window)) return window.id;
   }
   return XCB_NONE;
 }
@@ -56,6 +56,8 @@ Decoy::Decoy(const Connection& x) : x_(x) {
 Decoy::~Decoy() {
   if (!clients_.empty()) Set({}, ScanTopLevels(x_));
 }
+
+bool Decoy::IsRest(const TopLevel& window) { return window.ours && window.title == kRestTitle; }
 
 void Decoy::TakeFromAll(const Connection& x) {
   const std::set<uint16_t> ours = VirtualSeat::AllPointers(x);

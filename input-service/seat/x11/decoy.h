@@ -26,6 +26,9 @@ class Decoy {
   static void PrepareRemoval(const Connection& x);
   static void FinishRemoval(const Connection& x);
 
+  // The window where its focus rests. It must stay for as long as the decoy does.
+  static bool IsRest(const TopLevel& window);
+
   // Call when another process has used TakeFromAll.
   void NoteTaken() { clients_.clear(); }
 

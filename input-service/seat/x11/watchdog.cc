@@ -203,9 +203,8 @@ class Watchdog {
   // Closes the service's connections that have made a window: with that title, or any.
   void Cut(const Service& service, const std::optional<std::string>& title) const {
     for (const TopLevel& window : ScanTopLevels(x_)) {
-      if (window.ours && window.process == service.process && (!title || window.title == title)) {
-        xcb_kill_client(x_.get(), window.id);
-      }
+      if (!window.ours || window.process != service.process || Decoy::IsRest(window)) continue;
+      if (!title || window.title == title) xcb_kill_client(x_.get(), window.id);
     }
   }
 
