@@ -4,10 +4,13 @@ The table in docs/input.md must show which. BACKSEAT_WRITE_DOCS=1 rewrites it.
 """
 
 import contextlib
+import shutil
+from pathlib import Path
 
 import pytest
 
 from harness import (
+    FIXTURES,
     Desktop,
     Person,
     actions,
@@ -82,3 +85,20 @@ def test_keys_arrive_unconverted_or_are_refused(desktop, client, column, toolkit
                 assert [event.chord for event in app.events("chord")] == ["ctrl+l"]
                 assert app.events("change", "chord")[-1].kind == "chord", "it overtook the text"
         toolkit_table.assert_shown(toolkit, {column: cell})
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("column", ENGINES, indirect=True)
+def test_keys_reach_a_spreadsheet_unconverted(desktop, client, column):
+    path = Path(shutil.copy(FIXTURES / "matrix.fods", desktop.home))
+    with apps.calc(desktop, path) as app:
+        await_pad(client, app)
+        # Calc would capitalize a first letter.
+        keys = actions.type_text(f"A {TEXT}\n"), actions.key("ctrl+s")
+        with Person(desktop) as person:
+            with person.working():
+                result = client.act(client.observe(app), *keys, allow_content_change=True)
+                assert_completed(result)
+                wait_until(lambda: f">A {TEXT}<" in path.read_text(), "the text to be saved")
+            person.assert_undisturbed()
+    toolkit_table.assert_shown("calc", {column: toolkit_table.cell_of(result)})
