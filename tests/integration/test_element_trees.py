@@ -55,6 +55,9 @@ def test_bounds_are_where_the_pixels_are(desktop, client, toolkit, scale, own_ti
         seen = observe_tree(client, probe, "button", "OK", image={"max_edge": 500})
         assert_completed(client.act(seen, do.click(*centre(find(seen, "button", "OK")))))
         probe.wait_for("press", name="OK")
+        seen = observe_tree(client, probe, "button", "Context")
+        assert_completed(client.act(seen, do.click(find(seen, "button", "Context"))))
+        probe.wait_for("press", name="Context")
 
 
 @pytest.mark.parametrize("toolkit", ["gtk3", "gtk4"])

@@ -14,7 +14,8 @@ Habits HabitsOf(const App::Identity& app) {
       return {.choosing = has_own_line ? Choosing::kSelectChild : Choosing::kOpenAndClick,
               .layering = Layering::kLastOnTop,
               .pressing = through_atk,
-              .closed_menus_work = has_own_line,
+              // LibreOffice calls items enabled that have ceased to be, and runs them to no effect.
+              .closed_menus_work = has_own_line && app.dialect == Dialect::kGtk3,
               .closed_menus_lag = true};
     case Dialect::kGtk4:
       return {.layering = Layering::kAskWindow,

@@ -50,10 +50,10 @@ DesktopRect InsideBorder(const AppRect& extents, const DesktopRect& box) {
 // Extents that enclose the window include a frame, of which the window manager may tell nothing.
 std::optional<Placement> InUnknownFrame(const AppRect& extents, const DesktopRect& client) {
   if (extents.empty()) return std::nullopt;
-  const Placement placement{
-      .scale = std::max(1.0, std::round(4 * client.width / extents.width) / 4),
-      .size_error = 2 * kRounding};
+  Placement placement{.scale = std::max(1.0, std::round(4 * client.width / extents.width) / 4),
+                      .size_error = 2 * kRounding};
   const DesktopRect frame = placement.ToDesktop(extents);
+  placement.assumed_frame = frame.Area() - client.Area();
   const auto is_margin = [&](double margin) {
     return margin > -placement.scale && margin <= kWidestFrame * placement.scale;
   };
@@ -88,7 +88,7 @@ Placement Place(const AppRect& extents, const WindowShape& window) {
 std::optional<size_t> PickTopLevel(std::span<const AppWindow> candidates,
                                    const WindowShape& window) {
   // Lower is better. Browsers add to the title, and a title may be newer than a name.
-  using Rank = std::tuple<int, bool, double>;
+  using Rank = std::tuple<int, bool, double, double>;
   std::vector<std::pair<Rank, size_t>> ranked;
   for (size_t i = 0; i < candidates.size(); ++i) {
     const AppWindow& candidate = candidates[i];
@@ -99,8 +99,9 @@ std::optional<size_t> PickTopLevel(std::span<const AppWindow> candidates,
     const bool named = !window.title.empty() && candidate.name.starts_with(window.title);
     if (!sized && !named) continue;
     const int misses = (sized ? 0 : 1) + (placed ? 0 : 1) + (named ? 0 : 1);
-    ranked.push_back(
-        {{misses, candidate.name != window.title, placed ? placement.position_error : 0}, i});
+    ranked.push_back({{misses, candidate.name != window.title, placement.assumed_frame,
+                       placed ? placement.position_error : 0},
+                      i});
   }
   std::ranges::sort(ranked);
   if (ranked.empty() || (ranked.size() > 1 && ranked[0].first == ranked[1].first)) {

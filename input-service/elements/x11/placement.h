@@ -30,6 +30,8 @@ struct Placement {
   // In pixels: how far the extents are from fitting the window in size, and in position.
   double size_error = 0;
   double position_error = 0;
+  // The area of a frame that had to be assumed.
+  double assumed_frame = 0;
 
   DesktopRect ToDesktop(const AppRect& rect) const;
   AppRect ToApp(const DesktopRect& rect) const;

@@ -56,6 +56,12 @@ TEST(PlacementTest, OfWindowsWithOneNameTheOneInTheRightPlaceIsPicked) {
   EXPECT_EQ(PickTopLevel(windows, kFramed), 1U);
 }
 
+TEST(PlacementTest, ALargerWindowBehindIsNotTakenForAFrame) {
+  const std::vector<AppWindow> windows = {{"Notes", {150, 50, 900, 700}},
+                                          {"Notes", {200, 120, 800, 600}}};
+  EXPECT_EQ(PickTopLevel(windows, kFramed), 1U);
+}
+
 TEST(PlacementTest, WithoutPositionsTheNameDecidesAndTwinsAreNotGuessedAt) {
   std::vector<AppWindow> windows = {{"Notes 2", {0, 0, 800, 600}}, {"Notes", {0, 0, 800, 600}}};
   EXPECT_EQ(PickTopLevel(windows, kFramed), 1U);
