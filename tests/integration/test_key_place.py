@@ -49,7 +49,9 @@ class Page:
         mark = f"Scene {self.command(scene)['number']}"
         seen = observe_tree(self.client, self.app, "button", mark)
         self.act(seen, do.click(*centre(find(seen, name="First"))))
-        return wait_until(lambda: (now := self.observe()).focus.name == "First" and now, "the focus")
+        return wait_until(
+            lambda: (now := self.observe()).focus.name == "First" and now, "the focus"
+        )
 
     def observe(self):
         return self.client.observe(self.app, pb.OBSERVE_MODE_ACCESSIBILITY)
@@ -155,7 +157,9 @@ def test_a_code_goes_through_boxes_that_advance_by_themselves(page):
 
 
 def test_text_goes_on_under_a_list_of_suggestions(page):
-    assert_completed(page.act(page.show("suggestions"), do.type_text("New York City"), do.key("End")))
+    assert_completed(
+        page.act(page.show("suggestions"), do.type_text("New York City"), do.key("End"))
+    )
     assert page.values()["First"] == "New York City"
 
 
