@@ -131,6 +131,24 @@ class Spot {
   const double height_;
 };
 
+// Takes `first` and all cells that are connected to it out of `open`, a grid with an empty margin.
+std::vector<int> TakeConnected(int first, int across, std::vector<bool>& open) {
+  std::vector<int> taken;
+  const auto take = [&](int cell) {
+    if (!open[cell]) return;
+    open[cell] = false;
+    taken.push_back(cell);
+  };
+  take(first);
+  for (size_t done = 0; done != taken.size();) {
+    const int cell = taken[done++];
+    for (const int row : {cell - across, cell, cell + across}) {
+      for (const int neighbour : {row - 1, row, row + 1}) take(neighbour);
+    }
+  }
+  return taken;
+}
+
 // Two controls that lie close together make one spot. This cuts it where a row, or else a column,
 // has not changed.
 std::optional<std::pair<PixelRect, PixelRect>> Halves(const GreyPicture& before,
@@ -179,18 +197,7 @@ std::vector<PixelRect> FindSpots(const GreyPicture& before, const GreyPicture& n
   std::vector<PixelRect> spots;
   for (const int first : changed) {
     PixelRect spot;
-    for (std::vector<int> reached{first}; !reached.empty();) {
-      const int cell = reached.back();
-      reached.pop_back();
-      if (!open[cell]) continue;
-      open[cell] = false;
-      spot = spot.Union(rect_of(cell));
-      for (const int row : {cell - across, cell, cell + across}) {
-        for (const int neighbour : {row - 1, row, row + 1}) {
-          if (open[neighbour]) reached.push_back(neighbour);
-        }
-      }
-    }
+    for (const int cell : TakeConnected(first, across, open)) spot = spot.Union(rect_of(cell));
     if (!spot.empty()) spots.push_back(before.DifferenceIn(spot, now));
   }
   return spots;

@@ -43,7 +43,7 @@ def test_a_hover_or_a_focus_is_no_effect_but_a_tick_and_a_letter_are(desktop, cl
             result = client.act(
                 client.observe(probe), step, refresh=refresh, allow_content_change=True
             )
-            credited = assert_completed(result).steps[0].evidence == pb.EVIDENCE_WINDOW_CHANGED
+            credited = assert_completed(result).steps[0].evidence >= pb.EVIDENCE_WINDOW_CHANGED
             assert result.no_visible_effect != credited
             return credited
 
