@@ -89,9 +89,7 @@ def test_an_app_that_hangs_on_a_click_is_still_seen_and_gets_no_more(client, pro
     result = client.act(seen, first, actions.click(*pad))
     probe.wait_for("press", name="OK")
     assert (result.outcome, result.reason) == (pb.OUTCOME_PARTIAL, pb.REASON_APP_UNRESPONSIVE)
-    # GTK answers a call before it runs the action.
-    evidence = pb.EVIDENCE_RECEIVED if by == "element" else pb.EVIDENCE_DISPATCHED
-    assert [step.evidence for step in result.steps] == [evidence]
+    assert [(s.route, s.evidence) for s in result.steps] == [("sent_event", pb.EVIDENCE_DISPATCHED)]
 
     hung = result.observation
     assert hung.tree_problem.failure == pb.TREE_FAILURE_APP_UNRESPONSIVE
