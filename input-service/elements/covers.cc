@@ -68,6 +68,7 @@ std::optional<std::string> Covers::At(DesktopPoint point) {
       cover = ByOrder(point, 0, layering == Layering::kFirstOnTop);
       break;
   }
+  found_cover_ |= cover.has_value();
   return cover ? std::optional(Describe(*cover)) : std::nullopt;
 }
 
@@ -138,11 +139,13 @@ bool Covers::IsPartOfIt(const std::vector<Facts>& hit, size_t shared) const {
   if (shared <= 2 && !hit.empty() && IsLabel(hit.back())) return true;
   if (element.bounds && element.bounds->Area() <= kTiny) return hit.empty() || shared == 1;
   if (hit.empty() && holders.front().Can(Ability::kSetDate)) return true;
-  // For the text inside a control that is described without it, Chromium names the page.
+  // For the text inside a control that is described without it, Chromium names the page. So it
+  // does while it is slow to answer, which must not undo an earlier finding.
   const bool is_leaf = element.children.empty() && !element.HasRole({"textbox", "combobox"}) &&
                        !element.Is(State::kEditable);
   const bool asks_page = step_.habits().layering == Layering::kAskPage;
-  if (hit.empty() && is_leaf && asks_page && holders.front().role == "document") return true;
+  const bool names_page = hit.empty() && holders.front().role == "document";
+  if (names_page && is_leaf && asks_page && !found_cover_) return true;
   // What only adorns its holder takes no click of its own.
   const bool adorns =
       element.HasRole({"text", "image", "generic"}) && !element.Is(State::kFocusable);

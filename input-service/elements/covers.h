@@ -29,6 +29,7 @@ class Covers {
   std::vector<Facts> line_;
   // The outermost document among them.
   std::optional<Handle> page_;
+  bool found_cover_ = false;
 };
 
 }  // namespace backseat

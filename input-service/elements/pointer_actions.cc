@@ -11,9 +11,9 @@
 namespace backseat {
 namespace {
 
-// As shares of the element's width and height, in the order in which they are tried.
-constexpr auto kAims = std::to_array<std::pair<double, double>>(
-    {{0.5, 0.5}, {0.15, 0.5}, {0.85, 0.5}, {0.15, 0.2}, {0.85, 0.8}, {0.85, 0.2}, {0.15, 0.8}});
+// As shares of the element's width and height, tried in turn if the middle is covered.
+constexpr auto kAims =
+    std::to_array<std::pair<double, double>>({{0.15, 0.5}, {0.85, 0.5}, {0.5, 0.15}, {0.5, 0.85}});
 // A cover may be fading out, and Firefox learns what lies where only once it is asked.
 constexpr Duration kUncoverTime = std::chrono::milliseconds(600);
 

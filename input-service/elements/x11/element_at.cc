@@ -1,5 +1,6 @@
 #include "input-service/elements/x11/element_at.h"
 
+#include <algorithm>
 #include <cmath>
 #include <thread>
 
@@ -13,10 +14,11 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr int kMaxDepth = 128;
-constexpr Duration kPause = milliseconds(2);
+constexpr Duration kFirstPause = milliseconds(2);
+constexpr Duration kLongestPause = milliseconds(32);
 // For a page to begin to answer, and then for each answer.
-constexpr Duration kFirstAnswerTime = milliseconds(1500);
-constexpr Duration kAnswerTime = milliseconds(200);
+constexpr Duration kFirstAnswerTime = milliseconds(1200);
+constexpr Duration kAnswerTime = milliseconds(700);
 constexpr AppRect kOffThePage{-100'000, -100'000, 1, 1};
 
 absl::StatusOr<BusObject> Ask(Bus& bus, Dialect dialect, const BusObject& within, const AppRect& at,
@@ -38,17 +40,22 @@ absl::StatusOr<BusObject> AskPage(Bus& bus, const BusObject& page, const AppRect
   const auto ask = [&](const AppRect& where) {
     return Ask(bus, Dialect::kChromium, page, where, deadline);
   };
+  // Each question is work for a page that may be behind already.
+  auto pause = [time = kFirstPause]() mutable {
+    std::this_thread::sleep_for(time);
+    time = std::min(time * 3 / 2, kLongestPause);
+  };
   BusObject found;
   Instant until = SystemClock().Now() + kFirstAnswerTime;
   while (found != page) {
     if (SystemClock().Now() >= until) return absl::DeadlineExceededError("the page is busy");
     RETURN_IF_ERROR(ask(kOffThePage).status());
-    std::this_thread::sleep_for(kPause);
+    pause();
     ASSIGN_OR_RETURN(found, ask(at));
   }
   until = SystemClock().Now() + kAnswerTime;
   while (found == page && SystemClock().Now() < until) {
-    std::this_thread::sleep_for(kPause);
+    pause();
     ASSIGN_OR_RETURN(found, ask(at));
   }
   return found;
