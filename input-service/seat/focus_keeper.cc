@@ -103,6 +103,7 @@ uint64_t FocusKeeper::Blame(const SeatView& view, const Targets& targets,
                             const SeatWindow& window) const {
   const SeatWindow* home = view.Find(home_);
   if (home != nullptr && AreKin(view, window, *home)) return 0;
+  if (targets.contains(window.id)) return window.id;
   uint64_t of_same_app = 0;
   for (const auto& [id, target] : targets) {
     if (IsOrDescendsFrom(view, window, id)) return id;

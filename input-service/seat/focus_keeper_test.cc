@@ -59,6 +59,12 @@ TEST_F(FocusKeeperTest, TheTargetAnswersForADialogThatAnotherProcessShowsForIt) 
   EXPECT_EQ(Judge().took_focus, kTarget);
 }
 
+TEST_F(FocusKeeperTest, ADialogThatIsATargetItselfAnswersForItself) {
+  OpenInFront({kNew, kTargetsApp, kTarget});
+  const FocusKeeper::Targets both = {{kTarget, {kTargetsApp}}, {kNew, {kTargetsApp}}};
+  EXPECT_EQ(keeper_.Judge(view_, both, now_).took_focus, kNew);
+}
+
 TEST_F(FocusKeeperTest, AWindowOfAThirdAppBecomesThePersons) {
   OpenInFront({kNew, kThirdApp});
   EXPECT_FALSE(Judge().intruded());

@@ -235,11 +235,12 @@ void SeatGuard::KeepFocus(const FocusKeeper::Verdict& verdict, Instant now) {
   if (!repair_) {
     log_.GiveUp(v1::DISTURBANCE_KIND_FOCUS_TAKEN);
     log_.GiveUp(v1::DISTURBANCE_KIND_WINDOW_RAISED);
-    seat_.ReleaseKeys();
   } else if (now >= repair_->next_try) {
     seat_.Activate(verdict.home);
     repair_->next_try = now + kRetryAfter;
   }
+  // As soon as may be: the first of them is lost if the window that it waits at closes.
+  if (!repair_ || has_focus) seat_.ReleaseKeys();
 }
 
 void SeatGuard::KeepMenusAway(const FocusKeeper::Verdict& verdict, Instant now) {
