@@ -48,6 +48,7 @@ ToolkitQuirks QuirksOf(Toolkit toolkit) {
   constexpr double kAnywhere = std::numeric_limits<double>::infinity();
   switch (toolkit) {
     case Toolkit::kChromium:
+    case Toolkit::kGtk2:
     case Toolkit::kGtk3:
     case Toolkit::kMac:
     case Toolkit::kMacChromium:
@@ -66,8 +67,6 @@ ToolkitQuirks QuirksOf(Toolkit toolkit) {
       return {.shares_focus = true, .follows_xkb_state = true, .double_click_reach = 32};
     case Toolkit::kAlacritty:
       return {.needs_core_events = true, .double_click_reach = 32};
-    case Toolkit::kGtk2:
-      return {.has_widget_windows = true};
     case Toolkit::kAthena:
       return {.has_widget_windows = true, .needs_core_events = true, .double_click_reach = 32};
     case Toolkit::kTk:

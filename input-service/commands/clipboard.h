@@ -31,6 +31,8 @@ class ClipboardLoan {
 
   // When the app was last given the text, or a part of it.
   virtual std::optional<Instant> LastRead() const = 0;
+  // The app is still at work, and so may be yet to read the text for the paste itself.
+  virtual bool IsBorrowerBusy() const { return false; }
   // Otherwise that read may have been another app's, such as a clipboard manager's.
   virtual bool KnowsReader() const { return true; }
   // Lets the app have the text for up to `longest` after the end.

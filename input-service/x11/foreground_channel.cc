@@ -106,6 +106,10 @@ std::optional<Halt> ForegroundChannel::Begin(const Burst& burst, const HaltCheck
     // Once, since its key may go to another app.
     if (grabbed && !std::exchange(asked, true)) own_grab = HasOwnGrab();
   }
+  approaches_from_.reset();
+  if (QuirksOf(burst.state.toolkit).needs_approach && !HasButton(burst.down)) {
+    approaches_from_ = burst.state.bounds.Center().x;
+  }
   keyboard_.SetAside(/*locks_too=*/keys);
   return std::nullopt;
 }
@@ -189,6 +193,12 @@ std::optional<Halt> ForegroundChannel::CheckPointerReaches(const Burst& burst) c
               "another window stays on top of the point; use background delivery"};
 }
 
+void ForegroundChannel::MoveTo(xcb_point_t point) {
+  if (seat_.loan != nullptr) seat_.loan->NoteOwnMove(point);
+  FakeMotion(*seat_.x, point);
+  pointer_ = point;
+}
+
 void ForegroundChannel::Send(const Stroke& stroke) {
   const Connection& x = *seat_.x;
   const auto state = static_cast<uint16_t>(stroke.IsRelease() ? stroke.state & ~stroke.sets
@@ -197,9 +207,11 @@ void ForegroundChannel::Send(const Stroke& stroke) {
   if (!stroke.text) resting_state_ = state;
   if (!stroke.IsKey() &&
       !(pointer_ && pointer_->x == stroke.point.x && pointer_->y == stroke.point.y)) {
-    if (seat_.loan != nullptr) seat_.loan->NoteOwnMove(stroke.point);
-    FakeMotion(x, stroke.point);
-    pointer_ = stroke.point;
+    if (approaches_from_ && stroke.type == XCB_MOTION_NOTIFY) {
+      const int step = stroke.point.x > *approaches_from_ ? -1 : 1;
+      MoveTo({static_cast<int16_t>(stroke.point.x + step), stroke.point.y});
+    }
+    MoveTo(stroke.point);
   }
   // SetState has pressed or released a modifier key.
   if (stroke.type == XCB_MOTION_NOTIFY || stroke.sets != 0) return;

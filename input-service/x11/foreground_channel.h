@@ -44,6 +44,7 @@ class ForegroundChannel final : public Channel {
   void End(std::span<const Stroke> down) override;
 
  private:
+  void MoveTo(xcb_point_t point);
   void Seize();
   void LetGo();
   bool IsKeyboardGrabbed() const;
@@ -60,6 +61,8 @@ class ForegroundChannel final : public Channel {
   RealKeyboard keyboard_;
   // For each button, the one that the person's mapping turns into it.
   std::map<uint8_t, uint8_t> buttons_;
+  // If set, a move first goes one pixel short, on the side of this column.
+  std::optional<double> approaches_from_;
   // The modifiers that stay down between bursts, while anything else does.
   uint16_t resting_state_ = 0;
 

@@ -3,6 +3,8 @@
 #include <thread>
 #include <utility>
 
+#include "common/x11/owners.h"
+#include "input-service/x11/process_toolkit.h"
 #include "input-service/x11/screen_queries.h"
 #include "input-service/x11/virtual_seat.h"
 #include "input-service/x11/xkb_header.h"
@@ -34,9 +36,19 @@ XEvent PlacedEvent(uint8_t type, xcb_window_t root, xcb_window_t window, xcb_poi
 
 }  // namespace
 
-std::optional<Halt> SentEventChannel::Vet(const std::function<std::vector<Stroke>()>& /*strokes*/,
+std::optional<Halt> SentEventChannel::Vet(const std::function<std::vector<Stroke>()>& strokes,
                                           const TargetState& /*state*/) {
-  return std::nullopt;
+  const std::vector<Stroke> all = strokes();
+  const auto first = std::ranges::find_if_not(all, &Stroke::IsKey);
+  if (first == all.end()) return std::nullopt;
+  const xcb_window_t guest = ReceiverOf(first->window, first->point).window;
+  if (x_.ClientOf(guest) == x_.ClientOf(first->window)) return std::nullopt;
+  const Toolkit toolkit = ToolkitOfWindow(x_, guest, Owners(x_).Of(guest).pid);
+  if (toolkit == Toolkit::kAthena || toolkit == Toolkit::kDeclared) return std::nullopt;
+  return Halt{
+      v1::REASON_BACKGROUND_UNAVAILABLE,
+      "another program's window is embedded at this point, and no background route is known "
+      "to reach it; use auto or foreground delivery"};
 }
 
 std::optional<Halt> SentEventChannel::Begin(const Burst& burst, const HaltCheck& /*must_halt*/) {
@@ -150,17 +162,21 @@ SentEventChannel::Receiver SentEventChannel::ReceiverOf(xcb_window_t window,
   Receiver receiver{window, {}};
   for (xcb_window_t next = window; next != XCB_NONE;) {
     const auto asked = xcb_get_window_attributes(x_.get(), next);
+    const Property embedded(x_, next, "_XEMBED_INFO");
     const auto inside =
         x_.Await(xcb_translate_coordinates_reply,
                  xcb_translate_coordinates(x_.get(), x_.root(), next, point.x, point.y));
     const auto attributes = x_.Await(xcb_get_window_attributes_reply, asked);
     if (!inside || !attributes) break;
-    if (next == window || (attributes->all_event_masks & XCB_EVENT_MASK_BUTTON_PRESS) != 0) {
+    const bool listens = (attributes->all_event_masks & XCB_EVENT_MASK_BUTTON_PRESS) != 0;
+    const bool guest = x_.ClientOf(next) != x_.ClientOf(window);
+    if (next == window ||
+        (guest ? listens || embedded.exists() : listens && quirks_.has_widget_windows)) {
       receiver = {next,
                   {static_cast<int16_t>(point.x - inside->dst_x),
                    static_cast<int16_t>(point.y - inside->dst_y)}};
     }
-    next = quirks_.has_widget_windows ? inside->child : XCB_NONE;
+    next = inside->child;
   }
   return receiver;
 }

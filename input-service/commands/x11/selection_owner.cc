@@ -59,6 +59,11 @@ bool SelectionOwner::Lend(SelectionContent lent, int32_t borrower, SelectionCont
   return true;
 }
 
+bool SelectionOwner::WasAsked() {
+  const std::scoped_lock lock(mutex_);
+  return loan_ && loan_->asked;
+}
+
 std::optional<Instant> SelectionOwner::LastRead() {
   const std::scoped_lock lock(mutex_);
   return loan_ ? loan_->last_read : std::nullopt;
@@ -117,6 +122,7 @@ void SelectionOwner::Handle(const xcb_generic_event_t& event) {
 void SelectionOwner::Answer(const xcb_selection_request_event_t& request) {
   const xcb_window_t to = request.requestor;
   const bool lent = loan_ && Owners(*x_).Of(to).pid == loan_->borrower;
+  if (lent) loan_->asked = true;
   // Clients from before ICCCM name no property.
   const xcb_atom_t property = request.property == XCB_ATOM_NONE ? request.target : request.property;
   const bool converted = request.target == x_->Atom("MULTIPLE")

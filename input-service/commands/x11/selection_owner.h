@@ -29,6 +29,8 @@ class SelectionOwner {
   // changes, unless `saved_from` still is the owner.
   bool Lend(SelectionContent lent, int32_t borrower, SelectionContent saved,
             xcb_window_t saved_from);
+  // Whether the borrower has asked what there is.
+  bool WasAsked();
   // When the borrower was last sent some of it.
   std::optional<Instant> LastRead();
   // After `linger`, or a moment after its next read, the borrower gets `saved` too.
@@ -40,6 +42,7 @@ class SelectionOwner {
     int32_t borrower = 0;
     std::optional<Instant> last_read;
     std::optional<Instant> lingers_until;
+    bool asked = false;
   };
   // Content that is too large for one property, on its way in parts.
   struct Transfer {

@@ -6,8 +6,11 @@
 #include "common/status_macros.h"
 #include "common/utf8.h"
 #include "input-service/commands/clipboard.h"
+#include "input-service/commands/read_back.h"
 #include "input-service/commands/x11/selection_owner.h"
 #include "input-service/commands/x11/selection_reader.h"
+#include "input-service/commands/x11/wine_clipboard.h"
+#include "input-service/x11/process_rest.h"
 
 namespace backseat::x11 {
 namespace {
@@ -21,6 +24,10 @@ constexpr std::array kTerminalNameParts{"terminal",  "terminator", "konsole",   
                                         "alacritty", "wezterm",    "tilix",       "ghostty",
                                         "ptyxis",    "guake",      "sakura",      "roxterm",
                                         "tilda",     "yakuake",    "st-256color", "kgx"};
+
+constexpr Duration kPatienceForWine = std::chrono::seconds(2);
+// It sleeps this long between looks for our answer.
+constexpr Duration kWinePollInterval = std::chrono::milliseconds(20);
 
 SelectionContent ContentOf(const Connection& x, const std::string& text) {
   const auto typed = [](xcb_atom_t type, const std::string& bytes) {
@@ -44,16 +51,21 @@ std::string TextOf(const SelectionData& data) {
 
 class X11Loan final : public ClipboardLoan {
  public:
-  explicit X11Loan(SelectionOwner& owner) : owner_(owner) {}
+  X11Loan(SelectionOwner& owner, int32_t app) : owner_(owner), app_(app) {}
   X11Loan(const X11Loan&) = delete;
   X11Loan& operator=(const X11Loan&) = delete;
   ~X11Loan() override { owner_.EndLoan(linger_); }
 
   std::optional<Instant> LastRead() const override { return owner_.LastRead(); }
+  bool IsBorrowerBusy() const override {
+    return AwaitRest(owner_.x(), app_, Threads::kWholeFamily, Duration::zero(), NeverHalt) ==
+           Rest::kNever;
+  }
   void Linger(Duration longest) override { linger_ = longest; }
 
  private:
   SelectionOwner& owner_;
+  const int32_t app_;
   Duration linger_{};
 };
 
@@ -80,12 +92,20 @@ class X11Clipboard final : public Clipboard {
 
   absl::StatusOr<std::unique_ptr<ClipboardLoan>> Lend(const std::string& text, int32_t borrower,
                                                       const HaltCheck& must_halt) override {
+    const std::optional<int32_t> wine = WineClipboardProcess(owner_.x(), borrower);
     const xcb_window_t holder = owner_.CurrentOwner();
     ASSIGN_OR_RETURN(SelectionContent saved, reader_.ReadAll(kLargestSavedClipboard, must_halt));
-    if (!owner_.Lend(ContentOf(owner_.x(), text), borrower, std::move(saved), holder)) {
+    if (!owner_.Lend(ContentOf(owner_.x(), text), wine.value_or(borrower), std::move(saved),
+                     holder)) {
       return ClipboardOvertaken();
     }
-    return std::make_unique<X11Loan>(owner_);
+    // Wine pastes what it last heard of, and hears of it in another process.
+    if (wine && AwaitEffect(kPatienceForWine, must_halt, [this] { return owner_.WasAsked(); })) {
+      AwaitRest(owner_.x(), *wine, Threads::kWholeFamily, kPatienceForWine, must_halt);
+      SleepUnlessHalted(kWinePollInterval, must_halt);
+      AwaitRest(owner_.x(), *wine, Threads::kWholeFamily, kPatienceForWine, must_halt);
+    }
+    return std::make_unique<X11Loan>(owner_, borrower);
   }
 
   std::optional<std::string> PasteChord(const std::string& app, bool in_terminal) const override {

@@ -1,0 +1,42 @@
+#include "input-service/commands/x11/wine_clipboard.h"
+
+#include <string>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "common/files.h"
+#include "common/x11/top_levels.h"
+#include "input-service/x11/process_toolkit.h"
+
+namespace backseat::x11 {
+namespace {
+
+std::string ProcessFile(int32_t pid, const char* name) {
+  return ReadFile(absl::StrCat("/proc/", pid, "/", name)).value_or("");
+}
+
+// Empty for the default one.
+std::string WinePrefixOf(int32_t pid) {
+  const std::string variables = ProcessFile(pid, "environ");
+  for (const absl::string_view variable : absl::StrSplit(variables, '\0')) {
+    if (absl::StartsWith(variable, "WINEPREFIX=")) return std::string(variable);
+  }
+  return "";
+}
+
+}  // namespace
+
+std::optional<int32_t> WineClipboardProcess(const Connection& x, int32_t pid) {
+  if (ToolkitOf({.files = MappedFiles(pid)}) != Toolkit::kWine) return std::nullopt;
+  for (const TopLevel& window : ScanTopLevels(x)) {
+    const int32_t other = window.process.pid;
+    if (ProcessFile(other, "comm") == "explorer.exe\n" &&
+        WinePrefixOf(other) == WinePrefixOf(pid)) {
+      return other;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace backseat::x11
