@@ -18,6 +18,7 @@ struct BatchTools {
   Commands& commands;
   Hand& hand;
   SeatTurn& seat;
+  const SeatListener& listener;
   ClickSpacing& clicks;
   const HaltCheck& must_halt;
   // Lets up what other leases hold in the batch's way. That is input, so it is called only when the

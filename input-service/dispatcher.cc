@@ -27,7 +27,7 @@ Dispatcher::Dispatcher(const Clock& clock, GrantGate& gate, WindowSystem& system
 ipc::v1::DispatchResponse Dispatcher::Dispatch(const ipc::v1::DispatchRequest& request,
                                                VerifiedGrant grant,
                                                const std::function<bool()>& call_lost,
-                                               const SeatTurn::Listener& on_seat) {
+                                               const SeatListener& listener) {
   std::unique_lock lock(mutex_);
   const auto batch = running_.emplace(running_.end());
   batch->request = &request;
@@ -48,7 +48,7 @@ ipc::v1::DispatchResponse Dispatcher::Dispatch(const ipc::v1::DispatchRequest& r
     }
     return std::nullopt;
   };
-  ipc::v1::DispatchResponse response = Run(*batch, must_halt, on_seat);
+  ipc::v1::DispatchResponse response = Run(*batch, must_halt, listener);
 
   lock.lock();
   running_.erase(batch);
@@ -57,9 +57,9 @@ ipc::v1::DispatchResponse Dispatcher::Dispatch(const ipc::v1::DispatchRequest& r
 }
 
 ipc::v1::DispatchResponse Dispatcher::Run(Running& batch, const HaltCheck& must_halt,
-                                          const SeatTurn::Listener& on_seat) {
+                                          const SeatListener& listener) {
   const ipc::v1::DispatchRequest& request = *batch.request;
-  SeatTurn seat(request, system_, seat_, on_seat);
+  SeatTurn seat(request, system_, seat_, listener);
   std::optional<Halt> halt = must_halt();
   if (!halt && request.delivery() == v1::DELIVERY_FOREGROUND) halt = seat.Take(must_halt);
   if (halt) return Refusal(*halt);
@@ -69,9 +69,9 @@ ipc::v1::DispatchResponse Dispatcher::Run(Running& batch, const HaltCheck& must_
     RETURN_IF_HALTED(must_halt());
     return seat.CheckUntouched();
   };
-  ipc::v1::DispatchResponse response =
-      RunBatch(request, {system_, elements_, commands_, *hand, seat, clicks_, must_halt_or_yield,
-                         [&] { ReleaseHoldsInTheWay(request.target(), seat.taken()); }});
+  ipc::v1::DispatchResponse response = RunBatch(
+      request, {system_, elements_, commands_, *hand, seat, listener, clicks_, must_halt_or_yield,
+                [&] { ReleaseHoldsInTheWay(request.target(), seat.taken()); }});
 
   // A refusal gives the lease back, and with it the hold.
   const bool may_hold =

@@ -28,10 +28,9 @@ class Dispatcher {
              Commands& commands);
 
   // `call_lost` says that nobody waits for the answer any more.
-  ipc::v1::DispatchResponse Dispatch(
-      const ipc::v1::DispatchRequest& request, VerifiedGrant grant,
-      const std::function<bool()>& call_lost,
-      const SeatTurn::Listener& on_seat = [](bool /*taken*/) {});
+  ipc::v1::DispatchResponse Dispatch(const ipc::v1::DispatchRequest& request, VerifiedGrant grant,
+                                     const std::function<bool()>& call_lost,
+                                     const SeatListener& listener = {});
   // Also ends a batch that has yet to arrive.
   void Cancel(const std::string& dispatch_id);
   void ReleaseHold(const std::string& hold_id);
@@ -49,7 +48,7 @@ class Dispatcher {
   };
 
   ipc::v1::DispatchResponse Run(Running& batch, const HaltCheck& must_halt,
-                                const SeatTurn::Listener& on_seat);
+                                const SeatListener& listener);
   // The hand of the request's hold, or a new one.
   std::unique_ptr<Hand> TakeHand(const ipc::v1::DispatchRequest& request);
   void ReleaseHoldsInTheWay(const ipc::v1::Target& target, bool uses_seat);

@@ -75,13 +75,15 @@ class InputService final : public api::InputService::Service {
                         api::DispatchResponse* response) override {
     return host_.Handle(context, request, response, [&](VerifiedGrant grant) {
       api::DispatchRequest watched = *request;
-      const SeatTurn::Listener on_seat = [&](bool taken) {
+      const auto on_seat = [&](bool taken) {
         watched.set_delivery(taken ? v1::DELIVERY_FOREGROUND : v1::DELIVERY_BACKGROUND);
         guard_.Begin(watched);
       };
       if (request->delivery() != v1::DELIVERY_FOREGROUND) on_seat(false);
-      api::DispatchResponse report = dispatcher_.Dispatch(
-          *request, std::move(grant), [context] { return context->IsCancelled(); }, on_seat);
+      const auto on_pointer = [&](DesktopPoint point) { guard_.FollowPointer(*request, point); };
+      api::DispatchResponse report =
+          dispatcher_.Dispatch(*request, std::move(grant),
+                               [context] { return context->IsCancelled(); }, {on_seat, on_pointer});
       guard_.End(*request);
       const auto seen = guard_.Disturbances(request->dispatch_id());
       report.mutable_disturbances()->Add(seen.begin(), seen.end());

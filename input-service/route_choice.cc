@@ -27,6 +27,7 @@ ProvenRoutes RoutesOf(Toolkit toolkit) {
     case Toolkit::kTk:
     case Toolkit::kGtk2:
     case Toolkit::kFltk:
+    case Toolkit::kGlfw:
     case Toolkit::kKitty:
     case Toolkit::kDeclared:
       return {kSentEvent, kSentEvent, kSentEvent, kSentEvent};
@@ -45,9 +46,7 @@ ProvenRoutes RoutesOf(Toolkit toolkit) {
     // It grabs the pointer at a press, and then lets up the keys that are not really down.
     case Toolkit::kSdl:
       return {kSentEvent, kSentEvent, kSentEvent, kSentEvent, /*buttons_take_keys=*/false};
-    // It asks the server where the pointer is.
-    case Toolkit::kGlfw:
-      return {{}, {}, {}, kSentEvent};
+    // It drops a click unless a real pointer is in its text.
     case Toolkit::kEmacs:
       return {{}, {}, kSentEvent, kSentEvent};
     // These two know of no modifier, and of no key, while they lack the real focus.

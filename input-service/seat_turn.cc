@@ -28,7 +28,7 @@ std::optional<Halt> SeatTurn::Take(const HaltCheck& must_halt) {
     turn_.unlock();
     return halt;
   }
-  listener_(true);
+  listener_.seat(true);
   return std::nullopt;
 }
 
@@ -62,7 +62,7 @@ std::optional<Halt> SeatTurn::CheckUntouched() {
 std::optional<v1::Disturbance> SeatTurn::GiveBack() {
   if (!loan_) return std::nullopt;
   const bool has_focus = std::exchange(loan_, nullptr)->End();
-  listener_(false);
+  listener_.seat(false);
   if (has_focus) return std::nullopt;
   v1::Disturbance disturbance;
   disturbance.set_kind(v1::DISTURBANCE_KIND_FOCUS_TAKEN);

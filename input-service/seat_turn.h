@@ -14,15 +14,19 @@ namespace backseat {
 // Whether the batch, once it has the real devices, need not give them back.
 bool KeepsSeat(const ipc::v1::DispatchRequest& request);
 
+// Is told what a batch does that bears on the person's seat.
+struct SeatListener {
+  std::function<void(bool taken)> seat = [](bool /*taken*/) {};
+  // Before pointer events in the background.
+  std::function<void(DesktopPoint)> pointer = [](DesktopPoint /*point*/) {};
+};
+
 // One batch's turn at the real pointer and keyboard, which it takes outright or borrows.
 class SeatTurn {
  public:
-  // Is told when the seat has been taken, and when it has been given back.
-  using Listener = std::function<void(bool taken)>;
-
   // All outlive this. `turns` is shared by all batches.
   SeatTurn(const ipc::v1::DispatchRequest& request, WindowSystem& system, std::timed_mutex& turns,
-           const Listener& listener)
+           const SeatListener& listener)
       : request_(request), system_(system), turn_(turns, std::defer_lock), listener_(listener) {}
 
   bool taken() const { return turn_.owns_lock(); }
@@ -39,7 +43,7 @@ class SeatTurn {
   const ipc::v1::DispatchRequest& request_;
   WindowSystem& system_;
   std::unique_lock<std::timed_mutex> turn_;
-  const Listener& listener_;
+  const SeatListener& listener_;
   std::unique_ptr<SeatLoan> loan_;
 };
 

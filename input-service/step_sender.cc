@@ -172,6 +172,10 @@ std::optional<Halt> StepSender::Play(const Course& course, bool types, StepOutco
     if (is_typing) burst = burst.first(keys_.BurstLength(burst));
     const size_t offered = burst.size();
     if (step.sent == Sent::kNothing) tools_.clear_the_way();
+    if (burst.back().IsPointer() && course.route != Route::kForeground &&
+        QuirksOf(state_.toolkit).asks_for_pointer) {
+      tools_.listener.pointer(burst.back().point);
+    }
     const std::optional<Halt> halt =
         tools_.hand.Send(course.route, burst, state_, tools_.must_halt);
     if (const size_t done = offered - burst.size(); done > 0) {

@@ -48,15 +48,16 @@ ToolkitQuirks QuirksOf(Toolkit toolkit) {
   constexpr double kAnywhere = std::numeric_limits<double>::infinity();
   switch (toolkit) {
     case Toolkit::kChromium:
-    case Toolkit::kGtk2:
-    case Toolkit::kGtk3:
     case Toolkit::kMac:
     case Toolkit::kMacChromium:
+      return {.asks_for_pointer = false};
+    case Toolkit::kGtk2:
+    case Toolkit::kGtk3:
       return {};
     case Toolkit::kGtk4:
-      return {.heeds_sent_focus = false};
+      return {.heeds_sent_focus = false, .asks_for_pointer = false};
     case Toolkit::kDeclared:
-      return {.has_widget_windows = true, .double_click_reach = 0};
+      return {.asks_for_pointer = false, .has_widget_windows = true, .double_click_reach = 0};
     case Toolkit::kFirefox:
     case Toolkit::kLibreOffice:
     case Toolkit::kQt:

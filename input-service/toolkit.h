@@ -41,6 +41,8 @@ struct ToolkitQuirks {
   bool shares_focus = false;
   // It is to be told that a window has the focus before that gets events.
   bool heeds_sent_focus = true;
+  // It may ask the server where the pointer is, or grab the one that the server names.
+  bool asks_for_pointer = true;
   // It makes a window of each widget, and passes no events down to them.
   bool has_widget_windows = false;
   // It follows the modifier keys themselves, and not the state that each event carries.

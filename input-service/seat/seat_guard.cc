@@ -81,14 +81,27 @@ void SeatGuard::Begin(const ipc::v1::DispatchRequest& request) {
   seat_.Wake();
 }
 
+void SeatGuard::FollowPointer(const ipc::v1::DispatchRequest& request, DesktopPoint point) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = watches_.find(request.target().window().id());
+  // A menu would take the stand-in's moves for a hand's.
+  if (found == watches_.end() || found->second.has_popup) return;
+  // An app that holds the person's devices must let go of the same ones.
+  if (!found->second.pointer && (view_.pointer_grabbed || view_.keyboard_grabbed)) return;
+  if (std::exchange(found->second.pointer, point) != point) Keep(clock_.Now());
+}
+
 void SeatGuard::End(const ipc::v1::DispatchRequest& request) {
   const std::scoped_lock lock(mutex_);
+  bool pointed = false;
   for (auto& [target, watch] : watches_) {
     if (watch.dispatch_id != request.dispatch_id()) continue;
     watch.idle_since = clock_.Now();
     // A grab may begin and end without any news.
     if (watch.presses || view_.pointer_grabbed) Look();
+    pointed |= std::exchange(watch.pointer, std::nullopt).has_value();
   }
+  if (pointed) Keep(clock_.Now());
   seat_.Wake();
 }
 
@@ -259,19 +272,21 @@ void SeatGuard::KeepMenusAway(const FocusKeeper::Verdict& verdict, Instant now) 
   seat_.Tuck(covered, verdict.home);
 
   std::set<uint64_t> diverted;
-  std::optional<DesktopPoint> menu_point;
+  std::optional<DesktopPoint> stand_in;
   for (auto& [target, watch] : watches_) {
     const bool had_popup =
         std::exchange(watch.has_popup, std::ranges::count(std::views::values(menus), target) > 0);
     if (had_popup && watch.idle_since) watch.idle_since = now;
     const bool may_grab = !watch.idle_since || now < *watch.idle_since + kDivertAfterBatch;
-    if (!may_grab || watch.counts || (home != nullptr && home->app == watch.app)) continue;
+    const bool shared = home != nullptr && home->app == watch.app;
+    if (!may_grab || watch.counts || (shared && !watch.pointer)) continue;
     diverted.insert(target);
     if (watch.has_popup && watch.idle_since) watch.menu_point.reset();
-    if (watch.menu_point) menu_point = watch.menu_point;
+    if (watch.menu_point && !stand_in) stand_in = watch.menu_point;
+    if (watch.pointer) stand_in = watch.pointer;
   }
   seat_.DivertGrabs(diverted);
-  seat_.PlaceStandIn(menu_point);
+  seat_.PlaceStandIn(stand_in);
   KeepDevices(menus, now);
 }
 

@@ -28,6 +28,9 @@ class SeatGuard {
   // Call these before a batch's first event and after its last.
   void Begin(const ipc::v1::DispatchRequest& request);
   void End(const ipc::v1::DispatchRequest& request);
+  // Call before a running batch's pointer events. Apps ask where the pointer is, and grab it at a
+  // press, so until the batch ends the app finds the stand-in at `point`.
+  void FollowPointer(const ipc::v1::DispatchRequest& request, DesktopPoint point);
   // For a running batch that has no target: watches every window, now and later, of the processes
   // that `counts` is true of.
   void WatchApps(const std::string& dispatch_id, std::function<bool(int32_t pid)> counts);
@@ -47,6 +50,8 @@ class SeatGuard {
     bool presses = false;
     // Where it asks for a context menu, until one has opened.
     std::optional<DesktopPoint> menu_point;
+    // Where that batch has the pointer, while it runs.
+    std::optional<DesktopPoint> pointer = {};
     // Set for a watch from WatchApps, whose target is no window.
     std::function<bool(int32_t pid)> counts = nullptr;
 

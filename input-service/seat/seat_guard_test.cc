@@ -314,6 +314,17 @@ TEST_F(SeatGuardTest, TheStandInIsAtARightClickUntilItsMenuHasOpened) {
   EXPECT_FALSE(desk_.stand_in);
 }
 
+TEST_F(SeatGuardTest, TheStandInFollowsThePointerUntilTheBatchEnds) {
+  ipc::v1::DispatchRequest request;
+  request.set_delivery(v1::DELIVERY_BACKGROUND);
+  request.mutable_target()->mutable_window()->set_id(kTarget);
+  guard_.Begin(request);
+  guard_.FollowPointer(request, {20, 30});
+  EXPECT_EQ(desk_.stand_in, (DesktopPoint{20, 30}));
+  guard_.End(request);
+  EXPECT_FALSE(desk_.stand_in);
+}
+
 TEST_F(SeatGuardTest, AMenusGrabIsEndedAndReported) {
   Act();
   desk_.Open(kMenu);

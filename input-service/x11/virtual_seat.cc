@@ -171,6 +171,7 @@ VirtualSeat::VirtualSeat(std::unique_ptr<Connection> x, uint16_t pointer, uint16
       keyboard_(keyboard),
       blank_(CreateBlankCursor(*x_)),
       parking_(CreateInputWindow(*x_)),
+      other_parking_(CreateInputWindow(*x_)),
       never_shown_(CreateInputWindow(*x_)) {
   // Without a cursor of its own on the root, the pointer can crash the X server.
   xcb_input_xi_change_cursor(x_->get(), x_->root(), blank_, pointer_);
@@ -215,9 +216,11 @@ void VirtualSeat::Park() {
   if (lasting != XCB_NONE) xcb_unmap_window(x_->get(), parking_);
 }
 
+// From one window of ours to another, so that it is never in anybody else's, nor anywhere between.
 void VirtualSeat::ParkAt(xcb_point_t point) {
-  Park();
+  std::swap(parking_, other_parking_);
   MoveOnto(parking_, point);
+  xcb_unmap_window(x_->get(), other_parking_);
 }
 
 void VirtualSeat::MoveOnto(xcb_window_t window, xcb_point_t point) {

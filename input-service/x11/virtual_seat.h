@@ -76,7 +76,8 @@ class VirtualSeat {
   const uint16_t pointer_;
   const uint16_t keyboard_;
   const xcb_cursor_t blank_;
-  const xcb_window_t parking_;
+  xcb_window_t parking_;
+  xcb_window_t other_parking_;
   const xcb_window_t never_shown_;
   // The child of the root that the pointer was last moved into.
   xcb_window_t frame_ = XCB_NONE;

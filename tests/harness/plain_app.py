@@ -138,7 +138,10 @@ class PlainApp(PlainWindow):
             return json.loads(read_line(self.process.stdout, "the plain app"))
 
     def open_window(self, **options):
-        """Takes title, rect, colour, kind, owner, modal, override_redirect and ping."""
+        """Takes title, rect, colour, kind, owner, modal, override_redirect, ping and known.
+
+        With known=False it does not say that it takes sent events.
+        """
         window = PlainWindow(self, self.ask("open_window", **options))
         window.map()
         return window

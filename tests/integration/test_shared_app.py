@@ -1,0 +1,75 @@
+"""The person and the agent work in one app, and their keys never cross."""
+
+import pytest
+
+from harness import actions, assert_completed, pb, wait_until
+from harness.editors import Editors
+
+TEXT = "AGENT" * 60
+
+
+@pytest.fixture(params=["qt", "tk", "firefox", "chromium"])
+def editors(request, desktop, client):
+    with Editors(desktop, client, request.param) as editors:
+        yield editors
+
+
+def go_to(person, client, window):
+    person.pick(window)
+    bounds = client.observe(window).window.bounds
+    person.move(int(bounds.x + bounds.width / 2), int(bounds.y + bounds.height * 0.8))
+    person.click()
+
+
+def test_each_keeps_their_own_text_in_two_windows(client, editors, person):
+    go_to(person, client, editors.person)
+    wait_until(lambda: person.type("x") or editors.text("person"), "the person's first key")
+    person.type("y")
+    wait_until(lambda: editors.text("person").endswith("y"), "the person's keys so far")
+    before, person.typed = editors.text("person"), ""
+
+    def act(*steps):
+        seen = client.observe(editors.agent)
+        assert_completed(client.act(seen, *steps, allow_content_change=True))
+        return seen.window.bounds
+
+    bounds = act(actions.wait(0))
+    with person.working(interval=0.01):
+        act(actions.click(bounds.width / 2, bounds.height * 0.8))
+        act(actions.type_text(TEXT))
+    # They leave and come back, and the agent goes on in between.
+    person.pick(person.window.id)
+    act(actions.type_text("!"))
+    go_to(person, client, editors.person)
+    act(actions.type_text("?"))
+    person.type("end")
+
+    wait_until(lambda: editors.text("person").endswith("end"), "the person's last keys")
+    wait_until(lambda: editors.text("agent").endswith("?"), "the agent's last key")
+    assert editors.text("agent") == TEXT + "!?"
+    assert editors.text("person") == before + person.typed
+
+
+def test_text_does_not_follow_the_person_into_their_window(desktop, client, person):
+    with Editors(desktop, client, "qt") as editors:
+        person.take_seat()
+        long_text = "AGENT\n" * 400
+        running = client.start_act(client.observe(editors.agent), actions.type_text(long_text))
+        wait_until(lambda: editors.text("agent"), "the text to begin", longest_pause=0.005)
+        go_to(person, client, editors.person)
+        person.type("mine")
+        assert_completed(running.result().result)
+        wait_until(lambda: editors.text("agent") == long_text, "the agent's text")
+        wait_until(lambda: editors.text("person") == "mine", "the person's text")
+
+
+def test_text_stops_when_the_person_types_in_the_same_window(desktop, client, person):
+    with Editors(desktop, client, "tk") as editors:
+        person.pick(editors.agent)
+        running = client.start_act(client.observe(editors.agent), actions.type_text("A\n" * 20_000))
+        wait_until(lambda: editors.text("agent"), "the text to begin")
+        person.type("x")
+        result = running.result().result
+        assert (result.outcome, result.reason) == (pb.OUTCOME_PARTIAL, pb.REASON_PERSON_ACTIVE)
+        sent = result.steps[0].sent_count
+        wait_until(lambda: len(editors.text("agent")) == sent + 1, "what was counted")
