@@ -44,6 +44,10 @@ bool Hand::IsIdle(const Event& event) const {
   return (presses || event.IsRelease()) && presses == (FindDown(event) != down_.end());
 }
 
+bool Hand::HoldsButton() const {
+  return std::ranges::any_of(down_, &Event::IsPointer, &Down::press);
+}
+
 bool Hand::HoldsKey() const { return std::ranges::any_of(down_, &Event::IsKey, &Down::press); }
 
 ModifierSet Hand::held_modifiers() const {

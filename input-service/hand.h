@@ -24,6 +24,7 @@ class Hand {
   bool holding() const { return !down_.empty(); }
   bool HoldsBy(Route route) const;
   bool HoldsKey() const;
+  bool HoldsButton() const;
   ModifierSet held_modifiers() const;
   // Absent until a pointer event was sent.
   std::optional<DesktopPoint> pointer() const { return pointer_; }

@@ -145,6 +145,16 @@ std::optional<Halt> StepSender::Send(const v1::Action& action, const Course& cou
   return step.halt;
 }
 
+// A virtual pointer and a drop need the very point for themselves, so it then keeps one unit off.
+DesktopPoint StepSender::PlaceForStandIn(Route route, const Event& event) const {
+  const bool may_drop = tools_.hand.HoldsButton() && event.kind == Event::Kind::kMove &&
+                        QuirksOf(state_.toolkit).drags_and_drops;
+  if (route == Route::kSentEvent && !may_drop) return event.point;
+  const DesktopPoint middle = state_.bounds.Center();
+  return {event.point.x + (event.point.x > middle.x ? -1 : 1),
+          event.point.y + (event.point.y > middle.y ? -1 : 1)};
+}
+
 std::optional<Halt> StepSender::Play(const Course& course, bool types, StepOutcome& step) {
   const auto count = [&step](std::span<const Event> done) {
     const auto more = static_cast<uint32_t>(std::ranges::count(done, true, &Event::counts));
@@ -174,7 +184,7 @@ std::optional<Halt> StepSender::Play(const Course& course, bool types, StepOutco
     if (step.sent == Sent::kNothing) tools_.clear_the_way();
     if (burst.back().IsPointer() && course.route != Route::kForeground &&
         QuirksOf(state_.toolkit).asks_for_pointer) {
-      tools_.listener.pointer(burst.back().point);
+      tools_.listener.pointer(PlaceForStandIn(course.route, burst.back()));
     }
     const std::optional<Halt> halt =
         tools_.hand.Send(course.route, burst, state_, tools_.must_halt);

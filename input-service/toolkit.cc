@@ -1,6 +1,8 @@
 #include "input-service/toolkit.h"
 
+#include <algorithm>
 #include <array>
+#include <initializer_list>
 #include <limits>
 
 #include "absl/strings/match.h"
@@ -45,63 +47,33 @@ bool Fits(Has has, bool fact) { return has == Has::kEither || (has == Has::kYes)
 }  // namespace
 
 ToolkitQuirks QuirksOf(Toolkit toolkit) {
-  constexpr double kAnywhere = std::numeric_limits<double>::infinity();
-  switch (toolkit) {
-    case Toolkit::kChromium:
-    case Toolkit::kMac:
-    case Toolkit::kMacChromium:
-      return {.asks_for_pointer = false};
-    case Toolkit::kGtk2:
-    case Toolkit::kGtk3:
-      return {};
-    case Toolkit::kGtk4:
-      return {.heeds_sent_focus = false, .asks_for_pointer = false};
-    case Toolkit::kDeclared:
-      return {.asks_for_pointer = false, .has_widget_windows = true, .double_click_reach = 0};
-    case Toolkit::kFirefox:
-    case Toolkit::kLibreOffice:
-    case Toolkit::kQt:
-      return {.shares_focus = true};
-    case Toolkit::kEmacs:
-      return {.shares_focus = true, .has_widget_windows = true};
-    case Toolkit::kKitty:
-      return {.shares_focus = true, .follows_xkb_state = true, .double_click_reach = 32};
-    case Toolkit::kAlacritty:
-      return {.needs_core_events = true, .double_click_reach = 32};
-    case Toolkit::kAthena:
-      return {.has_widget_windows = true, .needs_core_events = true, .double_click_reach = 32};
-    case Toolkit::kTk:
-    case Toolkit::kFltk:
-      return {.shares_focus = true, .has_widget_windows = true, .answers_selections = true};
-    case Toolkit::kSwing:
-      return {.shares_focus = true,
-              .has_widget_windows = true,
-              .needs_core_events = true,
-              .cuts_characters = true,
-              .event_thread = "AWT-XAWT"};
-    case Toolkit::kWine:
-      return {.shares_focus = true,
-              .follows_modifier_keys = true,
-              .needs_core_events = true,
-              .drops_spare_keys = true};
-    case Toolkit::kSdl:
-    case Toolkit::kGlfw:
-      return {.polls = true,
-              .shares_focus = true,
-              .follows_modifier_keys = true,
-              .needs_core_events = true,
-              .needs_approach = true,
-              .double_click_reach = 32};
-    case Toolkit::kUnknown:
-      break;
-  }
-  return {.polls = true,
-          .shares_focus = true,
-          .has_widget_windows = true,
-          .follows_modifier_keys = true,
-          .needs_core_events = true,
-          .needs_approach = true,
-          .double_click_reach = kAnywhere};
+  using enum Toolkit;
+  const auto is = [toolkit](std::initializer_list<Toolkit> some) {
+    return std::ranges::count(some, toolkit) > 0;
+  };
+  // An unknown toolkit is taken to have each quirk that it does no harm to allow for.
+  ToolkitQuirks quirks{
+      .polls = is({kSdl, kGlfw, kUnknown}),
+      .shares_focus = is({kFirefox, kLibreOffice, kQt, kTk, kFltk, kSwing, kSdl, kGlfw, kKitty,
+                          kEmacs, kWine, kUnknown}),
+      .heeds_sent_focus = !is({kGtk4}),
+      .asks_for_pointer = !is({kChromium, kGtk4, kMac, kMacChromium, kDeclared}),
+      .drags_and_drops = !is({kSdl, kGlfw}),
+      .has_widget_windows = is({kAthena, kTk, kFltk, kSwing, kEmacs, kDeclared, kUnknown}),
+      .follows_modifier_keys = is({kSdl, kGlfw, kWine, kUnknown}),
+      .follows_xkb_state = is({kKitty}),
+      .needs_core_events = is({kAthena, kSwing, kSdl, kGlfw, kAlacritty, kWine, kUnknown}),
+      .answers_selections = is({kTk, kFltk}),
+      .cuts_characters = is({kSwing}),
+      .uses_xim =
+          !is({kChromium, kFirefox, kLibreOffice, kGtk2, kGtk3, kGtk4, kQt, kKitty, kEmacs}),
+      .drops_spare_keys = is({kWine}),
+      .needs_approach = is({kSdl, kUnknown}),
+      .event_thread = is({kSwing}) ? "AWT-XAWT" : nullptr};
+  if (is({kAthena, kSdl, kGlfw, kKitty, kAlacritty})) quirks.double_click_reach = 32;
+  if (is({kUnknown})) quirks.double_click_reach = std::numeric_limits<double>::infinity();
+  if (is({kDeclared})) quirks.double_click_reach = 0;
+  return quirks;
 }
 
 Toolkit ToolkitOf(const ToolkitSigns& signs) {

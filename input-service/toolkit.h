@@ -43,6 +43,8 @@ struct ToolkitQuirks {
   bool heeds_sent_focus = true;
   // It may ask the server where the pointer is, or grab the one that the server names.
   bool asks_for_pointer = true;
+  // It may start drag and drop, and then asks the server what lies under the pointer.
+  bool drags_and_drops = true;
   // It makes a window of each widget, and passes no events down to them.
   bool has_widget_windows = false;
   // It follows the modifier keys themselves, and not the state that each event carries.
@@ -55,6 +57,8 @@ struct ToolkitQuirks {
   bool answers_selections = false;
   // It keeps only 16 bits of a typed character, so a greater one is typed as a surrogate pair.
   bool cuts_characters = false;
+  // It reaches an input method by XIM, which garbles Latin letters that come by spare keys.
+  bool uses_xim = false;
   // It drops the keys that it finds in no layout of its own.
   bool drops_spare_keys = false;
   // It drops a move to the very point where the pointer entered, and does not note that point.

@@ -20,6 +20,8 @@ using std::chrono::milliseconds;
 constexpr Duration kPatienceForSpares = std::chrono::seconds(5);
 // A busy app may never go idle. Waiting longer pays only where a keycode is about to change.
 constexpr Duration kIdlePatience = milliseconds(50);
+// For a whole burst, of which an app may take one key a frame.
+constexpr Duration kPatienceForInputMethod = std::chrono::seconds(5);
 constexpr Duration kPatienceForDebt = milliseconds(200);
 // Added to a character, it makes its keysym.
 constexpr xcb_keysym_t kUnicodeKeysyms = 0x1000000;
@@ -48,6 +50,11 @@ bool TypesCharacter(const Event& event) {
   return NeedsKeycode(event) && std::holds_alternative<char32_t>(event.key) &&
          !event.modifiers.Has(Modifier::kControl) && !event.modifiers.Has(Modifier::kAlt) &&
          !event.modifiers.Has(Modifier::kCommand);
+}
+
+bool WouldConvert(const InputMethod& method, Toolkit toolkit) {
+  return method.effect == InputMethod::Effect::kConverts ||
+         (method.effect == InputMethod::Effect::kPassesSpares && QuirksOf(toolkit).uses_xim);
 }
 
 bool Releases(const Event& release, const Event& press) {
@@ -121,7 +128,7 @@ std::vector<Stroke> ChannelSink::Rehearse(std::span<const Event> events,
 }
 
 std::optional<Halt> ChannelSink::Vet(std::span<const Event> events, const TargetState& state) {
-  if (std::ranges::any_of(events, TypesCharacter) && input_method() == InputMethod::kConverts) {
+  if (std::ranges::any_of(events, TypesCharacter) && WouldConvert(input_method(), state.toolkit)) {
     return Halt{v1::REASON_ACTION_UNAVAILABLE,
                 "the desktop's input method is on, and would convert typed characters; use paste "
                 "or insert_text, or have it switched to a plain layout"};
@@ -160,14 +167,14 @@ void ChannelSink::Prepare(const TargetState& state) {
   channel_->Prepare(state);
 }
 
-InputMethod ChannelSink::input_method() {
+const InputMethod& ChannelSink::input_method() {
   if (!input_method_) input_method_ = ActiveInputMethod(context_.x);
   return *input_method_;
 }
 
 xcb_keysym_t ChannelSink::KeysymFor(const Event& event) {
   // No layout has an ASCII character in this form, so it gets a spare key.
-  return TypesCharacter(event) && input_method() == InputMethod::kPassesSpares
+  return TypesCharacter(event) && input_method().effect == InputMethod::Effect::kPassesSpares
              ? kUnicodeKeysyms + std::get<char32_t>(event.key)
              : KeysymOf(event.key);
 }
@@ -270,12 +277,19 @@ Reading ChannelSink::AwaitApp(Duration patience, const HaltCheck& must_halt) {
   while (held_presses_ > 0 && context_.barriers.AwaitWindowManager()) --held_presses_;
   const bool passed_on = std::exchange(held_presses_, 0) == 0;
   const bool sent = std::exchange(sent_since_wait_, false);
+  const bool typed = sent && !burst_.empty() && burst_.front().event.IsKey();
   const bool borrowed = context_.keymap.HasBorrowed(this);
   Reading reading = Reading::kCannotTell;
   if (reader_.window != XCB_NONE) {
     const Duration idle_patience = sent ? kIdlePatience : Duration::zero();
-    reading = borrowed ? context_.barriers.AwaitProof(reader_, patience, must_halt)
-                       : context_.barriers.AwaitApp(reader_, patience, idle_patience, must_halt);
+    const auto await_app = [&] {
+      return borrowed ? context_.barriers.AwaitProof(reader_, patience, must_halt)
+                      : context_.barriers.AwaitApp(reader_, patience, idle_patience, must_halt);
+    };
+    reading = typed && !input_method().processes.empty()
+                  ? AwaitInputMethod(context_.x, input_method(), kPatienceForInputMethod, await_app,
+                                     must_halt)
+                  : await_app();
   }
   if (escort_) escort_->AwaitApp(must_halt);
   if (borrowed && reading != Reading::kUnresponsive && !must_halt()) GiveBackSpares();

@@ -65,7 +65,7 @@ class ChannelSink final : public EventSink {
   // Leaves out text, and keys that the layout lacks.
   std::vector<Stroke> Rehearse(std::span<const Event> events, const TargetState& state) const;
   std::optional<Halt> CheckCharacters(std::span<const Event> events, Toolkit toolkit);
-  InputMethod input_method();
+  const InputMethod& input_method();
   xcb_keysym_t KeysymFor(const Event& event);
   // Shortens `burst` to the events whose keys can be had now.
   std::optional<Halt> BorrowKeys(std::span<const Event>& burst, std::vector<KeyPosition>& positions,

@@ -20,7 +20,7 @@ constexpr Duration kLongestFreeze = std::chrono::milliseconds(500);
 constexpr Duration kPatienceForRest = std::chrono::milliseconds(300);
 
 bool IsDrag(const Burst& burst) {
-  return HasButton(burst.down) &&
+  return HasButton(burst.down) && QuirksOf(burst.state.toolkit).drags_and_drops &&
          std::ranges::count(burst.strokes, XCB_MOTION_NOTIFY, &Stroke::type) > 0;
 }
 

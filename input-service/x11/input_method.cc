@@ -9,11 +9,14 @@
 #include <string>
 
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "common/files.h"
+#include "common/x11/owners.h"
 #include "common/x11/property.h"
+#include "input-service/x11/process_rest.h"
 
 namespace backseat::x11 {
 namespace {
@@ -42,9 +45,9 @@ OwnedReply Ask(const std::string& address, const char* service, const char* path
   return {reply, sd_bus_message_unref};
 }
 
-// IBus has a bus of its own, and leaves its address in a file for each display.
-std::string IbusAddress() {
-  if (std::string named = Variable("IBUS_ADDRESS"); !named.empty()) return named;
+// IBus has a bus of its own, and tells of it in a file for each display.
+std::string IbusSetting(const char* name) {
+  if (std::string named = Variable(name); !named.empty()) return named;
   const std::string display = Variable("DISPLAY");
   const std::string number = display.substr(display.rfind(':') + 1);
   const std::string ending = absl::StrCat("-", number.substr(0, number.find('.')));
@@ -56,14 +59,14 @@ std::string IbusAddress() {
     if (!it->path().string().ends_with(ending)) continue;
     const std::string text = ReadFile(it->path()).value_or("");
     for (absl::string_view line : absl::StrSplit(text, '\n')) {
-      if (absl::ConsumePrefix(&line, "IBUS_ADDRESS=")) return std::string(line);
+      if (absl::ConsumePrefix(&line, absl::StrCat(name, "="))) return std::string(line);
     }
   }
   return "";
 }
 
 std::optional<std::string> IbusEngine() {
-  const std::string address = IbusAddress();
+  const std::string address = IbusSetting("IBUS_ADDRESS");
   if (address.empty()) return std::nullopt;
   const OwnedReply reply = Ask(address, "org.freedesktop.IBus", "/org/freedesktop/IBus",
                                "org.freedesktop.IBus", "GetGlobalEngine");
@@ -89,16 +92,50 @@ bool FcitxPasses() {
 }  // namespace
 
 InputMethod ActiveInputMethod(const Connection& x) {
+  using enum InputMethod::Effect;
+  InputMethod method;
+  if (const std::optional<std::string> engine = IbusEngine()) {
+    if (!engine->starts_with("xkb:"))
+      method.effect = *engine == "hangul" ? kPassesSpares : kConverts;
+    if (int32_t daemon = 0; absl::SimpleAtoi(IbusSetting("IBUS_DAEMON_PID"), &daemon)) {
+      method.processes.push_back(daemon);
+    }
+  }
   const Property servers(x, x.root(), "XIM_SERVERS");
   for (const xcb_atom_t server : servers.values()) {
     const auto owner =
         x.Await(xcb_get_selection_owner_reply, xcb_get_selection_owner(x.get(), server));
-    if (!owner || owner->owner == XCB_NONE || server == x.Atom("@server=ibus")) continue;
-    if (server != x.Atom("@server=fcitx") || !FcitxPasses()) return InputMethod::kConverts;
+    if (!owner || owner->owner == XCB_NONE) continue;
+    method.processes.push_back(Owners(x).Of(owner->owner).pid);
+    if (server == x.Atom("@server=ibus")) continue;
+    if (server != x.Atom("@server=fcitx") || !FcitxPasses()) method.effect = kConverts;
   }
-  const std::optional<std::string> engine = IbusEngine();
-  if (!engine || engine->starts_with("xkb:")) return InputMethod::kPasses;
-  return *engine == "hangul" ? InputMethod::kPassesSpares : InputMethod::kConverts;
+  return method;
+}
+
+Reading AwaitInputMethod(const Connection& x, const InputMethod& method, Duration patience,
+                         const std::function<Reading()>& await_app, const HaltCheck& must_halt) {
+  // A status counts how often its thread has run.
+  const auto statuses = [&] {
+    std::string all;
+    for (const int32_t pid : method.processes) {
+      all += ReadFile(absl::StrCat("/proc/", pid, "/status")).value_or("");
+    }
+    return all;
+  };
+  const Instant deadline = SystemClock().Now() + patience;
+  // Twice, since an app may answer a ping just before it hands over a key.
+  for (int quiet_rounds = 0; SystemClock().Now() < deadline && !must_halt();) {
+    const std::string before = statuses();
+    const Reading reading = await_app();
+    if (reading == Reading::kUnresponsive) return reading;
+    for (const int32_t pid : method.processes) {
+      AwaitRest(x, pid, Threads::kWholeFamily, deadline - SystemClock().Now(), must_halt);
+    }
+    quiet_rounds = statuses() == before ? quiet_rounds + 1 : 0;
+    if (quiet_rounds == 2) return reading;
+  }
+  return Reading::kCannotTell;
 }
 
 }  // namespace backseat::x11

@@ -9,8 +9,8 @@ from harness import (
     apps,
     assert_completed,
     assert_refused,
-    elements,
     pb,
+    thunar,
     wait_until,
 )
 from harness.private_desktop import PrivateDesktop
@@ -115,11 +115,7 @@ def test_auto_drags_a_file_from_one_covered_window_to_another(desktop, client, p
         desktop.x.sync()
         wait_until(lambda: client.observe(second).window.bounds.x >= 900, "the move")
         person.take_seat()
-        icon = elements.centre(
-            elements.find(
-                elements.observe_tree(client, first, name="letter.txt"), name="letter.txt"
-            )
-        )
+        icon = thunar.icon(client, first.id, 1, 0)
         drag = actions.drag(icon, (450, 350), drop_observation_id=client.observe(second).id)
         refused = client.act(client.observe(first), drag, allow_content_change=True)
         assert_refused(refused, pb.REASON_BACKGROUND_UNAVAILABLE)

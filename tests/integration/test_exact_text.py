@@ -7,7 +7,7 @@ from harness.editors import Editors
 from harness.waiting import read_line
 
 # More letters than a layout has spare keys.
-RUSSIAN = "Съешь же ещё этих мягких французских булок, да выпей чаю"  # noqa: RUF001
+RUSSIAN = "Съешь же ещё этих мягких французских булок, да выпей чаю"
 
 
 def test_an_app_that_takes_no_pings_gets_no_text_while_it_is_busy(desktop, client):

@@ -12,6 +12,7 @@ from harness import (
     elements,
     pb,
     picture,
+    thunar,
     wait_until,
 )
 from harness.gestures import await_pad
@@ -50,13 +51,11 @@ def test_a_rubber_band_selects_the_files_that_it_spans(desktop, client, person, 
     for name in "abcd":
         (folder / name).touch()
     with apps.App(desktop, ["thunar", folder], folder.name) as app:
-        seen = elements.observe_tree(client, app, name="d")
+        (x, y), (last_x, _) = (thunar.icon(client, app.id, 4, index) for index in (2, 3))
         person.pick(app.id if in_front else person.window.id)
-        (x, y), (last_x, _) = (elements.centre(elements.find(seen, name=name)) for name in "cd")
         drag = actions.drag((last_x + 30, y + 150), (x, y))
         assert_completed(client.act(client.observe(app), drag, **ANYWAY))
-        seen = elements.observe_tree(client, app, name="d")
-        assert [n for n in "abcd" if "selected" in elements.find(seen, name=n).states] == ["c", "d"]
+        thunar.wait_for_status(client, app.id, "Selection: 2 files")
 
 
 @pytest.mark.long

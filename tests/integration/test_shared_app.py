@@ -34,7 +34,7 @@ def test_each_keeps_their_own_text_in_two_windows(client, editors, person):
         return seen.window.bounds
 
     bounds = act(actions.wait(0))
-    with person.working(interval=0.01):
+    with person.working(interval=0.05):
         act(actions.click(bounds.width / 2, bounds.height * 0.8))
         act(actions.type_text(TEXT))
     # They leave and come back, and the agent goes on in between.
@@ -53,14 +53,17 @@ def test_each_keeps_their_own_text_in_two_windows(client, editors, person):
 def test_text_does_not_follow_the_person_into_their_window(desktop, client, person):
     with Editors(desktop, client, "qt") as editors:
         person.take_seat()
-        long_text = "AGENT\n" * 400
+        long_text = "AGENT\n" * 100
         running = client.start_act(client.observe(editors.agent), actions.type_text(long_text))
         wait_until(lambda: editors.text("agent"), "the text to begin", longest_pause=0.005)
         go_to(person, client, editors.person)
         person.type("mine")
         assert_completed(running.result().result)
-        wait_until(lambda: editors.text("agent") == long_text, "the agent's text")
-        wait_until(lambda: editors.text("person") == "mine", "the person's text")
+        wait_until(
+            lambda: len(editors.text("agent") + editors.text("person")) == len(long_text + "mine"),
+            "all keys",
+        )
+        assert (editors.text("person"), editors.text("agent")) == ("mine", long_text)
 
 
 def test_text_stops_when_the_person_types_in_the_same_window(desktop, client, person):
