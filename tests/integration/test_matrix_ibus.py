@@ -63,13 +63,14 @@ def test_keys_arrive_unconverted_or_are_refused(desktop, client, column, toolkit
             person.assert_undisturbed()
             if result.outcome == pb.OUTCOME_COMPLETED:
                 cell = toolkit_table.cell_of(result)
-            else:
+            elif result.reason == pb.REASON_BACKGROUND_UNAVAILABLE:
                 assert_refused(result, pb.REASON_BACKGROUND_UNAVAILABLE)
                 cell = toolkit_table.REFUSED
                 result = act(*keys, delivery=pb.DELIVERY_AUTO)
                 person.assert_seat_given_back()
 
             if column == "IBus Hangul" and result.outcome == pb.OUTCOME_REFUSED:
+                assert_refused(result, pb.REASON_ACTION_UNAVAILABLE)
                 # The click follows any key that has leaked, and ends a composition.
                 assert_completed(act(actions.click(left + 30, top + 20), delivery=pb.DELIVERY_AUTO))
                 app.wait_for("click")
