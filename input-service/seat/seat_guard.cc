@@ -282,7 +282,8 @@ void SeatGuard::KeepMenusAway(const FocusKeeper::Verdict& verdict, Instant now) 
     if (!may_grab || watch.counts || (shared && !watch.pointer)) continue;
     diverted.insert(target);
     if (watch.has_popup && watch.idle_since) watch.menu_point.reset();
-    if (watch.menu_point && !stand_in) stand_in = watch.menu_point;
+    // Beside it: a hole for the click would let the stand-in through too.
+    if (watch.menu_point && !stand_in) stand_in = {watch.menu_point->x + 1, watch.menu_point->y};
     if (watch.pointer) stand_in = watch.pointer;
   }
   seat_.DivertGrabs(diverted);

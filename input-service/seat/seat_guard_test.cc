@@ -308,7 +308,7 @@ TEST_F(SeatGuardTest, TheStandInIsAtARightClickUntilItsMenuHasOpened) {
   EXPECT_FALSE(desk_.stand_in);
   click.set_button(v1::BUTTON_RIGHT);
   Act();
-  EXPECT_EQ(desk_.stand_in, (DesktopPoint{20, 30}));
+  EXPECT_EQ(desk_.stand_in, (DesktopPoint{21, 30}));
   desk_.Open(kMenu);
   Step();
   EXPECT_FALSE(desk_.stand_in);

@@ -8,6 +8,7 @@
 #include "input-service/x11/screen_queries.h"
 #include "input-service/x11/virtual_seat.h"
 #include "input-service/x11/xkb_header.h"
+#include "input-service/x11/xtest_device.h"
 
 namespace backseat::x11 {
 namespace {
@@ -37,8 +38,13 @@ XEvent PlacedEvent(uint8_t type, xcb_window_t root, xcb_window_t window, xcb_poi
 }  // namespace
 
 std::optional<Halt> SentEventChannel::Vet(const std::function<std::vector<Stroke>()>& strokes,
-                                          const TargetState& /*state*/) {
+                                          const TargetState& state) {
   const std::vector<Stroke> all = strokes();
+  if (QuirksOf(state.toolkit).polls && !AllOnMonitors(x_, all)) {
+    return Halt{v1::REASON_BACKGROUND_UNAVAILABLE,
+                "this app asks where the pointer is, and none can go off every monitor; pick "
+                "another point, or move the window"};
+  }
   const auto first = std::ranges::find_if_not(all, &Stroke::IsKey);
   if (first == all.end()) return std::nullopt;
   const xcb_window_t guest = ReceiverOf(first->window, first->point).window;

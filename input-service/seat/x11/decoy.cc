@@ -128,8 +128,7 @@ void Decoy::Set(const std::set<uint64_t>& ids, std::span<const TopLevel> windows
 void Decoy::Place(std::optional<DesktopPoint> point) {
   if (!seat_ || std::exchange(place_, point) == point) return;
   if (point) {
-    // Beside it: a hole for the click would let this pointer through too.
-    seat_->ParkAt({static_cast<int16_t>(point->x + 1), static_cast<int16_t>(point->y)});
+    seat_->ParkAt({static_cast<int16_t>(point->x), static_cast<int16_t>(point->y)});
   } else {
     seat_->Park();
   }
