@@ -25,15 +25,12 @@ KeyTrap::KeyTrap(const Connection& x, const Wakeup& reader, std::unique_ptr<Conn
   const uint32_t changes = XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY;
   xcb_change_window_attributes(listener_->get(), listener_->root(), XCB_CW_EVENT_MASK, &changes);
   listener_->Sync();
-  const std::scoped_lock lock(mutex_);
-  Connect();
 }
 
 void KeyTrap::Connect() {
   auto opened = OpenInputConnection();
   if (!opened.ok()) {
     spdlog::warn("a new window may get keys of the person's: {}", opened.status().ToString());
-    grabs_.reset();
     return;
   }
   grabs_ = *std::move(opened);
@@ -56,12 +53,13 @@ KeyTrap::News KeyTrap::TakeNews() {
   if (xcb_connection_has_error(grabs_->get()) == 0) return news;
   for (const xcb_window_t window : std::exchange(windows_, {})) StopHearingOf(x_, window);
   x_.Sync();
-  Connect();
+  grabs_.reset();
   return {.was_cut = true};
 }
 
 void KeyTrap::Set(const std::set<xcb_window_t>& windows, std::span<const TopLevel> scanned) {
   const std::scoped_lock lock(mutex_);
+  if (!grabs_ && !windows.empty()) Connect();
   if (!grabs_) return;
   std::erase_if(windows_, [&](xcb_window_t window) {
     const bool missed = !windows.empty() && FindTopLevel(scanned, window) == nullptr;

@@ -59,8 +59,7 @@ class KeyTrap {
   const Wakeup& reader_;
   const std::unique_ptr<Connection> listener_;
   mutable std::mutex mutex_;
-  // Null if the X server would take no more clients. Nothing on it waits with Await, which would
-  // exit once it is cut.
+  // Null until it is needed. Nothing on it waits with Await, which would exit once it is cut.
   std::unique_ptr<Connection> grabs_;
   std::set<xcb_window_t> windows_;
   EventReader listening_;
