@@ -71,7 +71,10 @@ void PretendedFocus::Tell(xcb_window_t window, const TargetState& state) {
   SetRival(pretence, rival);
   if (!HasOpenMenu(state)) {
     // A toolkit passes over the news that a window has the focus if it believes so already.
-    if (renews && pretence.window != XCB_NONE) SendFocusEvent(*x_, XCB_FOCUS_OUT, pretence.window);
+    // But Qt answers news for the owner of a modal dialog by activating the dialog.
+    if (renews && pretence.window != XCB_NONE &&
+        !Property(*x_, window, XCB_ATOM_WM_TRANSIENT_FOR).Contains(pretence.window))
+      SendFocusEvent(*x_, XCB_FOCUS_OUT, pretence.window);
     if (tells_rival) SendFocusEvent(*x_, XCB_FOCUS_OUT, rival);
     SendFocusEvent(*x_, XCB_FOCUS_IN, window);
   }
