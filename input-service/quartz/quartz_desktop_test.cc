@@ -74,7 +74,12 @@ class QuartzDesktopTest : public testing::Test {
     const std::unique_ptr<WindowSystem> system = Connect();
     Hand hand(*system, request.target());
     FakeCommands commands;
-    response_ = RunBatch(request, *system, *elements_, commands, hand, must_halt_);
+    std::timed_mutex turns;
+    const SeatListener listener;
+    SeatTurn seat(request, *system, turns, listener);
+    ClickSpacing clicks;
+    response_ = RunBatch(
+        request, {*system, *elements_, commands, hand, seat, listener, clicks, must_halt_, [] {}});
     return {response_.outcome(), response_.reason()};
   }
 
