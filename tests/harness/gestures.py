@@ -27,7 +27,14 @@ def for_keys(text, toolkit):
 
 def await_pad(client, app):
     """The pad in the app's picture, as (x, y, width, height), once it is drawn."""
-    return wait_until(lambda: apps.find_pad(picture(client.observe(app))), "the pad")
+
+    def find():
+        pad = apps.find_pad(picture(client.observe(app)))
+        # Swing first draws for a guessed frame, and then moves the pad into the corner.
+        unsettled = pad and getattr(app, "toolkit", None) == "swing" and pad[:2] != (0, 0)
+        return None if unsettled else pad
+
+    return wait_until(find, "the pad")
 
 
 class Gestures:
