@@ -117,7 +117,7 @@ Awaited KeyPlace::AwaitedAfter(const v1::Action& action) const {
 
 std::optional<Halt> KeyPlace::FindControl(const v1::Action& keys) {
   // A step on an element has seen to the focus itself.
-  if (step_ == nullptr || !GoesToFocus(*step_) || keys.has_key_up()) {
+  if (!is_own_step() || keys.has_key_up()) {
     control_.Adopt();
     return std::nullopt;
   }
@@ -150,6 +150,8 @@ std::optional<Halt> KeyPlace::BeginKeys(const v1::Action& keys) {
   return must_halt_();
 }
 
+bool KeyPlace::is_own_step() const { return step_ != nullptr && GoesToFocus(*step_); }
+
 bool KeyPlace::HasTimeForWords() const {
   return typing_time_ + (SystemClock().Now() - began_) <
          kTimeForWords + kTimeForWordsPerKey * characters_;
@@ -169,8 +171,10 @@ size_t KeyPlace::BurstLength(std::span<const Event> rest) {
 
   // One more than can be sent tells whether the line ends there.
   const std::u32string_view keys = std::u32string_view(text_).substr(sent_, offered + 1);
-  const bool singly = (control_.keys_in_place() < kFewestSingleKeys && HasTimeForWords()) ||
-                      SystemClock().Now() < began_ + kTimeForSingleKeys;
+  const bool is_early = (control_.keys_in_place() < kFewestSingleKeys && HasTimeForWords()) ||
+                        SystemClock().Now() < began_ + kTimeForSingleKeys;
+  // A burst is slow if it binds a keycode, and a step on an element has its own read-back.
+  const bool singly = is_early && keys.front() < 0x80 && is_own_step();
   const size_t length = singly ? 1 : LengthOfBurst(keys, HasTimeForWords());
   while (CountKeys(last_burst_) < length) last_burst_ = rest.first(last_burst_.size() + 1);
   control_.Add(keys.substr(0, length));
@@ -196,8 +200,7 @@ std::optional<Halt> KeyPlace::BetweenBursts(bool may_have_opened_window) {
 }
 
 void KeyPlace::EndKeys(StepOutcome& step) {
-  const bool is_own_step = step_ != nullptr && GoesToFocus(*step_);
-  const bool is_own_text = is_own_step && !text_.empty();
+  const bool is_own_text = is_own_step() && !text_.empty();
   if (is_own_text && !step.halt) step.halt = control_.Finish();
   if (is_own_text && !step.halt && control_.verified()) {
     step.result.set_evidence(v1::EVIDENCE_VERIFIED);

@@ -38,6 +38,8 @@ class KeyPlace {
 
  private:
   bool on_display() const { return request_.target().has_display(); }
+  // The keys are the action itself, and no means of a step on an element.
+  bool is_own_step() const;
   Awaited AwaitedAfter(const v1::Action& action) const;
   std::optional<Halt> FindControl(const v1::Action& keys);
   std::optional<Halt> CheckWindows();

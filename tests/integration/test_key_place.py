@@ -83,7 +83,9 @@ class Page:
         return [event["name"] for event in self._events("press")]
 
 
-@pytest.fixture(scope="module", params=apps.BROWSERS)
+@pytest.fixture(
+    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.long)]
+)
 def page(request, desktop, server):
     client = server.client()
     page = Page(desktop, client, request.param)
