@@ -21,6 +21,8 @@ constexpr Duration kTimeForControlPerKey = std::chrono::milliseconds(4);
 
 // An app that is always at work is not waited for longer.
 constexpr Duration kPatienceForRest = std::chrono::milliseconds(300);
+// A new window is sized first, and shown after that.
+constexpr int kRoundsWithWindowManager = 2;
 // How long the focus may take to leave a field: after any step, and after one that is known for it.
 constexpr Duration kPatienceForMove = std::chrono::milliseconds(300);
 constexpr Duration kPatienceForKnownMove = std::chrono::milliseconds(1500);
@@ -193,6 +195,14 @@ std::optional<Halt> KeyPlace::BetweenBursts(bool may_have_opened_window) {
     moved = control_.Check(sent_ < text_.size() ? text_[sent_] : 0, HasTimeForWords());
   }
   if (may_have_opened_window || HasTimeForWords()) system_.AwaitNewWindows();
+  // An app may sleep until the window manager has answered, and only then show its dialog. Without
+  // a tree, that window is the only sign.
+  if (control_.unchecked() && !on_display() && HasTimeForWords()) {
+    for (int round = 0; round < kRoundsWithWindowManager; ++round) {
+      const Rest rest = system_.AwaitRest(request_.target().window(), kPatienceForRest, must_halt_);
+      if (rest == Rest::kNever) break;
+    }
+  }
   const std::optional<Halt> left =
       on_display() ? CheckKeyboardIsWith(keyboard_window_) : CheckWindows();
   checking_time_ += SystemClock().Now() - start;

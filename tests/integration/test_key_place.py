@@ -202,7 +202,10 @@ def last(app, name):
 def test_text_stops_at_a_dialog_of_an_app_without_a_tree(desktop, client, kind):
     with start(desktop, "tk", 10, kind) as app:
         result = client.act(client.observe(app), do.click(20, 10), do.type_text(TEXT))
-        assert last(app, "text") == TEXT[: assert_stopped(result)] == TEXT[:10]
+        count = assert_stopped(result)
+        # A word may be on its way before the dialog shows.
+        assert 10 <= count <= TEXT.index(" interrupted")
+        assert last(app, "text") in (TEXT[:10], TEXT[:count])
         assert result.steps[1].focus_unchecked
         assert "pressed" not in app.output()
 
@@ -235,6 +238,8 @@ def test_text_stops_when_the_person_clicks_into_another_field(desktop, client):
         wait_until(lambda: probe.value("Notes"), "the first letters")
         origin = seen.frame.bounds
         desktop.run("xdotool", "mousemove", int(origin.x + x), int(origin.y + y), "click", 1)
-        count = assert_stopped(call.result().result)
-        assert probe.value("Notes") == text[:count]
+        result = call.result().result
+        # The click itself may be noticed before the move of the focus.
+        assert result.reason in (pb.REASON_FOCUS_CHANGED, pb.REASON_PERSON_ACTIVE)
+        assert probe.value("Notes") == text[: assert_stopped(result, result.reason)]
         assert len(probe.value("Name") or "") <= len("abcdefg ")
