@@ -118,7 +118,9 @@ class RandomBatches:
         return Gesture((_call("drag", *path, modifiers=self._modifiers()),), presses=1)
 
     def _wheel(self):
-        axis = "dy" if self._terminal else self._random.choice(["dy", "dy", "dx"])
+        # Swing has no sideways wheel on X11, even from a real mouse.
+        upright = self._terminal or self._toolkit == "swing"
+        axis = "dy" if upright else self._random.choice(["dy", "dy", "dx"])
         notches = {axis: self._random.choice([-3, -1, 1, 2, 5])}
         call = _call("scroll", self._point(), **notches, modifiers=self._modifiers(wheel=True))
         return Gesture((call,), turns=True)
