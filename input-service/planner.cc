@@ -168,6 +168,7 @@ class Planner {
     for (int i = 0; i < std::abs(scroll.dx()); ++i) {
       Emit(Kind::kWheel).wheel_dx = scroll.dx() > 0 ? 1 : -1;
     }
+    next_.counts = false;
     return absl::OkStatus();
   }
 

@@ -20,7 +20,8 @@ bool IsAtWork(const std::filesystem::path& thread) {
   const size_t name_end = stat.rfind(") ");
   if (name_end == std::string::npos) return false;
   const char state = stat[name_end + 2];
-  return state == 'R' || state == 'D';
+  // One that is stopped has its work before it.
+  return state == 'R' || state == 'D' || state == 'T';
 }
 
 bool IsAnyAtWork(int32_t pid, Threads threads) {

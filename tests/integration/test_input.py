@@ -89,7 +89,8 @@ def test_an_app_that_runs_but_reads_nothing_can_be_observed_and_is_refused(deskt
         )
         seen = client.observe(window, pb.OBSERVE_MODE_ACCESSIBILITY)
         assert picture(seen).getpixel((9, 9)) == (0, 255, 0)
-        assert_refused(client.act(seen, actions.click(9, 9)), pb.REASON_APP_UNRESPONSIVE)
+        result = client.act(seen, actions.click(9, 9), unproven_route="sent_event")
+        assert_refused(result, pb.REASON_APP_UNRESPONSIVE)
         hung.x.sync()
         arrived = {hung.x.next_event().type for _ in range(hung.x.pending_events())}
         assert X.ClientMessage in arrived
