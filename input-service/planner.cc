@@ -127,7 +127,7 @@ class Planner {
   }
 
   Event& Press() {
-    if (pace_.approaches || (pace_.holds_buttons && next_.click_number > 1)) LetAppSee();
+    if (pace_.approaches) LetAppSee();
     return Emit(Kind::kButtonDown);
   }
 
@@ -153,7 +153,13 @@ class Planner {
       next_.click_number = static_cast<int>(i) + 1;
       // The press counts, because a batch that ends here still lets the button up.
       Press().counts = true;
-      Release();
+      // An app that grabs the pointer at a press sees it leave after a background click, and would
+      // count anew. So it gets no time for that between the clicks.
+      if (pace_.approaches || i + 1 >= click.count()) {
+        Release();
+      } else {
+        Emit(Kind::kButtonUp);
+      }
     }
     return absl::OkStatus();
   }

@@ -146,8 +146,10 @@ std::optional<Halt> StepSender::Send(const v1::Action& action, const Course& cou
 }
 
 // A virtual pointer and a drop need the very point for themselves, so it then keeps one unit off.
-DesktopPoint StepSender::PlaceForStandIn(Route route, const Event& event) const {
-  const bool may_drop = tools_.hand.HoldsButton() && event.kind == Event::Kind::kMove &&
+DesktopPoint StepSender::PlaceForStandIn(Route route, std::span<const Event> burst) const {
+  const Event& event = burst.back();
+  const bool may_drop = tools_.hand.HoldsButton() &&
+                        std::ranges::count(burst, Event::Kind::kMove, &Event::kind) > 0 &&
                         QuirksOf(state_.toolkit).drags_and_drops;
   if (route == Route::kSentEvent && !may_drop) return event.point;
   const DesktopPoint middle = state_.bounds.Center();
@@ -184,7 +186,7 @@ std::optional<Halt> StepSender::Play(const Course& course, bool types, StepOutco
     if (step.sent == Sent::kNothing) tools_.clear_the_way();
     if (burst.back().IsPointer() && course.route != Route::kForeground &&
         QuirksOf(state_.toolkit).asks_for_pointer) {
-      tools_.listener.pointer(PlaceForStandIn(course.route, burst.back()));
+      tools_.listener.pointer(PlaceForStandIn(course.route, burst));
     }
     const std::optional<Halt> halt =
         tools_.hand.Send(course.route, burst, state_, tools_.must_halt);

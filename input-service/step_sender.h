@@ -39,7 +39,7 @@ class StepSender {
   // Brings the window that a drag ends on to the front, behind the target.
   std::optional<Halt> PrepareDrop(const ipc::v1::Target& drop, DesktopPoint point);
   std::optional<Halt> AwaitApp(Route route);
-  DesktopPoint PlaceForStandIn(Route route, const Event& event) const;
+  DesktopPoint PlaceForStandIn(Route route, std::span<const Event> burst) const;
   std::optional<Halt> Play(const Course& course, bool types, StepOutcome& step);
   int32_t app() const { return request_.target().window().pid(); }
 
