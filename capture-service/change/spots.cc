@@ -39,7 +39,9 @@ class Spot {
     if (!IsNothingOrLine(/*rim=*/0) && !(IsBox() && IsNothingOrLine(Rim()))) {
       return SpotKind::kContent;
     }
-    if (ShareChanged(rect_, kStrongestTint) < 0.7) return SpotKind::kDecoration;
+    // No highlight is so large, so half of its strength is enough.
+    const int tint = height_ > kTallestHighlight ? kStrongestTint / 2 : kStrongestTint;
+    if (ShareChanged(rect_, tint) < 0.7) return SpotKind::kDecoration;
     const bool control_sized =
         std::max(width_, height_) > kLargestCheckbox && height_ <= kTallestHighlight;
     return control_sized ? SpotKind::kFill : SpotKind::kContent;
