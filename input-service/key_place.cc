@@ -117,7 +117,21 @@ Awaited KeyPlace::AwaitedAfter(const v1::Action& action) const {
   return awaited;
 }
 
+// Such an app gives the focus back to the person at each of their keys, so its tree would tell of
+// moves that are none. The keys reach the target's control all the same.
+bool KeyPlace::GiveUpIfShared() {
+  if (!known_windows_ || known_windows_->empty()) return false;
+  const TargetState now = system_.Look(request_.target()).value_or(TargetState{});
+  if (!QuirksOf(now.toolkit).shares_focus ||
+      std::ranges::count(*known_windows_, system_.FocusedWindow()) == 0) {
+    return false;
+  }
+  control_.GiveUp();
+  return true;
+}
+
 std::optional<Halt> KeyPlace::FindControl(const v1::Action& keys) {
+  GiveUpIfShared();
   // A step on an element has seen to the focus itself.
   if (!is_own_step() || keys.has_key_up()) {
     control_.Adopt();
@@ -193,6 +207,7 @@ std::optional<Halt> KeyPlace::BetweenBursts(bool may_have_opened_window) {
   std::optional<Halt> moved;
   if (!text_.empty()) {
     moved = control_.Check(sent_ < text_.size() ? text_[sent_] : 0, HasTimeForWords());
+    if (moved && GiveUpIfShared()) moved.reset();
   }
   if (may_have_opened_window || HasTimeForWords()) system_.AwaitNewWindows();
   // An app may sleep until the window manager has answered, and only then show its dialog. Without
@@ -211,7 +226,10 @@ std::optional<Halt> KeyPlace::BetweenBursts(bool may_have_opened_window) {
 
 void KeyPlace::EndKeys(StepOutcome& step) {
   const bool is_own_text = is_own_step() && !text_.empty();
-  if (is_own_text && !step.halt) step.halt = control_.Finish();
+  if (is_own_text && !step.halt) {
+    step.halt = control_.Finish();
+    if (step.halt && GiveUpIfShared()) step.halt.reset();
+  }
   if (is_own_text && !step.halt && control_.verified()) {
     step.result.set_evidence(v1::EVIDENCE_VERIFIED);
   }
