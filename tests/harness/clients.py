@@ -61,5 +61,5 @@ class CoveredForm:
         self._agent.look()
         posts, self._pages.posts[:] = list(self._pages.posts), []
         sent = [dict(urllib.parse.parse_qsl(body.decode())) for _, body in posts]
-        assert sent == [{"name": self.NAME, "vegetarian": "on"}]
+        assert sent == [{"name": self.NAME, "vegetarian": "on"}], sent
         self.person.assert_undisturbed()
