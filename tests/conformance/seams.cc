@@ -12,6 +12,7 @@
 #include "common/status_macros.h"
 #include "gmock/gmock.h"
 #include "input-service/recovery_notes.h"
+#include "input-service/seat/seat.h"
 
 namespace backseat::conformance {
 namespace {
@@ -60,6 +61,7 @@ std::optional<ipc::v1::WindowFacts> SurveyedFacts(uint64_t window_id) {
 }  // namespace backseat::conformance
 
 int main(int argc, char** argv) {
+  if (const auto code = backseat::RunWatchdogIfAsked({argv, argv + argc})) return *code;
   ::testing::InitGoogleMock(&argc, argv);
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   const std::filesystem::path folder = std::filesystem::absolute(argv[0]).parent_path();
