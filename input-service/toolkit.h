@@ -61,6 +61,8 @@ struct ToolkitQuirks {
   bool uses_xim = false;
   // It drops the keys that it finds in no layout of its own.
   bool drops_spare_keys = false;
+  // It hears of a new keymap over another connection than of keys, which may overtake that news.
+  bool reads_keymap_apart = false;
   // It drops a move to the very point where the pointer entered, and does not note that point.
   bool needs_approach = false;
   // The thread that reads events, if that is not the main one.

@@ -54,6 +54,21 @@ bool IsConversion(std::u32string_view inserted, std::u32string_view typed) {
                             std::ranges::none_of(typed, IsOfAnotherScript));
 }
 
+// Whether `inserted` is `typed` without some characters beyond ASCII, which a layout may lack.
+bool LacksRareCharacters(std::u32string_view inserted, std::u32string_view typed) {
+  bool lacks = false;
+  for (const char32_t c : Normalized(std::u32string(typed))) {
+    if (inserted.starts_with(c)) {
+      inserted.remove_prefix(1);
+    } else if (c < 0x80) {
+      return false;
+    } else {
+      lacks = true;
+    }
+  }
+  return lacks && inserted.empty();
+}
+
 // A mask may drop anything else.
 bool IsSubstance(char32_t c) {
   return c >= 0x80 || absl::ascii_isalnum(static_cast<unsigned char>(c));
@@ -140,6 +155,10 @@ size_t TypedText::CountMissing(std::u32string_view typed) const {
 bool TypedText::ProvesFailure(std::u32string_view typed) const {
   if (!plain_ || password_) return false;
   if (Judge(typed) == Echo::kConverted) return true;
+  if (const auto inserted = Inserted();
+      inserted && !inserted->empty() && LacksRareCharacters(*inserted, typed)) {
+    return true;
+  }
   const std::u32string_view missing = typed.substr(typed.size() - CountMissing(typed));
   return std::ranges::any_of(missing, IsSubstance) &&
          (!multiline_ || typed.size() > kLongestCommand);

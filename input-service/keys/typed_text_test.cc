@@ -44,6 +44,7 @@ TEST(TypedTextTest, LostAndConvertedTextProvesFailure) {
   EXPECT_EQ(Showing("abc").CountMissing(U"abcd"), 1U);
   EXPECT_TRUE(Showing("你好").ProvesFailure(U"nihao "));
   EXPECT_TRUE(Showing("ghbdtn привет").ProvesFailure(U"ghbdtn ghbdtn"));
+  EXPECT_TRUE(Showing("Zo Ångström").ProvesFailure(U"Zoë Ångström"));
   EXPECT_TRUE(Showing("a\uF600").ProvesFailure(U"a😀"));
 }
 

@@ -6,6 +6,7 @@
 
 #include "common/x11/top_levels.h"
 #include "input-service/x11/keysyms.h"
+#include "input-service/x11/process_rest.h"
 #include "input-service/x11/process_toolkit.h"
 #include "input-service/x11/screen_queries.h"
 #include "input-service/x11/shortcuts.h"
@@ -22,6 +23,8 @@ constexpr Duration kPatienceForSpares = std::chrono::seconds(5);
 constexpr Duration kIdlePatience = milliseconds(50);
 // For a whole burst, of which an app may take one key a frame.
 constexpr Duration kPatienceForInputMethod = std::chrono::seconds(5);
+// An app that has been at work for so long has also come round to the news of the keymap.
+constexpr Duration kPatienceForKeymap = milliseconds(500);
 constexpr Duration kPatienceForDebt = milliseconds(200);
 // Added to a character, it makes its keysym.
 constexpr xcb_keysym_t kUnicodeKeysyms = 0x1000000;
@@ -203,6 +206,9 @@ std::optional<Halt> ChannelSink::BorrowKeys(std::span<const Event>& burst,
   // More changes of the keymap will follow, and a window manager that fell behind with them
   // would stop serving the person.
   if (positions.size() < keysyms.size()) context_.barriers.AwaitWindowManager();
+  if (QuirksOf(reader_.toolkit).reads_keymap_apart && context_.keymap.HasBorrowed(this)) {
+    AwaitRest(context_.x, reader_.pid, Threads::kMain, kPatienceForKeymap, must_halt);
+  }
   size_t keys = 0;
   burst = {burst.begin(), std::ranges::find_if(burst, [&](const Event& event) {
              return NeedsKeycode(event) && ++keys > positions.size();
