@@ -8,6 +8,7 @@ namespace {
 // Longer than the gaps between the keys of someone who types.
 constexpr Duration kIdleAfter = std::chrono::seconds(1);
 constexpr Duration kPatienceForPerson = std::chrono::seconds(10);
+constexpr Duration kPatienceForRest = std::chrono::milliseconds(300);
 
 }  // namespace
 
@@ -61,6 +62,11 @@ std::optional<Halt> SeatTurn::CheckUntouched() {
 
 std::optional<v1::Disturbance> SeatTurn::GiveBack() {
   if (!loan_) return std::nullopt;
+  // An app may ask where the pointer is only after it has read of the move.
+  if (request_.target().has_window() && !CheckUntouched()) {
+    system_.AwaitRest(request_.target().window(), kPatienceForRest,
+                      [this] { return CheckUntouched(); });
+  }
   const bool has_focus = std::exchange(loan_, nullptr)->End();
   listener_.seat(false);
   if (has_focus) return std::nullopt;
