@@ -15,9 +15,8 @@ using std::chrono::milliseconds;
 
 constexpr int kMaxDepth = 128;
 constexpr Duration kFirstPause = milliseconds(2);
-constexpr Duration kLongestPause = milliseconds(32);
-// For a page to begin to answer, and then for each answer.
-constexpr Duration kFirstAnswerTime = milliseconds(1200);
+constexpr Duration kLongestPause = milliseconds(64);
+// For a page that has begun to answer.
 constexpr Duration kAnswerTime = milliseconds(700);
 constexpr AppRect kOffThePage{-100'000, -100'000, 1, 1};
 
@@ -46,14 +45,16 @@ absl::StatusOr<BusObject> AskPage(Bus& bus, const BusObject& page, const AppRect
     time = std::min(time * 3 / 2, kLongestPause);
   };
   BusObject found;
-  Instant until = SystemClock().Now() + kFirstAnswerTime;
   while (found != page) {
-    if (SystemClock().Now() >= until) return absl::DeadlineExceededError("the page is busy");
-    RETURN_IF_ERROR(ask(kOffThePage).status());
-    pause();
+    if (SystemClock().Now() >= deadline) return absl::DeadlineExceededError("the page is busy");
+    // The answer to the last question must not come after this one's, as that of a frame can.
+    for (int round = 0; round < 2; ++round) {
+      RETURN_IF_ERROR(ask(kOffThePage).status());
+      pause();
+    }
     ASSIGN_OR_RETURN(found, ask(at));
   }
-  until = SystemClock().Now() + kAnswerTime;
+  const Instant until = SystemClock().Now() + kAnswerTime;
   while (found == page && SystemClock().Now() < until) {
     pause();
     ASSIGN_OR_RETURN(found, ask(at));
