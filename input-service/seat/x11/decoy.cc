@@ -96,6 +96,7 @@ void Decoy::Open(bool create) {
   seat_ = *std::move(seat);
   CopyKeymapToDecoy(x_);
   rest_ = FindOrMakeRest(x_);
+  SelectInputEvents(x_, rest_, seat_->keyboard(), XCB_INPUT_XI_EVENT_MASK_FOCUS_OUT);
   DropFocus();
 }
 

@@ -16,7 +16,8 @@ namespace backseat::x11 {
 // server names as their client pointer.
 class Decoy {
  public:
-  // Gives the person's devices back to any app that a killed run left with the decoy.
+  // Gives the person's devices back to any app that a killed run left with the decoy. `x` gets an
+  // XInput 2 FocusOut whenever an app takes the decoy's focus.
   explicit Decoy(const Connection& x);
   ~Decoy();
 

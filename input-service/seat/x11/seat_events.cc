@@ -80,7 +80,11 @@ void SeatEvents::Handle(const xcb_generic_event_t& event) {
   switch (event.response_type & 0x7fU) {
     case XCB_GE_GENERIC: {
       const auto& input = As<xcb_input_raw_key_press_event_t>(event);
-      HandleInput(input.event_type, input.detail);
+      if (input.event_type == XCB_INPUT_FOCUS_OUT) {
+        news_.changed = true;
+      } else {
+        HandleInput(input.event_type, input.detail);
+      }
       break;
     }
     case XCB_CREATE_NOTIFY:

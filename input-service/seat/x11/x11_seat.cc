@@ -102,6 +102,9 @@ class X11Seat final : public Seat {
     // Before the scan, which then has the window even if it is brand new.
     const xcb_window_t focused = FocusedFrame(*x_);
     const xcb_window_t decoyed = decoy_.FocusedFrame();
+    // The app has only answered the person's coming. While a second keyboard is in the window, the
+    // server would tell nobody that they leave it or come back.
+    if (decoyed != XCB_NONE && decoyed == focused) decoy_.DropFocus();
     const Property active(*x_, x_->root(), "_NET_ACTIVE_WINDOW");
     windows_ = ScanTopLevels(*scanner_);
     // For the events that led to what it shows.
