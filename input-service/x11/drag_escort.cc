@@ -26,7 +26,7 @@ bool IsDrag(const Burst& burst) {
 
 bool LeavesButtonDown(const Burst& burst) {
   return !burst.strokes.empty() && burst.strokes.back().type == XCB_BUTTON_PRESS &&
-         burst.strokes.back().detail <= XCB_BUTTON_INDEX_2;
+         burst.strokes.back().detail <= XCB_BUTTON_INDEX_3;
 }
 
 }  // namespace
