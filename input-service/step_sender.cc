@@ -87,6 +87,12 @@ std::optional<Halt> StepSender::PrepareForCall() {
 }
 
 std::optional<Halt> StepSender::Prepare(Route route) {
+  if (route != Route::kForeground && state_.menu_elsewhere) {
+    return Halt{
+        v1::REASON_PERSON_ACTIVE,
+        "a menu is open in the window of this app that has the keyboard, and would take the "
+        "input; try again once it is closed"};
+  }
   // A person who takes the focus back in the middle of a batch keeps it.
   if (route != Route::kForeground || !std::exchange(activated_, true)) {
     tools_.hand.sink(route).Prepare(state_);

@@ -33,6 +33,8 @@ struct TargetState {
   // The app's other shown windows, popups aside, and those of them that belong to this one.
   std::vector<uint64_t> app_windows = {};
   std::vector<uint64_t> dialogs = {};
+  // The one of them that has the keyboard has a menu open, which takes all of the app's input.
+  bool menu_elsewhere = false;
 };
 
 // Whether an app has read all that was sent to it.

@@ -4,14 +4,11 @@
 #include <cmath>
 
 namespace backseat::x11 {
-namespace {
 
 double Gap(const DesktopRect& a, const DesktopRect& b) {
   return std::hypot(std::max({0.0, a.x - b.right(), b.x - a.right()}),
                     std::max({0.0, a.y - b.bottom(), b.y - a.bottom()}));
 }
-
-}  // namespace
 
 // Toolkits keep tiny or far-off override-redirect windows mapped, to hold grabs and selections.
 bool IsOpenPopup(const TopLevel& window) {

@@ -10,6 +10,9 @@ namespace backseat::x11 {
 // A menu, dropdown or tooltip that can be seen.
 bool IsOpenPopup(const TopLevel& window);
 
+// The distance between their nearest points.
+double Gap(const DesktopRect& a, const DesktopRect& b);
+
 // Whether one X client, or one process, made both windows.
 bool SameApp(const TopLevel& a, const TopLevel& b);
 

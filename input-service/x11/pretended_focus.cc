@@ -2,11 +2,15 @@
 
 #include <xcb/xinput.h>
 
+#include <algorithm>
+#include <ranges>
 #include <utility>
 
+#include "common/x11/popups.h"
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
 #include "input-service/target_checks.h"
+#include "input-service/x11/app_menus.h"
 #include "input-service/x11/key_traps.h"
 #include "input-service/x11/screen_queries.h"
 #include "input-service/x11/virtual_seat.h"
@@ -17,6 +21,10 @@ namespace {
 
 // The person's keys may be waiting all this time, but the app would not read them sooner.
 constexpr Duration kPatienceForPretence = std::chrono::seconds(3);
+// A browser opens its menu well after it has read the click.
+constexpr Duration kMenuOpensWithin = std::chrono::milliseconds(1500);
+// Of the press that opened it, in pixels.
+constexpr double kMenuReach = 8;
 
 void SendFocusEvent(const Connection& x, uint8_t type, xcb_window_t window) {
   xcb_focus_in_event_t event{};
@@ -37,8 +45,9 @@ void PretendFocus(const Connection& x, xcb_window_t window, const TargetState& s
 PretendedFocus::PretendedFocus(std::unique_ptr<Connection> x, Barriers& barriers)
     : x_(std::move(x)),
       barriers_(barriers),
+      timer_([this](const std::stop_token& stop) { EndLingering(stop); }),
       reader_(*x_, [this](const xcb_generic_event_t& event) { Handle(event); }) {
-  const uint32_t mask = XCB_EVENT_MASK_PROPERTY_CHANGE;
+  const uint32_t mask = XCB_EVENT_MASK_PROPERTY_CHANGE | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY;
   xcb_change_window_attributes(x_->get(), x_->root(), XCB_CW_EVENT_MASK, &mask);
   xcb_flush(x_->get());
 }
@@ -69,7 +78,8 @@ void PretendedFocus::Tell(xcb_window_t window, const TargetState& state) {
   const bool renews = pretence.stale || pretence.window != window;
   const bool tells_rival = rival != XCB_NONE && (renews || pretence.rival != rival);
   SetRival(pretence, rival);
-  if (!HasOpenMenu(state)) {
+  // The news may close a menu, but without it the keys would go to the rival.
+  if (!HasOpenMenu(state) || tells_rival) {
     // A toolkit passes over the news that a window has the focus if it believes so already.
     // But Qt answers news for the owner of a modal dialog by activating the dialog.
     if (renews && pretence.window != XCB_NONE &&
@@ -90,6 +100,12 @@ void PretendedFocus::SetRival(Pretence& pretence, xcb_window_t rival) {
 }
 
 void PretendedFocus::Confess(Pretence& pretence) {
+  if (pretence.key_waits && std::exchange(pretence.opened_menu, false) &&
+      CloseMenus(*x_, barriers_, pretence.acted)) {
+    for (Claim* claim : claims_)
+      claim->lost_menu_ |= claim->target_.window == pretence.acted.window;
+    if (QuirksOf(pretence.acted.toolkit).shares_focus) pretence.window = pretence.acted.window;
+  }
   if (pretence.window != XCB_NONE) {
     const ServerGrab alone(*x_);
     if (const xcb_window_t rival = RivalOf(pretence.window); rival != XCB_NONE) {
@@ -102,7 +118,67 @@ void PretendedFocus::Confess(Pretence& pretence) {
   x_->Sync();
 }
 
-void PretendedFocus::ListenToPerson(bool on) {
+bool PretendedFocus::IsClaimed(const Pretence& pretence) const {
+  return std::ranges::any_of(claims_, [&](const Claim* claim) {
+    return claim->has_pretended_ &&
+           x_->ClientOf(claim->target_.window) == x_->ClientOf(pretence.acted.window);
+  });
+}
+
+void PretendedFocus::Review(Pretence& pretence) {
+  const xcb_window_t window = pretence.acted.window;
+  pretence.opened_menu = pretence.opened_menu && !MenusOf(*x_, ScanTopLevels(*x_), window).empty();
+  const xcb_window_t rival = RivalOf(window);
+  if (pretence.opened_menu && rival != XCB_NONE) {
+    SetRival(pretence, rival);
+  } else if (!IsClaimed(pretence) && (!pretence.lingers_until || rival != pretence.rival)) {
+    Confess(pretence);
+  }
+  x_->Sync();
+}
+
+void PretendedFocus::NotePopup(xcb_window_t popup, Pretence& pretence) {
+  if (!IsClaimed(pretence) && !pretence.lingers_until) return;
+  const std::vector<TopLevel> windows = ScanTopLevels(*x_);
+  const TopLevel* menu = FindTopLevel(windows, popup);
+  if (menu == nullptr || !IsOpenPopup(*menu) || !TakesInput(*x_, popup)) return;
+  // Chromium names no owner, and the nearest window may be one of the person's that covers ours.
+  const bool at_press = pretence.press && Gap(menu->bounds, {pretence.press->x, pretence.press->y,
+                                                             1, 1}) < kMenuReach;
+  if (at_press || SystemClock().Now() > last_touch_ + kMenuOpensWithin) {
+    AdoptPopup(*x_, popup, pretence.acted.window);
+  }
+  pretence.opened_menu = true;
+  Review(pretence);
+}
+
+void PretendedFocus::EndLingering(const std::stop_token& stop) {
+  const auto next = [this] {
+    Instant first = Instant::max();
+    for (const Pretence& pretence : std::views::values(apps_)) {
+      first = std::min(first, pretence.lingers_until.value_or(first));
+    }
+    return first;
+  };
+  std::unique_lock lock(mutex_);
+  while (!stop.stop_requested()) {
+    const Instant due = next();
+    lingering_.wait_until(lock, stop, due, [&] { return next() != due; });
+    for (Pretence& pretence : std::views::values(apps_)) {
+      if (pretence.lingers_until.value_or(Instant::max()) > SystemClock().Now()) continue;
+      pretence.lingers_until.reset();
+      Review(pretence);
+    }
+    ListenToPerson();
+  }
+  for (Pretence& pretence : std::views::values(apps_)) Confess(pretence);
+}
+
+void PretendedFocus::ListenToPerson() {
+  const bool on = !claims_.empty() || std::ranges::any_of(apps_, [](const auto& app) {
+    return app.second.lingers_until.has_value();
+  });
+  if (std::exchange(listening_, on) == on) return;
   SelectInputEvents(*x_, x_->root(), kPersonsPointer,
                     on ? XCB_INPUT_XI_EVENT_MASK_RAW_BUTTON_PRESS : 0);
   SelectInputEvents(*x_, x_->root(), kPersonsKeyboard,
@@ -110,7 +186,7 @@ void PretendedFocus::ListenToPerson(bool on) {
   xcb_flush(x_->get());
 }
 
-// Of the person's input, nothing is kept but the window that it went to.
+// Of the person's input, nothing is kept but its time and the window that it went to.
 void PretendedFocus::NoteTouch(bool click) {
   xcb_window_t frame = XCB_NONE;
   if (!click) {
@@ -119,10 +195,14 @@ void PretendedFocus::NoteTouch(bool click) {
                  x_->Await(xcb_query_pointer_reply, xcb_query_pointer(x_->get(), x_->root()))) {
     frame = pointer->child;
   }
+  last_touch_ = SystemClock().Now();
   if (frame == XCB_NONE) return;
   for (Claim* claim : claims_) claim->intruded_ |= FrameOf(*x_, claim->target_.window) == frame;
   for (auto& [client, pretence] : apps_) {
-    pretence.stale |= click && pretence.rival != XCB_NONE && FrameOf(*x_, pretence.rival) == frame;
+    if (!click || pretence.rival == XCB_NONE || FrameOf(*x_, pretence.rival) != frame) continue;
+    pretence.stale = true;
+    pretence.lingers_until.reset();
+    Review(pretence);
   }
 }
 
@@ -134,6 +214,16 @@ void PretendedFocus::Handle(const xcb_generic_event_t& event) {
     const xcb_window_t active = Property(*x_, x_->root(), changed->atom).ValueOr(XCB_NONE);
     const auto app = apps_.find(x_->ClientOf(active));
     if (app != apps_.end() && app->second.window != active) app->second.stale = true;
+    for (Pretence& pretence : std::views::values(apps_)) {
+      if (pretence.opened_menu || pretence.rival != XCB_NONE) Review(pretence);
+    }
+  } else if (const auto* shown = EventReader::As<xcb_map_notify_event_t>(event, XCB_MAP_NOTIFY)) {
+    const auto app = apps_.find(x_->ClientOf(shown->window));
+    if (app != apps_.end() && shown->override_redirect != 0) NotePopup(shown->window, app->second);
+  } else if (const auto* hidden =
+                 EventReader::As<xcb_unmap_notify_event_t>(event, XCB_UNMAP_NOTIFY)) {
+    const auto app = apps_.find(x_->ClientOf(hidden->window));
+    if (app != apps_.end() && app->second.opened_menu) Review(app->second);
   }
   const auto* input = EventReader::As<xcb_input_key_press_event_t>(event, XCB_GE_GENERIC);
   if (input == nullptr) return;
@@ -150,24 +240,30 @@ void PretendedFocus::Handle(const xcb_generic_event_t& event) {
 
 PretendedFocus::Claim::Claim(PretendedFocus& focus, Reader target)
     : focus_(focus), target_(target), lock_(focus.mutex_) {
-  if (focus_.claims_.empty()) focus_.ListenToPerson(true);
   focus_.claims_.insert(this);
+  focus_.ListenToPerson();
   lock_.unlock();
 }
 
 PretendedFocus::Claim::~Claim() {
   lock_.lock();
   focus_.claims_.erase(this);
-  if (focus_.claims_.empty()) focus_.ListenToPerson(false);
-  const auto app = focus_.apps_.find(x().ClientOf(target_.window));
-  if (app != focus_.apps_.end()) focus_.Confess(app->second);
+  if (has_pretended_) {
+    focus_.apps_[x().ClientOf(target_.window)].lingers_until =
+        SystemClock().Now() + kMenuOpensWithin;
+    focus_.lingering_.notify_all();
+  }
+  focus_.ListenToPerson();
 }
 
 void PretendedFocus::Claim::Pretend(const TargetState& state) {
   const std::scoped_lock lock(focus_.mutex_);
   // What they did there before this step is for the checks of the focus to judge.
   intruded_ = false;
+  has_pretended_ = true;
   target_.toolkit = state.toolkit;
+  Pretence& pretence = focus_.apps_[x().ClientOf(target_.window)];
+  if (std::exchange(pretence.acted, target_).window != target_.window) pretence.press.reset();
   if (QuirksOf(state.toolkit).shares_focus) {
     const ServerGrab alone(x());
     focus_.Tell(target_.window, state);
@@ -177,11 +273,19 @@ void PretendedFocus::Claim::Pretend(const TargetState& state) {
   x().Sync();
 }
 
-std::optional<Halt> PretendedFocus::Claim::CheckAlone(const Burst& burst) const {
+std::optional<Halt> PretendedFocus::Claim::CheckAlone(const Burst& burst) {
   const std::scoped_lock lock(focus_.mutex_);
-  if (!intruded_ || !burst.strokes.front().IsKey() || OnlyReleases(burst.strokes)) {
-    return std::nullopt;
+  if (OnlyReleases(burst.strokes)) return std::nullopt;
+  if (std::exchange(lost_menu_, false)) {
+    return Halt{v1::REASON_PERSON_ACTIVE,
+                "the person has typed in another window of this app, so the menu was closed; "
+                "observe again, and go on later"};
   }
+  const auto press = std::ranges::find(burst.strokes, XCB_BUTTON_PRESS, &Stroke::type);
+  if (press != burst.strokes.end()) {
+    focus_.apps_[x().ClientOf(target_.window)].press = {1.0 * press->point.x, 1.0 * press->point.y};
+  }
+  if (!intruded_ || !burst.strokes.front().IsKey()) return std::nullopt;
   return Halt{v1::REASON_PERSON_ACTIVE,
               "the person has clicked or typed in this window, so the keys would mix with theirs; "
               "observe again, and go on later"};

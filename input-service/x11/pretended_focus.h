@@ -1,10 +1,12 @@
 #pragma once
 
+#include <condition_variable>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
+#include <thread>
 
 #include "input-service/x11/barriers.h"
 #include "input-service/x11/channel.h"
@@ -21,8 +23,10 @@ void PretendFocus(const Connection& x, xcb_window_t window, const TargetState& s
 //
 // Many apps give keys to whichever of their windows they last saw get the focus. So while the
 // person has the real focus in another window of the app, the rival, a key of theirs waits in the
-// server until the app has been told the truth. The pretence is renewed for the next burst, and
-// ends with the batch.
+// server until the app has been told the truth. The pretence is renewed for the next burst.
+//
+// A menu that the agent has opened would take the person's keys too, so their first key closes it.
+// Until then the pretence outlasts the batch, since the menu's commands go by it.
 class PretendedFocus {
  public:
   // Reads all events of `x`.
@@ -43,8 +47,9 @@ class PretendedFocus {
     // Until EndBurst, the app takes the target for focused. After a halt no burst is open.
     std::optional<Halt> BeginBurst(const Burst& burst, const HaltCheck& must_halt);
     void EndBurst();
-    // Halts keys once the person has clicked or typed in the target itself.
-    std::optional<Halt> CheckAlone(const Burst& burst) const;
+    // Halts keys once the person has clicked or typed in the target itself, and all input once
+    // they have closed its menu.
+    std::optional<Halt> CheckAlone(const Burst& burst);
 
    private:
     friend class PretendedFocus;
@@ -53,7 +58,9 @@ class PretendedFocus {
 
     PretendedFocus& focus_;
     Reader target_;
+    bool has_pretended_ = false;
     bool intruded_ = false;
+    bool lost_menu_ = false;
     std::unique_lock<std::mutex> lock_;
     std::optional<ServerGrab> grab_;
   };
@@ -69,6 +76,13 @@ class PretendedFocus {
     // A burst is about to go, so a key that waits goes on waiting until it has.
     bool pinned = false;
     bool key_waits = false;
+    // The target of the last batch, in any toolkit, and where that last pressed a button.
+    Reader acted;
+    std::optional<DesktopPoint> press;
+    // After a batch, until when a menu may yet open from it.
+    std::optional<Instant> lingers_until;
+    // One has opened from it, and may be open still.
+    bool opened_menu = false;
   };
 
   // The rest need the mutex, but for Handle.
@@ -78,7 +92,12 @@ class PretendedFocus {
   void Tell(xcb_window_t window, const TargetState& state);
   void SetRival(Pretence& pretence, xcb_window_t rival);
   void Confess(Pretence& pretence);
-  void ListenToPerson(bool on);
+  bool IsClaimed(const Pretence& pretence) const;
+  // Keeps the person's keys from the agent's menu, or confesses if nothing needs the pretence.
+  void Review(Pretence& pretence);
+  void NotePopup(xcb_window_t popup, Pretence& pretence);
+  void EndLingering(const std::stop_token& stop);
+  void ListenToPerson();
   void NoteTouch(bool click);
   void Handle(const xcb_generic_event_t& event);
 
@@ -88,6 +107,10 @@ class PretendedFocus {
   // By X client.
   std::map<uint32_t, Pretence> apps_;
   std::set<Claim*> claims_;
+  bool listening_ = false;
+  Instant last_touch_;
+  std::condition_variable_any lingering_;
+  std::jthread timer_;
   EventReader reader_;
 };
 

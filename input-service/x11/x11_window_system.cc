@@ -9,6 +9,7 @@
 #include "common/x11/popups.h"
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
+#include "input-service/x11/app_menus.h"
 #include "input-service/x11/borrowed_seat.h"
 #include "input-service/x11/channel_sink.h"
 #include "input-service/x11/double_click_time.h"
@@ -142,10 +143,7 @@ class X11WindowSystem final : public WindowSystem {
     state.shown = window.shown;
     state.toolkit = RememberedToolkit(window);
     for (const TopLevel& popup : PopupsOf(windows, window)) {
-      const Property type(*x_, popup.id, "_NET_WM_WINDOW_TYPE");
-      const bool passive = type.Contains(x_->Atom("_NET_WM_WINDOW_TYPE_TOOLTIP")) ||
-                           type.Contains(x_->Atom("_NET_WM_WINDOW_TYPE_DND"));
-      state.popups.push_back({popup.id, popup.bounds, !passive});
+      state.popups.push_back({popup.id, popup.bounds, TakesInput(*x_, popup.id)});
     }
     state.blocked = std::ranges::any_of(windows, [&](const TopLevel& other) {
       return other.shown && other.modal && !other.IsPopup() && other.transient_for == window.id;
@@ -154,6 +152,8 @@ class X11WindowSystem final : public WindowSystem {
       if (&other == &window || !other.shown || other.IsPopup() || !SameApp(other, window)) continue;
       state.app_windows.push_back(other.id);
       if (other.transient_for == window.id) state.dialogs.push_back(other.id);
+      state.menu_elsewhere |=
+          !MenusOf(*x_, windows, other.id).empty() && FocusedFrame(*x_) == other.frame;
     }
     return state;
   }

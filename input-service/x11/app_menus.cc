@@ -1,0 +1,78 @@
+#include "input-service/x11/app_menus.h"
+
+#include <algorithm>
+#include <thread>
+
+#include "common/x11/popups.h"
+#include "common/x11/property.h"
+#include "input-service/x11/screen_queries.h"
+
+namespace backseat::x11 {
+namespace {
+
+// The same on every keyboard.
+constexpr xcb_keycode_t kEscapeKey = 9;
+constexpr Duration kPatienceForMenus = std::chrono::seconds(1);
+constexpr Duration kMenuPollInterval = std::chrono::milliseconds(2);
+
+void SendEscape(const Connection& x, xcb_window_t window, xcb_timestamp_t time) {
+  xcb_key_press_event_t key{};
+  key.detail = kEscapeKey;
+  key.time = time;
+  key.root = x.root();
+  key.event = window;
+  key.same_screen = 1;
+  for (const uint8_t type : {XCB_KEY_PRESS, XCB_KEY_RELEASE}) {
+    key.response_type = type;
+    SendEvent(x, window, key);
+  }
+}
+
+}  // namespace
+
+bool TakesInput(const Connection& x, xcb_window_t popup) {
+  const Property type(x, popup, "_NET_WM_WINDOW_TYPE");
+  return !type.Contains(x.Atom("_NET_WM_WINDOW_TYPE_TOOLTIP")) &&
+         !type.Contains(x.Atom("_NET_WM_WINDOW_TYPE_DND"));
+}
+
+std::vector<xcb_window_t> MenusOf(const Connection& x, std::span<const TopLevel> windows,
+                                  xcb_window_t window) {
+  std::vector<xcb_window_t> menus;
+  const TopLevel* owner = FindTopLevel(windows, window);
+  if (owner == nullptr) return menus;
+  for (const TopLevel& popup : PopupsOf(windows, *owner)) {
+    if (TakesInput(x, popup.id)) menus.push_back(popup.id);
+  }
+  return menus;
+}
+
+bool CloseMenus(const Connection& x, Barriers& barriers, Reader owner) {
+  const auto open_menus = [&] { return MenusOf(x, ScanTopLevels(x), owner.window); };
+  std::vector<xcb_window_t> menus = open_menus();
+  if (menus.empty()) return false;
+  const Instant deadline = SystemClock().Now() + kPatienceForMenus;
+  // One Escape for each level, and none to spare: the window would take it for its own.
+  while (!menus.empty() && SystemClock().Now() < deadline) {
+    if (QuirksOf(owner.toolkit).heeds_sent_focus) {
+      SendEscape(x, owner.window, barriers.ServerTime());
+    } else {
+      xcb_unmap_window(x.get(), menus.front());
+    }
+    for (const auto before = menus; menus == before && SystemClock().Now() < deadline;) {
+      std::this_thread::sleep_for(kMenuPollInterval);
+      menus = open_menus();
+    }
+  }
+  barriers.AwaitApp(owner, deadline - SystemClock().Now(), Duration::zero(), NeverHalt);
+  return true;
+}
+
+void AdoptPopup(const Connection& x, xcb_window_t popup, xcb_window_t owner) {
+  if (Property(x, popup, XCB_ATOM_WM_TRANSIENT_FOR).exists()) return;
+  xcb_change_property(x.get(), XCB_PROP_MODE_REPLACE, popup, XCB_ATOM_WM_TRANSIENT_FOR,
+                      XCB_ATOM_WINDOW, 32, 1, &owner);
+  x.Sync();
+}
+
+}  // namespace backseat::x11
