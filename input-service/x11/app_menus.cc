@@ -1,32 +1,15 @@
 #include "input-service/x11/app_menus.h"
 
-#include <algorithm>
 #include <thread>
 
 #include "common/x11/popups.h"
 #include "common/x11/property.h"
-#include "input-service/x11/screen_queries.h"
 
 namespace backseat::x11 {
 namespace {
 
-// The same on every keyboard.
-constexpr xcb_keycode_t kEscapeKey = 9;
 constexpr Duration kPatienceForMenus = std::chrono::seconds(1);
 constexpr Duration kMenuPollInterval = std::chrono::milliseconds(2);
-
-void SendEscape(const Connection& x, xcb_window_t window, xcb_timestamp_t time) {
-  xcb_key_press_event_t key{};
-  key.detail = kEscapeKey;
-  key.time = time;
-  key.root = x.root();
-  key.event = window;
-  key.same_screen = 1;
-  for (const uint8_t type : {XCB_KEY_PRESS, XCB_KEY_RELEASE}) {
-    key.response_type = type;
-    SendEvent(x, window, key);
-  }
-}
 
 }  // namespace
 
@@ -47,18 +30,15 @@ std::vector<xcb_window_t> MenusOf(const Connection& x, std::span<const TopLevel>
   return menus;
 }
 
-bool CloseMenus(const Connection& x, Barriers& barriers, Reader owner) {
+bool CloseMenus(const Connection& x, Barriers& barriers, Reader owner,
+                const PressEscape& press_escape) {
   const auto open_menus = [&] { return MenusOf(x, ScanTopLevels(x), owner.window); };
   std::vector<xcb_window_t> menus = open_menus();
   if (menus.empty()) return false;
   const Instant deadline = SystemClock().Now() + kPatienceForMenus;
   // One Escape for each level, and none to spare: the window would take it for its own.
   while (!menus.empty() && SystemClock().Now() < deadline) {
-    if (QuirksOf(owner.toolkit).heeds_sent_focus) {
-      SendEscape(x, owner.window, barriers.ServerTime());
-    } else {
-      xcb_unmap_window(x.get(), menus.front());
-    }
+    press_escape(owner);
     for (const auto before = menus; menus == before && SystemClock().Now() < deadline;) {
       std::this_thread::sleep_for(kMenuPollInterval);
       menus = open_menus();

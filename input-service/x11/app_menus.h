@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -16,8 +17,11 @@ bool TakesInput(const Connection& x, xcb_window_t popup);
 std::vector<xcb_window_t> MenusOf(const Connection& x, std::span<const TopLevel> windows,
                                   xcb_window_t window);
 
+using PressEscape = std::function<void(Reader)>;
+
 // Closes them, within a second. Returns whether there were any.
-bool CloseMenus(const Connection& x, Barriers& barriers, Reader owner);
+bool CloseMenus(const Connection& x, Barriers& barriers, Reader owner,
+                const PressEscape& press_escape);
 
 // Names `owner` on a popup that names none, so that every service takes it for that window's.
 void AdoptPopup(const Connection& x, xcb_window_t popup, xcb_window_t owner);

@@ -10,7 +10,6 @@
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
 #include "input-service/target_checks.h"
-#include "input-service/x11/app_menus.h"
 #include "input-service/x11/key_traps.h"
 #include "input-service/x11/screen_queries.h"
 #include "input-service/x11/virtual_seat.h"
@@ -42,9 +41,11 @@ void PretendFocus(const Connection& x, xcb_window_t window, const TargetState& s
   if (!HasOpenMenu(state)) SendFocusEvent(x, XCB_FOCUS_IN, window);
 }
 
-PretendedFocus::PretendedFocus(std::unique_ptr<Connection> x, Barriers& barriers)
+PretendedFocus::PretendedFocus(std::unique_ptr<Connection> x, Barriers& barriers,
+                               PressEscape press_escape)
     : x_(std::move(x)),
       barriers_(barriers),
+      press_escape_(std::move(press_escape)),
       timer_([this](const std::stop_token& stop) { EndLingering(stop); }),
       reader_(*x_, [this](const xcb_generic_event_t& event) { Handle(event); }) {
   const uint32_t mask = XCB_EVENT_MASK_PROPERTY_CHANGE | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY;
@@ -101,7 +102,7 @@ void PretendedFocus::SetRival(Pretence& pretence, xcb_window_t rival) {
 
 void PretendedFocus::Confess(Pretence& pretence) {
   if (pretence.key_waits && std::exchange(pretence.opened_menu, false) &&
-      CloseMenus(*x_, barriers_, pretence.acted)) {
+      CloseMenus(*x_, barriers_, pretence.acted, press_escape_)) {
     for (Claim* claim : claims_)
       claim->lost_menu_ |= claim->target_.window == pretence.acted.window;
     if (QuirksOf(pretence.acted.toolkit).shares_focus) pretence.window = pretence.acted.window;

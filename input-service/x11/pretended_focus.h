@@ -8,6 +8,7 @@
 #include <set>
 #include <thread>
 
+#include "input-service/x11/app_menus.h"
 #include "input-service/x11/barriers.h"
 #include "input-service/x11/channel.h"
 #include "input-service/x11/event_reader.h"
@@ -30,7 +31,7 @@ void PretendFocus(const Connection& x, xcb_window_t window, const TargetState& s
 class PretendedFocus {
  public:
   // Reads all events of `x`.
-  PretendedFocus(std::unique_ptr<Connection> x, Barriers& barriers);
+  PretendedFocus(std::unique_ptr<Connection> x, Barriers& barriers, PressEscape press_escape);
 
   // Sent events must go by this, since a burst may hold a grab of the server on it.
   const Connection& x() const { return *x_; }
@@ -103,6 +104,7 @@ class PretendedFocus {
 
   const std::unique_ptr<Connection> x_;
   Barriers& barriers_;
+  const PressEscape press_escape_;
   std::mutex mutex_;
   // By X client.
   std::map<uint32_t, Pretence> apps_;

@@ -1,4 +1,7 @@
+#include <xkbcommon/xkbcommon-keysyms.h>
+
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <map>
 #include <mutex>
@@ -54,7 +57,7 @@ class X11WindowSystem final : public WindowSystem {
         notes_(std::move(notes)),
         barriers_(*x_),
         keymap_(*x_, *notes_),
-        focus_(std::move(sender), barriers_) {
+        focus_(std::move(sender), barriers_, [this](Reader app) { SendEscape(app); }) {
     real_seat_.never_shown = CreateInputWindow(*seat);
     real_seat_.x = std::move(seat);
     virtual_seats_.xinput_only.AdoptExisting();
@@ -166,6 +169,23 @@ class X11WindowSystem final : public WindowSystem {
     return toolkits_[key] = ToolkitOfWindow(*x_, window.id, window.process.pid);
   }
 
+  void SendEscape(Reader app) {
+    const std::optional<KeyPosition> key = keymap_.FindInLayout(XKB_KEY_Escape);
+    const std::vector<TopLevel> windows = ScanTopLevels(*x_);
+    const TopLevel* window = FindTopLevel(windows, app.window);
+    if (!key || window == nullptr) return;
+    const Stroke press{.type = XCB_KEY_PRESS, .detail = key->keycode, .window = app.window};
+    const std::array strokes{press, press.Released()};
+    v1::Action action;
+    action.mutable_press_key()->set_chord("Escape");
+    const TargetState state = StateOf(windows, *window);
+    const std::unique_ptr<Channel> channel =
+        OpenChannel(ProvenRoute(app.toolkit, action).value_or(Route::kSentEvent), app.window);
+    if (channel->Begin({strokes, {}, state}, NeverHalt)) return;
+    for (const Stroke& stroke : strokes) channel->Send(stroke);
+    channel->End({});
+  }
+
   void Recover() {
     for (const Note& note : notes_->left_behind()) {
       InputHoles::Mend(*x_, note);
@@ -202,9 +222,9 @@ class X11WindowSystem final : public WindowSystem {
   const std::unique_ptr<RecoveryNotes> notes_;
   Barriers barriers_;
   Keymap keymap_;
-  PretendedFocus focus_;
   RealSeat real_seat_;
   VirtualSeats virtual_seats_;
+  PretendedFocus focus_;
   std::atomic<bool> drag_holes_taken_ = false;
 
   std::mutex mutex_;

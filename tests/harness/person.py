@@ -132,6 +132,10 @@ class Person:
         self._fake(X.MotionNotify, x=x, y=y)
         self._pointer = (x, y)
 
+    def right_click(self):
+        self._fake(X.ButtonPress, 3)
+        self._fake(X.ButtonRelease, 3)
+
     def click(self):
         """Returns once the window manager, which holds a click back, has passed it on."""
         self._fake(X.ButtonPress, 1)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import actions, assert_completed, pb, wait_until
+from harness import actions, assert_completed, assert_refused, pb, wait_until
 from harness.editors import Editors
 
 TEXT = "AGENT" * 60
@@ -21,11 +21,15 @@ def go_to(person, client, window):
     person.click()
 
 
-def test_each_keeps_their_own_text_in_two_windows(client, editors, person):
+def begin_typing(person, client, editors):
     go_to(person, client, editors.person)
     wait_until(lambda: person.type("x") or editors.text("person"), "the person's first key")
     person.type("y")
     wait_until(lambda: editors.text("person").endswith("y"), "the person's keys so far")
+
+
+def test_each_keeps_their_own_text_in_two_windows(client, editors, person):
+    begin_typing(person, client, editors)
     before, person.typed = editors.text("person"), ""
 
     def act(*steps):
@@ -48,6 +52,50 @@ def test_each_keeps_their_own_text_in_two_windows(client, editors, person):
     wait_until(lambda: editors.text("agent").endswith("?"), "the agent's last key")
     assert editors.text("agent") == TEXT + "!?"
     assert editors.text("person") == before + person.typed
+
+
+def open_menu(client, window):
+    seen = client.observe(window)
+    click = actions.click(30, seen.window.bounds.height * 0.8, button=pb.BUTTON_RIGHT)
+    assert_completed(client.act(seen, click, allow_content_change=True))
+    wait_until(lambda: client.observe(window).popups, "the menu")
+
+
+@pytest.mark.parametrize("toolkit", ["qt", "gtk3", "gtk4", "firefox", "chromium"])
+def test_a_menu_takes_no_keys_of_the_other_window(desktop, client, person, toolkit):
+    with Editors(desktop, client, toolkit) as editors:
+
+        def act(*steps):
+            return client.act(client.observe(editors.agent), *steps, allow_content_change=True)
+
+        # It covers the place of the agent's menu.
+        desktop.x.create_resource_object("window", editors.person).configure(x=60)
+        desktop.x.sync()
+        wait_until(lambda: client.observe(editors.person).window.bounds.x < 100, "the move")
+        begin_typing(person, client, editors)
+        before = editors.text("person")
+
+        open_menu(client, editors.agent)
+        assert_completed(act(actions.key("Escape")))
+        wait_until(lambda: not client.observe(editors.agent).popups, "the menu to close")
+        assert_completed(act(actions.type_text("agent")))
+        wait_until(lambda: editors.text("agent") == "agent", "the agent's text")
+
+        open_menu(client, editors.agent)
+        person.type("2345")
+        wait_until(lambda: editors.text("person").endswith("5"), "the person's keys")
+        assert (editors.text("agent"), editors.text("person")) == ("agent", before + "2345")
+        assert not client.observe(editors.agent).popups
+
+
+def test_no_input_goes_to_an_app_while_the_persons_menu_is_open(desktop, client, person):
+    with Editors(desktop, client, "qt") as editors:
+        go_to(person, client, editors.person)
+        person.right_click()
+        wait_until(lambda: client.observe(editors.person).popups, "the person's menu")
+        result = client.act(client.observe(editors.agent), actions.type_text("a"))
+        assert_refused(result, pb.REASON_PERSON_ACTIVE)
+        assert client.observe(editors.person).popups
 
 
 def test_text_does_not_follow_the_person_into_their_window(desktop, client, person):
