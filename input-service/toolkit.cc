@@ -69,6 +69,7 @@ ToolkitQuirks QuirksOf(Toolkit toolkit) {
           !is({kChromium, kFirefox, kLibreOffice, kGtk2, kGtk3, kGtk4, kQt, kKitty, kEmacs}),
       .drops_spare_keys = is({kWine}),
       .reads_keymap_apart = is({kChromium, kUnknown}),
+      .queues_wheel = is({kChromium}),
       .needs_approach = is({kSdl, kUnknown}),
       .event_thread = is({kSwing}) ? "AWT-XAWT" : nullptr};
   if (is({kAthena, kSdl, kGlfw, kKitty, kAlacritty})) quirks.double_click_reach = 32;

@@ -63,6 +63,8 @@ struct ToolkitQuirks {
   bool drops_spare_keys = false;
   // It hears of a new keymap over another connection than of keys, which may overtake that news.
   bool reads_keymap_apart = false;
+  // It hands a page one turn of the wheel a frame, and lets other input overtake the rest.
+  bool queues_wheel = false;
   // It drops a move to the very point where the pointer entered, and does not note that point.
   bool needs_approach = false;
   // The thread that reads events, if that is not the main one.

@@ -25,6 +25,9 @@ constexpr Duration kIdlePatience = milliseconds(50);
 constexpr Duration kPatienceForInputMethod = std::chrono::seconds(5);
 // An app that has been at work for so long has also come round to the news of the keymap.
 constexpr Duration kPatienceForKeymap = milliseconds(500);
+// A page that never rests still gets the next step.
+constexpr Duration kPatienceForWheel = milliseconds(300);
+constexpr Duration kFrameTime = milliseconds(20);
 constexpr Duration kPatienceForDebt = milliseconds(200);
 // Added to a character, it makes its keysym.
 constexpr xcb_keysym_t kUnicodeKeysyms = 0x1000000;
@@ -216,8 +219,18 @@ std::optional<Halt> ChannelSink::BorrowKeys(std::span<const Event>& burst,
   return std::nullopt;
 }
 
+void ChannelSink::AwaitWheel(const HaltCheck& must_halt) {
+  if (!std::exchange(turned_wheel_, false) || !QuirksOf(target_.toolkit).queues_wheel) return;
+  // The notches that wait are joined, so two frames see them all through.
+  for (int frame = 0; frame < 2; ++frame) {
+    SleepUnlessHalted(kFrameTime, must_halt);
+    AwaitRest(context_.x, target_.pid, Threads::kWholeFamily, kPatienceForWheel, must_halt);
+  }
+}
+
 std::optional<Halt> ChannelSink::BeginBurst(std::span<const Event>& burst, const TargetState& state,
                                             const HaltCheck& must_halt) {
+  if (burst.front().kind != Kind::kWheel && !burst.front().IsRelease()) AwaitWheel(must_halt);
   std::vector<KeyPosition> positions;
   RETURN_IF_HALTED(BorrowKeys(burst, positions, must_halt));
   target_.toolkit = state.toolkit;
@@ -266,6 +279,7 @@ void ChannelSink::Send(size_t index) {
     if (event.IsPointer()) down.stroke.point = stroke.point;
   }
   sent_since_wait_ = true;
+  turned_wheel_ |= event.kind == Kind::kWheel;
   if (route_ == Route::kForeground && event.kind == Kind::kButtonDown) ++held_presses_;
 }
 

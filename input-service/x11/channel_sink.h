@@ -75,6 +75,8 @@ class ChannelSink final : public EventSink {
   std::vector<Stroke> Down() const;
   void NotePresses(const std::vector<Stroke>& strokes);
   void GiveBackSpares();
+  // Before other input, which would overtake the last turn.
+  void AwaitWheel(const HaltCheck& must_halt);
 
   const SinkContext context_;
   const Route route_;
@@ -92,6 +94,7 @@ class ChannelSink final : public EventSink {
   std::vector<Translation> burst_;
   std::vector<Translation> down_;
   bool sent_since_wait_ = false;
+  bool turned_wheel_ = false;
   // Real ones, which the window manager may not have passed on yet.
   int held_presses_ = 0;
 };
