@@ -53,7 +53,7 @@ ProvenRoutes RoutesOf(Toolkit toolkit) {
     case Toolkit::kAlacritty:
       return {kVirtualPointer, kVirtualPointer, kVirtualPointer, {}, false, false};
     case Toolkit::kWine:
-      return {kSentEvent, kSentEvent, kSentEvent, {}};
+      return {kSentEvent, kSentEvent, kSentEvent, {}, false, false};
     case Toolkit::kMac:
     case Toolkit::kMacChromium:
       return {kPidEvent, kPidEvent, kPidEvent, kPidEvent};
