@@ -80,7 +80,8 @@ KeyPlace::KeyPlace(const ipc::v1::DispatchRequest& request, WindowSystem& system
       must_halt_(must_halt),
       control_(
           request.target().has_window() ? elements.FollowFocus(request.target().window()) : nullptr,
-          request.focus().control().handle(), SystemClock(), must_halt) {}
+          request.focus().control().handle(), SystemClock(), must_halt,
+          [this] { return IsShared(); }) {}
 
 std::optional<Halt> KeyPlace::BeforeStep(const v1::Action& action) {
   if (action.has_move()) return std::nullopt;
@@ -117,21 +118,26 @@ Awaited KeyPlace::AwaitedAfter(const v1::Action& action) const {
   return awaited;
 }
 
-// Such an app gives the focus back to the person at each of their keys, so its tree would tell of
-// moves that are none. The keys reach the target's control all the same.
-bool KeyPlace::GiveUpIfShared() {
+bool KeyPlace::IsShared() {
   if (!known_windows_ || known_windows_->empty()) return false;
   const TargetState now = system_.Look(request_.target()).value_or(TargetState{});
-  if (!QuirksOf(now.toolkit).shares_focus ||
-      std::ranges::count(*known_windows_, system_.FocusedWindow()) == 0) {
-    return false;
+  return QuirksOf(now.toolkit).shares_focus &&
+         std::ranges::count(*known_windows_, system_.FocusedWindow()) > 0;
+}
+
+// Each key of the person's takes the focus from the control, which may lose its place or its text
+// by that. So a text goes only where it can be followed.
+std::optional<Halt> KeyPlace::CheckFollowable() {
+  if (!is_own_step() || text_.empty() || !control_.names_no_control() || !IsShared() ||
+      !QuirksOf(system_.Look(request_.target()).value_or(TargetState{}).toolkit).names_focus) {
+    return std::nullopt;
   }
-  control_.GiveUp();
-  return true;
+  return Halt{v1::REASON_PERSON_ACTIVE,
+              "the person is in another window of this app, and no control of this one has kept "
+              "the focus; click a field in the same batch, or try again later"};
 }
 
 std::optional<Halt> KeyPlace::FindControl(const v1::Action& keys) {
-  GiveUpIfShared();
   // A step on an element has seen to the focus itself.
   if (!is_own_step() || keys.has_key_up()) {
     control_.Adopt();
@@ -161,6 +167,7 @@ std::optional<Halt> KeyPlace::BeginKeys(const v1::Action& keys) {
     const std::optional<Halt> moved = FindControl(keys);
     if (!keys.has_key_up()) RETURN_IF_HALTED(CheckWindows());
     RETURN_IF_HALTED(moved);
+    RETURN_IF_HALTED(CheckFollowable());
   }
   began_ = SystemClock().Now();
   return must_halt_();
@@ -207,7 +214,6 @@ std::optional<Halt> KeyPlace::BetweenBursts(bool may_have_opened_window) {
   std::optional<Halt> moved;
   if (!text_.empty()) {
     moved = control_.Check(sent_ < text_.size() ? text_[sent_] : 0, HasTimeForWords());
-    if (moved && GiveUpIfShared()) moved.reset();
   }
   if (may_have_opened_window || HasTimeForWords()) system_.AwaitNewWindows();
   // An app may sleep until the window manager has answered, and only then show its dialog. Without
@@ -226,9 +232,9 @@ std::optional<Halt> KeyPlace::BetweenBursts(bool may_have_opened_window) {
 
 void KeyPlace::EndKeys(StepOutcome& step) {
   const bool is_own_text = is_own_step() && !text_.empty();
-  if (is_own_text && !step.halt) {
-    step.halt = control_.Finish();
-    if (step.halt && GiveUpIfShared()) step.halt.reset();
+  if (is_own_text && !step.halt) step.halt = control_.Finish();
+  if (is_own_step() && step_->has_paste() && !step.halt) {
+    step.halt = control_.FinishPaste(KeysOf(step_->paste().text()));
   }
   if (is_own_text && !step.halt && control_.verified()) {
     step.result.set_evidence(v1::EVIDENCE_VERIFIED);

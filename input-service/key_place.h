@@ -41,8 +41,9 @@ class KeyPlace {
   // The keys are the action itself, and no means of a step on an element.
   bool is_own_step() const;
   Awaited AwaitedAfter(const v1::Action& action) const;
-  // Stops following the control if the person works in another window of the app.
-  bool GiveUpIfShared();
+  // The person works in another window of an app that has one focus for all of them.
+  bool IsShared();
+  std::optional<Halt> CheckFollowable();
   std::optional<Halt> FindControl(const v1::Action& keys);
   std::optional<Halt> CheckWindows();
   std::optional<Halt> CheckKeyboardIsWith(uint64_t window);

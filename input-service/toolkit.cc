@@ -56,6 +56,7 @@ ToolkitQuirks QuirksOf(Toolkit toolkit) {
       .polls = is({kSdl, kGlfw, kUnknown}),
       .shares_focus = is({kFirefox, kLibreOffice, kQt, kTk, kFltk, kSwing, kSdl, kGlfw, kKitty,
                           kEmacs, kWine, kUnknown}),
+      .names_focus = is({kChromium, kFirefox, kLibreOffice, kGtk3, kGtk4, kQt}),
       .heeds_sent_focus = !is({kGtk4}),
       .asks_for_pointer = !is({kChromium, kGtk4, kMac, kMacChromium, kDeclared}),
       .drags_and_drops = !is({kSdl, kGlfw}),

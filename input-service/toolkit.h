@@ -39,6 +39,8 @@ struct ToolkitQuirks {
   bool polls = false;
   // It gives keys to whichever of the app's windows it last saw get the focus.
   bool shares_focus = false;
+  // Its tree names the control that has the focus.
+  bool names_focus = false;
   // It is to be told that a window has the focus before that gets events.
   bool heeds_sent_focus = true;
   // It may ask the server where the pointer is, or grab the one that the server names.

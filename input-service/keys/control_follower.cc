@@ -46,10 +46,12 @@ bool IsReadyField(const Facts& control) {
 }  // namespace
 
 ControlFollower::ControlFollower(std::unique_ptr<FocusReader> reader, Handle observed,
-                                 const Clock& clock, const HaltCheck& must_halt)
+                                 const Clock& clock, const HaltCheck& must_halt,
+                                 std::function<bool()> is_shared)
     : reader_(std::move(reader)),
       clock_(clock),
       must_halt_(must_halt),
+      is_shared_(std::move(is_shared)),
       last_(std::move(observed)) {}
 
 void ControlFollower::GiveUp() {
@@ -245,6 +247,10 @@ std::optional<Halt> ControlFollower::CheckAfterCharacters(Duration patience) {
     for (const Instant until = clock_.Now() + kShortWait; holds && Pause(until);) holds = Holds();
   }
   if (holds) return std::nullopt;
+  if (is_shared_()) {
+    unchecked_ = true;
+    return JudgeText();
+  }
   std::optional<Control> now = Find();
   if (!reader_) GiveUp();
   if (!place_ || (now && now->facts.handle == last_)) return std::nullopt;
@@ -322,6 +328,7 @@ std::optional<Halt> ControlFollower::CheckAfterMover(bool waits) {
   if (!now && !reader_->IsShown(last_).value_or(true)) return FocusLost();
   const bool went_in = text_ && text_->text().size() > length;
   verified_ = verified_ && (has_moved() || went_in);
+  if (!now && went_in && is_shared_()) now = place_;
   Enter(std::move(now));
   return std::nullopt;
 }
@@ -364,6 +371,25 @@ std::optional<Halt> ControlFollower::Finish() {
   std::optional<Halt> moved = CheckAfterCharacters(kShortWait);
   // A move after the last character concerns only the steps that follow.
   return moved && strayed_ > 0 ? moved : JudgeText();
+}
+
+std::optional<Halt> ControlFollower::FinishPaste(std::u32string text) {
+  if (!text_ || !text_->is_plain()) return std::nullopt;
+  typed_ = std::move(text);
+  const auto shows_nothing = [&] { return text_ && text_->Judge(typed_) == Echo::kNothing; };
+  const Instant deadline = clock_.Now() + kLongWait;
+  Reread();
+  // A paste may open a dialog, or pass the focus on.
+  while (shows_nothing() && (Holds() || is_shared_())) {
+    if (!Pause(deadline)) {
+      return must_halt_().value_or(
+          Halt{v1::REASON_NOT_APPLIED,
+               "the field does not show the pasted text; observe what it holds, then try "
+               "set_value or type_text"});
+    }
+    Reread();
+  }
+  return std::nullopt;
 }
 
 bool ControlFollower::IsExact() const { return text_ && text_->Judge(typed_) == Echo::kExact; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -22,9 +23,11 @@ struct Awaited {
 // Where the app does not tell, nothing waits and nothing halts.
 class ControlFollower {
  public:
-  // `reader` may be null. The references outlive this.
-  ControlFollower(std::unique_ptr<FocusReader> reader, Handle observed, const Clock& clock,
-                  const HaltCheck& must_halt);
+  // `reader` may be null. The references outlive this. While `is_shared` holds, the app lends the
+  // focus to a person now and then, so only the text tells where keys go.
+  ControlFollower(
+      std::unique_ptr<FocusReader> reader, Handle observed, const Clock& clock,
+      const HaltCheck& must_halt, std::function<bool()> is_shared = [] { return false; });
 
   // One of these three begins each run of keys. They are meant for the control that was observed,
   // or that the text before them went to:
@@ -44,11 +47,15 @@ class ControlFollower {
   std::optional<Halt> Check(char32_t next, bool waits);
   // The app has read the last key of a text.
   std::optional<Halt> Finish();
+  // The app has read the keys that paste `text`.
+  std::optional<Halt> FinishPaste(std::u32string text);
   // Checks nothing more in this batch.
   void GiveUp();
 
   // The rest are about the present run of keys.
   bool unchecked() const { return unchecked_; }
+  // The app has a tree, and no control in it has the focus.
+  bool names_no_control() const { return reader_ && !place_; }
   // All of the text was read back.
   bool verified() const { return verified_; }
   // After a halt: how many of the last characters did not arrive in their control.
@@ -80,6 +87,7 @@ class ControlFollower {
   std::unique_ptr<FocusReader> reader_;
   const Clock& clock_;
   const HaltCheck& must_halt_;
+  const std::function<bool()> is_shared_;
 
   // The control that was last seen to have the focus, also while there is no `place_`.
   Handle last_;

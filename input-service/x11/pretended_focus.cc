@@ -22,8 +22,15 @@ namespace {
 constexpr Duration kPatienceForPretence = std::chrono::seconds(3);
 // A browser opens its menu well after it has read the click.
 constexpr Duration kMenuOpensWithin = std::chrono::milliseconds(1500);
+constexpr Duration kLongestReservation = std::chrono::milliseconds(400);
 // Of the press that opened it, in pixels.
 constexpr double kMenuReach = 8;
+
+bool Expire(std::optional<Instant>& timer) {
+  if (!timer || *timer > SystemClock().Now()) return false;
+  timer.reset();
+  return true;
+}
 
 void SendFocusEvent(const Connection& x, uint8_t type, xcb_window_t window) {
   xcb_focus_in_event_t event{};
@@ -46,7 +53,7 @@ PretendedFocus::PretendedFocus(std::unique_ptr<Connection> x, Barriers& barriers
     : x_(std::move(x)),
       barriers_(barriers),
       press_escape_(std::move(press_escape)),
-      timer_([this](const std::stop_token& stop) { EndLingering(stop); }),
+      timer_([this](const std::stop_token& stop) { RunTimers(stop); }),
       reader_(*x_, [this](const xcb_generic_event_t& event) { Handle(event); }) {
   const uint32_t mask = XCB_EVENT_MASK_PROPERTY_CHANGE | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY;
   xcb_change_window_attributes(x_->get(), x_->root(), XCB_CW_EVENT_MASK, &mask);
@@ -153,22 +160,23 @@ void PretendedFocus::NotePopup(xcb_window_t popup, Pretence& pretence) {
   Review(pretence);
 }
 
-void PretendedFocus::EndLingering(const std::stop_token& stop) {
+void PretendedFocus::RunTimers(const std::stop_token& stop) {
   const auto next = [this] {
     Instant first = Instant::max();
     for (const Pretence& pretence : std::views::values(apps_)) {
-      first = std::min(first, pretence.lingers_until.value_or(first));
+      first = std::min(
+          {first, pretence.lingers_until.value_or(first), pretence.reserved_until.value_or(first)});
     }
     return first;
   };
   std::unique_lock lock(mutex_);
   while (!stop.stop_requested()) {
     const Instant due = next();
-    lingering_.wait_until(lock, stop, due, [&] { return next() != due; });
+    timers_changed_.wait_until(lock, stop, due, [&] { return next() != due; });
     for (Pretence& pretence : std::views::values(apps_)) {
-      if (pretence.lingers_until.value_or(Instant::max()) > SystemClock().Now()) continue;
-      pretence.lingers_until.reset();
-      Review(pretence);
+      if (Expire(pretence.reserved_until) && pretence.key_waits && !pretence.pinned)
+        Confess(pretence);
+      if (Expire(pretence.lingers_until)) Review(pretence);
     }
     ListenToPerson();
   }
@@ -236,7 +244,7 @@ void PretendedFocus::Handle(const xcb_generic_event_t& event) {
   }
   Pretence& pretence = apps_[x_->ClientOf(input->event)];
   pretence.key_waits = true;
-  if (!pretence.pinned) Confess(pretence);
+  if (!pretence.pinned && !pretence.reserved_until) Confess(pretence);
 }
 
 PretendedFocus::Claim::Claim(PretendedFocus& focus, Reader target)
@@ -252,7 +260,7 @@ PretendedFocus::Claim::~Claim() {
   if (has_pretended_) {
     focus_.apps_[x().ClientOf(target_.window)].lingers_until =
         SystemClock().Now() + kMenuOpensWithin;
-    focus_.lingering_.notify_all();
+    focus_.timers_changed_.notify_all();
   }
   focus_.ListenToPerson();
 }
@@ -268,6 +276,10 @@ void PretendedFocus::Claim::Pretend(const TargetState& state) {
   if (QuirksOf(state.toolkit).shares_focus) {
     const ServerGrab alone(x());
     focus_.Tell(target_.window, state);
+    if (pretence.rival != XCB_NONE && !pretence.reserved_until) {
+      pretence.reserved_until = SystemClock().Now() + kLongestReservation;
+      focus_.timers_changed_.notify_all();
+    }
   } else if (QuirksOf(state.toolkit).heeds_sent_focus) {
     PretendFocus(x(), target_.window, state);
   }
@@ -331,6 +343,7 @@ void PretendedFocus::Claim::EndBurst() {
   grab_.reset();
   Pretence& pretence = focus_.apps_[x().ClientOf(target_.window)];
   pretence.pinned = false;
+  pretence.reserved_until.reset();
   if (pretence.key_waits) focus_.Confess(pretence);
   lock_.unlock();
 }

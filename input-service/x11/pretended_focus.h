@@ -76,6 +76,8 @@ class PretendedFocus {
     bool stale = false;
     // A burst is about to go, so a key that waits goes on waiting until it has.
     bool pinned = false;
+    // A step is about to begin, and finds its control meanwhile. Such a key waits for that too.
+    std::optional<Instant> reserved_until;
     bool key_waits = false;
     // The target of the last batch, in any toolkit, and where that last pressed a button.
     Reader acted;
@@ -97,7 +99,7 @@ class PretendedFocus {
   // Keeps the person's keys from the agent's menu, or confesses if nothing needs the pretence.
   void Review(Pretence& pretence);
   void NotePopup(xcb_window_t popup, Pretence& pretence);
-  void EndLingering(const std::stop_token& stop);
+  void RunTimers(const std::stop_token& stop);
   void ListenToPerson();
   void NoteTouch(bool click);
   void Handle(const xcb_generic_event_t& event);
@@ -111,7 +113,7 @@ class PretendedFocus {
   std::set<Claim*> claims_;
   bool listening_ = false;
   Instant last_touch_;
-  std::condition_variable_any lingering_;
+  std::condition_variable_any timers_changed_;
   std::jthread timer_;
   EventReader reader_;
 };

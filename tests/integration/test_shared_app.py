@@ -33,11 +33,16 @@ def test_each_keeps_their_own_text_in_two_windows(client, editors, person):
     before, person.typed = editors.text("person"), ""
 
     def act(*steps):
-        seen = client.observe(editors.agent)
-        assert_completed(client.act(seen, *steps, allow_content_change=True))
-        return seen.window.bounds
+        def attempt():
+            result = client.act(client.observe(editors.agent), *steps, allow_content_change=True)
+            # A slow app may not name its control between two keys of the person's.
+            if (result.outcome, result.reason) == (pb.OUTCOME_REFUSED, pb.REASON_PERSON_ACTIVE):
+                return None
+            return result
 
-    bounds = act(actions.wait(0))
+        assert_completed(wait_until(attempt, "a turn for the agent"))
+
+    bounds = client.observe(editors.agent).window.bounds
     with person.working(interval=0.05):
         act(actions.click(bounds.width / 2, bounds.height * 0.8))
         act(actions.type_text(TEXT))
