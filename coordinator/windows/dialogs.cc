@@ -7,7 +7,9 @@ namespace {
 
 bool Blocks(const Scene& scene, const JudgedWindow& judged, const v1::Window& window) {
   const v1::Window& dialog = judged.window;
-  if (!dialog.modal() || !judged.reachable() || dialog.id() == window.id() ||
+  // A popup may call itself modal, as GTK's box for type-ahead does, but gets its window's input.
+  const bool is_popup = dialog.hidden_reason() == v1::HIDDEN_REASON_LAYER;
+  if (!dialog.modal() || is_popup || !judged.reachable() || dialog.id() == window.id() ||
       DescendsFrom(scene, window, dialog.id())) {
     return false;
   }

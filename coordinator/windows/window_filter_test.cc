@@ -159,6 +159,13 @@ TEST_F(WindowsTest, AModalDialogWithoutAnOwnerBlocksItsOwnAppOnly) {
   EXPECT_THAT((std::vector{BlockerOf(1), BlockerOf(2), BlockerOf(3)}), ElementsAre(3, 0, 0));
 }
 
+TEST_F(WindowsTest, APopupThatCallsItselfModalBlocksNothing) {
+  Add(1);
+  AddModal(2, 1);
+  survey_.mutable_windows(1)->set_layer(1);
+  EXPECT_EQ(BlockerOf(1), 0U);
+}
+
 TEST_F(WindowsTest, OpenedWindowsLeaveOutPopupsAndOtherApps) {
   ipc::v1::Target target;
   *target.mutable_window() = Add(1).window();
