@@ -143,6 +143,11 @@ class AccessibleWindow {
   virtual absl::StatusOr<std::vector<Handle>> Ancestors(const Handle& handle, Instant deadline) = 0;
   // The elements that claim the focus, where the app can tell without a walk.
   virtual absl::StatusOr<std::optional<std::vector<Handle>>> AskForFocus(Instant deadline) = 0;
+  // Of a browser whose pages go on claiming the focus while its address bar has it. May be the page
+  // itself where the window has no such bar.
+  virtual absl::StatusOr<std::optional<Handle>> AskForAddressBar(Instant /*deadline*/) {
+    return std::nullopt;
+  }
   // The innermost element that a pointer would meet. Empty where the app cannot tell.
   virtual absl::StatusOr<std::optional<Handle>> ElementAt(const Handle& /*within*/,
                                                           DesktopPoint /*point*/,

@@ -58,7 +58,10 @@ absl::StatusOr<std::optional<Facts>> FocusReader::IfFocused(const Handle& contro
   if (!facts->children.empty() && !facts->Is(State::kEditable)) return std::nullopt;
   if (!lags_) return facts;
 
-  // A page's control goes on claiming it under the browser's own dialog, and on a tab left behind.
+  // A page's control goes on claiming it beside the address bar, under the browser's own dialog,
+  // and on a tab left behind.
+  ASSIGN_OR_RETURN(const std::optional<Facts> bar, FocusedAddressBar(*window_, deadline));
+  if (bar && bar->handle != control) return std::nullopt;
   const Handle top = window_->Roots().front();
   ASSIGN_OR_RETURN(const auto tops, window_->Describe({&top, 1}, Detail::kOutline, deadline));
   const std::optional<Facts>& root = tops.front();

@@ -175,6 +175,7 @@ ipc::v1::Node ToNode(const Facts& facts, bool raw) {
 
 absl::StatusOr<TreeReading> ReadTree(AccessibleWindow& window, bool raw, Instant deadline,
                                      const TreeLimits& limits) {
+  const std::optional<Facts> bar = FocusedAddressBar(window, deadline).value_or(std::nullopt);
   Walk walk(window, raw ? Detail::kAll : Detail::kShown, limits);
   RETURN_IF_ERROR(walk.Run(deadline));
 
@@ -191,7 +192,7 @@ absl::StatusOr<TreeReading> ReadTree(AccessibleWindow& window, bool raw, Instant
     *node = ToNode(facts, raw);
     node->set_depth(depth);
     node->mutable_element()->set_focused(false);
-    if (ClaimsFocus(facts)) focus = node;
+    if (bar ? facts.handle == bar->handle : ClaimsFocus(facts)) focus = node;
     if (facts.Is(State::kHidden)) return;
     has_content |= depth > 0 && !facts.frames_window && !IsEmptyWrapper(facts);
     has_page |= facts.HasRole({"tab", "document"});
@@ -228,7 +229,19 @@ absl::StatusOr<TreeReading> ReadTree(AccessibleWindow& window, bool raw, Instant
   return reading;
 }
 
+absl::StatusOr<std::optional<Facts>> FocusedAddressBar(AccessibleWindow& window, Instant deadline) {
+  ASSIGN_OR_RETURN(const std::optional<Handle> bar, window.AskForAddressBar(deadline));
+  if (!bar) return std::nullopt;
+  ASSIGN_OR_RETURN(const auto answers, window.Describe({&*bar, 1}, Detail::kPlace, deadline));
+  const std::optional<Facts>& facts = answers.front();
+  if (!facts || facts->role == "document" || !ClaimsFocus(*facts)) return std::nullopt;
+  ASSIGN_OR_RETURN(auto whole, window.Describe({&*bar, 1}, Detail::kShown, deadline));
+  return std::move(whole.front());
+}
+
 absl::StatusOr<std::optional<Facts>> FindFocus(AccessibleWindow& window, Instant deadline) {
+  ASSIGN_OR_RETURN(std::optional<Facts> bar, FocusedAddressBar(window, deadline));
+  if (bar) return bar;
   ASSIGN_OR_RETURN(std::optional<std::vector<Handle>> claims, window.AskForFocus(deadline));
   if (!claims) {
     claims.emplace();

@@ -29,6 +29,8 @@ absl::StatusOr<TreeReading> ReadTree(AccessibleWindow& window, bool raw, Instant
 bool ClaimsFocus(const Facts& facts);
 // The control that has the window's focus, at much less cost than the tree.
 absl::StatusOr<std::optional<Facts>> FindFocus(AccessibleWindow& window, Instant deadline);
+// A browser's address bar if that claims the focus. It then has it, whatever else claims it too.
+absl::StatusOr<std::optional<Facts>> FocusedAddressBar(AccessibleWindow& window, Instant deadline);
 
 // The tree that tells of a failure of the seam.
 ipc::v1::Tree UnavailableTree(const absl::Status& failure);

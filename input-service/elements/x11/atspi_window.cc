@@ -16,6 +16,10 @@ namespace {
 
 constexpr size_t kMaxAncestors = 1024;
 constexpr int kRootPaneDepth = 2;
+// For Collection.GetMatches.
+constexpr int kMatchAll = 1;
+constexpr int kMatchAny = 2;
+constexpr unsigned kCanonicalOrder = 1;
 
 struct Candidate {
   BusObject object;
@@ -112,8 +116,6 @@ class AtspiWindow final : public AccessibleWindow {
       return std::nullopt;
     }
     constexpr int kFocusedBit = 1 << static_cast<int>(NativeState::kFocused);
-    constexpr int kMatchAll = 1;
-    constexpr unsigned kCanonicalOrder = 1;
     std::optional<std::vector<Handle>> claims;
     bus_->Call(
         FromHandle(scene_.roots.front()).object, atspi::kCollection, "GetMatches",
@@ -126,6 +128,22 @@ class AtspiWindow final : public AccessibleWindow {
         kMatchAll, 0, kCanonicalOrder, 0, 1);
     RETURN_IF_ERROR(Checked(bus_->Finish(deadline)));
     return claims;
+  }
+
+  absl::StatusOr<std::optional<Handle>> AskForAddressBar(Instant deadline) override {
+    if (scene_.dialect != Dialect::kChromium) return std::nullopt;
+    // The roles "entry" and "document web", in the third word of a set of bits. The bar comes
+    // before the page, so the search never enters that.
+    constexpr unsigned kFieldOrPage = (1U << (79 - 64)) | (1U << (95 - 64));
+    std::optional<Handle> first;
+    bus_->Call(
+        FromHandle(scene_.roots.front()).object, atspi::kCollection, "GetMatches",
+        [&](Message& reply) { reply.Each([&] { first = ToHandle({reply.Object()}); }); },
+        // The rule names no state, attribute or interface. One match, at any depth.
+        "(aiia{ss}iaiiasib)uib", 0, kMatchAll, 0, kMatchAll, 4, 0, 0,
+        static_cast<int>(kFieldOrPage), 0, kMatchAny, 0, kMatchAll, 0, kCanonicalOrder, 1, 1);
+    RETURN_IF_ERROR(Checked(bus_->Finish(deadline)));
+    return first;
   }
 
   absl::StatusOr<std::optional<Handle>> ElementAt(const Handle& within, DesktopPoint point,
