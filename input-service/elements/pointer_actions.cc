@@ -58,6 +58,16 @@ std::optional<DesktopPoint> Aim(ElementStep& step, const Facts& element, Desktop
   return std::nullopt;
 }
 
+// Firefox calls a field's suggestions a menu, but they let a click pass. Unlike a menu's items,
+// they have no actions.
+bool OnlySuggests(ElementStep& step, const Facts& menu) {
+  if (!step.habits().fills_in_late) return false;
+  const std::vector<Facts> items = step.LookAt(menu.children, Detail::kShown);
+  return !items.empty() && std::ranges::all_of(items, [](const Facts& item) {
+    return item.role == "menuitem" && std::ranges::all_of(item.actions, &std::string::empty);
+  });
+}
+
 // An open menu takes a click outside it for the wish to close it.
 bool IsOutsideOpenMenu(ElementStep& step, const Facts& element, DesktopPoint point) {
   std::vector<DesktopRect> popups = step.Surfaces();
@@ -71,8 +81,9 @@ bool IsOutsideOpenMenu(ElementStep& step, const Facts& element, DesktopPoint poi
   }
   const std::vector<Facts> menus = step.Search(
       step.Roots(), Detail::kShown, [](const Facts& facts) { return facts.role == "menu"; });
-  return std::ranges::any_of(
-      menus, [&](const Facts& menu) { return menu.bounds && is_on_popup(menu.bounds->Center()); });
+  return std::ranges::any_of(menus, [&](const Facts& menu) {
+    return menu.bounds && is_on_popup(menu.bounds->Center()) && !OnlySuggests(step, menu);
+  });
 }
 
 std::optional<DesktopPoint> AimClick(ElementStep& step, const Facts& element, DesktopRect part) {
