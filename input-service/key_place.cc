@@ -106,6 +106,8 @@ Awaited KeyPlace::AwaitedAfter(const v1::Action& action) const {
   if (action.has_press_key()) {
     const absl::StatusOr<Chord> chord = ParseChord(action.press_key().chord());
     if (chord.ok()) awaited.patience = PatienceAfter(*chord);
+    // One key may be the second half of a shortcut.
+    awaited.needs_field = awaited.patience == kPatienceForKnownMove && text_.size() != 1;
   }
   if (const std::vector<ImagePoint> points = PointsOf(action); !points.empty()) {
     awaited.point = ToDesktop(points.front(), request_.frame());
@@ -156,7 +158,8 @@ std::optional<Halt> KeyPlace::FindControl(const v1::Action& keys) {
   return control_.AwaitField(AwaitedAfter(*mover_));
 }
 
-std::optional<Halt> KeyPlace::BeginKeys(const v1::Action& keys) {
+std::optional<Halt> KeyPlace::BeginKeys(const v1::Action& keys, PressDelete press_delete) {
+  control_.set_press_delete(std::move(press_delete));
   text_ = KeysOf(keys.type_text().text());
   sent_ = 0;
   last_burst_ = {};

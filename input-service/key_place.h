@@ -27,7 +27,7 @@ class KeyPlace {
 
   // The rest is for each run of key events, also those that a paste or a step on an element sends.
   // The app has been made ready, and has read all that came before.
-  std::optional<Halt> BeginKeys(const v1::Action& keys);
+  std::optional<Halt> BeginKeys(const v1::Action& keys, PressDelete press_delete);
   // How many of these events may go before the next check. At least one. They are taken as sent,
   // but for those that the next call is offered again.
   size_t BurstLength(std::span<const Event> rest);

@@ -136,7 +136,9 @@ std::optional<Halt> StepSender::Send(const v1::Action& action, const Course& cou
   RETURN_IF_HALTED(Prepare(course.route));
   step.result.set_route(std::string(RouteName(course.route)));
   const bool types = GoesToFocus(action);
-  if (types) RETURN_IF_HALTED(keys_.BeginKeys(action));
+  if (types)
+    RETURN_IF_HALTED(
+        keys_.BeginKeys(action, [this, route = course.route] { return PressDelete(route); }));
   step.halt = Play(course, types, step);
   if (!step.halt &&
       tools_.hand.sink(course.route).AwaitApp(kPatienceForEvidence, tools_.must_halt) ==
@@ -149,6 +151,13 @@ std::optional<Halt> StepSender::Send(const v1::Action& action, const Course& cou
   }
   if (types) keys_.EndKeys(step);
   return step.halt;
+}
+
+std::optional<Halt> StepSender::PressDelete(Route route) {
+  const Event tap{.kind = Event::Kind::kKeyTap, .key = NamedKey::kDelete};
+  std::span<const Event> burst(&tap, 1);
+  RETURN_IF_HALTED(tools_.hand.Send(route, burst, state_, tools_.must_halt));
+  return AwaitApp(route);
 }
 
 // A virtual pointer and a drop need the very point for themselves, so it then keeps one unit off.

@@ -39,6 +39,8 @@ class StepSender {
   // Brings the window that a drag ends on to the front, behind the target.
   std::optional<Halt> PrepareDrop(const ipc::v1::Target& drop, DesktopPoint point);
   std::optional<Halt> AwaitApp(Route route);
+  // It is no part of any step's count.
+  std::optional<Halt> PressDelete(Route route);
   DesktopPoint PlaceForStandIn(Route route, std::span<const Event> burst) const;
   std::optional<Halt> Play(const Course& course, bool types, StepOutcome& step);
   int32_t app() const { return request_.target().window().pid(); }

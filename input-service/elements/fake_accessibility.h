@@ -28,6 +28,8 @@ struct FakeApp {
   std::map<Handle, Facts> elements;
   std::vector<DesktopRect> surfaces = {{0, 0, 800, 600}};
   Habits habits;
+  // In every text.
+  TextRange selection;
   // Each change that reached the app.
   std::vector<std::pair<Handle, Change>> changes;
   absl::Status open_status;
@@ -76,7 +78,7 @@ class FakeWindow final : public AccessibleWindow {
   }
 
   absl::StatusOr<TextState> ReadText(const Handle& handle, Instant /*deadline*/) override {
-    return TextState{.text = app_.elements.at(handle).text};
+    return TextState{app_.elements.at(handle).text, app_.selection};
   }
 
   absl::Status Apply(const Handle& handle, const Change& change, Instant /*deadline*/) override {

@@ -3,11 +3,17 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 #include "input-service/elements/tree_reader.h"
 
 namespace backseat {
 namespace {
+
+constexpr size_t kMostInnerElements = 100;
+constexpr int kCellEditorDepth = 2;
+
+bool IsPage(const std::optional<Facts>& facts) { return facts && facts->role == "document"; }
 
 bool IsShownDialog(const std::optional<Facts>& facts) {
   return facts && facts->HasRole({"dialog", "alertdialog"}) && !facts->Is(State::kHidden);
@@ -88,6 +94,46 @@ absl::StatusOr<TextState> FocusReader::ReadText(const Handle& control) {
   return window_->ReadText(control, deadline);
 }
 
+absl::StatusOr<std::optional<std::string>> FocusReader::ReadInnerText(const Handle& control) {
+  const Instant deadline = clock_.Now() + kTreeTime;
+  RETURN_IF_ERROR(Open(deadline));
+  std::string text;
+  size_t count = 0;
+  for (std::vector<Handle> level = {control}; !level.empty();) {
+    count += level.size();
+    if (count > kMostInnerElements) return std::nullopt;
+    ASSIGN_OR_RETURN(const auto answers, window_->Describe(level, Detail::kAll, deadline));
+    level.clear();
+    for (const std::optional<Facts>& facts : answers) {
+      if (!facts) continue;
+      absl::StrAppend(&text, facts->name, "\n", facts->text, "\n");
+      level.insert(level.end(), facts->children.begin(), facts->children.end());
+    }
+  }
+  return text;
+}
+
+absl::StatusOr<std::optional<TextState>> FocusReader::ReadCellEditor(const Facts& control) {
+  if (!control.HasRole({"table", "gridcell"})) return std::nullopt;
+  const Instant deadline = clock_.Now() + kTreeTime;
+  RETURN_IF_ERROR(Open(deadline));
+  // The editor is the last child of the sheet's document, and holds a paragraph.
+  ASSIGN_OR_RETURN(std::vector<Handle> line, window_->Ancestors(control.handle, deadline));
+  if (control.role == "table") line.insert(line.begin(), control.handle);
+  if (line.size() < 2) return std::nullopt;
+  Handle next = line[1];
+  for (int depth = 0; depth <= kCellEditorDepth && next != line[0]; ++depth) {
+    ASSIGN_OR_RETURN(const auto answers, window_->Describe({&next, 1}, Detail::kOutline, deadline));
+    const std::optional<Facts>& facts = answers.front();
+    if (facts && facts->role == "paragraph" && ClaimsFocus(*facts)) {
+      return window_->ReadText(next, deadline);
+    }
+    if (!facts || facts->children.empty()) break;
+    next = facts->children.back();
+  }
+  return std::nullopt;
+}
+
 absl::StatusOr<bool> FocusReader::IsInWindow(const Handle& control, Instant deadline) {
   ASSIGN_OR_RETURN(const std::vector<Handle> line, window_->Ancestors(control, deadline));
   const std::vector<Handle> roots = window_->Roots();
@@ -107,12 +153,14 @@ absl::Status FocusReader::LookAround(Control& control, Instant deadline) {
       control.part = std::exchange(control.facts, *std::move(editor)).handle;
     }
   }
+  for (const std::optional<Facts>& facts : around) {
+    if (!lags_ && facts && facts->role == "generic") control.wrappers.push_back(facts->handle);
+  }
+  control.is_beside_page = lags_ && !IsPage(control.facts) && std::ranges::none_of(around, IsPage);
   const auto dialog = std::ranges::find_if(around, IsShownDialog);
   if (dialog == around.end()) return absl::OkStatus();
   control.dialog = line[dialog - around.begin()];
-  control.stops_page = lags_ && std::none_of(dialog, around.end(), [](const auto& facts) {
-                         return facts && facts->role == "document";
-                       });
+  control.stops_page = lags_ && std::none_of(dialog, around.end(), IsPage);
   return absl::OkStatus();
 }
 

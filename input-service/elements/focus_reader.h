@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "input-service/elements/accessibility.h"
 
@@ -14,10 +17,16 @@ struct Control {
   Handle dialog;
   // That dialog is the browser's, and the page stands still until it is answered.
   bool stops_page = false;
+  // It is a browser's own, and no part of a page.
+  bool is_beside_page = false;
   // A nameless part of it that claims the focus too, as the viewport of a Qt editor does.
   Handle part;
+  // Bare containers around it. One may claim the focus in its place until the window is active.
+  std::vector<Handle> wrappers;
 
-  bool Is(const Handle& handle) const { return handle == facts.handle || handle == part; }
+  bool Is(const Handle& handle) const {
+    return handle == facts.handle || handle == part || std::ranges::count(wrappers, handle) > 0;
+  }
 };
 
 // Asks one window again and again where its keys go. Not thread-safe; fails as the seam does.
@@ -37,6 +46,10 @@ class FocusReader {
   // False for a control that is gone, hidden, or on a tab that is not the present one.
   absl::StatusOr<bool> IsShown(const Handle& control);
   absl::StatusOr<TextState> ReadText(const Handle& control);
+  // What all the elements inside it say, as a rich editor's paragraphs do. Empty if they are many.
+  absl::StatusOr<std::optional<std::string>> ReadInnerText(const Handle& control);
+  // A sheet, or its cell, goes on claiming the focus while a cell is edited. Empty if none is.
+  absl::StatusOr<std::optional<TextState>> ReadCellEditor(const Facts& control);
 
   // The app's tree tells of a key some time after the app has read it, as a browser's does.
   bool lags() const { return lags_; }

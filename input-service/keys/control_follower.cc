@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "common/utf8.h"
 #include "input-service/elements/tree_reader.h"
 #include "input-service/keys/focus_moves.h"
 
@@ -20,6 +22,8 @@ constexpr Duration kLongWait = milliseconds(2000);
 constexpr Duration kShortWait = milliseconds(400);
 // For a page's control that may never show anything.
 constexpr Duration kGlance = milliseconds(80);
+// For an address bar to look through the history.
+constexpr Duration kCompletionWait = milliseconds(200);
 // A page that has changed nothing for some frames has dealt with its keys.
 constexpr Duration kQuietTime = milliseconds(40);
 // In bytes. A longer text takes too long to read after each word.
@@ -36,6 +40,12 @@ Halt MovedTo(const Control& control) {
 
 Halt FocusLost() {
   return {v1::REASON_FOCUS_CHANGED, "the control has lost the focus; observe again"};
+}
+
+Halt NoFieldCame(const Control& focus) {
+  return {v1::REASON_FOCUS_CHANGED,
+          absl::StrCat("no field came up for the text, and the focus is on ", Mention(focus.facts),
+                       "; click a field first, or observe and send the text by itself")};
 }
 
 // A toolkit may give a field the focus before it is laid out, and drop its keys until then.
@@ -87,6 +97,11 @@ std::optional<TextState> ControlFollower::ReadText(const Facts& control) {
   return *std::move(text);
 }
 
+std::optional<std::string> ControlFollower::ReadInnerText() {
+  if (!reader_ || !text_ || !text_->is_rich()) return std::nullopt;
+  return reader_->ReadInnerText(last_).value_or(std::nullopt);
+}
+
 // Returns whether the text or its caret has changed.
 bool ControlFollower::Reread() {
   if (!place_ || !text_) return false;
@@ -107,6 +122,7 @@ void ControlFollower::Begin(std::optional<Control> control) {
 void ControlFollower::Enter(std::optional<Control> control) {
   place_ = std::move(control);
   text_.reset();
+  inner_text_.reset();
   typed_.clear();
   mover_ = 0;
   silent_since_.reset();
@@ -120,10 +136,19 @@ void ControlFollower::Enter(std::optional<Control> control) {
   if (const std::optional<TextState> before = ReadText(place_->facts)) {
     text_.emplace(place_->facts, *before);
   }
+  if (keys_in_place_ == 0) inner_text_ = ReadInnerText();
 }
 
 bool ControlFollower::Pause(Instant deadline) {
   return reader_ && clock_.Now() < deadline && !SleepUnlessHalted(kPollInterval, must_halt_);
+}
+
+bool ControlFollower::Persists(const std::function<bool()>& fault, Instant since) {
+  while (fault()) {
+    if (!Pause(since + kLongWait)) return true;
+    if (Reread()) since = clock_.Now();
+  }
+  return false;
 }
 
 std::optional<Halt> ControlFollower::Resume() {
@@ -158,6 +183,11 @@ std::optional<Halt> ControlFollower::AwaitField(const Awaited& awaited) {
     // An app that names no control may never do so.
     const Duration patience = is_field ? awaited.patience : now ? kLongWait : kShortWait;
     if (is_meant || !reader_ || clock_.Now() >= start + patience) {
+      // A list may search by what is typed, and a canvas may draw a field of its own.
+      if (awaited.needs_field && now && !TakesText(now->facts) &&
+          (now->facts.role == "document" || IsPressable(now->facts))) {
+        return NoFieldCame(*now);
+      }
       Begin(std::move(now));
       overdue_ = !is_field;
       return std::nullopt;
@@ -237,7 +267,9 @@ std::optional<Halt> ControlFollower::Check(char32_t next, bool waits) {
                              ", which the next key of the text would press; click a field first, "
                              "or use press_key")};
   }
-  return IsMover(next) ? JudgeText() : std::nullopt;
+  if (!IsMover(next)) return std::nullopt;
+  RETURN_IF_HALTED(DropCompletion());
+  return JudgeText();
 }
 
 std::optional<Halt> ControlFollower::CheckAfterCharacters(Duration patience) {
@@ -284,6 +316,11 @@ std::optional<Halt> ControlFollower::Follow(Control to) {
     // The characters may have gone along, as into a search bar that the first of them opened.
     const std::optional<TextState> now = ReadText(to.facts);
     if (!now) continue;
+    if (FlowsOn(place_->facts, text_ ? text_->text() : U"", to.facts, *now, typed_)) {
+      verified_ = false;
+      Enter(std::move(to));
+      return std::nullopt;
+    }
     std::optional<TypedText> found = TypedText::FoundIn(to.facts, *now, typed_);
     // The next box of a code may hold the same digit from before.
     if (found && (!took_all || typed_.size() > 1)) {
@@ -314,12 +351,18 @@ std::optional<Halt> ControlFollower::CheckAfterMover(bool waits) {
   if (mover_ == U'\t' && place_ && !place_->facts.Is(State::kMultiline)) patience = kLongWait;
   const Instant deadline = clock_.Now() + (waits && reader_->lags() ? patience : Duration());
   const size_t length = text_ ? text_->text().size() : 0;
+  const std::optional<TypedText> before = text_;
   std::optional<Control> now;
   const auto has_moved = [&] { return now && now->facts.handle != last_; };
   for (bool again = true; again;) {
     const bool changed = Reread();
     now = Holds() ? place_ : Find();
     again = !has_moved() && !(changed && now) && Pause(deadline);
+  }
+  const bool must_show = reader_ && (waits || !reader_->lags());
+  if (!has_moved() && IsMoverLost(before, must_show)) {
+    RETURN_IF_HALTED(JudgeMover(before, must_show));
+    now = Holds() ? place_ : Find();
   }
   if (!reader_) GiveUp();
   if (!place_) return std::nullopt;
@@ -333,24 +376,79 @@ std::optional<Halt> ControlFollower::CheckAfterMover(bool waits) {
   return std::nullopt;
 }
 
+// A list of completions takes the Tab or Enter that ends a word for itself.
+bool ControlFollower::IsMoverLost(const std::optional<TypedText>& before, bool must_show) const {
+  if (!before || !text_ || typed_.empty()) return false;
+  const Echo echo = text_->JudgeKey(mover_, *before);
+  return echo == Echo::kConverted || (must_show && echo == Echo::kNothing);
+}
+
+std::optional<Halt> ControlFollower::JudgeMover(const std::optional<TypedText>& before,
+                                                bool must_show) {
+  const auto is_lost = [&] { return IsMoverLost(before, must_show) && Holds(); };
+  if (!Persists(is_lost, clock_.Now())) return std::nullopt;
+  RETURN_IF_HALTED(must_halt_());
+  strayed_ = 1;
+  return Halt{v1::REASON_NOT_APPLIED,
+              absl::StrCat(mover_ == U'\n' ? "an Enter of the text broke no line"
+                                           : "a Tab of the text put in other characters",
+                           ", as when it accepts a completion; observe and correct the last word, "
+                           "then paste the rest, or press Escape before each such key")};
+}
+
+bool ControlFollower::OffersCompletion() {
+  if (text_) return text_->OffersCompletion(typed_);
+  // A spreadsheet completes no numbers.
+  if (!reader_ || !place_ || typed_.find_first_not_of(U"0123456789.,") == std::u32string::npos) {
+    return false;
+  }
+  const auto cell = reader_->ReadCellEditor(place_->facts).value_or(std::nullopt);
+  if (!cell) return false;
+  TypedText text(place_->facts, {});
+  text.See(*cell);
+  return text.OffersCompletion(typed_);
+}
+
+std::optional<Halt> ControlFollower::DropCompletion() {
+  if (typed_.empty()) return std::nullopt;
+  const auto is_offered = [&] { return OffersCompletion(); };
+  if (place_ && place_->is_beside_page && text_) {
+    const Instant deadline = clock_.Now() + kCompletionWait;
+    while (!is_offered() && Pause(deadline)) Reread();
+  }
+  if (!is_offered()) return std::nullopt;
+  if (press_delete_) RETURN_IF_HALTED(press_delete_());
+  if (!Persists(is_offered, clock_.Now())) return std::nullopt;
+  RETURN_IF_HALTED(must_halt_());
+  return Halt{v1::REASON_NOT_APPLIED,
+              "the field has added a completion to the text, which Delete did not remove; observe "
+              "what it holds, then try set_value or paste"};
+}
+
+bool ControlFollower::IsRichAndDeaf() {
+  return inner_text_ && text_ && text_->Judge(typed_) == Echo::kNothing &&
+         typed_.size() > kLongestCommand && !absl::StrContains(*inner_text_, EncodeUtf8(typed_)) &&
+         ReadInnerText() == inner_text_;
+}
+
 std::optional<Halt> ControlFollower::JudgeText() {
   if (typed_.empty()) return std::nullopt;
-  const auto has_failed = [&] { return text_ && text_->ProvesFailure(typed_); };
-  // A busy app gets its time before it is judged.
-  Instant deadline = silent_since_.value_or(clock_.Now()) + kLongWait;
-  while (has_failed() && Pause(deadline)) {
-    if (Reread()) deadline = clock_.Now() + kLongWait;
-  }
+  const auto has_failed = [&] {
+    return (text_ && text_->ProvesFailure(typed_)) || IsRichAndDeaf();
+  };
+  const bool failed = Persists(has_failed, silent_since_.value_or(clock_.Now()));
+  // Nothing tells whether a page or a canvas had a use for the keys.
+  unchecked_ = unchecked_ || (overdue_ && place_ && !TakesText(place_->facts));
   verified_ = verified_ && place_ && IsExact() && !place_->facts.Is(State::kPassword);
-  if (!place_ || !has_failed()) return std::nullopt;
+  if (!place_ || !failed) return std::nullopt;
   RETURN_IF_HALTED(must_halt_());
-  const bool converted = text_ && text_->Judge(typed_) == Echo::kConverted;
+  const size_t missing = CountMissing();
   // The count stays as it is, since a page that is only busy will yet take them.
   return Halt{v1::REASON_NOT_APPLIED,
               absl::StrCat(Mention(place_->facts),
-                           converted ? " shows other characters than were sent"
-                                     : absl::StrCat(" does not show the last ", CountMissing(),
-                                                    " characters that were sent"),
+                           missing == 0 ? " does not show the text as it was sent"
+                                        : absl::StrCat(" does not show the last ", missing,
+                                                       " characters that were sent"),
                            "; observe what it holds, then try set_value or paste")};
 }
 
@@ -360,15 +458,18 @@ std::optional<Halt> ControlFollower::Finish() {
   if (mover_ != 0) {
     // Whatever a last Tab or Enter brings up, no key of this text goes there.
     const size_t length = text_ ? text_->text().size() : 0;
-    if (verified_ && place_->facts.Is(State::kMultiline)) {
+    if (text_ && place_->facts.Is(State::kMultiline)) {
+      const std::optional<TypedText> before = text_;
       const Instant deadline = clock_.Now() + (reader_->lags() ? kGlance : Duration());
       while (!Reread() && Pause(deadline)) {
       }
+      RETURN_IF_HALTED(JudgeMover(before, /*must_show=*/false));
     }
     verified_ = verified_ && text_ && text_->text().size() > length;
     return std::nullopt;
   }
   std::optional<Halt> moved = CheckAfterCharacters(kShortWait);
+  if (!moved) RETURN_IF_HALTED(DropCompletion());
   // A move after the last character concerns only the steps that follow.
   return moved && strayed_ > 0 ? moved : JudgeText();
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "input-service/elements/focus_reader.h"
 #include "input-service/halt_check.h"
@@ -17,7 +18,12 @@ struct Awaited {
   std::optional<DesktopPoint> point;
   // How long the focus is given to leave the field that has it.
   Duration patience = {};
+  // The step is known for bringing up a field, and the text is no use without it.
+  bool needs_field = false;
 };
+
+// Sends Delete to the focus, and waits until the app has read it.
+using PressDelete = std::function<std::optional<Halt>()>;
 
 // Follows the control that a batch's keys go to, by the app's tree, and reads its text back.
 // Where the app does not tell, nothing waits and nothing halts.
@@ -36,6 +42,9 @@ class ControlFollower {
   void Adopt();
   // For a field that may be yet to appear:
   std::optional<Halt> AwaitField(const Awaited& awaited);
+
+  // How to drop a completion that the app has put after the text.
+  void set_press_delete(PressDelete press) { press_delete_ = std::move(press); }
 
   // Notes characters, or one tab or line break, that are about to be sent.
   void Add(std::u32string_view keys);
@@ -68,17 +77,25 @@ class ControlFollower {
   std::optional<Control> Find();
   bool Holds();
   std::optional<TextState> ReadText(const Facts& control);
+  std::optional<std::string> ReadInnerText();
 
   bool Reread();
   void Begin(std::optional<Control> control);
   void Enter(std::optional<Control> control);
   // Returns false at the deadline, and on a halt.
   bool Pause(Instant deadline);
+  // A busy app gets its time: whether `fault` still holds when the text has long stood still.
+  bool Persists(const std::function<bool()>& fault, Instant since);
 
   bool AwaitEcho(Duration patience);
   std::optional<Halt> CheckAfterCharacters(Duration patience);
   std::optional<Halt> CheckAfterMover(bool waits);
   std::optional<Halt> Follow(Control to);
+  bool IsMoverLost(const std::optional<TypedText>& before, bool must_show) const;
+  std::optional<Halt> JudgeMover(const std::optional<TypedText>& before, bool must_show);
+  bool OffersCompletion();
+  std::optional<Halt> DropCompletion();
+  bool IsRichAndDeaf();
   std::optional<Halt> JudgeText();
   bool IsExact() const;
   size_t CountMissing() const;
@@ -88,12 +105,15 @@ class ControlFollower {
   const Clock& clock_;
   const HaltCheck& must_halt_;
   const std::function<bool()> is_shared_;
+  PressDelete press_delete_;
 
   // The control that was last seen to have the focus, also while there is no `place_`.
   Handle last_;
   std::optional<Control> place_;
   // Absent where the control's text cannot be read, or is too long to read often.
   std::optional<TypedText> text_;
+  // What a rich editor held before its first line, if that is little.
+  std::optional<std::string> inner_text_;
   // The characters since the last tab or line break; the last `burst_` of them were sent together.
   std::u32string typed_;
   size_t burst_ = 0;

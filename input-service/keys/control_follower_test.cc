@@ -95,6 +95,56 @@ TEST_F(ControlFollowerTest, AControlOnATabLeftBehindHasLostTheFocusThoughItClaim
   EXPECT_EQ(Type(U"word", "word", field_), v1::REASON_FOCUS_CHANGED);
 }
 
+TEST_F(ControlFollowerTest, ASelectedCompletionIsDroppedBeforeEnterOrElseHalts) {
+  for (const bool obeys : {true, false}) {
+    field_.text.clear();
+    app_.selection = {};
+    follower_.Adopt();
+    follower_.set_press_delete([&] {
+      if (obeys) field_.text = "second";
+      return NeverHalt();
+    });
+    follower_.Add(U"second");
+    field_.text = "secondary";
+    app_.selection = {6, 9};
+    EXPECT_EQ(ReasonOf(follower_.Check(U'\n', /*waits=*/true)),
+              obeys ? v1::REASON_UNSPECIFIED : v1::REASON_NOT_APPLIED);
+  }
+}
+
+TEST_F(ControlFollowerTest, ALastEnterThatCompletesAWordHalts) {
+  field_.states.Set(State::kMultiline);
+  field_.bounds = DesktopRect{0, 0, 300, 300};
+  follower_.Adopt();
+  EXPECT_EQ(Type(U"intern", "intern", field_), v1::REASON_UNSPECIFIED);
+  follower_.Add(U"\n");
+  field_.text = "international";
+  EXPECT_EQ(ReasonOf(follower_.Finish()), v1::REASON_NOT_APPLIED);
+  EXPECT_EQ(follower_.strayed(), 1U);
+}
+
+TEST_F(ControlFollowerTest, ATextFollowsItsParagraphOntoTheNextPage) {
+  Facts& rest = AddField();
+  field_.role = rest.role = "paragraph";
+  follower_.Adopt();
+  rest.text = "page";
+  app_.selection = {4, 4};
+  EXPECT_EQ(Type(U"on a new page", "on a new ", rest), v1::REASON_UNSPECIFIED);
+}
+
+TEST_F(ControlFollowerTest, AFieldThatNeverCameHaltsOnAPageAndLeavesAListUnchecked) {
+  Focus(app_.Add("window", "document"));
+  EXPECT_EQ(ReasonOf(follower_.AwaitField({.needs_field = true})), v1::REASON_FOCUS_CHANGED);
+  EXPECT_FALSE(follower_.AwaitField({}));
+
+  const Facts& list = app_.Add("window", "list");
+  Focus(list);
+  EXPECT_FALSE(follower_.AwaitField({.needs_field = true}));
+  EXPECT_EQ(Type(U"name", "", list), v1::REASON_UNSPECIFIED);
+  EXPECT_FALSE(follower_.Finish());
+  EXPECT_TRUE(follower_.unchecked());
+}
+
 TEST_F(ControlFollowerTest, AnAppWithoutATreeIsNotWaitedFor) {
   app_.open_status = absl::NotFoundError("no tree");
   const Instant start = app_.clock.Now();

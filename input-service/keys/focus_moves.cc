@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/utf8.h"
+
 namespace backseat {
 namespace {
 
@@ -9,6 +11,8 @@ namespace {
 constexpr size_t kLongestNumber = 23;
 // Of a licence key.
 constexpr size_t kLongestGroup = 6;
+// Enough characters to know a text by, and few enough that a correction is rarely among them.
+constexpr size_t kTellingTail = 12;
 
 bool IsCell(const Facts& control) { return control.HasRole({"gridcell", "cell"}); }
 
@@ -66,6 +70,14 @@ bool PassesTypingOn(const Control& from, std::u32string_view text, const Control
   // The parts of a date or a time.
   if (from.facts.role == "spinbutton" && to.facts.role == "spinbutton") text = U"00";
   return text.size() == 1 || (!text.empty() && IsPartOfCode(from.facts, text, to.facts));
+}
+
+bool FlowsOn(const Facts& from, std::u32string_view text, const Facts& to, const TextState& rest,
+             std::u32string_view typed) {
+  if (from.role != "paragraph" || to.role != "paragraph" || rest.selection.start == 0) return false;
+  const std::u32string whole =
+      std::u32string(text) + DecodeUtf8(rest.text).substr(0, rest.selection.start);
+  return whole.ends_with(typed.substr(typed.size() - std::min(typed.size(), kTellingTail)));
 }
 
 }  // namespace backseat

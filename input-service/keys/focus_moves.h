@@ -23,4 +23,9 @@ bool MayFollowKey(char32_t key, const Control& from, const Control& to);
 // cell to its editor. `from` shows `text`.
 bool PassesTypingOn(const Control& from, std::u32string_view text, const Control& to);
 
+// Whether `typed` has run over the end of a page, where the rest of its paragraph is an element of
+// its own. `from` shows `text`, and `to` shows `rest`.
+bool FlowsOn(const Facts& from, std::u32string_view text, const Facts& to, const TextState& rest,
+             std::u32string_view typed);
+
 }  // namespace backseat

@@ -15,8 +15,6 @@ constexpr char32_t kNoBreakSpace = 0xA0;
 constexpr double kNarrowestField = 24;
 constexpr double kLowestField = 8;
 constexpr double kLowestTextArea = 32;
-// In an editor, so few letters may well be a command that changes nothing.
-constexpr size_t kLongestCommand = 4;
 
 std::u32string Normalized(std::u32string text) {
   // Rich editors keep a space visible by this.
@@ -54,39 +52,42 @@ bool IsConversion(std::u32string_view inserted, std::u32string_view typed) {
                             std::ranges::none_of(typed, IsOfAnotherScript));
 }
 
-// Whether `inserted` is `typed` without some characters beyond ASCII, which a layout may lack.
-bool LacksRareCharacters(std::u32string_view inserted, std::u32string_view typed) {
-  bool lacks = false;
-  for (const char32_t c : Normalized(std::u32string(typed))) {
-    if (inserted.starts_with(c)) {
-      inserted.remove_prefix(1);
-    } else if (c < 0x80) {
-      return false;
-    } else {
-      lacks = true;
-    }
-  }
-  return lacks && inserted.empty();
-}
-
 // A mask may drop anything else.
 bool IsSubstance(char32_t c) {
   return c >= 0x80 || absl::ascii_isalnum(static_cast<unsigned char>(c));
 }
 
+bool IsLineBreak(char32_t c) { return c == U'\n' || c == U'\r' || c == 0x2028 || c == 0x2029; }
+
+// What is left of a text whatever mask, case or number format it is shown in.
+std::u32string SubstanceOf(std::u32string_view text) {
+  const auto is_digit = [](char32_t c) { return c >= U'0' && c <= U'9'; };
+  if (const size_t point = text.find_last_not_of(U"0123456789");
+      point != std::u32string_view::npos && (text[point] == U'.' || text[point] == U',')) {
+    text = text.substr(0, text.find_last_not_of(U'0') + 1);
+  }
+  std::u32string substance;
+  for (const char32_t c : text) {
+    const bool leads = c == U'0' && (substance.empty() || !is_digit(substance.back()));
+    if (!IsSubstance(c) || leads) continue;
+    substance += c < 0x80 ? absl::ascii_tolower(static_cast<unsigned char>(c)) : c;
+  }
+  return substance;
+}
+
 }  // namespace
 
 TypedText::TypedText(const Facts& control, const TextState& before)
-    : plain_(IsPlainField(control)),
+    : field_(IsPlainField(control)),
+      paragraph_(control.native_role == "paragraph"),
       multiline_(control.Is(State::kMultiline)),
       password_(control.Is(State::kPassword)),
       before_(Normalized(DecodeUtf8(before.text))),
       replaced_{std::min(before.selection.start, before_.size()),
                 std::min(before.selection.end, before_.size())},
       now_(before_),
-      selection_(before.selection) {
-  plain_ = plain_ && before_.find(kEmbedded) == std::u32string::npos;
-}
+      selection_(before.selection),
+      embeds_(before_.find(kEmbedded) != std::u32string::npos) {}
 
 std::optional<TypedText> TypedText::FoundIn(const Facts& control, const TextState& now,
                                             const std::u32string& typed) {
@@ -108,7 +109,7 @@ bool TypedText::See(const TextState& now) {
   if (text == now_ && now.selection == selection_) return false;
   const bool was_replacing = now_ == before_ && replaced_.start != replaced_.end;
   rewritten_ = rewritten_ || (text.size() < now_.size() && !was_replacing);
-  plain_ = plain_ && text.find(kEmbedded) == std::u32string::npos;
+  embeds_ = embeds_ || text.find(kEmbedded) != std::u32string::npos;
   now_ = std::move(text);
   selection_ = now.selection;
   return true;
@@ -136,11 +137,7 @@ Echo TypedText::Judge(std::u32string_view typed) const {
     return inserted->size() < typed.size() ? Echo::kCutShort : Echo::kOther;
   }
   const std::u32string wanted = Normalized(std::u32string(typed));
-  // The app offers a completion by selecting it.
-  if (selection_ ==
-      TextRange{replaced_.start + wanted.size(), replaced_.start + inserted->size()}) {
-    inserted = inserted->substr(0, wanted.size());
-  }
+  if (OffersCompletion(typed)) inserted = inserted->substr(0, wanted.size());
   if (*inserted == wanted) return Echo::kExact;
   if (!inserted->empty() && !rewritten_ && wanted.starts_with(*inserted)) return Echo::kCutShort;
   return IsConversion(*inserted, wanted) ? Echo::kConverted : Echo::kOther;
@@ -149,19 +146,57 @@ Echo TypedText::Judge(std::u32string_view typed) const {
 size_t TypedText::CountMissing(std::u32string_view typed) const {
   const Echo echo = Judge(typed);
   if (echo == Echo::kCutShort) return typed.size() - Inserted().value_or(U"").size();
-  return echo == Echo::kNothing && plain_ ? typed.size() : 0;
+  return echo == Echo::kNothing && is_plain() ? typed.size() : 0;
+}
+
+bool TypedText::HasGaps(std::u32string_view typed) const {
+  const std::u32string_view inserted = Inserted().value_or(U"");
+  if (inserted.empty()) return false;
+  // A field for tags or addresses takes each out of its text once it is ended.
+  if (typed.size() > inserted.size() && typed.ends_with(inserted)) {
+    const char32_t end = typed[typed.size() - inserted.size() - 1];
+    if (end == U',' || end == U';' || (end == U' ' && rewritten_)) return false;
+  }
+  const std::u32string shown = SubstanceOf(inserted);
+  const std::u32string wanted = SubstanceOf(Normalized(std::u32string(typed)));
+  size_t found = 0;
+  for (const char32_t c : wanted) found += found < shown.size() && shown[found] == c ? 1 : 0;
+  return found == shown.size() && found < wanted.size();
 }
 
 bool TypedText::ProvesFailure(std::u32string_view typed) const {
-  if (!plain_ || password_) return false;
-  if (Judge(typed) == Echo::kConverted) return true;
-  if (const auto inserted = Inserted();
-      inserted && !inserted->empty() && LacksRareCharacters(*inserted, typed)) {
-    return true;
-  }
+  if (!is_plain() || password_) return false;
+  const Echo echo = Judge(typed);
+  if (echo == Echo::kConverted || (echo == Echo::kOther && HasGaps(typed))) return true;
   const std::u32string_view missing = typed.substr(typed.size() - CountMissing(typed));
   return std::ranges::any_of(missing, IsSubstance) &&
          (!multiline_ || typed.size() > kLongestCommand);
+}
+
+bool TypedText::OffersCompletion(std::u32string_view typed) const {
+  const size_t length = Inserted().value_or(U"").size();
+  return !password_ && length > typed.size() &&
+         selection_ == TextRange{replaced_.start + typed.size(), replaced_.start + length};
+}
+
+Echo TypedText::JudgeKey(char32_t key, const TypedText& before) const {
+  // Where there is one line only, Enter is a command.
+  if (!(is_plain() || paragraph_) || (key == U'\n' && !multiline_)) return Echo::kOther;
+  const std::u32string_view earlier = before.now_;
+  const auto has_more = [&](const auto& counts) {
+    return std::ranges::count_if(now_, counts) > std::ranges::count_if(earlier, counts);
+  };
+  if (key == U'\n' && has_more(IsLineBreak)) return Echo::kOther;
+  if (now_ == earlier) {
+    return key == U'\n' && selection_ == before.selection_ ? Echo::kNothing : Echo::kOther;
+  }
+  // The key may have set off a correction, and then done its work.
+  const size_t caret = std::min(selection_.start, now_.size());
+  if (caret > 0 && now_[caret - 1] == key && !has_more(IsLineBreak)) return Echo::kOther;
+  // A completion leaves what came before the word.
+  const size_t word = earlier.substr(0, before.selection_.start).find_last_of(U" \t\n") + 1;
+  return has_more(IsSubstance) && now_.starts_with(earlier.substr(0, word)) ? Echo::kConverted
+                                                                            : Echo::kOther;
 }
 
 }  // namespace backseat

@@ -36,6 +36,7 @@ TEST(TypedTextTest, ASelectedCompletionIsNoPartOfTheEcho) {
   TypedText text(Field(), {});
   text.See({"/usr/", {3, 5}});
   EXPECT_EQ(text.Judge(U"/us"), Echo::kExact);
+  EXPECT_TRUE(text.OffersCompletion(U"/us"));
 }
 
 TEST(TypedTextTest, LostAndConvertedTextProvesFailure) {
@@ -53,6 +54,35 @@ TEST(TypedTextTest, MasksAndCorrectionsProveNothing) {
   EXPECT_FALSE(Showing("The café — “©” 🙂").ProvesFailure(U"teh cafe -- \"(c)\" :)"));
   EXPECT_FALSE(Showing("Привет").ProvesFailure(U"привет"));
   EXPECT_FALSE(Showing("abc").ProvesFailure(U"abc "));
+}
+
+TEST(TypedTextTest, LettersOrDigitsMissingAmongTheOthersProveFailure) {
+  EXPECT_TRUE(Showing("hll big world").ProvesFailure(U"hello big world"));
+  EXPECT_TRUE(Showing("llo").ProvesFailure(U"hello"));
+  EXPECT_TRUE(Showing("(55) 12").ProvesFailure(U"55512"));
+  EXPECT_TRUE(Showing("105").ProvesFailure(U"1005"));
+}
+
+TEST(TypedTextTest, FormatsAndTagsLeaveNoGaps) {
+  EXPECT_FALSE(Showing("7").ProvesFailure(U"007"));
+  EXPECT_FALSE(Showing("$1,200.5").ProvesFailure(U"1200.50"));
+  EXPECT_FALSE(Showing("AB12CD").ProvesFailure(U"ab-12 cd"));
+  EXPECT_FALSE(Showing("blue").ProvesFailure(U"red,blue"));
+}
+
+TEST(TypedTextTest, AKeyThatCompletesAWordIsToldFromOneThatDoesItsWork) {
+  const Facts editor = Field({State::kEditable, State::kMultiline}, 300);
+  const auto judge = [](const Facts& control, char32_t key, const std::string& after) {
+    return Showing(after, control).JudgeKey(key, Showing("x = comp", control));
+  };
+  EXPECT_EQ(judge(editor, U'\n', "x = compute"), Echo::kConverted);
+  EXPECT_EQ(judge(editor, U'\t', "x = compute"), Echo::kConverted);
+  EXPECT_EQ(judge(editor, U'\n', "x = comp"), Echo::kNothing);
+  EXPECT_EQ(judge(editor, U'\n', "x = comp\n    \nend"), Echo::kOther);
+  EXPECT_EQ(judge(editor, U'\t', "x = comp    "), Echo::kOther);
+  EXPECT_EQ(judge(editor, U'\t', "x = corrected\t"), Echo::kOther);
+  EXPECT_EQ(judge(editor, U'\n', ""), Echo::kOther);
+  EXPECT_EQ(judge(Field(), U'\n', "x = computed"), Echo::kOther);
 }
 
 TEST(TypedTextTest, AFieldThatClearsItselfProvesNothing) {

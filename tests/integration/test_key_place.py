@@ -188,6 +188,35 @@ def test_a_field_that_may_not_show_what_was_typed_is_neither_failed_nor_verified
     assert (page.values()["Mask"], page.values()["Password"]) == ("AB-12 CD", "ab12 cd")
 
 
+def test_a_rich_editor_that_takes_nothing_is_not_called_complete(page):
+    page.show("locked")
+    assert_stopped(page.type_into("Locked", "hello"), pb.REASON_NOT_APPLIED)
+
+
+def test_enter_does_not_accept_a_selected_completion(page):
+    assert_completed(page.act(page.show("completing"), do.type_text("second\n")))
+    assert page.values()["First"] == "second"
+
+
+def test_a_fields_suggestions_do_not_stand_in_the_way_of_a_click(page):
+    if page.browser != "firefox":
+        pytest.skip("only Firefox shows them as a menu")
+    page.show("list")
+    assert_completed(page.type_into("City", "New"))
+    seen = wait_until(lambda: (now := page.observe()).popups and now, "the suggestions")
+    assert_completed(page.act(seen, do.click(find(seen, name="Second")), do.type_text("next")))
+    assert page.values()["Second"] == "next"
+
+
+def test_text_goes_to_the_address_bar_though_the_pages_field_claims_the_focus(page):
+    result = page.act(page.show("plain"), do.key("ctrl+l"), do.type_text("about:blank"))
+    focus = page.observe().focus
+    page.act(page.observe(), do.key("Escape"), do.key("Escape"))
+    assert assert_completed(result).steps[1].evidence == pb.EVIDENCE_VERIFIED
+    assert "address" in focus.name.lower()
+    assert page.values()["First"] == ""
+
+
 def start(desktop, toolkit, *arguments):
     command = [sys.executable, FIXTURES / f"interrupting_{toolkit}.py", "Interrupting", *arguments]
     return apps.App(desktop, command, "Interrupting")

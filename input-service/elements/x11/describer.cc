@@ -171,7 +171,10 @@ class Inquiry {
     if (facts_.Is(State::kHidden) && detail_ != Detail::kAll) return;
 
     if (detail_ == Detail::kOutline) {
-      if (!showing_ || native.Has(NativeState::kManagesDescendants)) return;
+      // Writer's document says so too, but has only the paragraphs that are on screen.
+      const bool is_vast =
+          native.Has(NativeState::kManagesDescendants) && !IsNative("document text");
+      if (!showing_ || is_vast) return;
       bus_.Get(object_, atspi::kAccessible, "ChildCount",
                [this](Message& count) { OnChildCount(count.Integer()); });
       return;
