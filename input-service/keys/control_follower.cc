@@ -22,8 +22,9 @@ constexpr Duration kLongWait = milliseconds(2000);
 constexpr Duration kShortWait = milliseconds(400);
 // For a page's control that may never show anything.
 constexpr Duration kGlance = milliseconds(80);
-// For an address bar to look through the history.
-constexpr Duration kCompletionWait = milliseconds(200);
+// For an address bar to look through the history, and a file chooser through the folder. GTK's
+// drops an Enter that comes sooner.
+constexpr Duration kCompletionWait = milliseconds(250);
 // A page that has changed nothing for some frames has dealt with its keys.
 constexpr Duration kQuietTime = milliseconds(40);
 // In bytes. A longer text takes too long to read after each word.
@@ -412,7 +413,9 @@ bool ControlFollower::OffersCompletion() {
 std::optional<Halt> ControlFollower::DropCompletion() {
   if (typed_.empty()) return std::nullopt;
   const auto is_offered = [&] { return OffersCompletion(); };
-  if (place_ && place_->is_beside_page && text_) {
+  const bool is_path =
+      place_ && !place_->facts.Is(State::kMultiline) && typed_.find(U'/') != std::u32string::npos;
+  if (place_ && (place_->is_beside_page || is_path) && text_) {
     const Instant deadline = clock_.Now() + kCompletionWait;
     while (!is_offered() && Pause(deadline)) Reread();
   }
