@@ -180,6 +180,13 @@ def test_text_that_reads_back_lost_or_converted_is_not_called_complete(page):
     assert held.items() <= page.values().items()
 
 
+def test_a_paste_that_the_field_rejects_is_not_called_complete(page):
+    seen = page.show("odd")
+    result = page.act(seen, do.click(*centre(find(seen, name="Deaf"))), do.paste("nihao"))
+    assert_stopped(result, pb.REASON_NOT_APPLIED)
+    assert page.values()["Deaf"] == ""
+
+
 def test_a_field_that_may_not_show_what_was_typed_is_neither_failed_nor_verified(page):
     page.show("odd")
     for name in "Mask", "Password", "Chat", "Editor", "Rich":

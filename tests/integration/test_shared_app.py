@@ -59,6 +59,17 @@ def test_each_keeps_their_own_text_in_two_windows(client, editors, person):
     assert editors.text("person") == before + person.typed
 
 
+def test_text_that_a_key_of_the_persons_undoes_is_not_complete(desktop, client, person):
+    with Editors(desktop, client, "firefox") as editors:
+        begin_typing(person, client, editors)
+        steps = actions.click(300, 400), actions.type_text("selected" * 2000)
+        running = client.start_act(client.observe(editors.agent), *steps, allow_content_change=True)
+        wait_until(lambda: len(editors.text("agent")) > 8, "the text to begin")
+        person.type("z")
+        result = running.result().result
+        assert (result.outcome, result.reason) == (pb.OUTCOME_PARTIAL, pb.REASON_NOT_APPLIED)
+
+
 def open_menu(client, window):
     seen = client.observe(window)
     click = actions.click(30, seen.window.bounds.height * 0.8, button=pb.BUTTON_RIGHT)
