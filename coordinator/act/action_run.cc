@@ -122,6 +122,9 @@ void ActionRun::RunClaimed(const Lease& lease) {
     Refresh(*lease.sighting, dispatched.holding ? batch.hold_id() : "");
     if (effects) {
       effects->changed = effects->changed || ControlSwitched(lease);
+      effects->retitled =
+          result_.observation().has_window() &&
+          result_.observation().window().title() != lease.sighting->target.window().title();
       CreditEffects(batch, *effects, result_);
     }
     ReportDisturbances(batch);

@@ -72,7 +72,7 @@ void CreditEffects(const ipc::v1::DispatchRequest& batch, Effects effects,
   const bool explained = std::ranges::any_of(result.steps(), HasOwnProof);
   // Of a window that is still changing, nothing can be ruled out.
   result.set_no_visible_effect(result.settled() && !explained && !effects.changed &&
-                               !effects.window_opened);
+                               !effects.window_opened && !effects.retitled);
   // An app that hangs may not have read that step.
   if (result.reason() == v1::REASON_APP_UNRESPONSIVE) return;
   if (effects.window_opened || (effects.changed && !explained)) {

@@ -13,6 +13,8 @@ struct Effects {
   // The picture, by more than a caret, a hover, the focus or an animation would; or a control.
   bool changed = false;
   bool window_opened = false;
+  // Since the observation, so it may be a save or only a clock.
+  bool retitled = false;
 };
 
 // Where the steps that ran have left the pointer. Absent if none moved it.

@@ -54,6 +54,12 @@ def test_a_hover_or_a_focus_is_no_effect_but_a_tick_and_a_letter_are(desktop, cl
         assert has_effect(actions.type_text("a"))
 
 
+def test_a_new_title_proves_nothing_but_is_not_called_nothing(client, app, person):
+    app.on_click("retitle", window=app.id, title="Saved")
+    result = assert_completed(client.act(client.observe(app), actions.click(9, 9)))
+    assert (result.steps[0].evidence, result.no_visible_effect) == (pb.EVIDENCE_RECEIVED, False)
+
+
 def test_an_animation_is_no_effect_but_a_change_beside_it_is(client, app, person):
     app.animate((300, 200, 60, 40), period=0.2)
     app.await_frames(6)
