@@ -12,7 +12,7 @@ from harness.waiting import wait_until
 
 
 class Editors:
-    """In "qt", "tk", "gtk3", "gtk4" or a browser. `agent` and `person` are the windows' ids, side by side."""
+    """In Qt, Tk, GTK or a browser. `agent` and `person` are the windows' ids, side by side."""
 
     def __init__(self, desktop, client, toolkit):
         self.folder = Path(tempfile.mkdtemp(dir=desktop.folder))

@@ -205,9 +205,10 @@ def test_enter_does_not_accept_a_selected_completion(page):
     assert page.values()["First"] == "second"
 
 
+# Only Firefox shows them as a menu.
+@pytest.mark.long
+@pytest.mark.parametrize("page", ["firefox"], indirect=True)
 def test_a_fields_suggestions_do_not_stand_in_the_way_of_a_click(page):
-    if page.browser != "firefox":
-        pytest.skip("only Firefox shows them as a menu")
     page.show("list")
     assert_completed(page.type_into("City", "New"))
     seen = wait_until(lambda: (now := page.observe()).popups and now, "the suggestions")
