@@ -33,6 +33,8 @@ class ClipboardLoan {
   virtual std::optional<Instant> LastRead() const = 0;
   // The app is still at work, and so may be yet to read the text for the paste itself.
   virtual bool IsBorrowerBusy() const { return false; }
+  // Chromium can fall asleep between two reads of one paste, until any event comes.
+  virtual void WakeBorrower() {}
   // Otherwise that read may have been another app's, such as a clipboard manager's.
   virtual bool KnowsReader() const { return true; }
   // Lets the app have the text for up to `longest` after the end.

@@ -85,7 +85,10 @@ StepOutcome ClipboardCommands::Paste(const std::string& text, const v1::Window& 
   const bool has_read_keys = step.result.evidence() == v1::EVIDENCE_RECEIVED;
   const bool finished = AwaitEffect(patience_, must_halt, [&] {
     const std::optional<Instant> read = loan.LastRead();
-    return read && SystemClock().Now() - *read >= kReadsEnd && !loan.IsBorrowerBusy();
+    if (!read) return false;
+    const Duration quiet = SystemClock().Now() - *read;
+    if (quiet < kReadsEnd / 2) loan.WakeBorrower();
+    return quiet >= kReadsEnd && !loan.IsBorrowerBusy();
   });
   const bool was_read = loan.LastRead().has_value();
   if (finished ? !loan.KnowsReader() : was_read || !has_read_keys || must_halt()) {

@@ -61,7 +61,19 @@ bool SelectionOwner::Lend(SelectionContent lent, int32_t borrower, SelectionCont
 
 bool SelectionOwner::WasAsked() {
   const std::scoped_lock lock(mutex_);
-  return loan_ && loan_->asked;
+  return loan_ && loan_->asker != XCB_NONE;
+}
+
+void SelectionOwner::WakeBorrower() {
+  const std::scoped_lock lock(mutex_);
+  if (!loan_ || loan_->asker == XCB_NONE) return;
+  xcb_client_message_event_t nudge{};
+  nudge.response_type = XCB_CLIENT_MESSAGE;
+  nudge.format = 32;
+  nudge.window = loan_->asker;
+  nudge.type = x_->Atom("_BACKSEAT_NUDGE");
+  SendEvent(*x_, loan_->asker, nudge);
+  xcb_flush(x_->get());
 }
 
 std::optional<Instant> SelectionOwner::LastRead() {
@@ -122,7 +134,7 @@ void SelectionOwner::Handle(const xcb_generic_event_t& event) {
 void SelectionOwner::Answer(const xcb_selection_request_event_t& request) {
   const xcb_window_t to = request.requestor;
   const bool lent = loan_ && Owners(*x_).Of(to).pid == loan_->borrower;
-  if (lent) loan_->asked = true;
+  if (lent) loan_->asker = to;
   // Clients from before ICCCM name no property.
   const xcb_atom_t property = request.property == XCB_ATOM_NONE ? request.target : request.property;
   const bool converted = request.target == x_->Atom("MULTIPLE")

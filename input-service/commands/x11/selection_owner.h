@@ -31,6 +31,8 @@ class SelectionOwner {
             xcb_window_t saved_from);
   // Whether the borrower has asked what there is.
   bool WasAsked();
+  // Sends an event of no meaning to the window that last asked.
+  void WakeBorrower();
   // When the borrower was last sent some of it.
   std::optional<Instant> LastRead();
   // After `linger`, or a moment after its next read, the borrower gets `saved` too.
@@ -42,7 +44,7 @@ class SelectionOwner {
     int32_t borrower = 0;
     std::optional<Instant> last_read;
     std::optional<Instant> lingers_until;
-    bool asked = false;
+    xcb_window_t asker = XCB_NONE;
   };
   // Content that is too large for one property, on its way in parts.
   struct Transfer {

@@ -61,6 +61,7 @@ class X11Loan final : public ClipboardLoan {
     return AwaitRest(owner_.x(), app_, Threads::kWholeFamily, Duration::zero(), NeverHalt) ==
            Rest::kNever;
   }
+  void WakeBorrower() override { owner_.WakeBorrower(); }
   void Linger(Duration longest) override { linger_ = longest; }
 
  private:
