@@ -27,6 +27,8 @@ constexpr Duration kPatienceForInputMethod = std::chrono::seconds(5);
 constexpr Duration kPatienceForKeymap = milliseconds(500);
 // A page that never rests still gets the next step.
 constexpr Duration kPatienceForWheel = milliseconds(300);
+// A game may never rest.
+constexpr Duration kPatienceForFrame = milliseconds(200);
 constexpr Duration kFrameTime = milliseconds(20);
 constexpr Duration kPatienceForDebt = milliseconds(200);
 // Added to a character, it makes its keysym.
@@ -310,6 +312,11 @@ Reading ChannelSink::AwaitApp(Duration patience, const HaltCheck& must_halt) {
                   ? AwaitInputMethod(context_.x, input_method(), kPatienceForInputMethod, await_app,
                                      must_halt)
                   : await_app();
+  }
+  // It answers while it gathers a frame's events, and looks at the devices only after that.
+  if (sent && reading == Reading::kDone && QuirksOf(reader_.toolkit).polls && !burst_.empty() &&
+      burst_.back().event.kind == Kind::kButtonDown) {
+    AwaitRest(context_.x, reader_.pid, Threads::kMain, kPatienceForFrame, must_halt);
   }
   if (escort_) escort_->AwaitApp(must_halt);
   if (borrowed && reading != Reading::kUnresponsive && !must_halt()) GiveBackSpares();
