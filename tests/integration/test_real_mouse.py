@@ -62,14 +62,18 @@ def test_a_rubber_band_selects_the_files_that_it_spans(desktop, client, person, 
 def test_a_toolbox_click_follows_a_stroke_on_gimps_canvas(desktop, client):
     PIL.Image.new("RGB", (400, 300), apps.PAD_COLOUR).save(desktop.home / "pad.png")
     with apps.App(desktop, ["gimp", "-s", "-f", "pad.png"], "(imported)") as app, Person(desktop):
-        left, top, _, _ = await_pad(client, app)
-        stroke = actions.drag((left + 100, top + 100), (left + 200, top + 150))
+
+        def shows_image(*size):
+            # Thumbnails beside the canvas have the same colour.
+            pad = apps.find_pad(picture(client.observe(app)).crop((210, 92, 798, 718)))
+            return pad and pad[2:] == pytest.approx(size, abs=3)
+
+        wait_until(lambda: shows_image(400, 300), "the image")
+        stroke = actions.drag((400, 350), (500, 400))
         # GIMP starts with the crop tool, which crops once another tool is picked.
         move_tool = actions.click(15, 66)
         assert_completed(client.act(client.observe(app), stroke, move_tool, **ANYWAY))
-        wait_until(
-            lambda: (apps.find_pad(picture(client.observe(app))) or [0] * 4)[2:] == (100, 50)
-        )
+        wait_until(lambda: shows_image(100, 50), "the cropped image")
 
 
 def test_a_refusal_lets_up_no_button_of_another_lease(desktop, client):
