@@ -3,6 +3,7 @@
 #include "common/journal_audit.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/access/stored_results.h"
+#include "coordinator/act/dispatch.h"
 #include "coordinator/apps/app_list.h"
 #include "coordinator/events/event_stream.h"
 #include "coordinator/frames/frame_stream.h"
@@ -170,9 +171,10 @@ absl::StatusOr<v1::ListAppsResponse> Coordinator::Serve(const Call& call,
 
 absl::StatusOr<v1::ReadClipboardResponse> Coordinator::Serve(
     const Call& call, const v1::ReadClipboardRequest& /*request*/) {
-  ASSIGN_OR_RETURN(const auto read,
-                   services_.input.Call<ipc::v1::ReadClipboardResponse>(
-                       ipc::v1::ReadClipboardRequest(), {.cancelled = call.hung_up}));
+  ipc::v1::ReadClipboardRequest request;
+  *request.mutable_clipboard() = ClipboardRightsOf(call.caller);
+  ASSIGN_OR_RETURN(const auto read, services_.input.Call<ipc::v1::ReadClipboardResponse>(
+                                        request, {.cancelled = call.hung_up}));
   v1::ReadClipboardResponse response;
   if (read.has_text()) response.set_text(read.text());
   return response;

@@ -57,6 +57,13 @@ bool AppFilter::Allows(absl::string_view app) const {
   return MatchesAny(allow, app) && !Denies(app);
 }
 
+bool AppFilter::Allows(const AppIdentity& process) const {
+  const auto allowed = [&](const std::string& name) { return MatchesAny(allow, name); };
+  const auto denied = [&](const std::string& name) { return Denies(name); };
+  return (allowed("") || std::ranges::any_of(process.names, allowed)) &&
+         std::ranges::none_of(process.names, denied);
+}
+
 bool AppFilter::Allows(const ipc::v1::WindowFacts& facts,
                        const ipc::v1::SurveyResponse& survey) const {
   if (AllowsAll()) return true;

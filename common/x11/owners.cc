@@ -2,6 +2,7 @@
 
 #include <xcb/res.h>
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,11 @@ uint64_t StartTicks(int32_t pid) {
   const bool parsed =
       after_name.size() > kStartTime && absl::SimpleAtoi(after_name[kStartTime], &ticks);
   return parsed ? ticks : 0;
+}
+
+std::string ExecutableOf(int32_t pid) {
+  std::error_code error;
+  return std::filesystem::read_symlink(absl::StrCat("/proc/", pid, "/exe"), error).string();
 }
 
 Owners::Owners(const Connection& x) : x_(x) {

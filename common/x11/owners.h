@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <string>
 
 #include "common/x11/connection.h"
 
@@ -18,6 +19,9 @@ struct Process {
 
 // Process::generation. 0 if there is no such process.
 uint64_t StartTicks(int32_t pid);
+
+// Window.executable.
+std::string ExecutableOf(int32_t pid);
 
 // Which process is behind each X client, by the server's word and not the app's. A snapshot that
 // costs one round trip.

@@ -104,6 +104,7 @@ void ActionRun::RunClaimed(const Lease& lease) {
   if (!refusal) tools_.events.Publish(ActionStarted(intent_.statement, &lease));
   ipc::v1::DispatchRequest batch = DispatchFor(lease, request_, Drops(), tools_.private_desktop);
   batch.set_accessibility_only(session_.defaults.accessibility_only());
+  *batch.mutable_clipboard() = ClipboardRightsOf(caller_);
   Dispatched dispatched =
       refusal ? Dispatched{*refusal, false} : Dispatch(input, batch, cancelled_);
   result_ = std::move(dispatched.result);

@@ -51,6 +51,14 @@ v1::ActionResult WithoutReport(const absl::Status& error) {
 
 }  // namespace
 
+ipc::v1::ClipboardRights ClipboardRightsOf(const Caller& caller) {
+  ipc::v1::ClipboardRights rights;
+  rights.set_caller(caller.name());
+  rights.set_may_read(caller.Has(Scope::kClipboard));
+  *rights.mutable_apps() = caller.apps().ToProto();
+  return rights;
+}
+
 ipc::v1::DispatchRequest DispatchFor(const Lease& lease, const v1::ActRequest& request,
                                      const DropLeases& drops, bool private_desktop) {
   ipc::v1::DispatchRequest batch;

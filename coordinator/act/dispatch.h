@@ -2,10 +2,13 @@
 
 #include "backseat/ipc/v1/input.pb.h"
 #include "backseat/v1/desktop.pb.h"
+#include "coordinator/access/caller.h"
 #include "coordinator/leases/lease.h"
 #include "coordinator/links/service_link.h"
 
 namespace backseat {
+
+ipc::v1::ClipboardRights ClipboardRightsOf(const Caller& caller);
 
 // By the observation's id; absent where the caller has no such lease.
 using DropLeases = std::map<std::string, std::optional<Lease>>;

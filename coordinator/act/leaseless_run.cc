@@ -22,7 +22,8 @@ void ActionRun::RunWithoutLease() {
     return;
   }
   tools_.events.Publish(ActionStarted(intent_.statement, nullptr));
-  const ipc::v1::DispatchRequest batch = DispatchFor(caller_, request_);
+  ipc::v1::DispatchRequest batch = DispatchFor(caller_, request_);
+  *batch.mutable_clipboard() = ClipboardRightsOf(caller_);
   result_ = Dispatch(tools_.services.input, batch, cancelled_).result;
   if (result_.outcome() == v1::OUTCOME_REFUSED) return;
 
