@@ -26,6 +26,9 @@ void LeaseTable::Add(Lease lease) {
   Entry& entry = entries_[id];
   entry.lease = std::move(lease);
   const Lease& added = entry.lease;
+  for (Entry* older : open_) {
+    older->hold_passed_on |= !added.hold_id.empty() && older->lease.hold_id == added.hold_id;
+  }
   bool stale = false;
   for (auto newer = dispatches_.rbegin(); newer != dispatches_.rend() && newer->tick > added.tick;
        ++newer) {
@@ -173,7 +176,8 @@ void LeaseTable::End(Entry& entry, LeaseState state) {
   }
   lease.state = state;
   lease.content.reset();
-  if (!lease.hold_id.empty()) abandoned_holds_.push_back(std::exchange(lease.hold_id, {}));
+  std::string hold_id = std::exchange(lease.hold_id, {});
+  if (!hold_id.empty() && !entry.hold_passed_on) abandoned_holds_.push_back(std::move(hold_id));
   std::erase(open_, &entry);
   ended_.push_back(&entry);
   if (ended_.size() > kEndedKeptInDetail) {

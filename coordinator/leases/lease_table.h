@@ -22,7 +22,8 @@ class LeaseTable {
   uint64_t Tick();
 
   // Takes a lease that is kOpen or kLookOnly. If a dispatch has reached its
-  // target since its tick, it is superseded at once.
+  // target since its tick, it is superseded at once. Its hold then lasts
+  // as long as it does, whichever lease had that before.
   void Add(Lease lease);
 
   // Another caller's lease is not found.
@@ -59,6 +60,8 @@ class LeaseTable {
     Lease lease;
     // Why it is to end as soon as its claim does.
     std::optional<LeaseState> pending_end;
+    // A newer lease has its hold, which it may still go on with but does not end.
+    bool hold_passed_on = false;
   };
   struct Dispatch {
     // 0 for a display.

@@ -121,6 +121,15 @@ TEST_F(LeaseTableTest, SpendingPassesOnItsOwnHoldAndAbandonsThatOfAnotherChain) 
   EXPECT_THAT(table_.Sweep(), ElementsAre("theirs"));
 }
 
+TEST_F(LeaseTableTest, AfterAStaleRefusalTheHoldLastsAsLongAsTheFreshLease) {
+  const std::string stale = Open(1, "held");
+  const std::string fresh = Open(1, "held");
+  table_.Release("a", stale);
+  EXPECT_THAT(table_.Sweep(), IsEmpty());
+  table_.Release("a", fresh);
+  EXPECT_THAT(table_.Sweep(), ElementsAre("held"));
+}
+
 TEST_F(LeaseTableTest, UnderRandomUseNoLeaseIsSpentTwiceOrAfterItHasEnded) {
   struct Model {
     std::string id;
