@@ -7,9 +7,9 @@ backseat_library(capture_pixel_loops HOT
 backseat_library(capture_core
   SOURCES
     capturer.cc displays.cc frame.cc last_look.cc masked_frames.cc surveyor.cc
-    change/caret.cc change/change_feed.cc change/comparison.cc change/effect_judge.cc
-    change/grey_picture.cc change/motion_history.cc change/motion_sampler.cc change/reference.cc
-    change/spots.cc
+    change/caret.cc change/change_feed.cc change/change_list.cc change/comparison.cc
+    change/effect_judge.cc change/grey_picture.cc change/motion_history.cc change/motion_sampler.cc
+    change/reference.cc change/snapshots.cc change/spot.cc change/spot_look.cc change/spots.cc
     image/jpeg_encoder.cc image/marks.cc image/png_encoder.cc image/render.cc image/scaler.cc
     live/live_view.cc live/rendition.cc live/streamer.cc
   DEPS capture_pixel_loops common common_app_filter PkgConfig::CODECS ${YUV_LIBRARY})
@@ -23,6 +23,6 @@ backseat_program(backseat-capture
 
 backseat_test(capture_test
   SOURCES
-    capturer_test.cc last_look_test.cc change/comparison_test.cc change/effect_judge_test.cc
-    image/render_test.cc live/streamer_test.cc
+    capturer_test.cc last_look_test.cc change/change_list_test.cc change/comparison_test.cc
+    change/effect_judge_test.cc image/render_test.cc live/streamer_test.cc
   DEPS capture_core)

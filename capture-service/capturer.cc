@@ -15,6 +15,10 @@ namespace {
 // However fast an app paints, Settle looks at it no more often than this.
 constexpr Duration kShortestLookInterval = std::chrono::milliseconds(8);
 constexpr Duration kCancelCheckInterval = std::chrono::milliseconds(100);
+// How long the guard waits for an animation that has paused, and for its history to tell of a
+// frame.
+constexpr Duration kLongestPause = std::chrono::milliseconds(400);
+constexpr Duration kSamplingTime = std::chrono::milliseconds(40);
 constexpr int kReadAttempts = 5;
 
 // When a wait may end, given the pictures that were seen so far.
@@ -88,17 +92,20 @@ absl::StatusOr<std::shared_ptr<const LastLook::Look>> Capturer::Draw(
   }
   std::optional<LastLook::Picture> patched = last_.TakePatched(target, now);
   LastLook::Picture picture;
-  std::future<Reference> hashing;
   if (patched) {
     picture = *std::move(patched);
   } else {
     ASSIGN_OR_RETURN(picture.frame, frames_.Read(target, FrameSource::When::kOnceDrawn));
-    hashing = std::async(std::launch::async, [&] { return Reference::Of(picture.frame); });
   }
+  std::future<void> summing_up = std::async(std::launch::async, [&] {
+    if (!patched) picture.reference = Reference::Of(picture.frame);
+    if (observed_.Find(picture.reference)) return;
+    observed_.Keep(std::make_shared<const Snapshot>(picture.frame, picture.reference));
+  });
   ASSIGN_OR_RETURN(ipc::v1::CaptureResponse response,
                    Render(picture.frame, request, png_, &picture.row_hashes));
   response.set_image_tag(RandomHex(16));
-  if (hashing.valid()) picture.reference = hashing.get();
+  summing_up.get();
   auto look = std::make_shared<const LastLook::Look>(
       LastLook::Look{now, target, picture.reference, request, std::move(response)});
   last_.Keep(look, std::move(picture));
@@ -109,7 +116,9 @@ absl::StatusOr<ipc::v1::CaptureResponse> Capturer::Capture(const ipc::v1::Captur
   ASSIGN_OR_RETURN(const std::shared_ptr<const LastLook::Look> look, Draw(request));
   ipc::v1::CaptureResponse response = look->response;
   if (response.image_tag() == request.known_image_tag()) response.mutable_image()->clear_data();
-  response.set_reference(look->reference.WithMotion(history_).Serialize());
+  Reference reference = look->reference.WithMotion(history_);
+  reference.presence = windows_.SensePresence();
+  response.set_reference(reference.Serialize());
   return response;
 }
 
@@ -138,7 +147,10 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> Capturer::SnapshotAt(const ipc::
   const auto take = [&](const LastLook::Picture& kept) {
     snapshot = std::make_shared<const Snapshot>(kept.frame, kept.reference);
   };
-  if (const auto look = LookAgain(target, now); look && last_.Show(*look, take)) return snapshot;
+  if (const auto look = LookAgain(target, now)) {
+    snapshot = observed_.Find(look->reference);
+    if (snapshot || last_.Show(*look, take)) return snapshot;
+  }
   ASSIGN_OR_RETURN(const Frame frame, ReadNow(target));
   return std::make_shared<const Snapshot>(frame, Reference::Of(frame));
 }
@@ -148,23 +160,39 @@ absl::StatusOr<ipc::v1::GuardResponse> Capturer::Guard(const ipc::v1::GuardReque
   RETURN_IF_ERROR(surveyor_.CheckHolds(request.survey_digest(), moment.layout));
   ipc::v1::GuardResponse response;
   if (request.reference().empty() && request.omit_reference()) return response;
-  Reference now;
-  if (request.omit_reference()) {
-    ASSIGN_OR_RETURN(now, ReferenceAt(request.target(), moment));
-  } else {
-    // An action follows, and then a Settle against this reference.
-    ASSIGN_OR_RETURN(const auto start, SnapshotAt(request.target(), moment));
-    effects_.NoteStart(start);
-    now = start->reference;
-    response.set_reference(now.WithMotion(history_).Serialize());
+  ASSIGN_OR_RETURN(auto now, SnapshotAt(request.target(), moment));
+  if (!request.reference().empty()) {
+    ASSIGN_OR_RETURN(const Reference observed, Reference::Parse(request.reference()));
+    ChangeList list = ChangesSince(observed, *now, request);
+    const Instant give_up = clock_.Now() + kLongestPause;
+    while (list.paused && clock_.Now() < give_up &&
+           changes_.Await(observed.Surfaces(), moment.bookmark, clock_.Now() + kSamplingTime,
+                          give_up)) {
+      ASSIGN_OR_RETURN(now, SnapshotAt(request.target(), last_.Now()));
+      list = ChangesSince(observed, *now, request);
+    }
+    response.mutable_changes()->Add(list.changes.begin(), list.changes.end());
+    if (!list.changes.empty()) Comparison(observed, history_).Discount(now->reference);
   }
-  if (request.reference().empty()) return response;
-
-  ASSIGN_OR_RETURN(const Reference observed, Reference::Parse(request.reference()));
-  const Comparison comparison(observed, history_);
-  response.set_changed(comparison.ChangedNear(DesktopPoint::From(request.point()), now));
-  if (response.changed()) comparison.Discount(now);
+  if (!request.omit_reference()) {
+    // An action follows, and then a Settle against this reference.
+    effects_.NoteStart(now);
+    response.set_reference(now->reference.WithMotion(history_).Serialize());
+  }
   return response;
+}
+
+ChangeList Capturer::ChangesSince(const Reference& observed, const Snapshot& now,
+                                  const ipc::v1::GuardRequest& request) {
+  if (observed.ShowsSameAs(now.reference)) return {};
+  Influences influences{windows_.SensePresence(),
+                        effects_.LastPointer(observed.layers.front().surface),
+                        {},
+                        request.focus_given()};
+  for (const v1::Point& point : request.hovered()) {
+    influences.agent_moves.push_back(DesktopPoint::From(point));
+  }
+  return ListChanges(observed, observed_.Find(observed).get(), now, influences, history_);
 }
 
 absl::StatusOr<ipc::v1::SettleResponse> Capturer::Settle(const ipc::v1::SettleRequest& request,

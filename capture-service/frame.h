@@ -28,6 +28,8 @@ struct Layer {
   bool translucent = false;
   // All its pixels are what FrameSource::Sample gives, so a part can be read again on its own.
   bool as_sampled = false;
+  // A popup that takes no input.
+  bool tooltip = false;
 };
 
 // A target's pixels at one moment, at their native size.

@@ -2,6 +2,7 @@
 
 #include "absl/status/statusor.h"
 #include "backseat/ipc/v1/capture.pb.h"
+#include "capture-service/presence.h"
 
 namespace backseat::capture {
 
@@ -10,6 +11,7 @@ class WindowSource {
  public:
   virtual ~WindowSource() = default;
   virtual absl::StatusOr<ipc::v1::SurveyResponse> Survey() = 0;
+  virtual Presence SensePresence() { return {}; }
 };
 
 }  // namespace backseat::capture

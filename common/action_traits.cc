@@ -1,5 +1,7 @@
 #include "common/action_traits.h"
 
+#include "common/key_chord.h"
+
 namespace backseat {
 namespace {
 
@@ -72,6 +74,13 @@ std::vector<ImagePoint> PointsOf(const v1::Action& action) {
 bool GoesToFocus(const v1::Action& action) {
   return action.has_type_text() || action.has_press_key() || action.has_key_down() ||
          action.has_key_up() || action.has_paste();
+}
+
+bool PressesOrTypes(const v1::Action& action) {
+  if (action.has_move() || action.has_scroll() || action.has_key_up()) return false;
+  if (action.has_key_down()) return !ParseModifier(action.key_down().key()).ok();
+  return action.has_click() || action.has_button_down() || action.has_drag() ||
+         GoesToFocus(action) || NeedsTree(action);
 }
 
 bool NeedsTree(const v1::Action& action) {

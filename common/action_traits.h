@@ -22,6 +22,10 @@ std::vector<ImagePoint> PointsOf(const v1::Action& action);
 // Text or keys for whatever has the focus.
 bool GoesToFocus(const v1::Action& action);
 
+// It presses a button or a key, types, or works an element. A move, a scroll, a release and a held
+// modifier only lead up to such an action, or end one.
+bool PressesOrTypes(const v1::Action& action);
+
 // An action on an element, or a menu by its path.
 bool NeedsTree(const v1::Action& action);
 

@@ -13,6 +13,7 @@ backseat_library(coordinator
     apps/app_list.cc
     events/action_events.cc events/event_hub.cc events/event_stream.cc events/window_events.cc
     frames/frame_feed.cc frames/frame_stream.cc frames/subscription.cc
+    guard/content_guard.cc guard/pixel_verdict.cc guard/target_context.cc guard/tree_verdict.cc
     leases/holds.cc leases/lease_table.cc
     observe/capture_memory.cc observe/conditions.cc observe/element_list.cc observe/observer.cc
     observe/tree_diff.cc observe/tree_reply.cc observe/tree_text.cc observe/waiter.cc
@@ -33,14 +34,17 @@ list(FILTER watching INCLUDE REGEX "^(events|frames|recordings)/")
 set_source_files_properties(${watching} PROPERTIES UNITY_GROUP watching)
 set_target_properties(coordinator PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 
+backseat_library(coordinator_links RPC SOURCES links/grpc_link.cc DEPS coordinator common_rpc)
+backseat_test(links_test SOURCES links/grpc_link_test.cc DEPS coordinator_links)
+
 backseat_program(backseat-coordinator
-  SOURCES api/desktop_service.cc api/identity.cc api/tls_port.cc links/grpc_link.cc main.cc
-  DEPS coordinator common_rpc api_stubs)
+  SOURCES api/desktop_service.cc api/identity.cc api/tls_port.cc main.cc
+  DEPS coordinator coordinator_links api_stubs)
 
 backseat_test(coordinator_test
   SOURCES
     access/access_test.cc act/evidence_test.cc act/intent_test.cc act/turns_test.cc
-    events/events_test.cc
+    events/events_test.cc guard/verdict_test.cc
     frames/subscription_test.cc leases/lease_table_test.cc observe/tree_reply_test.cc
     operations/fleet_test.cc recordings/recording_store_test.cc sessions/session_table_test.cc
     stop/stop_switch_test.cc windows/window_filter_test.cc

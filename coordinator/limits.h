@@ -44,6 +44,7 @@ inline constexpr size_t kNameBytes = 256;
 inline constexpr size_t kQueryBytes = 4096;
 inline constexpr size_t kStopNoteBytes = 1024;
 
+inline constexpr size_t kChangedAreas = 8;
 inline constexpr size_t kDefaultReplyBytes = 4 << 20;
 inline constexpr size_t kLeastReplyBytes = 8192;
 inline constexpr uint32_t kLeastCanvasEdge = 16;

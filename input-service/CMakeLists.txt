@@ -3,8 +3,8 @@ add_subdirectory(keys)
 
 backseat_library(input_logic
   SOURCES
-    batch.cc click_spacing.cc dispatcher.cc hand.cc key_place.cc planner.cc recovery_notes.cc
-    route_choice.cc seat_turn.cc step_sender.cc target_checks.cc toolkit.cc
+    batch.cc click_spacing.cc dispatcher.cc guard_gate.cc hand.cc key_place.cc planner.cc
+    recovery_notes.cc route_choice.cc seat_turn.cc step_sender.cc target_checks.cc toolkit.cc
   DEPS common input_keys)
 set_target_properties(input_logic PROPERTIES UNITY_BUILD ON)
 
@@ -22,6 +22,6 @@ backseat_program(backseat-input
 
 backseat_test(input_test
   SOURCES
-    click_spacing_test.cc dispatcher_test.cc planner_test.cc recovery_notes_test.cc
-    route_choice_test.cc
+    click_spacing_test.cc dispatcher_test.cc guard_gate_test.cc planner_test.cc
+    recovery_notes_test.cc route_choice_test.cc
   DEPS input_logic)

@@ -76,7 +76,9 @@ class Batch final : public StepContext {
   bool FollowsInput() const override { return sent_; }
 
   std::optional<Halt> PrepareWindow() override {
+    RETURN_IF_HALTED(gate_.BeforeFocus(/*waited=*/false));
     RETURN_IF_HALTED(sender_.PrepareForCall());
+    RETURN_IF_HALTED(gate_.AfterFocus());
     tools_.clear_the_way();
     return std::nullopt;
   }
@@ -172,6 +174,7 @@ class Batch final : public StepContext {
 
   StepOutcome RunStep(int index) {
     const v1::Action& action = request_.actions(index);
+    gate_.EnterStep(index);
     StepOutcome step;
     step.halt = CheckBeforeStep(action);
     if (step.halt) return step;
@@ -215,6 +218,10 @@ class Batch final : public StepContext {
       RETURN_IF_HALTED(CheckPoints(action, to_desktop, state_));
       RETURN_IF_HALTED(CheckNoDialog(GoesToFocus(action)));
     }
+    RETURN_IF_HALTED(gate_.BeforeFocus(waited));
+    RETURN_IF_HALTED(sender_.PrepareFor(action, course));
+    RETURN_IF_HALTED(gate_.AfterFocus());
+    if (PressesOrTypes(action)) gate_.Close();
     std::optional<Halt> halt = sender_.Send(action, course, step);
     sent_ = sent_ || step.sent != Sent::kNothing;
     return halt;
@@ -228,6 +235,7 @@ class Batch final : public StepContext {
   ipc::v1::Target expected_ = request_.target();
   TargetState state_;
   bool sent_ = false;
+  GuardGate gate_{request_, SystemClock(), tools_.ask_guard};
   KeyPlace keys_{request_, system_, tools_.elements, must_halt_};
   StepSender sender_{request_, tools_, keys_, state_};
 };

@@ -27,7 +27,8 @@ Dispatcher::Dispatcher(const Clock& clock, GrantGate& gate, WindowSystem& system
 ipc::v1::DispatchResponse Dispatcher::Dispatch(const ipc::v1::DispatchRequest& request,
                                                VerifiedGrant grant,
                                                const std::function<bool()>& call_lost,
-                                               const SeatListener& listener) {
+                                               const SeatListener& listener,
+                                               const TellQuestion& tell) {
   std::unique_lock lock(mutex_);
   const auto batch = running_.emplace(running_.end());
   batch->request = &request;
@@ -48,7 +49,7 @@ ipc::v1::DispatchResponse Dispatcher::Dispatch(const ipc::v1::DispatchRequest& r
     }
     return std::nullopt;
   };
-  ipc::v1::DispatchResponse response = Run(*batch, must_halt, listener);
+  ipc::v1::DispatchResponse response = Run(*batch, must_halt, listener, tell);
 
   lock.lock();
   running_.erase(batch);
@@ -57,7 +58,7 @@ ipc::v1::DispatchResponse Dispatcher::Dispatch(const ipc::v1::DispatchRequest& r
 }
 
 ipc::v1::DispatchResponse Dispatcher::Run(Running& batch, const HaltCheck& must_halt,
-                                          const SeatListener& listener) {
+                                          const SeatListener& listener, const TellQuestion& tell) {
   const ipc::v1::DispatchRequest& request = *batch.request;
   SeatTurn seat(request, system_, seat_, listener);
   std::optional<Halt> halt = must_halt();
@@ -69,9 +70,13 @@ ipc::v1::DispatchResponse Dispatcher::Run(Running& batch, const HaltCheck& must_
     RETURN_IF_HALTED(must_halt());
     return seat.CheckUntouched();
   };
+  const AskGuard ask_guard = [&](const ipc::v1::GuardQuestion& question) {
+    tell(question);
+    return AwaitAnswer(batch, must_halt_or_yield);
+  };
   ipc::v1::DispatchResponse response = RunBatch(
       request, {system_, elements_, commands_, *hand, seat, listener, clicks_, must_halt_or_yield,
-                [&] { ReleaseHoldsInTheWay(request.target(), seat.taken()); }});
+                [&] { ReleaseHoldsInTheWay(request.target(), seat.taken()); }, ask_guard});
 
   // A refusal gives the lease back, and with it the hold.
   const bool may_hold =
@@ -86,6 +91,27 @@ ipc::v1::DispatchResponse Dispatcher::Run(Running& batch, const HaltCheck& must_
   hand.reset();
   if (const auto disturbance = seat.GiveBack()) *response.add_disturbances() = *disturbance;
   return response;
+}
+
+std::optional<Halt> Dispatcher::AwaitAnswer(Running& batch, const HaltCheck& must_halt) {
+  while (true) {
+    std::unique_lock lock(mutex_);
+    answered_.wait_for(lock, kHaltCheckInterval, [&] { return batch.answer.has_value(); });
+    const auto answer = std::exchange(batch.answer, std::nullopt);
+    lock.unlock();
+    RETURN_IF_HALTED(must_halt());
+    if (!answer) continue;
+    if (answer->reason() == v1::REASON_UNSPECIFIED) return std::nullopt;
+    return Halt{answer->reason(), answer->message()};
+  }
+}
+
+void Dispatcher::AnswerGuard(const ipc::v1::AnswerGuardRequest& answer) {
+  const std::scoped_lock lock(mutex_);
+  for (Running& batch : running_) {
+    if (batch.request->dispatch_id() == answer.dispatch_id()) batch.answer = answer;
+  }
+  answered_.notify_all();
 }
 
 std::unique_ptr<Hand> Dispatcher::TakeHand(const ipc::v1::DispatchRequest& request) {

@@ -27,10 +27,15 @@ class Dispatcher {
   Dispatcher(const Clock& clock, GrantGate& gate, WindowSystem& system, Elements& elements,
              Commands& commands);
 
-  // `call_lost` says that nobody waits for the answer any more.
+  using TellQuestion = std::function<void(const ipc::v1::GuardQuestion&)>;
+
+  // `call_lost` says that nobody waits for the answer any more. After `tell`, the batch waits for
+  // AnswerGuard.
   ipc::v1::DispatchResponse Dispatch(const ipc::v1::DispatchRequest& request, VerifiedGrant grant,
                                      const std::function<bool()>& call_lost,
-                                     const SeatListener& listener = {});
+                                     const SeatListener& listener = {},
+                                     const TellQuestion& tell = nullptr);
+  void AnswerGuard(const ipc::v1::AnswerGuardRequest& answer);
   // Also ends a batch that has yet to arrive.
   void Cancel(const std::string& dispatch_id);
   void ReleaseHold(const std::string& hold_id);
@@ -45,10 +50,12 @@ class Dispatcher {
     uint64_t fence = 0;
     std::atomic<bool> cancelled = false;
     bool hold_released = false;
+    std::optional<ipc::v1::AnswerGuardRequest> answer;
   };
 
   ipc::v1::DispatchResponse Run(Running& batch, const HaltCheck& must_halt,
-                                const SeatListener& listener);
+                                const SeatListener& listener, const TellQuestion& tell);
+  std::optional<Halt> AwaitAnswer(Running& batch, const HaltCheck& must_halt);
   // The hand of the request's hold, or a new one.
   std::unique_ptr<Hand> TakeHand(const ipc::v1::DispatchRequest& request);
   void ReleaseHoldsInTheWay(const ipc::v1::Target& target, bool uses_seat);
@@ -68,6 +75,7 @@ class Dispatcher {
 
   std::mutex mutex_;
   std::condition_variable batch_ended_;
+  std::condition_variable answered_;
   std::list<Running> running_;
   std::deque<std::string> cancelled_early_;
   std::map<std::string, std::unique_ptr<Hand>> holds_;

@@ -72,8 +72,14 @@ class InputService final : public api::InputService::Service {
   }
 
   grpc::Status Dispatch(grpc::ServerContext* context, const api::DispatchRequest* request,
-                        api::DispatchResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant grant) {
+                        grpc::ServerWriter<api::DispatchResponse>* writer) override {
+    const auto tell = [&](const api::GuardQuestion& question) {
+      api::DispatchResponse message;
+      *message.mutable_question() = question;
+      writer->Write(message);
+    };
+    api::DispatchResponse response;
+    grpc::Status status = host_.Handle(context, request, &response, [&](VerifiedGrant grant) {
       api::DispatchRequest watched = *request;
       const auto on_seat = [&](bool taken) {
         watched.set_delivery(taken ? v1::DELIVERY_FOREGROUND : v1::DELIVERY_BACKGROUND);
@@ -81,13 +87,23 @@ class InputService final : public api::InputService::Service {
       };
       if (request->delivery() != v1::DELIVERY_FOREGROUND) on_seat(false);
       const auto on_pointer = [&](DesktopPoint point) { guard_.FollowPointer(*request, point); };
-      api::DispatchResponse report =
-          dispatcher_.Dispatch(*request, std::move(grant),
-                               [context] { return context->IsCancelled(); }, {on_seat, on_pointer});
+      api::DispatchResponse report = dispatcher_.Dispatch(
+          *request, std::move(grant), [context] { return context->IsCancelled(); },
+          {on_seat, on_pointer}, tell);
       guard_.End(*request);
       const auto seen = guard_.Disturbances(request->dispatch_id());
       report.mutable_disturbances()->Add(seen.begin(), seen.end());
       return report;
+    });
+    if (status.ok()) writer->WriteLast(response, {});
+    return status;
+  }
+
+  grpc::Status AnswerGuard(grpc::ServerContext* context, const api::AnswerGuardRequest* request,
+                           api::AnswerGuardResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant) {
+      dispatcher_.AnswerGuard(*request);
+      return api::AnswerGuardResponse();
     });
   }
 

@@ -125,15 +125,19 @@ std::optional<Halt> StepSender::AwaitApp(Route route) {
   return reading == Reading::kUnresponsive ? AppHangs() : tools_.must_halt();
 }
 
-std::optional<Halt> StepSender::Send(const v1::Action& action, const Course& course,
-                                     StepOutcome& step) {
+std::optional<Halt> StepSender::PrepareFor(const v1::Action& action, const Course& course) {
   const auto backwards = std::views::reverse(course.events);
   if (const auto drop = request_.drop_targets().find(action.drag().drop_observation_id());
       drop != request_.drop_targets().end()) {
     RETURN_IF_HALTED(PrepareDrop(drop->second.target(),
                                  std::ranges::find_if(backwards, &Event::IsPointer)->point));
   }
-  RETURN_IF_HALTED(Prepare(course.route));
+  return Prepare(course.route);
+}
+
+std::optional<Halt> StepSender::Send(const v1::Action& action, const Course& course,
+                                     StepOutcome& step) {
+  const auto backwards = std::views::reverse(course.events);
   step.result.set_route(std::string(RouteName(course.route)));
   const bool types = GoesToFocus(action);
   if (types)

@@ -29,6 +29,8 @@ class StepSender {
   // Waits until the course may begin: for the seat, and for the app to forget the last click.
   // `waited` says that the target must be looked at again.
   std::optional<Halt> AwaitStart(const Course& course, bool& waited);
+  // Gives the window the focus or the pretence of it, and waits until its app has read that.
+  std::optional<Halt> PrepareFor(const v1::Action& action, const Course& course);
   std::optional<Halt> Send(const v1::Action& action, const Course& course, StepOutcome& step);
   // As before events, for a call to the app.
   std::optional<Halt> PrepareForCall();

@@ -26,18 +26,18 @@ bool IsCaret(std::span<const PixelRect> changes, double scale) {
          bar.height <= kTallestCaret * scale;
 }
 
-std::vector<PixelRect> WithoutCarets(std::span<const PixelRect> changes) {
+std::vector<PixelRect> WithoutCarets(std::span<const PixelRect> changes, double scale) {
   // A picture that changes in more places is not being typed in.
   constexpr size_t kMostChanges = 256;
   std::vector<PixelRect> rest;
   for (const PixelRect& change : changes) {
     std::vector<PixelRect> pieces;
-    if (change.width <= kWidestCaret && changes.size() <= kMostChanges) {
+    if (change.width <= kWidestCaret * scale && changes.size() <= kMostChanges) {
       std::ranges::copy_if(changes, std::back_inserter(pieces), [&](const PixelRect& other) {
         return !other.Intersection(change.Grown(2)).empty();
       });
     }
-    if (!IsCaret(pieces, 1)) rest.push_back(change);
+    if (!IsCaret(pieces, scale)) rest.push_back(change);
   }
   return rest;
 }

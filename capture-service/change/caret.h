@@ -12,6 +12,6 @@ namespace backseat::capture {
 bool IsCaret(std::span<const PixelRect> changes, double scale);
 
 // Leaves out each change that is a caret together with those that touch it.
-std::vector<PixelRect> WithoutCarets(std::span<const PixelRect> changes);
+std::vector<PixelRect> WithoutCarets(std::span<const PixelRect> changes, double scale = 1);
 
 }  // namespace backseat::capture

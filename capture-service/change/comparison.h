@@ -2,20 +2,16 @@
 
 #include "capture-service/change/motion_history.h"
 #include "capture-service/change/reference.h"
-#include "common/geometry.h"
 
 namespace backseat::capture {
 
-// Judges later pictures of a target against an observed one. Two differences are excused: a caret,
+// Tells whether a target is still changing. Two differences are excused: a caret,
 // and an area that was stirring in the observed picture and is animating now.
 class Comparison {
  public:
   // Both outlive this.
   Comparison(const Reference& observed, MotionHistory& history)
       : observed_(observed), history_(history) {}
-
-  // Within about a control's size of a point of the observed picture.
-  bool ChangedNear(DesktopPoint point, const Reference& now) const;
 
   // Anywhere: in the pixels, the bounds, the popups or the app's set of windows.
   bool Changed(const Reference& before, const Reference& now) const;
@@ -24,8 +20,7 @@ class Comparison {
   void Discount(const Reference& now) const;
 
  private:
-  bool PixelsChanged(const Reference::Layer& before, const Reference::Layer& now,
-                     const PixelRect& area) const;
+  bool PixelsChanged(const Reference::Layer& before, const Reference::Layer& now) const;
 
   const Reference& observed_;
   MotionHistory& history_;

@@ -8,7 +8,7 @@
 namespace backseat::capture {
 namespace {
 
-// Each takes up to 6 MB at 1080p.
+// Each takes up to 9 MB at 1080p.
 constexpr size_t kMostTargets = 3;
 
 using Level = MotionHistory::Level;
@@ -21,10 +21,6 @@ bool IsOver(std::optional<DesktopPoint> pointer, const PixelRect& spot,
 }
 
 }  // namespace
-
-Snapshot::Snapshot(const Frame& frame, Reference reference) : reference(std::move(reference)) {
-  for (const Layer& layer : frame.layers) layers.emplace_back(layer.pixels);
-}
 
 void EffectJudge::NoteStart(std::shared_ptr<const Snapshot> snapshot) {
   std::vector<CellMask> running;
@@ -50,6 +46,14 @@ std::shared_ptr<const Snapshot> EffectJudge::FindStart(const Reference& start) c
     if (start.ShowsSameAs(action.start->reference)) return action.start;
   }
   return nullptr;
+}
+
+std::optional<DesktopPoint> EffectJudge::LastPointer(SurfaceId target) const {
+  const std::scoped_lock lock(mutex_);
+  for (const Action& action : actions_) {
+    if (action.start->reference.layers.front().surface == target) return action.ending.pointer;
+  }
+  return std::nullopt;
 }
 
 std::optional<EffectJudge::Action> EffectJudge::NoteEnding(const Reference& start, Ending ending) {

@@ -6,20 +6,9 @@
 #include <optional>
 #include <vector>
 
-#include "capture-service/change/grey_picture.h"
-#include "capture-service/change/reference.h"
+#include "capture-service/change/snapshots.h"
 
 namespace backseat::capture {
-
-// A target at one moment, in enough detail to tell what kind of change follows.
-struct Snapshot {
-  // `reference` is that of `frame`.
-  Snapshot(const Frame& frame, Reference reference);
-
-  Reference reference;
-  // One for each of its layers.
-  std::vector<GreyPicture> layers;
-};
 
 // Tells what an action did from what the pointer's presence, the focus or an animation did
 // meanwhile. For that it remembers a few targets' last actions. Thread-safe.
@@ -39,6 +28,8 @@ class EffectJudge {
   void NoteStart(std::shared_ptr<const Snapshot> snapshot);
   // What the target's last NoteStart was given. Null unless that shows the same as `start`.
   std::shared_ptr<const Snapshot> FindStart(const Reference& start) const;
+  // Where the target's last action has left the pointer.
+  std::optional<DesktopPoint> LastPointer(SurfaceId target) const;
 
   // Call after it, and again if the target goes on changing. False for an unknown `start`.
   bool IsIncidental(const Reference& start, const Ending& ending);

@@ -1,5 +1,7 @@
 #include "capture-service/change/motion_history.h"
 
+#include <cmath>
+
 #include "capture-service/change/caret.h"
 
 namespace backseat::capture {
@@ -11,6 +13,8 @@ constexpr uint32_t kLongestGapMs = 1500;
 constexpr uint32_t kStallMs = 500;
 // A fast animation that is later than this has most likely ended.
 constexpr uint32_t kOverdueMs = 150;
+// More than a clock reaches that is drawn in two strokes, and less than a spinner of four phases.
+constexpr float kRacingRate = 3.5F;
 
 }  // namespace
 
@@ -18,10 +22,11 @@ void MotionHistory::Cell::Note(uint32_t now) {
   const uint32_t gap = now - last_change;
   if (changes > 0 && gap == 0) return;
   if (changes == 0 || gap > kLongestGapMs) {
-    *this = {.last_change = now, .pace = 0, .changes = 1};
+    *this = {.last_change = now, .pace = 0, .changes = 1, .rate = 1};
     return;
   }
   last_change = now;
+  rate = (rate * std::exp(static_cast<float>(gap) / -1000)) + 1;
   last_gap = static_cast<uint8_t>(gap / 10);
   pace = static_cast<uint16_t>(std::max(gap, pace * 7U / 8));
   if (changes < static_cast<uint8_t>(Level::kAnimating)) ++changes;
@@ -65,6 +70,12 @@ CellMask MotionHistory::Running(SurfaceId surface, const PixelRect& whole) const
   return CellsWhere(surface, whole, [](const Cell& cell, uint32_t now) {
     return cell.Reaches(Level::kStirring, now) &&
            now - cell.last_change <= kOverdueMs + (20U * cell.last_gap);
+  });
+}
+
+CellMask MotionHistory::Racing(SurfaceId surface, const PixelRect& whole) const {
+  return CellsWhere(surface, whole, [](const Cell& cell, uint32_t now) {
+    return cell.Reaches(Level::kAnimating, now) && cell.rate >= kRacingRate;
   });
 }
 

@@ -32,6 +32,9 @@ class MotionHistory {
   // Those that are not overdue for their next change, as they soon are once a fade has ended.
   CellMask Running(SurfaceId surface, const PixelRect& whole) const;
 
+  // Those that change several times a second, as no clock does.
+  CellMask Racing(SurfaceId surface, const PixelRect& whole) const;
+
   // Forgets changes that are explained, so that an agent that works one control again and again
   // does not make an animation of it. Cells that are animating already stay so.
   void Discount(SurfaceId surface, std::span<const PixelRect> changes);
@@ -50,6 +53,8 @@ class MotionHistory {
     uint8_t changes = 0;
     // The latest gap, in hundredths of a second.
     uint8_t last_gap = 0;
+    // About how many changes the last second has had, as of the latest.
+    float rate = 0;
 
     void Note(uint32_t now);
     bool Reaches(Level level, uint32_t now) const;

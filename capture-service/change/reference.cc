@@ -7,7 +7,7 @@ namespace backseat::capture {
 namespace {
 
 // Raise it when the layout or the fingerprint's hash changes.
-constexpr uint8_t kVersion = 1;
+constexpr uint8_t kVersion = 2;
 
 class Writer {
  public:
@@ -76,7 +76,7 @@ Reference Reference::Of(const Frame& frame) {
   Reference reference{frame.scale, {}, frame.app_windows};
   for (const capture::Layer& layer : frame.layers) {
     reference.layers.push_back(
-        {layer.surface, layer.bounds, Fingerprint(layer.pixels), CellMask()});
+        {layer.surface, layer.bounds, Fingerprint(layer.pixels), CellMask(), layer.tooltip});
   }
   return reference;
 }
@@ -95,6 +95,11 @@ std::vector<SurfaceId> Reference::Surfaces() const {
   surfaces.reserve(layers.size());
   for (const Layer& layer : layers) surfaces.push_back(layer.surface);
   return surfaces;
+}
+
+const Reference::Layer* Reference::Find(SurfaceId surface) const {
+  const auto found = std::ranges::find(layers, surface, &Layer::surface);
+  return found == layers.end() ? nullptr : &*found;
 }
 
 bool Reference::HasLayoutOf(const Reference& other) const {
@@ -116,6 +121,7 @@ std::string Reference::Serialize() const {
   Writer writer;
   writer.Put(kVersion);
   writer.Put(scale);
+  writer.Put(presence);
   writer.PutAll<uint64_t>(app_windows);
   writer.Put(static_cast<uint32_t>(layers.size()));
   for (const Layer& layer : layers) {
@@ -125,6 +131,7 @@ std::string Reference::Serialize() const {
     writer.Put(layer.fingerprint.rect());
     writer.PutAll(layer.fingerprint.tiles());
     writer.PutAll<uint8_t>(layer.stirring.bits());
+    writer.Put<uint8_t>(layer.tooltip ? 1 : 0);
   }
   return std::move(writer).Finish();
 }
@@ -134,6 +141,7 @@ absl::StatusOr<Reference> Reference::Parse(absl::string_view bytes) {
   if (reader.Get<uint8_t>() != kVersion) return Malformed();
   Reference reference;
   reference.scale = reader.Get<double>();
+  reference.presence = reader.Get<Presence>();
   reference.app_windows = reader.GetAll<uint64_t>();
   for (auto remaining = reader.Get<uint32_t>(); remaining > 0; --remaining) {
     const SurfaceId surface{reader.Get<SurfaceId::Kind>(), reader.Get<uint64_t>()};
@@ -143,7 +151,9 @@ absl::StatusOr<Reference> Reference::Parse(absl::string_view bytes) {
         Fingerprint::FromTiles(size.width, size.height, reader.GetAll<Fingerprint::Tile>());
     if (!fingerprint) return Malformed();
     CellMask stirring(fingerprint->rect(), reader.GetAll<uint8_t>());
-    reference.layers.push_back({surface, bounds, *std::move(fingerprint), std::move(stirring)});
+    const bool tooltip = reader.Get<uint8_t>() != 0;
+    reference.layers.push_back(
+        {surface, bounds, *std::move(fingerprint), std::move(stirring), tooltip});
   }
   if (!reader.ended_exactly() || reference.layers.empty()) return Malformed();
   return reference;

@@ -9,6 +9,7 @@
 #include "capture-service/change/fingerprint.h"
 #include "capture-service/change/motion_history.h"
 #include "capture-service/frame.h"
+#include "capture-service/presence.h"
 
 namespace backseat::capture {
 
@@ -19,12 +20,15 @@ struct Reference {
     DesktopRect bounds;
     Fingerprint fingerprint;
     CellMask stirring;
+    bool tooltip = false;
   };
 
   // As in Frame.
   double scale = 1;
   std::vector<Layer> layers;
   std::vector<uint64_t> app_windows;
+  // At the observation.
+  Presence presence = {};
 
   // With nothing stirring.
   static Reference Of(const Frame& frame);
@@ -34,6 +38,8 @@ struct Reference {
   // The same picture, with what is stirring by now.
   Reference WithMotion(const MotionHistory& history) const;
   std::vector<SurfaceId> Surfaces() const;
+  // Null if it has none.
+  const Layer* Find(SurfaceId surface) const;
   // The same windows and popups, in the same places.
   bool HasLayoutOf(const Reference& other) const;
   bool ShowsSameAs(const Reference& other) const;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "capture-service/change/grey_picture.h"
@@ -20,9 +22,16 @@ enum class SpotKind : uint8_t {
   kContent,
 };
 
-// Looks only within `changes`. Gives the smallest rectangle around each spot.
+// Looks only within `changes`. Gives the smallest rectangle around each spot. `faintest` is as in
+// GreyPicture::DifferenceIn.
 std::vector<PixelRect> FindSpots(const GreyPicture& before, const GreyPicture& now,
-                                 std::span<const PixelRect> changes);
+                                 std::span<const PixelRect> changes, int faintest = 1);
+
+// Two controls that lie close together make one spot. This cuts it where a row, or else a column,
+// has not changed.
+std::optional<std::pair<PixelRect, PixelRect>> Halves(const GreyPicture& before,
+                                                      const GreyPicture& now, const PixelRect& spot,
+                                                      double scale, int faintest = 1);
 
 // `scale` is in pixels for each desktop unit.
 SpotKind JudgeSpot(const GreyPicture& before, const GreyPicture& now, const PixelRect& spot,

@@ -252,15 +252,13 @@ TEST_F(StreamingPlatformTest, TheGuardSeesWhatTheStreamDeliversInPoints) {
   const StreamSample sample = SampleOf({0, 0, 600, 400}, kRed);
   sample.buffer.Fill({560, 360, 20, 20}, kBlue);
   screen_.streams.at(1)->OnSample(sample);
-  const auto changed_near = [&](ImagePoint point) {
-    ipc::v1::GuardRequest guard;
-    *guard.mutable_target() = seen.target();
-    guard.set_reference(seen.reference());
-    *guard.mutable_point() = ToDesktop(point, seen.frame()).ToProto();
-    return capturer.Guard(guard)->changed();
-  };
-  EXPECT_TRUE(changed_near({570, 370}));
-  EXPECT_FALSE(changed_near({285, 185}));
+  ipc::v1::GuardRequest guard;
+  *guard.mutable_target() = seen.target();
+  guard.set_reference(seen.reference());
+  const ipc::v1::GuardResponse found = capturer.Guard(guard).value();
+  ASSERT_EQ(found.changes_size(), 1);
+  EXPECT_EQ(DesktopRect::From(found.changes(0).bounds()),
+            ToDesktop(ImageRect{560, 360, 20, 20}, seen.frame()));
 }
 
 }  // namespace

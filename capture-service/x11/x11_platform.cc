@@ -57,6 +57,14 @@ class X11Platform final : public Platform {
     return survey;
   }
 
+  Presence SensePresence() override {
+    const auto pointer_cookie = xcb_query_pointer(x_->get(), x_->root());
+    const auto focus = x_->Await(xcb_get_input_focus_reply, xcb_get_input_focus(x_->get()));
+    const auto pointer = x_->Await(xcb_query_pointer_reply, pointer_cookie);
+    if (!focus || !pointer) return {};
+    return {{1.0 * pointer->root_x, 1.0 * pointer->root_y}, focus->focus};
+  }
+
   absl::StatusOr<Frame> Read(const ipc::v1::Target& target, When when) override {
     return target.has_display() ? ReadDisplay(target.display().id())
                                 : ReadWindow(target.window(), when);
@@ -181,7 +189,8 @@ class X11Platform final : public Platform {
                  window.bounds,
                  pixels,
                  translucent,
-                 /*as_sampled=*/foreign.empty() && !translucent};
+                 /*as_sampled=*/foreign.empty() && !translucent,
+                 window.type == x11::WindowType::kTooltip};
   }
 
   static void MakeOpaque(const Pixels& pixels) {

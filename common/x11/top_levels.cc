@@ -77,7 +77,7 @@ WindowType TypeOf(const Connection& x, const Property& types, bool transient) {
       {"MENU", kPopup},
       {"DROPDOWN_MENU", kPopup},
       {"POPUP_MENU", kPopup},
-      {"TOOLTIP", kPopup},
+      {"TOOLTIP", kTooltip},
       {"COMBO", kPopup},
       {"DND", kPopup},
       {"DESKTOP", kFurniture},

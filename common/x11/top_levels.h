@@ -17,8 +17,9 @@ enum class WindowType {
   // Also a toolbar or a utility window.
   kNormal,
   kDialog,
-  // A menu, a dropdown, a tooltip or a drag's icon.
+  // A menu, a dropdown or a drag's icon.
   kPopup,
+  kTooltip,
   // The desktop, a panel, a splash screen or a notification.
   kFurniture,
 };
@@ -48,7 +49,9 @@ struct TopLevel {
   bool modal = false;
   bool ours = false;
 
-  bool IsPopup() const { return override_redirect || type == WindowType::kPopup; }
+  bool IsPopup() const {
+    return override_redirect || type == WindowType::kPopup || type == WindowType::kTooltip;
+  }
 };
 
 // Every top-level window, shown or not, front to back, but for the window manager's own. The

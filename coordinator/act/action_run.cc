@@ -86,7 +86,7 @@ absl::Status ActionRun::RunInTurn() {
     result_ = RefuseLease(lease, spender);
   }
   if (lease && result_.outcome() == v1::OUTCOME_REFUSED && IsStaleView(result_.reason())) {
-    Refresh(*lease->sighting, lease->hold_id);
+    Refresh(*lease, lease->hold_id);
   }
   return absl::OkStatus();
 }
@@ -94,7 +94,9 @@ absl::Status ActionRun::RunInTurn() {
 void ActionRun::RunClaimed(const Lease& lease) {
   const std::string& id = request_.observation_id();
   ServiceLink& input = tools_.services.input;
-  Refusal refusal = Check(lease);
+  ContentGuard guard(tools_.services, SystemClock(), lease, request_);
+  Refusal refusal = Check(lease, guard);
+  reference_ = guard.TakeReference();
   if (!refusal) {
     metrics::EnterPhase("spend");
     if (const absl::Status spent = tools_.journal.Spend(intent_, *lease.content); !spent.ok()) {
@@ -105,9 +107,14 @@ void ActionRun::RunClaimed(const Lease& lease) {
   ipc::v1::DispatchRequest batch = DispatchFor(lease, request_, Drops(), tools_.private_desktop);
   batch.set_accessibility_only(session_.defaults.accessibility_only());
   *batch.mutable_clipboard() = ClipboardRightsOf(caller_);
+  guard.Mark(batch);
+  const auto answer = [&](const ipc::v1::GuardQuestion& question) {
+    return guard.Answer(question);
+  };
   Dispatched dispatched =
-      refusal ? Dispatched{*refusal, false} : Dispatch(input, batch, cancelled_);
+      refusal ? Dispatched{*refusal, false} : Dispatch(input, batch, cancelled_, answer);
   result_ = std::move(dispatched.result);
+  if (caller_.Has(Scope::kObserve)) guard.Report(result_);
   if (result_.outcome() == v1::OUTCOME_REFUSED) {
     tools_.leases.GiveBack(id);
     return;
@@ -120,7 +127,7 @@ void ActionRun::RunClaimed(const Lease& lease) {
   if (!request_.refresh().skip()) {
     metrics::EnterPhase("settle");
     std::optional<Effects> effects = Settle(batch);
-    Refresh(*lease.sighting, dispatched.holding ? batch.hold_id() : "");
+    Refresh(lease, dispatched.holding ? batch.hold_id() : "");
     if (effects) {
       effects->changed = effects->changed || ControlSwitched(lease);
       effects->retitled =
@@ -151,6 +158,7 @@ std::optional<Effects> ActionRun::Settle(const ipc::v1::DispatchRequest& batch) 
     }
   }
   const bool opened = !result_.opened_windows().empty();
+  if (!caller_.Has(Scope::kObserve)) result_.clear_opened_windows();
   if (!changed && !opened) return std::nullopt;
   return Effects{.changed = changed.value_or(false), .window_opened = opened};
 }
@@ -173,7 +181,8 @@ void ActionRun::ReportDisturbances(const ipc::v1::DispatchRequest& batch) {
   }
 }
 
-void ActionRun::Refresh(const Sighting& spent, const std::string& hold_id) {
+void ActionRun::Refresh(const Lease& lease, const std::string& hold_id) {
+  const Sighting& spent = *lease.sighting;
   const v1::Refresh& refresh = request_.refresh();
   if (refresh.skip()) return;
   metrics::EnterPhase("refresh");
@@ -185,7 +194,9 @@ void ActionRun::Refresh(const Sighting& spent, const std::string& hold_id) {
                   refresh.has_image() ? refresh.image() : spent.options.image,
                   refresh.has_tree() ? refresh.tree() : spent.options.tree, spent.options.lifetime};
   const std::string& named = refresh.tree().previous_observation_id();
-  look.previous_id = named.empty() ? spent.id : named;
+  // The table may have let go of its tree while the action settled.
+  look.previous =
+      named.empty() || named == spent.id ? lease : tools_.leases.Find(caller_.name(), named);
   look.other_bytes = SignedSize(intent_, result_);
   look.hold_id = hold_id;
   absl::StatusOr<Observed> observed = tools_.observer.Take(look);

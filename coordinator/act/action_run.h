@@ -10,6 +10,7 @@
 #include "coordinator/act/refusal.h"
 #include "coordinator/act/turns.h"
 #include "coordinator/events/event_hub.h"
+#include "coordinator/guard/content_guard.h"
 #include "coordinator/observe/observer.h"
 #include "coordinator/sessions/session_table.h"
 #include "coordinator/stop/stop_switch.h"
@@ -52,17 +53,16 @@ class ActionRun {
   // Between the spent observation's tree and the refreshed one's.
   bool ControlSwitched(const Lease& spent) const;
   void ReportDisturbances(const ipc::v1::DispatchRequest& batch);
-  void Refresh(const Sighting& spent, const std::string& hold_id);
+  // Of what `lease` has seen. It need have only its sighting.
+  void Refresh(const Lease& lease, const std::string& hold_id);
 
-  Refusal Check(const Lease& lease);
-  Refusal CheckAfresh(const Lease& lease);
+  Refusal Check(const Lease& lease, ContentGuard& guard);
+  Refusal CheckAfresh(const Lease& lease, ContentGuard& guard);
   Refusal WhyNotAllowed(const Lease& lease) const;
   Refusal WhyOutOfReach(const Lease& lease) const;
   // The observations that the batch's drags end on, by id.
   DropLeases Drops() const;
   Refusal WhyNoDrop() const;
-  // ABORTED if a survey with that digest no longer holds.
-  absl::StatusOr<Refusal> Guard(const Lease& lease, const std::string& survey_digest);
 
   void RunWithoutLease();
   Refusal CheckWithoutLease();

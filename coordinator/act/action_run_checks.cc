@@ -21,23 +21,24 @@ absl::Status Greet(ServiceLink& service, const CallOptions& options = {}) {
 
 }  // namespace
 
-Refusal ActionRun::Check(const Lease& lease) {
+Refusal ActionRun::Check(const Lease& lease, ContentGuard& guard) {
   // Mostly no window has changed since the latest survey, and then one round of calls is enough.
   const CaptureMemory::SharedSurvey earlier = tools_.observer.LatestSurvey();
-  if (!earlier) return CheckAfresh(lease);
+  if (!earlier) return CheckAfresh(lease, guard);
   before_ = FilterWindows(*earlier, caller_.apps());
   if (WhyNotAllowed(lease) || WhyNotAsObserved(*lease.sighting, before_) || WhyOutOfReach(lease)) {
-    return CheckAfresh(lease);
+    return CheckAfresh(lease, guard);
   }
   std::future<absl::Status> input_alive = std::async(
       std::launch::async, [&] { return Greet(tools_.services.input, {.timeout = kPromptAnswer}); });
-  const absl::StatusOr<Refusal> guarded = Guard(lease, earlier->digest());
-  if (!input_alive.get().ok() || absl::IsAborted(guarded.status())) return CheckAfresh(lease);
+  const absl::StatusOr<Refusal> guarded = guard.CheckBefore(before_, Drops(), earlier->digest());
+  if (!input_alive.get().ok() || absl::IsAborted(guarded.status()))
+    return CheckAfresh(lease, guard);
   const Refusal refusal = guarded.ok() ? *guarded : RefuseForError(guarded.status());
   return cancelled_() ? First(refusal, RefuseCancelled()) : refusal;
 }
 
-Refusal ActionRun::CheckAfresh(const Lease& lease) {
+Refusal ActionRun::CheckAfresh(const Lease& lease, ContentGuard& guard) {
   // First, because it may wait for a restart, and the other checks must be fresh.
   const absl::Status input_alive = Greet(tools_.services.input);
   Refusal refusal = WhyNotAllowed(lease);
@@ -49,7 +50,7 @@ Refusal ActionRun::CheckAfresh(const Lease& lease) {
   const Refusal unlike = WhyNotAsObserved(*lease.sighting, before_);
   refusal = First(First(std::move(refusal), unlike), WhyOutOfReach(lease));
   if (!refusal || refusal->reason() > v1::REASON_CONTENT_CHANGED) {
-    const absl::StatusOr<Refusal> guarded = Guard(lease, "");
+    const absl::StatusOr<Refusal> guarded = guard.CheckBefore(before_, Drops(), "");
     refusal = First(std::move(refusal), guarded.ok() ? *guarded : RefuseForError(guarded.status()));
   }
   if (cancelled_()) refusal = First(std::move(refusal), RefuseCancelled());
@@ -90,26 +91,6 @@ Refusal ActionRun::WhyNoDrop() const {
                                                    drop->sighting->target, before_));
   }
   return refusal;
-}
-
-absl::StatusOr<Refusal> ActionRun::Guard(const Lease& lease, const std::string& survey_digest) {
-  const std::optional<DesktopPoint> point = GuardedPoint(*lease.sighting, request_);
-  if (!point && request_.refresh().skip() && survey_digest.empty()) return Refusal();
-  ipc::v1::GuardRequest guard;
-  *guard.mutable_target() = lease.sighting->target;
-  guard.set_survey_digest(survey_digest);
-  guard.set_omit_reference(request_.refresh().skip());
-  if (point) {
-    guard.set_reference(lease.detail->reference);
-    *guard.mutable_point() = point->ToProto();
-  }
-  ASSIGN_OR_RETURN(auto verdict, tools_.services.capture.Call<ipc::v1::GuardResponse>(guard));
-  reference_ = std::move(*verdict.mutable_reference());
-  if (!verdict.changed()) return Refusal();
-  return Refusal(
-      Refuse(v1::REASON_CONTENT_CHANGED,
-             "what is under the first point has changed since the observation; use a fresh one, "
-             "or set allow_content_change"));
 }
 
 }  // namespace backseat

@@ -94,11 +94,13 @@ v1::Delivery DeliveryUsed(const ipc::v1::DispatchRequest& batch, const v1::Actio
 }
 
 Dispatched Dispatch(ServiceLink& input, const ipc::v1::DispatchRequest& batch,
-                    const Cancelled& cancelled) {
+                    const Cancelled& cancelled, const AnswerGuard& answer) {
   metrics::EnterPhase("dispatch");
   // A cancel goes by a call of its own, so that the report still comes back.
   bool passed_on = false;
+  bool unanswered = false;
   const Cancelled pass_on = [&] {
+    if (unanswered) return true;
     if (!passed_on && cancelled()) {
       ipc::v1::CancelRequest cancel;
       cancel.set_dispatch_id(batch.dispatch_id());
@@ -107,8 +109,21 @@ Dispatched Dispatch(ServiceLink& input, const ipc::v1::DispatchRequest& batch,
     }
     return false;
   };
-  const auto report = input.Call<ipc::v1::DispatchResponse>(
-      batch, {.timeout = TimeAllowed(batch), .cancelled = pass_on, .sends_input = true});
+  const auto on_message = [&](const google::protobuf::Message& message) {
+    const auto& said = dynamic_cast<const ipc::v1::DispatchResponse&>(message);
+    if (!said.has_question()) return;
+    ipc::v1::AnswerGuardRequest reply;
+    reply.set_dispatch_id(batch.dispatch_id());
+    if (const Refusal refusal = answer(said.question())) {
+      reply.set_reason(refusal->reason());
+      reply.set_message(refusal->message());
+    }
+    unanswered = !input.Call<ipc::v1::AnswerGuardResponse>(reply).ok();
+  };
+  const auto report = input.Call<ipc::v1::DispatchResponse>(batch, {.timeout = TimeAllowed(batch),
+                                                                    .cancelled = pass_on,
+                                                                    .sends_input = true,
+                                                                    .on_message = on_message});
   if (!report.ok()) return {WithoutReport(report.status()), false};
 
   v1::ActionResult result;

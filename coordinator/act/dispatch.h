@@ -27,8 +27,11 @@ struct Dispatched {
   bool holding = false;
 };
 
+// Gives a result with a reason and a message if the batch must end.
+using AnswerGuard = std::function<std::optional<v1::ActionResult>(const ipc::v1::GuardQuestion&)>;
+
 // Grants the batch, once, and waits for the report. Without one it is UNKNOWN.
 Dispatched Dispatch(ServiceLink& input, const ipc::v1::DispatchRequest& batch,
-                    const Cancelled& cancelled);
+                    const Cancelled& cancelled, const AnswerGuard& answer = nullptr);
 
 }  // namespace backseat

@@ -44,7 +44,9 @@ void ActionRun::RunWithoutLease() {
     *first.target.mutable_window() = *shown;
     AwaitChange(first.target);
     first.options.lifetime = tools_.observer.default_lifetime();
-    Refresh(first, "");
+    Lease seen;
+    seen.sighting = std::make_shared<const Sighting>(std::move(first));
+    Refresh(seen, "");
   }
   ReportDisturbances(batch);
 }

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/action_traits.h"
+#include "common/error_reason.h"
 #include "common/utf8.h"
 #include "coordinator/limits.h"
 #include "coordinator/windows/dialogs.h"
@@ -205,22 +206,12 @@ v1::ActionResult RefuseUnrecorded(const absl::Status& error) {
 
 v1::ActionResult RefuseForError(const absl::Status& error) {
   const std::string message(error.message());
+  if (ReasonOf(error) == "APP_UNRESPONSIVE") return Refuse(v1::REASON_APP_UNRESPONSIVE, message);
   if (absl::IsNotFound(error)) return Refuse(v1::REASON_WINDOW_GONE, message);
   if (absl::IsPermissionDenied(error)) return Refuse(v1::REASON_POLICY_DENIED, message);
   if (absl::IsAborted(error)) return Refuse(v1::REASON_WINDOW_MOVED, message);
   if (absl::IsFailedPrecondition(error)) return Refuse(v1::REASON_PERMISSION_MISSING, message);
   return Refuse(v1::REASON_SERVICE_LOST, message);
-}
-
-std::optional<DesktopPoint> GuardedPoint(const Sighting& sighting, const v1::ActRequest& request) {
-  const v1::Action& first = request.actions(0);
-  const std::vector<ImagePoint> points = PointsOf(first);
-  const bool presses = first.has_click() || first.has_button_down() || first.has_drag();
-  if (request.allow_content_change() || !presses || points.empty() ||
-      !sighting.image.Contains(points[0])) {
-    return std::nullopt;
-  }
-  return ToDesktop(points[0], sighting.frame);
 }
 
 v1::Delivery DeliveryOf(const Sighting& sighting, const v1::ActRequest& request) {

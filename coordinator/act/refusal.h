@@ -37,8 +37,6 @@ v1::ActionResult RefuseUnrecorded(const absl::Status& error);
 // For a call to a service that failed before anything was sent.
 v1::ActionResult RefuseForError(const absl::Status& error);
 
-// Where the content must be as it was observed, if anywhere.
-std::optional<DesktopPoint> GuardedPoint(const Sighting& sighting, const v1::ActRequest& request);
 // Never unspecified.
 v1::Delivery DeliveryOf(const Sighting& sighting, const v1::ActRequest& request);
 // A fresh observation is the cure for this reason.

@@ -37,6 +37,8 @@ struct Sighting {
   ImageRect image;
   LookOptions options;
   std::string receipt_sha256;
+  // The highest number that an element's id has had, here or in an observation that led here.
+  uint64_t last_element_number = 0;
 };
 
 // What later looks are compared with, remembered for a little while.
@@ -45,8 +47,6 @@ struct Detail {
   std::vector<ipc::v1::Node> nodes;
   // Of a zoom: what the previous tree had outside the region, as it was then.
   std::vector<ipc::v1::Node> outside;
-  // The highest number that an id of this tree or of its forerunners has had.
-  uint64_t last_element_number = 0;
   ipc::v1::Focus focus;
   // The capture service's summary of the pixels.
   std::string reference;

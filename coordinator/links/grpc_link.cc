@@ -67,8 +67,8 @@ class GrpcLink final : public ServiceLink {
     const Instant give_up = clock_.Now() + kRestartPatience;
     std::unique_lock lock(mutex_, give_up);
     if (!lock) return Lost(absl::DeadlineExceededError("no answer"));
-    // Each greeting raises it.
     session_.reset();
+    must_fence_ = true;
     lock.unlock();
     return Connect(give_up).status();
   }
@@ -90,9 +90,10 @@ class GrpcLink final : public ServiceLink {
                                       : Send(*session, request, response, options);
       const bool lost = absl::IsUnavailable(status) || absl::IsUnauthenticated(status);
       if (status.ok() || (!lost && !options.sends_input)) return status;
-      Forget(session);
+      Forget(*session, /*may_act=*/options.sends_input && !absl::IsUnauthenticated(status));
       if (options.sends_input) return status;
       if (clock_.Now() >= give_up) return Lost(status);
+      std::this_thread::sleep_for(kRetryPause);
     }
   }
 
@@ -126,17 +127,22 @@ class GrpcLink final : public ServiceLink {
         Send(session, ipc::v1::HelloRequest(), hello, {.timeout = give_up - clock_.Now()}));
     session.boot_nonce = hello.boot_nonce();
     session.fence = hello.fence();
-    if (!service_.fenced) return session;
+    if (!service_.fenced || !must_fence_) return session;
     ++session.fence;
     ipc::v1::RaiseFenceResponse raised;
     RETURN_IF_ERROR(
         Send(session, ipc::v1::RaiseFenceRequest(), raised, {.timeout = give_up - clock_.Now()}));
+    must_fence_ = false;
     return session;
   }
 
-  void Forget(const std::shared_ptr<const Session>& session) {
+  // A raised fence ends everyone's batches, so only a batch that `may_act` unseen calls for one.
+  void Forget(const Session& failed, bool may_act) {
     const std::scoped_lock lock(mutex_);
-    if (session_ == session) session_.reset();
+    const bool fenced_off =
+        session_ && (session_->boot_nonce != failed.boot_nonce || session_->fence > failed.fence);
+    if (may_act && !fenced_off) must_fence_ = true;
+    if (must_fence_ || session_.get() == &failed) session_.reset();
   }
 
   absl::Status Send(const Session& session, const Message& request, Message& response,
@@ -152,17 +158,36 @@ class GrpcLink final : public ServiceLink {
     grpc::CompletionQueue queue;
     grpc::TemplatedGenericStub<Message, Message> stub(session.channel);
     const std::string method = MethodFor(request);
-    const auto call = stub.PrepareUnaryCall(&context, method, request, &queue);
-    grpc::Status status;
-    call->StartCall();
-    call->Finish(&response, &status, &status);
     const gpr_timespec poll = options.cancelled
                                   ? gpr_time_from_nanos(options.cancel_poll.count(), GPR_TIMESPAN)
                                   : gpr_inf_future(GPR_CLOCK_MONOTONIC);
-    void* tag = nullptr;
-    bool ok = false;
-    while (queue.AsyncNext(&tag, &ok, poll) == grpc::CompletionQueue::TIMEOUT) {
-      if (options.cancelled && options.cancelled()) context.TryCancel();
+    void* tag = &queue;
+    const auto await = [&] {
+      bool ok = false;
+      while (queue.AsyncNext(&tag, &ok, poll) == grpc::CompletionQueue::TIMEOUT) {
+        if (options.cancelled && options.cancelled()) context.TryCancel();
+      }
+      return ok;
+    };
+    grpc::Status status;
+    if (options.on_message) {
+      // The headers then leave with the request, and their sending is not told of.
+      context.set_initial_metadata_corked(true);
+      const auto call = stub.PrepareCall(&context, method, &queue);
+      call->StartCall(tag);
+      call->WriteLast(request, {}, tag);
+      for (bool open = await(); open;) {
+        call->Read(&response, tag);
+        open = await();
+        if (open) options.on_message(response);
+      }
+      call->Finish(&status, tag);
+      await();
+    } else {
+      const auto call = stub.PrepareUnaryCall(&context, method, request, &queue);
+      call->StartCall();
+      call->Finish(&response, &status, tag);
+      await();
     }
     return FromGrpc(status, context);
   }
@@ -186,6 +211,8 @@ class GrpcLink final : public ServiceLink {
   // Held while connecting, so that callers wait for one greeting.
   std::timed_mutex mutex_;
   std::shared_ptr<const Session> session_;
+  // The next greeting raises the fence. At first that is against an earlier coordinator's grants.
+  bool must_fence_ = true;
 };
 
 }  // namespace

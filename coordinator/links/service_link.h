@@ -22,6 +22,8 @@ struct CallOptions {
   // UNAUTHENTICATED it may have run, and the link is not ready until the service
   // has acknowledged a higher fence or has been replaced.
   bool sends_input = false;
+  // For a method that streams: is shown each message. The last is the call's response.
+  std::function<void(const google::protobuf::Message&)> on_message = nullptr;
 };
 
 // The way to the capture or the input service. Thread-safe. A call waits a few

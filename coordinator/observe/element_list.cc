@@ -34,18 +34,16 @@ bool IsControl(const v1::Element& element) {
 
 }  // namespace
 
-void NumberNodes(const Detail* previous, Detail& detail) {
+void NumberNodes(const Detail* previous, uint64_t& last_number, Detail& detail) {
   std::unordered_map<std::string, std::string> known;
   if (previous != nullptr) {
     for (const Node& node : previous->nodes) known.emplace(node.handle(), node.element().id());
-    detail.last_element_number = previous->last_element_number;
   }
   std::vector<const Node*> ancestors;
   for (Node& node : detail.nodes) {
     v1::Element& element = *node.mutable_element();
     const auto inherited = known.extract(node.handle());
-    element.set_id(inherited ? inherited.mapped()
-                             : absl::StrCat("e", ++detail.last_element_number));
+    element.set_id(inherited ? inherited.mapped() : absl::StrCat("e", ++last_number));
     while (!ancestors.empty() && ancestors.back()->depth() >= node.depth()) ancestors.pop_back();
     if (!ancestors.empty()) element.set_parent_id(ancestors.back()->element().id());
     ancestors.push_back(&node);
@@ -73,7 +71,6 @@ std::shared_ptr<const Detail> SetAside(std::shared_ptr<const Detail> previous,
                                        const Handles& cropped, DesktopPoint move, Detail& detail) {
   if (cropped.empty() && previous->outside.empty()) return previous;
   auto known = std::make_shared<Detail>();
-  known->last_element_number = previous->last_element_number;
   for (const std::vector<Node>* part : {&previous->nodes, &previous->outside}) {
     for (const Node& node : *part) {
       if (!cropped.contains(node.handle())) {

@@ -13,8 +13,8 @@
 namespace backseat {
 
 // Gives each node its id and its parent's. One that `previous` also has keeps its
-// id, and no other gets an id that has been used before.
-void NumberNodes(const Detail* previous, Detail& detail);
+// id, and no other gets an id that has been used before: new ones count on from `last_number`.
+void NumberNodes(const Detail* previous, uint64_t& last_number, Detail& detail);
 
 using Handles = std::unordered_set<std::string>;
 

@@ -7,6 +7,7 @@
 #include "common/digest.h"
 #include "common/error_reason.h"
 #include "common/receipt.h"
+#include "coordinator/access/permissions.h"
 #include "coordinator/observe/element_list.h"
 #include "coordinator/observe/tree_reply.h"
 #include "coordinator/windows/target.h"
@@ -81,7 +82,8 @@ absl::StatusOr<v1::Observation> Observer::Observe(const Caller& caller,
   look.session_id = request.session_id();
   look.options = {OrDefault(request.mode()), request.image(), request.tree(),
                   request.has_lease_ttl() ? FromProto(request.lease_ttl()) : default_lifetime_};
-  look.previous_id = request.tree().previous_observation_id();
+  look.previous = leases_.Find(caller.name(), request.tree().previous_observation_id());
+  look.wants_latest = request.tree().diff() && request.tree().previous_observation_id().empty();
   look.select = [&](const Scene& scene) {
     return request.has_display() ? TargetOf(SelectDisplay(scene, request.display()))
                                  : TargetOf(SelectWindow(scene, request.window()));
@@ -107,7 +109,7 @@ absl::Status Observer::AimZoom(const v1::Zoom& zoom, Look& look) {
   const DesktopRect then = BoundsOf(seen->target);
   const DesktopRect on_desktop = ToDesktop(region, seen->frame);
   look.region = {on_desktop.x - then.x, on_desktop.y - then.y, on_desktop.width, on_desktop.height};
-  if (look.previous_id.empty()) look.previous_id = seen->id;
+  if (look.options.tree.previous_observation_id().empty()) look.previous = source;
   look.select = [seen, then](const Scene& scene) -> absl::StatusOr<ipc::v1::Target> {
     ASSIGN_OR_RETURN(ipc::v1::Target target, FindAgain(scene, seen->target));
     const DesktopRect now = BoundsOf(target);
@@ -122,6 +124,7 @@ absl::Status Observer::AimZoom(const v1::Zoom& zoom, Look& look) {
 absl::StatusOr<Observed> Observer::Take(const Look& look) {
   // The action before a refresh may have outlasted its caller's rights.
   RETURN_IF_ERROR(look.caller.StillValid());
+  RETURN_IF_ERROR(CheckScope(look.caller, Scope::kObserve, "an observation"));
   // No grant that we gave up on may type on behind a new lease.
   if (look.options.lifetime > Duration::zero()) RETURN_IF_ERROR(services_.input.AwaitReady());
   // Mostly no window has changed, and then pixels take one call. An error is not final yet.
@@ -151,6 +154,12 @@ absl::StatusOr<Observer::Reading> Observer::Read(const Look& look,
                    look.select(FilterWindows(*survey, look.caller.apps())));
   reading.sighting.target = target;
   reading.sighting.options = look.options;
+  reading.previous = Previous(look, target);
+  if (reading.previous) {
+    // Even where its tree is forgotten or none is read, so that no kept id comes to name another.
+    reading.sighting.last_element_number = reading.previous->sighting->last_element_number;
+    if (!reading.previous->detail) reading.previous.reset();
+  }
   const size_t budget = BudgetOf(look, target);
   if (look.options.mode == v1::OBSERVE_MODE_PIXELS) {
     RETURN_IF_ERROR(Capture(look, budget, reading));
@@ -168,14 +177,14 @@ absl::StatusOr<Observer::Reading> Observer::Read(const Look& look,
   reading.tree.clear_nodes();
   const Handles cropped =
       look.region ? CropNodes(RegionOf(*look.region, target), reading.detail.nodes) : Handles();
-  reading.previous = Previous(look, target);
   if (std::optional<Lease>& previous = reading.previous) {
     const DesktopRect then = BoundsOf(previous->sighting->target);
     const DesktopRect now = BoundsOf(target);
     previous->detail =
         SetAside(previous->detail, cropped, {now.x - then.x, now.y - then.y}, reading.detail);
   }
-  NumberNodes(reading.previous ? reading.previous->detail.get() : nullptr, reading.detail);
+  NumberNodes(reading.previous ? reading.previous->detail.get() : nullptr,
+              reading.sighting.last_element_number, reading.detail);
   if (marked) RETURN_IF_ERROR(Capture(look, budget, reading));
   if (reading.detail.nodes.empty()) return reading;
 
@@ -266,17 +275,13 @@ absl::Status Observer::FitReply(const Look& look, Reading& reading) {
 }
 
 std::optional<Lease> Observer::Previous(const Look& look, const ipc::v1::Target& target) {
-  std::optional<Lease> previous;
-  if (!look.previous_id.empty()) {
-    previous = leases_.Find(look.caller.name(), look.previous_id);
-  } else if (look.options.tree.diff()) {
-    previous = leases_.LatestTree(look.caller.name(), target.window().id());
-  }
-  if (previous && previous->detail &&
-      SameIdentity(previous->sighting->target.window(), target.window())) {
-    return previous;
-  }
-  return std::nullopt;
+  const std::optional<Lease> previous =
+      !look.previous && look.wants_latest
+          ? leases_.LatestTree(look.caller.name(), target.window().id())
+          : look.previous;
+  return previous && SameIdentity(previous->sighting->target.window(), target.window())
+             ? previous
+             : std::nullopt;
 }
 
 Observed Observer::Publish(const Look& look, Reading reading) {

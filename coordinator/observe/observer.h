@@ -23,8 +23,9 @@ struct Look {
   LookOptions options;
   // Measured from the target's top left. Absent: all of it.
   std::optional<DesktopRect> region;
-  // Whose element ids to carry on. Empty: none, or for a diff the latest.
-  std::string previous_id;
+  // Whose element ids to carry on. Absent: none, or if `wants_latest` the caller's latest tree's.
+  std::optional<Lease> previous;
+  bool wants_latest = false;
   // What the rest of the reply takes of its limit.
   size_t other_bytes = 0;
   // Passes to the new lease.

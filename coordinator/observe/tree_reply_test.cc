@@ -24,8 +24,10 @@ Node Button(const std::string& name, uint32_t depth, double x = 110) {
 Lease Seen(std::vector<Node> nodes, const Lease* previous = nullptr, double left = 100) {
   auto detail = std::make_shared<Detail>();
   detail->nodes = std::move(nodes);
-  NumberNodes(previous == nullptr ? nullptr : previous->detail.get(), *detail);
   auto sighting = std::make_shared<Sighting>();
+  if (previous != nullptr) sighting->last_element_number = previous->sighting->last_element_number;
+  NumberNodes(previous == nullptr ? nullptr : previous->detail.get(), sighting->last_element_number,
+              *detail);
   *sighting->frame.mutable_bounds() = DesktopRect{left, 0, 400, 300}.ToProto();
   *sighting->target.mutable_window()->mutable_bounds() = sighting->frame.bounds();
   sighting->frame.set_scale(0.5);

@@ -207,10 +207,9 @@ class Probe(App):
         self._cleared = 0
         self._pages = PageServer(self._record) if toolkit in BROWSERS else None
         if self._pages:
-            url = f"{self._pages.url}/probe.html?title={self.title.replace(' ', '+')}"
-            command, env = _browser_command(desktop, toolkit, url, scale), None
+            command, env = _browser_command(desktop, toolkit, self._url(), scale), None
         else:
-            command, env = probe_command(desktop, toolkit, self.title, self._folder)
+            command, env = self._command(desktop)
             command += ["own-title-bar"] * own_title_bar
             env = env | {
                 "GDK_SCALE": str(scale),
@@ -222,6 +221,12 @@ class Probe(App):
         # Only Tk's: the centre of each control on the desktop, by its name.
         self.centres = getattr(ready, "centres", None)
         self._grain = getattr(ready, "grain", (1, 1))
+
+    def _url(self):
+        return f"{self._pages.url}/probe.html?title={self.title.replace(' ', '+')}"
+
+    def _command(self, desktop):
+        return probe_command(desktop, self.toolkit, self.title, self._folder)
 
     def quit(self):
         super().quit()

@@ -85,8 +85,14 @@ BAD_GRANTS = {
 }
 
 
+def report_of(dispatch):
+    [report] = dispatch
+    return report
+
+
 def assert_turned_away(rpc, request, grant, why):
-    error = rpc_error(rpc, request, metadata=grant)
+    # Only a stream gets as far as being read.
+    error = rpc_error(lambda: report_of(rpc(request, metadata=grant)))
     assert error.code() == grpc.StatusCode.UNAUTHENTICATED
     assert why in error.details()
 
@@ -103,7 +109,7 @@ def test_a_bad_grant_gets_neither_input_nor_pixels(capture, sender, batch, app, 
 def test_a_replayed_grant_does_not_click_again(sender, batch, app):
     request = batch(click(1, 1))
     grant = sender.grant(request)
-    assert sender.stub.Dispatch(request, metadata=grant).outcome == pb.OUTCOME_COMPLETED
+    assert report_of(sender.stub.Dispatch(request, metadata=grant)).outcome == pb.OUTCOME_COMPLETED
     assert_turned_away(sender.stub.Dispatch, request, grant, "already used")
     assert app.clicks() == [(1, 1, 1)]
 
@@ -118,10 +124,10 @@ def test_every_method_of_both_services_asks_for_a_grant(capture, sender):
 def test_a_raised_fence_ends_a_running_batch_and_voids_an_unused_grant(sender, batch, app):
     running, unused = batch(click(1, 1), wait(30), click(2, 2)), batch(click(3, 3))
     grant = sender.grant(unused)
-    call = sender.stub.Dispatch.future(running, metadata=sender.grant(running))
+    call = sender.stub.Dispatch(running, metadata=sender.grant(running))
     wait_until(app.clicks)
     sender.raise_fence()
-    assert call.result().outcome == pb.OUTCOME_PARTIAL
+    assert report_of(call).outcome == pb.OUTCOME_PARTIAL
     assert_turned_away(sender.stub.Dispatch, unused, grant, "behind the fence")
     assert app.clicks() == [(1, 1, 1)]
 
@@ -129,13 +135,13 @@ def test_a_raised_fence_ends_a_running_batch_and_voids_an_unused_grant(sender, b
 def test_a_batch_ends_at_its_grants_deadline(sender, batch, app):
     request = batch(click(1, 1), wait(30), click(2, 2))
     grant = sender.grant(request, deadline_nanos=time.monotonic_ns() + 3 * 10**9)
-    assert sender.stub.Dispatch(request, metadata=grant).outcome == pb.OUTCOME_PARTIAL
+    assert report_of(sender.stub.Dispatch(request, metadata=grant)).outcome == pb.OUTCOME_PARTIAL
     assert app.clicks() == [(1, 1, 1)]
 
 
 def test_the_input_service_itself_refuses_a_window_that_has_moved(sender, batch, app):
     request = batch(click(1, 1))
     app.move(333, 222)
-    report = sender.stub.Dispatch(request, metadata=sender.grant(request))
+    report = report_of(sender.stub.Dispatch(request, metadata=sender.grant(request)))
     assert (report.outcome, report.reason) == (pb.OUTCOME_REFUSED, pb.REASON_WINDOW_MOVED)
     assert app.events() == []

@@ -1,10 +1,22 @@
-"""A click goes through only if what lies around its point is as it was observed."""
+"""A batch goes through only if what gives its first press a meaning is as it was observed."""
 
+import grpc
 import pytest
 
-from harness import actions, assert_completed, assert_refused, pb, picture
+from harness import (
+    PlainApp,
+    actions,
+    assert_completed,
+    assert_refused,
+    pb,
+    picture,
+    rpc_error,
+    wait_until,
+)
+from harness.streams import Events
 
 POINT = (200, 150)
+CORNER = (560, 440)
 AROUND_POINT = (180, 135, 40, 30)
 
 
@@ -49,13 +61,82 @@ def test_a_popup_that_has_closed_refuses(client, app):
     assert_click_is_refused(client, app, observation)
 
 
-def test_a_change_elsewhere_and_a_repaint_of_the_same_pixels_pass(client, app):
+def test_a_counter_in_a_far_corner_is_reported_and_a_repaint_is_nothing(client, app):
     app.label(180, 143, "Pay 100")
     observation = client.observe(app)
     app.label(180, 143, "Pay 100")
-    app.label(180, 200, "12:01")
-    app.open_popup((400, 300, 100, 100))
-    assert_click_arrives(client, app, observation)
+    app.label(*CORNER, "12:01")
+    [area] = assert_completed(client.act(observation, actions.click(*POINT))).changed_areas
+    assert app.clicks() == [(*POINT, 1)]
+    assert CORNER[0] <= area.x < area.x + area.width < CORNER[0] + 60
+
+
+def test_a_request_can_make_the_whole_window_count(client, app):
+    observation = client.observe(app)
+    app.label(*CORNER, "12:01")
+    result = client.act(observation, actions.click(*POINT), guard_whole_window=True)
+    assert_refused(result, pb.REASON_CONTENT_CHANGED)
+    assert b'"guardWholeWindow":true' in result.receipt.payload
+    both = {"guard_whole_window": True, "allow_content_change": True}
+    error = rpc_error(client.act, observation, actions.click(*POINT), **both)
+    assert error.code() == grpc.StatusCode.INVALID_ARGUMENT
+    assert app.events() == []
+
+
+@pytest.mark.parametrize("press", [actions.click(*POINT), actions.type_text("y")])
+@pytest.mark.parametrize(
+    "lead", [[], [actions.move(*POINT)], [actions.wait(0.01)], [actions.key_down("shift")]]
+)
+def test_a_change_above_refuses_whatever_leads_up_to_the_press(client, app, lead, press):
+    app.label(20, 40, "10 to Alice")
+    observation = client.observe(app)
+    app.label(20, 40, "90 to Alice")
+    result = assert_refused(client.act(observation, *lead, press), pb.REASON_CONTENT_CHANGED)
+    assert app.events("button_press", "key_press", "motion") == []
+    assert [area.y // 20 for area in result.changed_areas] == [2]
+    assert_completed(client.act(result.observation, *lead, press, refresh={"skip": True}))
+
+
+def test_a_change_during_a_leading_wait_stops_the_press(client, app):
+    steps = actions.move(*POINT), actions.wait(3), actions.click(*POINT)
+    running = client.start_act(client.observe(app), *steps)
+    wait_until(lambda: app.events("motion"))
+    app.label(20, 40, "90 to Mallory")
+    result = running.result().result
+    assert (result.outcome, result.reason) == (pb.OUTCOME_PARTIAL, pb.REASON_CONTENT_CHANGED)
+    assert app.clicks() == []
+
+
+def test_a_change_while_it_waits_for_the_person_refuses(desktop, client, person):
+    with PlainApp(desktop, known=False) as app, Events(client) as events:
+        person.take_seat()
+        observation = client.observe(app)
+        person.press("Shift_L")
+        running = client.start_act(observation, actions.click(*POINT), delivery=pb.DELIVERY_AUTO)
+        events.next("action_started")
+        app.label(20, 40, "90 to Mallory")
+        person.release("Shift_L")
+        assert_refused(running.result().result, pb.REASON_CONTENT_CHANGED)
+        assert app.clicks() == []
+        person.assert_seat_given_back()
+
+
+def test_keys_for_a_menu_that_has_closed_are_refused(client, app):
+    popup = app.open_popup((400, 300, 100, 100), colour=0xFFFFFF)
+    observation = client.observe(app)
+    popup.close()
+    assert_refused(client.act(observation, actions.key("Enter")), pb.REASON_CONTENT_CHANGED)
+    assert app.events("key_press") == []
+
+
+def test_a_change_where_a_drag_ends_in_another_window_refuses(desktop, client, app):
+    with PlainApp(desktop, "Folders", rect=(900, 100, 400, 300)) as other:
+        drop = client.observe(other)
+        other.label(20, 90, "Trash")
+        drag = actions.drag(POINT, (100, 100), drop_observation_id=drop.id)
+        result = client.act(client.observe(app), drag, delivery=pb.DELIVERY_FOREGROUND)
+        assert "drop_observation_id" in assert_refused(result, pb.REASON_CONTENT_CHANGED).message
+        assert app.events("button_press") == []
 
 
 @pytest.mark.parametrize("width", [1, 2, 3])

@@ -122,3 +122,21 @@ def test_marks_outline_the_controls_and_leave_the_lease_good(client, probe):
 
     assert_completed(client.act(seen, actions.click(*centre(controls[0]))))
     probe.wait_for("press", name="OK")
+
+
+def test_an_id_names_the_same_control_however_many_leases_end_meanwhile(client, probe, app):
+    first = observe_tree(client, probe)
+    probe.command("insert")
+    seen = observe_tree(
+        client, probe, "button", "Delete", tree={"previous_observation_id": first.id}
+    )
+    ids = {element.id: element.name for element in seen.elements}
+    running = client.start_act(seen, actions.key("ctrl+k"), refresh={"min_wait": {"seconds": 3}})
+    probe.wait_for("chord")
+    for _ in range(40):
+        client.observe(app, pb.OBSERVE_MODE_PIXELS, lease_ttl={})
+    refreshed = assert_completed(running.result().result).observation
+    assert {element.id: element.name for element in refreshed.elements} == ids
+    # The table has forgotten that tree by now, but gives none of its ids to another control.
+    later = client.observe(probe, TREE, tree={"previous_observation_id": seen.id})
+    assert all(ids.get(element.id, element.name) == element.name for element in later.elements)

@@ -1,0 +1,242 @@
+#include "capture-service/change/change_list.h"
+
+#include <set>
+
+#include "capture-service/change/comparison.h"
+#include "capture-service/test_frames.h"
+#include "common/fake_clock.h"
+#include "gmock/gmock.h"
+
+namespace backseat::capture {
+namespace {
+
+using std::chrono::milliseconds;
+using testing::ElementsAre;
+using testing::IsEmpty;
+using namespace ipc::v1;  // NOLINT(google-build-using-namespace): for the kinds of change.
+
+constexpr PixelRect kSpot{190, 140, 20, 20};
+constexpr PixelRect kFirstRow{10, 40, 300, 24};
+constexpr PixelRect kThirdRow{10, 88, 300, 24};
+constexpr uint32_t kBlue = 0xff3080e0;
+constexpr uint32_t kTint = 0xfff0f0f0;
+
+class ChangeListTest : public ::testing::Test {
+ protected:
+  const Pixels& pixels() const { return frame_.layers.front().pixels; }
+
+  void Observe() {
+    Reference reference = Reference::Of(frame_).WithMotion(history_);
+    reference.presence = influences_.person;
+    observed_ = Reference::Parse(reference.Serialize()).value();
+    snapshot_ = std::make_unique<Snapshot>(frame_, observed_);
+  }
+
+  std::vector<Change> Changes() {
+    return ListChanges(observed_, snapshot_.get(), {frame_, Reference::Of(frame_)}, influences_,
+                       history_)
+        .changes;
+  }
+
+  std::set<ChangeKind> Kinds() {
+    std::set<ChangeKind> kinds;
+    for (const Change& change : Changes()) kinds.insert(change.kind());
+    return kinds;
+  }
+
+  std::set<ChangeKind> KindsAfter(const PixelRect& area, uint32_t colour = kBlack) {
+    Observe();
+    pixels().Fill(area, colour);
+    return Kinds();
+  }
+
+  void Animate(const PixelRect& area, int frames, Duration period = milliseconds(40)) {
+    for (int i = 0; i < frames; ++i) {
+      clock_.Advance(period);
+      const Fingerprint before(pixels());
+      FillWithNoise(pixels().Crop(area), random_);
+      history_.Record(frame_.layers.front().surface, pixels().rect(),
+                      before.Differences(Fingerprint(pixels())));
+    }
+  }
+
+  void MovePersonTo(const PixelRect& row) {
+    influences_.person.pointer = {row.x + 9.0, row.y + 9.0};
+  }
+
+  FakeClock clock_;
+  MotionHistory history_{clock_};
+  Frame frame_ = PlainFrame({0, 0, 403, 301});
+  Influences influences_;
+  Reference observed_;
+  std::unique_ptr<Snapshot> snapshot_;
+  std::mt19937 random_{1};  // NOLINT(bugprone-random-generator-seed): a seeded property test.
+};
+
+TEST_F(ChangeListTest, AnySmallMarkIsContentAndIsFoundWhereItIs) {
+  for (int round = 0; round < 200; ++round) {
+    pixels().Fill(pixels().rect(), kWhite);
+    const PixelRect mark{Between(0, 380, random_), Between(0, 280, random_),
+                         Between(2, 12, random_), Between(2, 9, random_)};
+    ASSERT_THAT(KindsAfter(mark), ElementsAre(CHANGE_KIND_CONTENT)) << round;
+    EXPECT_EQ(PixelsUnder(DesktopRect::From(Changes().front().bounds()), {}, 1), mark) << round;
+  }
+}
+
+TEST_F(ChangeListTest, ACaretIsSlightWhereverItStandsAndPassesByItsHashesAlone) {
+  for (int round = 0; round < 200; ++round) {
+    const PixelRect caret{Between(100, 300, random_), Between(100, 190, random_),
+                          Between(1, 3, random_), Between(13, 40, random_)};
+    EXPECT_THAT(KindsAfter(caret), ElementsAre(CHANGE_KIND_SLIGHT)) << round;
+    snapshot_.reset();
+    EXPECT_THAT(Kinds(), IsEmpty()) << round;
+    pixels().Fill(caret, kWhite);
+  }
+}
+
+TEST_F(ChangeListTest, WithoutTheObservedPixelsEvenATintIsContent) {
+  EXPECT_THAT(KindsAfter(kFirstRow, kTint), ElementsAre(CHANGE_KIND_SLIGHT));
+  snapshot_.reset();
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, AtABackingScaleOfTwoSizesAreMeasuredInPoints) {
+  frame_ = PlainFrame({0, 0, 800, 600});
+  frame_.scale = 2;
+  frame_.layers.front().bounds = {-400, -300, 400, 300};
+  EXPECT_THAT(KindsAfter({100, 100, 6, 40}), ElementsAre(CHANGE_KIND_SLIGHT));
+  EXPECT_THAT(KindsAfter({400, 300, 4, 14}), ElementsAre(CHANGE_KIND_CONTENT));
+  EXPECT_EQ(DesktopRect::From(Changes().front().bounds()), (DesktopRect{-200, -150, 2, 7}));
+}
+
+TEST_F(ChangeListTest, AMinusSignAndALineThroughTextAreContentButAnUnderlineIsNot) {
+  for (int x = 100; x < 160; x += 5) pixels().Fill({x, 100, 2, 12}, kBlack);
+  EXPECT_THAT(KindsAfter({90, 106, 7, 1}), ElementsAre(CHANGE_KIND_CONTENT));
+  EXPECT_THAT(KindsAfter({100, 114, 60, 1}), ElementsAre(CHANGE_KIND_SLIGHT));
+  EXPECT_THAT(KindsAfter({100, 106, 60, 1}), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, AFocusRingIsSlightButAZeroIsNot) {
+  const auto ring = [&](const PixelRect& outside) {
+    Observe();
+    pixels().Fill(outside, kBlue);
+    pixels().Fill(outside.Grown(-2), kWhite);
+    return Kinds();
+  };
+  EXPECT_THAT(ring({20, 20, 90, 32}), ElementsAre(CHANGE_KIND_SLIGHT));
+  EXPECT_THAT(ring({200, 20, 13, 19}), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, ALightThatTurnsFromGreenToAnEquallyBrightRedIsContent) {
+  pixels().Fill({100, 100, 12, 12}, 0xff008200);
+  influences_.focus_given = true;
+  EXPECT_THAT(KindsAfter({100, 100, 12, 12}, 0xffff0000), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, AStrongFillIsAHoverOnlyIfAPointerHasComeToIt) {
+  MovePersonTo(kFirstRow);
+  EXPECT_THAT(KindsAfter(kFirstRow, kBlue), ElementsAre(CHANGE_KIND_CONTENT));
+  EXPECT_THAT(KindsAfter(kThirdRow, kBlue), ElementsAre(CHANGE_KIND_CONTENT));
+  MovePersonTo(kThirdRow);
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_SLIGHT));
+}
+
+TEST_F(ChangeListTest, AHighlightThatMovesIsASelectionUnlessItIsATintOrFollowsTheAgent) {
+  const auto move = [&](uint32_t colour, bool with_person) {
+    pixels().Fill(pixels().rect(), kWhite);
+    pixels().Fill(kFirstRow, colour);
+    MovePersonTo(kFirstRow);
+    Observe();
+    pixels().Fill(kFirstRow, kWhite);
+    pixels().Fill(kThirdRow, colour);
+    if (with_person) MovePersonTo(kThirdRow);
+    return Kinds();
+  };
+  EXPECT_THAT(move(kTint, false), ElementsAre(CHANGE_KIND_SELECTION));
+  EXPECT_THAT(move(kTint, true), ElementsAre(CHANGE_KIND_SLIGHT));
+  EXPECT_THAT(move(kBlue, true), ElementsAre(CHANGE_KIND_SELECTION));
+  influences_.agent_moves = {{50, 100}};
+  EXPECT_THAT(move(kBlue, false), ElementsAre(CHANGE_KIND_SLIGHT));
+}
+
+TEST_F(ChangeListTest, ASelectionThatTurnsGreyIsSlightOnlyIfTheFocusHasMoved) {
+  pixels().Fill(kFirstRow, kBlue);
+  EXPECT_THAT(KindsAfter(kFirstRow, 0xffd0d0d0), ElementsAre(CHANGE_KIND_CONTENT));
+  influences_.person.focus = 7;
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_SLIGHT));
+}
+
+TEST_F(ChangeListTest, ABlinkingCaretDoesNotExcuseALetterBesideIt) {
+  Animate({200, 140, 2, 16}, 6, milliseconds(500));
+  EXPECT_THAT(KindsAfter({202, 146, 6, 8}), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, TheUnusedAlphaByteIsNoChange) {
+  EXPECT_THAT(KindsAfter(kSpot, 0x00ffffff), IsEmpty());
+}
+
+TEST_F(ChangeListTest, AnAnimationIsOneOnlyIfItRanAtTheObservationAndStillRuns) {
+  Observe();
+  Animate(kSpot, 10);
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CONTENT));
+  Observe();
+  Animate(kSpot, 3);
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_ANIMATION));
+  clock_.Advance(milliseconds(300));
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
+  clock_.Advance(milliseconds(300));
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, WhatChangesEachSecondTicksAndIsNoAnimation) {
+  Animate(kSpot, 4, milliseconds(1000));
+  Observe();
+  Animate(kSpot, 1, milliseconds(1000));
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
+}
+
+TEST_F(ChangeListTest, ChangesThatWereReportedMakeNoAnimation) {
+  for (int click = 0; click < 10; ++click) {
+    Observe();
+    Animate(kSpot, 1);
+    EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CONTENT)) << click;
+    Comparison(observed_, history_).Discount(Reference::Of(frame_));
+  }
+}
+
+TEST_F(ChangeListTest, AMovedWindowKeepsItsContentAndAResizedOneDoesNot) {
+  pixels().Fill(kSpot, kBlack);
+  Observe();
+  frame_.layers.front().bounds.x += 50;
+  EXPECT_THAT(Kinds(), IsEmpty());
+  frame_ = PlainFrame({0, 0, 806, 602});
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, PopupsThatComeGoOrChangeAreListed) {
+  Observe();
+  frame_.layers.push_back(PlainLayer(2, {150, 100, 100, 100}));
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_POPUP));
+  Observe();
+  frame_.layers.back().pixels.Fill({45, 45, 8, 8}, kBlack);
+  EXPECT_EQ(DesktopRect::From(Changes().at(0).bounds()), (DesktopRect{195, 145, 8, 8}));
+  frame_.layers.back() = PlainLayer(3, {10, 10, 80, 20});
+  frame_.layers.back().tooltip = true;
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_POPUP, CHANGE_KIND_TOOLTIP));
+}
+
+TEST(RecentSnapshotsTest, OneBusyWindowDoesNotPushOutAnother) {
+  RecentSnapshots snapshots;
+  std::vector<Reference> kept;
+  for (int i = 0; i < 20; ++i) {
+    Frame frame;
+    frame.layers.push_back(PlainLayer(i == 0 ? 1 : 2, {0, 0, 64, 64}, kBlack + (9 * i)));
+    snapshots.Keep(std::make_shared<Snapshot>(frame, kept.emplace_back(Reference::Of(frame))));
+  }
+  EXPECT_NE(snapshots.Find(kept.front()), nullptr);
+  EXPECT_EQ(snapshots.Find(kept[1]), nullptr);
+  EXPECT_NE(snapshots.Find(kept.back()), nullptr);
+}
+
+}  // namespace
+}  // namespace backseat::capture

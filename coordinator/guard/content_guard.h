@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "coordinator/act/dispatch.h"
+#include "coordinator/act/refusal.h"
+#include "coordinator/guard/pixel_verdict.h"
+#include "coordinator/links/services.h"
+
+namespace backseat {
+
+// Finds out whether one batch still means what it meant at its observation: before the batch, and
+// again whenever the input service asks, just before the first step that presses or types.
+class ContentGuard {
+ public:
+  // `request` outlives this, and the lease has its detail.
+  ContentGuard(Services services, const Clock& clock, Lease lease, const v1::ActRequest& request);
+
+  // ABORTED if a survey with that digest no longer holds.
+  absl::StatusOr<Refusal> CheckBefore(const Scene& scene, const DropLeases& drops,
+                                      const std::string& survey_digest);
+  Refusal Answer(const ipc::v1::GuardQuestion& question);
+
+  // Tells the batch which step waits for Answer.
+  void Mark(ipc::v1::DispatchRequest& batch) const;
+  // Adds what the last check found.
+  void Report(v1::ActionResult& result) const;
+  // The target's pixels at CheckBefore, if the request has a refresh.
+  std::string TakeReference() { return std::move(reference_); }
+
+ private:
+  // One observation that the batch relies on: its own, or one that a drag ends on.
+  struct View {
+    Lease lease;
+    std::vector<TargetContext> contexts;
+  };
+
+  absl::StatusOr<Refusal> CheckViews(ipc::v1::GuardRequest own, bool disturbed);
+  absl::StatusOr<Refusal> Check(const View& view, ipc::v1::GuardRequest request, bool disturbed);
+  // Null if the tree has nothing against it.
+  absl::StatusOr<const ipc::v1::Node*> CheckTree(const View& view, const PixelVerdict& pixels,
+                                                 bool disturbed);
+  Refusal RefuseFor(const View& view, std::span<const DesktopRect> areas, absl::string_view what,
+                    bool restless);
+
+  const Services services_;
+  const Clock& clock_;
+  const v1::ActRequest& request_;
+  const std::optional<int> step_;
+  // The batch's own comes first.
+  std::vector<View> views_;
+  Instant passed_;
+  std::string reference_;
+  std::vector<DesktopRect> changed_;
+};
+
+}  // namespace backseat

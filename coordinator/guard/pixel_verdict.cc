@@ -1,0 +1,121 @@
+#include "coordinator/guard/pixel_verdict.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/rect_clusters.h"
+
+namespace backseat {
+namespace {
+
+using ipc::v1::Change;
+
+// In desktop units.
+constexpr double kWidestCaret = 3;
+constexpr double kLargestSpinner = 64;
+constexpr double kThickestProgressBar = 12;
+constexpr double kWidestClock = 240;
+constexpr double kTallestClock = 48;
+// Changes this near to each other are one, as the lines of a list that has moved are.
+constexpr double kClusterGap = 48;
+constexpr double kFar = 280;
+
+bool IsContent(const Change& change) {
+  return change.kind() == ipc::v1::CHANGE_KIND_CONTENT ||
+         change.kind() == ipc::v1::CHANGE_KIND_TICKING;
+}
+
+bool IsSpinner(const DesktopRect& rect) {
+  return std::max(rect.width, rect.height) <= kLargestSpinner ||
+         rect.height <= kThickestProgressBar;
+}
+
+// A tree takes long to read, and half of all keys are sent while the caret has blinked.
+bool IsCaret(const DesktopRect& rect, const TargetContext& context) {
+  return rect.width <= kWidestCaret && Overlap(rect, context.focused);
+}
+
+double Distance(const DesktopRect& a, const DesktopRect& b) {
+  return std::hypot(std::max({0.0, a.x - b.right(), b.x - a.right()}),
+                    std::max({0.0, a.y - b.bottom(), b.y - a.bottom()}));
+}
+
+// A clock or a counter. One that was not seen to tick may be anything, so it passes only where it
+// is merely near, and not at the top left, where the content begins.
+bool IsInFarCorner(const DesktopRect& cluster, bool ticks, const TargetContext& context) {
+  if (cluster.width > kWidestClock || cluster.height > kTallestClock) return false;
+  const DesktopRect& window = context.window;
+  const double across = (cluster.Center().x - window.x) / window.width;
+  const double down = (cluster.Center().y - window.y) / window.height;
+  // A browser's bars take the top.
+  if ((across > 0.25 && across < 0.75) || (down > 0.3 && down < 0.85)) return false;
+  // Keys for a whole terminal or page land nowhere in particular, and a prompt is at the left.
+  const bool placed = !context.row.empty();
+  if (placed && Distance(cluster, context.target) < kFar) return false;
+  return ticks || (!context.Holds(cluster) && (across > 0.5 || (placed && down > 0.5)));
+}
+
+bool Stops(const Change& change, const DesktopRect& cluster, const TargetContext& context) {
+  const DesktopRect rect = DesktopRect::From(change.bounds());
+  const bool on_target =
+      context.point ? rect.Contains(*context.point) : Overlap(rect, context.target);
+  switch (change.kind()) {
+    case ipc::v1::CHANGE_KIND_SELECTION:
+      return true;
+    case ipc::v1::CHANGE_KIND_POPUP:
+      return on_target || context.keys;
+    case ipc::v1::CHANGE_KIND_TOOLTIP:
+      return context.point && on_target;
+    default:
+      return context.Reaches(rect) &&
+             !IsInFarCorner(cluster, change.kind() == ipc::v1::CHANGE_KIND_TICKING, context);
+  }
+}
+
+}  // namespace
+
+PixelVerdict JudgePixels(std::span<const Change> changes, std::span<const TargetContext> contexts,
+                         bool whole_window) {
+  std::vector<DesktopRect> content;
+  for (const Change& change : changes) {
+    if (IsContent(change)) content.push_back(DesktopRect::From(change.bounds()));
+  }
+  const std::vector<DesktopRect> clusters = Clusters(std::move(content), kClusterGap);
+  const auto in_any = [&](const auto& holds) { return std::ranges::any_of(contexts, holds); };
+
+  PixelVerdict verdict{};
+  verdict.restless = true;
+  for (const Change& change : changes) {
+    const DesktopRect rect = DesktopRect::From(change.bounds());
+    if (change.kind() == ipc::v1::CHANGE_KIND_SLIGHT ||
+        change.kind() == ipc::v1::CHANGE_KIND_ANIMATION) {
+      if (in_any([&](const auto& one) {
+            return (whole_window || one.Reaches(rect)) && !IsCaret(rect, one);
+          })) {
+        verdict.doubts.push_back(rect);
+      }
+      if (change.kind() == ipc::v1::CHANGE_KIND_SLIGHT) continue;
+      if (IsSpinner(rect)) {
+        verdict.excused.push_back(rect);
+      } else if (whole_window || in_any([&](const auto& one) { return Overlap(rect, one.row); })) {
+        verdict.moving_rows.push_back(rect);
+      }
+      continue;
+    }
+    const auto cluster =
+        std::ranges::find_if(clusters, [&](const DesktopRect& one) { return Overlap(one, rect); });
+    const bool tooltip = change.kind() == ipc::v1::CHANGE_KIND_TOOLTIP;
+    if ((whole_window && !tooltip) || in_any([&](const auto& one) {
+          return Stops(change, cluster == clusters.end() ? rect : *cluster, one);
+        })) {
+      verdict.refused.push_back(rect);
+      verdict.restless &= change.kind() == ipc::v1::CHANGE_KIND_TICKING;
+    } else if (!tooltip) {
+      verdict.elsewhere.push_back(rect);
+      if (IsContent(change)) verdict.excused.push_back(rect);
+    }
+  }
+  return verdict;
+}
+
+}  // namespace backseat

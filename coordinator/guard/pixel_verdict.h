@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "backseat/ipc/v1/capture.pb.h"
+#include "coordinator/guard/target_context.h"
+
+namespace backseat {
+
+// What the changes in a window's pixels mean for a batch. All is in desktop coordinates.
+struct PixelVerdict {
+  // These stop it.
+  std::vector<DesktopRect> refused;
+  // All of those were changing already when they were observed, so a fresh look is no cure.
+  bool restless = false;
+  // These are reported.
+  std::vector<DesktopRect> elsewhere;
+  // Spinners, and content that passes, so that what the tree says there may change too.
+  std::vector<DesktopRect> excused;
+  // What has passed for a caret, a hover or an animation in a context. A tree may know better.
+  std::vector<DesktopRect> doubts;
+  // Large animations in a target's row. They pass only if the tree says that the row is the same.
+  std::vector<DesktopRect> moving_rows;
+};
+
+PixelVerdict JudgePixels(std::span<const ipc::v1::Change> changes,
+                         std::span<const TargetContext> contexts, bool whole_window);
+
+}  // namespace backseat

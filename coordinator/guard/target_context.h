@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "backseat/v1/desktop.pb.h"
+#include "coordinator/leases/lease.h"
+#include "coordinator/windows/window_filter.h"
+
+namespace backseat {
+
+// A run of an observation's nodes.
+struct NodeRange {
+  size_t begin = 0;
+  size_t end = 0;
+
+  bool Has(size_t index) const { return index >= begin && index < end; }
+};
+
+// What gives one step its meaning, as it was observed. All is in desktop coordinates.
+struct TargetContext {
+  // Whether a change there bears on the step.
+  bool Reaches(const DesktopRect& change) const;
+  // The same, leaving out what is merely near.
+  bool Holds(const DesktopRect& change) const;
+
+  // The window; on a display, the one that the step reaches.
+  DesktopRect window;
+  // Where the step lands. Empty: not known, or out of view.
+  DesktopRect target;
+  // Set if it lands there whatever has moved.
+  std::optional<DesktopPoint> point;
+  // An open popup would take it, wherever that is.
+  bool keys = false;
+  // The band across the window that the target lies in. Empty for a tall target.
+  DesktopRect row;
+  // Its list item, form and dialog, and the selection that a command would work on.
+  std::vector<DesktopRect> groups;
+  // What is near, but for the other items of the target's list.
+  DesktopRect region;
+  DesktopRect list;
+  // The control in which a caret is to be expected.
+  DesktopRect focused;
+
+  // The target in the tree, and the innermost of its item, form and dialog.
+  std::optional<size_t> node;
+  NodeRange scope;
+};
+
+// The index of the first action that presses or types.
+std::optional<int> GuardedStep(const v1::ActRequest& request);
+
+// Of the guarded step, and then of each later one that names a point or an element to press.
+std::vector<TargetContext> ContextsOf(const Lease& lease, const v1::ActRequest& request,
+                                      const Scene& scene);
+TargetContext ContextAt(const Lease& lease, ImagePoint point, const Scene& scene);
+
+// Absent if it has no place in view.
+std::optional<DesktopRect> PlaceOf(const ipc::v1::Node& node);
+
+}  // namespace backseat
