@@ -1,8 +1,8 @@
 backseat_library(common
   SOURCES
     action_traits.cc clock.cc digest.cc ed25519.cc file_lock.cc files.cc geometry.cc grant.cc
-    key_chord.cc logging.cc rect_clusters.cc spawn_parts.cc stop_signals.cc unix_listener.cc
-    utf8.cc
+    key_chord.cc logging.cc rect_clusters.cc spawn_parts.cc state_dir.cc stop_signals.cc
+    unix_listener.cc utf8.cc
   DEPS ipc_messages OpenSSL::Crypto PkgConfig::SODIUM PkgConfig::UTF8PROC)
 
 backseat_library(common_rpc RPC

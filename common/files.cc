@@ -31,6 +31,17 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
   }
 }
 
+absl::StatusOr<std::vector<std::filesystem::path>> ListFolder(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> paths;
+  std::error_code error;
+  for (std::filesystem::directory_iterator it(folder, error), end; !error && it != end;
+       it.increment(error)) {
+    paths.push_back(it->path());
+  }
+  if (error) return Failed("read", folder, error.value());
+  return paths;
+}
+
 absl::Status WriteAll(int file, absl::string_view content, const std::filesystem::path& name) {
   while (!content.empty()) {
     const ssize_t written = write(file, content.data(), content.size());

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -10,6 +11,10 @@ namespace backseat {
 
 // Errors name the path. A missing file is NOT_FOUND, a full disk RESOURCE_EXHAUSTED.
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
+
+// What is in the folder, in no order. Use it in place of a loop over a directory_iterator, which
+// throws when a read fails.
+absl::StatusOr<std::vector<std::filesystem::path>> ListFolder(const std::filesystem::path& folder);
 
 // Errors call the file `name`.
 absl::Status WriteAll(int file, absl::string_view content, const std::filesystem::path& name);

@@ -10,6 +10,7 @@
 #include "common/file_lock.h"
 #include "common/files.h"
 #include "common/journal_audit.h"
+#include "common/state_dir.h"
 #include "common/state_layout.h"
 #include "common/status_macros.h"
 
@@ -51,10 +52,9 @@ absl::StatusOr<std::string> LoadSecret(const fs::path& path, bool may_create) {
 // `serve`, `authorize` and `rotate-key` may run side by side.
 absl::StatusOr<UniqueFd> LockKeys(const fs::path& state_dir) {
   constexpr auto kPatience = std::chrono::seconds(30);
-  for (const char* folder : {"", state_layout::kKeys, state_layout::kRun}) {
-    RETURN_IF_ERROR(MakePrivateDirectory(state_dir / folder));
-  }
-  return LockFile(state_dir / state_layout::kRun / "keys.lock", SystemClock().Now() + kPatience);
+  RETURN_IF_ERROR(ClaimStateDir(state_dir));
+  RETURN_IF_ERROR(MakePrivateDirectory(state_dir / state_layout::kKeys));
+  return LockFile(state_dir / state_layout::kKeysLock, SystemClock().Now() + kPatience);
 }
 
 fs::path PublicHalf(const fs::path& file, const SigningKey& key) {
@@ -107,8 +107,7 @@ absl::StatusOr<Keys> LoadKeys(const fs::path& state_dir) {
                           !fs::exists(state_dir / state_layout::kJournal, error);
   ASSIGN_OR_RETURN(SigningKey signing,
                    LoadSigningKey(state_dir / state_layout::kSigningKey, may_create));
-  ASSIGN_OR_RETURN(std::string secret,
-                   LoadSecret(state_dir / state_layout::kKeys / "secret", may_create));
+  ASSIGN_OR_RETURN(std::string secret, LoadSecret(state_dir / state_layout::kSecret, may_create));
   ASSIGN_OR_RETURN(KeyRing public_keys, ReadPublicKeys(state_dir));
   return Keys{std::move(signing), std::move(secret), std::move(public_keys)};
 }

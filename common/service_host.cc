@@ -8,6 +8,7 @@
 #include "backseat/ipc/v1/control.grpc.pb.h"
 #include "common/file_lock.h"
 #include "common/files.h"
+#include "common/state_dir.h"
 #include "common/state_layout.h"
 #include "common/status_macros.h"
 #include "common/stop_signals.h"
@@ -58,11 +59,11 @@ class GrantKeyFile {
 }  // namespace
 
 absl::Status EnterStateDir(const std::filesystem::path& state_dir) {
-  RETURN_IF_ERROR(MakePrivateDirectory(state_dir));
+  RETURN_IF_ERROR(ClaimStateDir(state_dir));
   if (chdir(state_dir.c_str()) != 0) {
     return absl::ErrnoToStatus(errno, "cannot enter " + state_dir.string());
   }
-  return MakePrivateDirectory(state_layout::kRun);
+  return absl::OkStatus();
 }
 
 absl::Status ServeUntilStopped(const std::filesystem::path& socket, PeerCheck check,

@@ -35,10 +35,17 @@ Duration DurationOf(double count) {
   return std::chrono::duration_cast<Duration>(count * Unit(1));
 }
 
+absl::StatusOr<std::filesystem::path> Absolute(const std::string& path) {
+  std::error_code error;
+  std::filesystem::path absolute = std::filesystem::absolute(path, error);
+  if (error) return absl::ErrnoToStatus(error.value(), "cannot resolve the path " + path);
+  return absolute;
+}
+
 absl::Status Run(const Flags& flags) {
   const Clock& clock = SystemClock();
-  const std::filesystem::path socket = std::filesystem::absolute(flags.socket);
-  const std::filesystem::path state_dir = std::filesystem::absolute(flags.state_dir);
+  ASSIGN_OR_RETURN(const std::filesystem::path socket, Absolute(flags.socket));
+  ASSIGN_OR_RETURN(const std::filesystem::path state_dir, Absolute(flags.state_dir));
   Gatekeeper::Files files{flags.policy, ""};
   if (!flags.listen.empty()) {
     RETURN_IF_ERROR(TlsPort::CheckCredentials(flags.credentials));

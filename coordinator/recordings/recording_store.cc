@@ -63,14 +63,13 @@ absl::StatusOr<std::unique_ptr<RecordingStore>> RecordingStore::Open(const fs::p
                                                                      Retention retention) {
   RETURN_IF_ERROR(MakePrivateDirectory(folder));
   std::unique_ptr<RecordingStore> store(new RecordingStore(folder, retention));
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    if (entry.path().extension() != ".info") continue;
-    if (const absl::StatusOr<StoredRecording> stored = ReadFacts(entry.path()); stored.ok()) {
+  ASSIGN_OR_RETURN(const std::vector<fs::path> paths, ListFolder(folder));
+  for (const fs::path& path : paths) {
+    if (path.extension() != ".info") continue;
+    if (const absl::StatusOr<StoredRecording> stored = ReadFacts(path); stored.ok()) {
       store->recordings_[stored->recording.id()] = *stored;
     } else {
-      spdlog::warn("leaving {} alone: {}", entry.path().string(),
-                   std::string(stored.status().message()));
+      spdlog::warn("leaving {} alone: {}", path.string(), std::string(stored.status().message()));
     }
   }
   for (const StoredRecording& stored : store->List()) {

@@ -5,7 +5,9 @@
 
 #include "common/digest.h"
 #include "common/files.h"
+#include "common/state_dir.h"
 #include "common/status_macros.h"
+#include "spdlog/spdlog.h"
 
 namespace backseat {
 
@@ -39,9 +41,16 @@ void ContentStore::Prune() {
   std::vector<File> files;
   uint64_t total = 0;
   std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_, error)) {
-    File file{entry.last_write_time(error), entry.file_size(error), entry.path()};
-    if (error) continue;
+  const absl::StatusOr<std::vector<fs::path>> paths = ListFolder(folder_);
+  if (!paths.ok()) {
+    spdlog::warn("retention is put off: {}", std::string(paths.status().message()));
+    return;
+  }
+  for (const fs::path& path : *paths) {
+    if (!IsStoredContent(path)) continue;
+    std::error_code unsized;
+    File file{fs::last_write_time(path, error), fs::file_size(path, unsized), path};
+    if (error || unsized) continue;
     total += file.size;
     files.push_back(std::move(file));
   }

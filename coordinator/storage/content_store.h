@@ -28,7 +28,7 @@ class ContentStore {
   // An error if the file is gone or no longer matches its name.
   absl::StatusOr<std::string> Get(const std::string& sha256) const;
 
-  // Removes what is too old, then the oldest until the rest fits.
+  // Removes what is too old, then the oldest until the rest fits. Files of others stay.
   void Prune();
   // Prunes if the limit on size has been passed, or if it has not for a minute.
   void PruneIfDue();

@@ -4,6 +4,7 @@
 #include "common/file_lock.h"
 #include "common/files.h"
 #include "common/key_store.h"
+#include "common/state_dir.h"
 #include "common/state_layout.h"
 #include "common/status_macros.h"
 
@@ -16,9 +17,9 @@ constexpr const char* kFormat = "backseat-state 1";
 
 absl::StatusOr<State> OpenState(const std::filesystem::path& state_dir, Retention retention,
                                 Retention video_retention, const Clock& clock) {
-  RETURN_IF_ERROR(MakePrivateDirectory(state_dir / state_layout::kRun));
+  RETURN_IF_ERROR(ClaimStateDir(state_dir));
   RETURN_IF_ERROR(MakePrivateDirectory(state_dir / state_layout::kContent));
-  ASSIGN_OR_RETURN(UniqueFd lock, LockFile(state_dir / state_layout::kRun / "coordinator.lock",
+  ASSIGN_OR_RETURN(UniqueFd lock, LockFile(state_dir / state_layout::kCoordinatorLock,
                                            SystemClock().Now() + kLockPatience));
   const std::filesystem::path format_path = state_dir / state_layout::kFormat;
   const absl::StatusOr<std::string> format = ReadFile(format_path);
