@@ -19,7 +19,9 @@ backseat_test(common_test
   DEPS common)
 
 backseat_library(common_receipts
-  SOURCES database.cc journal_audit.cc journal_reader.cc key_store.cc receipt.cc
-  DEPS common SQLite::SQLite3)
+  SOURCES
+    database.cc journal_audit.cc journal_checkpoint.cc journal_cut.cc journal_reader.cc
+    journal_record.cc journal_schema.cc key_store.cc receipt.cc
+  DEPS common SQLite::SQLite3 ZLIB::ZLIB)
 
-backseat_test(receipt_test SOURCES receipt_test.cc DEPS common_receipts)
+backseat_test(receipt_test SOURCES journal_record_test.cc receipt_test.cc DEPS common_receipts)

@@ -4,10 +4,14 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "common/status_macros.h"
 
 namespace backseat {
 namespace {
+
+// A purge may be rewriting the file.
+constexpr int kBusyMilliseconds = 60'000;
 
 // SQLite takes a null pointer for NULL, not for an empty value.
 const char* DataOf(absl::string_view bytes) { return bytes.empty() ? "" : bytes.data(); }
@@ -38,14 +42,38 @@ std::string Database::Row::Bytes(int column) const {
 Database::Database(sqlite3* owned, std::filesystem::path path)
     : connection_(owned, sqlite3_close_v2), path_(std::move(path)) {}
 
-absl::StatusOr<Database> Database::Open(const std::filesystem::path& path, Access access) {
+absl::StatusOr<Database> Database::Connect(const std::filesystem::path& path,
+                                           const std::string& name, int flags, const char* vfs) {
   sqlite3* connection = nullptr;
-  const int code = sqlite3_open_v2(
-      path.c_str(), &connection,
-      access == Access::kRead ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE, nullptr);
+  const int code = sqlite3_open_v2(name.c_str(), &connection, flags, vfs);
   Database database(connection, path);
   RETURN_IF_ERROR(database.Check(code));
-  sqlite3_busy_timeout(connection, 2000);
+  sqlite3_busy_timeout(connection, kBusyMilliseconds);
+  return database;
+}
+
+absl::StatusOr<Database> Database::Open(const std::filesystem::path& path, Access access) {
+  if (access == Access::kWrite) return Connect(path, path, SQLITE_OPEN_READWRITE);
+  ASSIGN_OR_RETURN(Database database, Connect(path, path, SQLITE_OPEN_READONLY));
+  const int code =
+      sqlite3_exec(database.connection_.get(), "PRAGMA user_version", nullptr, nullptr, nullptr);
+  if (code == SQLITE_READONLY || code == SQLITE_CANTOPEN) return OpenUnshared(path);
+  return database;
+}
+
+// In WAL mode even a reader makes the files -wal and -shm. Where they are missing and cannot be
+// made, nobody is writing, so no lock is needed.
+absl::StatusOr<Database> Database::OpenUnshared(const std::filesystem::path& path) {
+  if (std::error_code error; !std::filesystem::exists(path.string() + "-wal", error) && !error) {
+    const std::string escaped = absl::StrReplaceAll(
+        path.string(), {{"%", "%25"}, {"?", "%3F"}, {"#", "%23"}, {"/", "%2F"}});
+    return Connect(path, absl::StrCat("file:", escaped, "?immutable=1"),
+                   SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+  }
+  // `immutable` would overlook the log. An exclusive connection indexes it in its own memory.
+  ASSIGN_OR_RETURN(Database database, Connect(path, path, SQLITE_OPEN_READONLY, "unix-none"));
+  sqlite3_db_config(database.connection_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+  RETURN_IF_ERROR(database.RunScript("PRAGMA locking_mode = EXCLUSIVE"));
   return database;
 }
 
@@ -87,7 +115,7 @@ absl::Status Database::RunScript(const char* sql) {
 }
 
 absl::Status Database::Transact(const std::function<absl::Status()>& work) {
-  RETURN_IF_ERROR(Run("BEGIN"));
+  RETURN_IF_ERROR(Run("BEGIN IMMEDIATE"));
   absl::Status status = work();
   if (status.ok()) status = Run("COMMIT");
   // After some errors SQLite has already rolled back.

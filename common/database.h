@@ -38,6 +38,7 @@ class Database {
   };
   using RowReader = std::function<absl::Status(const Row&)>;
 
+  // kRead needs no right to write, neither to the file nor to its folder.
   enum class Access : uint8_t { kRead, kWrite };
   static absl::StatusOr<Database> Open(const std::filesystem::path& path, Access access);
 
@@ -48,13 +49,18 @@ class Database {
   // The first column of the last row; 0 if there is none.
   absl::StatusOr<int64_t> Integer(const char* sql);
   absl::Status RunScript(const char* sql);
-  // Commits if `work` succeeds, and otherwise leaves no trace of it.
+  // Commits if `work` succeeds, and otherwise leaves no trace of it. Another process that
+  // writes is waited for.
   absl::Status Transact(const std::function<absl::Status()>& work);
 
  private:
   using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 
   Database(sqlite3* owned, std::filesystem::path path);
+  static absl::StatusOr<Database> Connect(const std::filesystem::path& path,
+                                          const std::string& name, int flags,
+                                          const char* vfs = nullptr);
+  static absl::StatusOr<Database> OpenUnshared(const std::filesystem::path& path);
   absl::StatusOr<sqlite3_stmt*> Compiled(const char* sql);
   absl::Status Check(int code) const;
 

@@ -7,6 +7,7 @@
 #include "common/digest.h"
 #include "common/files.h"
 #include "common/journal_reader.h"
+#include "common/journal_record.h"
 #include "common/state_layout.h"
 #include "common/status_macros.h"
 
@@ -23,37 +24,45 @@ class Audit {
       : content_(state_dir / state_layout::kContent), keys_(keys) {}
 
   absl::StatusOr<JournalSummary> Run(Database& journal) {
-    RETURN_IF_ERROR(journal.Run(
-        "SELECT sequence, caller, request_id, observation_id, spent, result, observation,"
-        " extras_sha256 FROM actions ORDER BY sequence",
-        {}, [&](const Database::Row& row) {
-          const absl::Status status = CheckAction(row);
-          return Require(status.ok(),
-                         absl::StrCat("action ", summary_.actions, ": ", status.message()));
-        }));
+    ASSIGN_OR_RETURN(summary_.checkpoint, ReadCheckpoint(journal, keys_));
+    const v1::CheckpointStatement& cut = summary_.checkpoint.statement;
+    summary_.head = cut.receipt_sha256();
+    const std::string sql =
+        absl::StrCat("SELECT sequence, caller, request_id, observation_id, spent, ", kRecordColumns,
+                     " FROM actions ORDER BY sequence");
+    RETURN_IF_ERROR(journal.Run(sql.c_str(), {}, [&](const Database::Row& row) {
+      const absl::Status status = CheckAction(row);
+      return Require(status.ok(), absl::StrCat("action ", last(), ": ", status.message()));
+    }));
     bool ends_at_head = false;
     RETURN_IF_ERROR(
         journal.Run("SELECT head_sha256 FROM desktop", {}, [&](const Database::Row& row) {
           ends_at_head = row.Bytes(0) == summary_.head;
           return absl::OkStatus();
         }));
-    RETURN_IF_ERROR(Require(
-        ends_at_head, absl::StrCat("the actions after number ", summary_.actions, " are missing")));
+    RETURN_IF_ERROR(
+        Require(ends_at_head, absl::StrCat("the actions after number ", last(), " are missing")));
+    if (cut.sequence() == 0) return summary_;
+    ASSIGN_OR_RETURN(const std::string marks, DigestOfMarks(journal));
+    RETURN_IF_ERROR(Require(marks == cut.marks_sha256(),
+                            "the marks of the purged actions differ from the checkpoint, so one of "
+                            "those could run again"));
     return summary_;
   }
 
  private:
+  uint64_t last() const { return summary_.checkpoint.statement.sequence() + summary_.actions; }
+
   absl::Status CheckAction(const Database::Row& row) {
     ++summary_.actions;
+    ASSIGN_OR_RETURN(const ActionRecord record, Unpack(RecordIn(row, 5)));
     v1::ActionResult result;
     v1::Observation observation;
-    RETURN_IF_ERROR(
-        Require(result.ParseFromString(row.Bytes(5)) && observation.ParseFromString(row.Bytes(6)),
-                "its record is damaged"));
+    RETURN_IF_ERROR(Require(
+        result.ParseFromString(record.result) && observation.ParseFromString(record.observation),
+        "its record is damaged"));
     ASSIGN_OR_RETURN(const v1::ActionStatement statement, VerifyResult(result, keys_));
-    RETURN_IF_ERROR(Require(statement.sequence() == summary_.actions &&
-                                statement.previous_receipt_sha256() == summary_.head,
-                            "the chain is broken: an action is missing or out of order"));
+    RETURN_IF_ERROR(CheckFollows(statement, last() - 1, summary_.head));
     summary_.head = ReceiptDigest(result.receipt());
 
     const bool spent = statement.outcome() != v1::OUTCOME_REFUSED;
@@ -69,7 +78,7 @@ class Audit {
       RETURN_IF_ERROR(CheckObservation(observation));
     }
     if (result.has_observation()) RETURN_IF_ERROR(CheckObservation(result.observation()));
-    return CheckContent(row.Bytes(7));
+    return CheckContent(record.extras_sha256);
   }
 
   absl::Status CheckObservation(const v1::Observation& observation) {
@@ -102,19 +111,24 @@ class Audit {
 
 absl::StatusOr<KeyRing> ReadPublicKeys(const std::filesystem::path& state_dir) {
   const std::filesystem::path folder = state_dir / state_layout::kKeys;
-  std::error_code error;
+  ASSIGN_OR_RETURN(const std::vector<std::filesystem::path> files, ListFolder(folder));
   KeyRing keys;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    if (entry.path().extension() != ".pub") continue;
-    ASSIGN_OR_RETURN(const std::string pem, ReadFile(entry.path()));
+  for (const std::filesystem::path& file : files) {
+    if (file.extension() != ".pub") continue;
+    ASSIGN_OR_RETURN(const std::string pem, ReadFile(file));
     const absl::StatusOr<VerifyingKey> key = VerifyingKey::FromPem(pem);
-    RETURN_IF_ERROR(
-        Require(key.ok(), absl::StrCat(entry.path().string(), " is ", key.status().message())));
+    RETURN_IF_ERROR(Require(key.ok(), absl::StrCat(file.string(), " is ", key.status().message())));
     keys.push_back(*key);
   }
-  if (error) return absl::ErrnoToStatus(error.value(), "cannot read " + folder.string());
   if (keys.empty()) return absl::NotFoundError(folder.string() + " holds no public key");
   return keys;
+}
+
+absl::Status CheckFollows(const v1::ActionStatement& action, uint64_t sequence,
+                          const std::string& receipt_sha256) {
+  return Require(
+      action.sequence() == sequence + 1 && action.previous_receipt_sha256() == receipt_sha256,
+      "the chain is broken: an action is missing or out of order");
 }
 
 absl::StatusOr<JournalSummary> AuditJournal(const std::filesystem::path& state_dir,

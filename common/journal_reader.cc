@@ -9,6 +9,9 @@
 #include "common/digest.h"
 #include "common/files.h"
 #include "common/journal_audit.h"
+#include "common/journal_checkpoint.h"
+#include "common/journal_record.h"
+#include "common/journal_schema.h"
 #include "common/state_layout.h"
 #include "common/status_macros.h"
 #include "google/protobuf/util/json_util.h"
@@ -26,9 +29,7 @@ struct StoredRow {
   int64_t sequence = 0;
   // Its caller and request id match. Otherwise the rest is left empty.
   bool wanted = false;
-  std::string result;
-  std::string observation;
-  std::string extras_sha256;
+  ActionRecord record;
 };
 
 bool ParsePayload(const v1::Receipt& receipt, protobuf::Message& statement) {
@@ -65,9 +66,9 @@ bool Matches(const v1::JournalFilter& filter, const v1::JournalEntry& entry) {
 
 class Scan {
  public:
-  Scan(const fs::path& state_dir, Database journal, const v1::ReadJournalRequest& request,
+  Scan(fs::path state_dir, Database journal, const v1::ReadJournalRequest& request,
        const JournalReader& reader)
-      : content_(state_dir / state_layout::kContent),
+      : state_dir_(std::move(state_dir)),
         journal_(std::move(journal)),
         request_(request),
         reader_(reader) {}
@@ -81,10 +82,10 @@ class Scan {
       ASSIGN_OR_RETURN(done, BeforeTheLast(done, head));
     }
     while (done < head) {
-      ASSIGN_OR_RETURN(const std::vector<StoredRow> page, Page(done, head, Order::kOldestFirst));
+      ASSIGN_OR_RETURN(std::vector<StoredRow> page, Page(done, head, Order::kOldestFirst));
       if (page.empty()) break;
-      for (const StoredRow& row : page) {
-        if (row.sequence != done + 1) NoteLoss(done + 1, "is missing");
+      for (StoredRow& row : page) {
+        if (row.sequence != done + 1) RETURN_IF_ERROR(PassGap(done + 1, row.sequence - 1));
         done = row.sequence;
         v1::ReadJournalResponse response;
         if (!Select(row, *response.mutable_entry())) continue;
@@ -92,7 +93,7 @@ class Scan {
         if (!reader_.take(response)) return Ended();
       }
     }
-    if (done < head) NoteLoss(done + 1, "is missing");
+    if (done < head) RETURN_IF_ERROR(PassGap(done + 1, head));
     return loss_;
   }
 
@@ -101,21 +102,35 @@ class Scan {
 
   static absl::Status Ended() { return absl::CancelledError("the reading was given up"); }
 
+  // For rows that are not there. A purge may have cut them while the scan ran.
+  absl::Status PassGap(int64_t first, int64_t last) {
+    const absl::StatusOr<Checkpoint> checkpoint = ReadCheckpoint(
+        journal_,
+        reader_.keys.empty() ? ReadPublicKeys(state_dir_).value_or(KeyRing()) : reader_.keys);
+    loss_.Update(checkpoint.status());
+    if (!checkpoint.ok()) return absl::OkStatus();
+    const auto cut = static_cast<int64_t>(checkpoint->statement.sequence());
+    if (cut < last) NoteLoss(std::max(first, cut + 1), "is missing");
+    if (cut < first || !request_.include_checkpoint()) return absl::OkStatus();
+    v1::ReadJournalResponse response;
+    *response.mutable_checkpoint() = checkpoint->receipt;
+    return reader_.take(response) ? absl::OkStatus() : Ended();
+  }
+
   // Of the rows after `after`, up to and with `last`.
   absl::StatusOr<std::vector<StoredRow>> Page(int64_t after, int64_t last, Order order) {
     if (reader_.cancelled && reader_.cancelled()) return Ended();
     const std::string sql = absl::StrCat(
-        "SELECT sequence, ?3 IN ('', caller) AND ?4 IN ('', request_id), result, observation,"
-        " extras_sha256 FROM actions WHERE sequence > ?1 AND sequence <= ?2 ORDER BY sequence",
+        "SELECT sequence, ?3 IN ('', caller) AND ?4 IN ('', request_id), ", kRecordColumns,
+        " FROM actions WHERE sequence > ?1 AND sequence <= ?2 ORDER BY sequence",
         order == Order::kNewestFirst ? " DESC" : "", " LIMIT ?5");
     std::vector<StoredRow> page;
     const v1::JournalFilter& filter = request_.filter();
     RETURN_IF_ERROR(journal_.Run(
         sql.c_str(), {after, last, filter.caller(), filter.request_id(), kPageRows},
         [&](const Database::Row& row) {
-          page.push_back(row.Integer(1) == 0 ? StoredRow{row.Integer(0), false, "", "", ""}
-                                             : StoredRow{row.Integer(0), true, row.Bytes(2),
-                                                         row.Bytes(3), row.Bytes(4)});
+          const bool wanted = row.Integer(1) != 0;
+          page.push_back({row.Integer(0), wanted, wanted ? RecordIn(row, 2) : ActionRecord()});
           return absl::OkStatus();
         }));
     return page;
@@ -125,9 +140,9 @@ class Scan {
   absl::StatusOr<int64_t> BeforeTheLast(int64_t after, int64_t head) {
     uint32_t found = 0;
     while (true) {
-      ASSIGN_OR_RETURN(const std::vector<StoredRow> page, Page(after, head, Order::kNewestFirst));
+      ASSIGN_OR_RETURN(std::vector<StoredRow> page, Page(after, head, Order::kNewestFirst));
       if (page.empty()) return after;
-      for (const StoredRow& row : page) {
+      for (StoredRow& row : page) {
         head = row.sequence - 1;
         v1::JournalEntry entry;
         if (Select(row, entry) && ++found == request_.last()) return head;
@@ -135,12 +150,15 @@ class Scan {
     }
   }
 
-  // Fills the entry, if it is one to send.
-  bool Select(const StoredRow& row, v1::JournalEntry& entry) {
+  // Unpacks the row and fills the entry, if it is one to send.
+  bool Select(StoredRow& row, v1::JournalEntry& entry) {
     if (!row.wanted) return false;
-    bool whole =
-        entry.mutable_result()->ParseFromString(row.result) &&
-        (row.observation.empty() || entry.mutable_spent()->ParseFromString(row.observation));
+    absl::StatusOr<ActionRecord> unpacked = Unpack(std::move(row.record));
+    bool whole = unpacked.ok();
+    row.record = std::move(unpacked).value_or(ActionRecord());
+    const std::string& spent = row.record.observation;
+    whole = whole && entry.mutable_result()->ParseFromString(row.record.result) &&
+            (spent.empty() || entry.mutable_spent()->ParseFromString(spent));
     if (whole && !Matches(request_.filter(), entry)) return false;
     whole = whole && ParsePayload(entry.result().receipt(), *entry.mutable_statement());
     if (!whole) NoteLoss(row.sequence, "is damaged");
@@ -155,7 +173,7 @@ class Scan {
   // The digest comes from a record that nobody has verified, so it must not name another file.
   std::optional<std::string> Content(const std::string& digest) const {
     if (digest.empty() || !std::ranges::all_of(digest, absl::ascii_isxdigit)) return std::nullopt;
-    absl::StatusOr<std::string> bytes = ReadFile(content_ / digest);
+    absl::StatusOr<std::string> bytes = ReadFile(state_dir_ / state_layout::kContent / digest);
     return bytes.ok() ? std::optional(*std::move(bytes)) : std::nullopt;
   }
 
@@ -180,7 +198,7 @@ class Scan {
   void AddContent(const StoredRow& row, v1::JournalEntry& entry) const {
     v1::ActionResult& result = *entry.mutable_result();
     bool whole = std::ranges::none_of(result.steps(), &v1::StepResult::has_element) ||
-                 AddSteps(row.extras_sha256, result);
+                 AddSteps(row.record.extras_sha256, result);
     if (request_.include_images()) {
       if (entry.has_spent()) whole &= AddImage(*entry.mutable_spent());
       if (result.has_observation()) whole &= AddImage(*result.mutable_observation());
@@ -188,7 +206,7 @@ class Scan {
     result.set_content_removed(!whole);
   }
 
-  const fs::path content_;
+  const fs::path state_dir_;
   Database journal_;
   const v1::ReadJournalRequest& request_;
   const JournalReader& reader_;
@@ -205,9 +223,10 @@ absl::StatusOr<Database> OpenJournalToRead(const fs::path& state_dir) {
   }
   ASSIGN_OR_RETURN(Database journal, Database::Open(path, Database::Access::kRead));
   ASSIGN_OR_RETURN(const int64_t version, journal.Integer("PRAGMA user_version"));
-  if (version != kJournalVersion) {
-    return absl::FailedPreconditionError(absl::StrCat(
-        "the journal has version ", version, ", and this release reads version ", kJournalVersion));
+  if (version < 1 || version > kJournalVersion) {
+    return absl::FailedPreconditionError(absl::StrCat("the journal has version ", version,
+                                                      ", and this release reads versions 1 to ",
+                                                      kJournalVersion));
   }
   return journal;
 }

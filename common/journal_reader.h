@@ -7,10 +7,11 @@
 #include "absl/status/statusor.h"
 #include "backseat/v1/journal.pb.h"
 #include "common/database.h"
+#include "common/receipt.h"
 
 namespace backseat {
 
-// For reading only, and only if it has this release's version. A server may be running.
+// For reading only, and only if it is not from a later release. A server may be running.
 absl::StatusOr<Database> OpenJournalToRead(const std::filesystem::path& state_dir);
 
 // Whoever reads.
@@ -21,11 +22,14 @@ struct JournalReader {
   std::function<bool(const v1::JournalEntry&)> may_see = nullptr;
   // Asked for each page, so that a filter that matches nothing can be given up too.
   std::function<bool()> cancelled = nullptr;
+  // For the checkpoint. Empty: the state directory's.
+  KeyRing keys = {};
 };
 
 // Hands over the matching actions that were stored when it began, oldest first, and verifies no
-// signature. It holds one page of rows and one entry's images, and no transaction while `take`
-// runs. Rows that are damaged or missing are passed over, and then named by a final DATA_LOSS.
+// signature but a checkpoint's. It holds one page of rows and one entry's images, and no
+// transaction while `take` runs. Rows that are damaged, or missing without a checkpoint, are passed
+// over, and then named by a final DATA_LOSS.
 absl::Status ReadJournal(const std::filesystem::path& state_dir,
                          const v1::ReadJournalRequest& request, const JournalReader& reader);
 

@@ -137,6 +137,16 @@ std::optional<Key> FindKey(absl::string_view name) {
 
 }  // namespace
 
+bool CanTypeACharacter(const Chord& chord) {
+  const auto holds = [&](Modifier one) { return std::ranges::count(chord.modifiers, one) != 0; };
+  if (holds(Modifier::kCommand) || (holds(Modifier::kControl) && !holds(Modifier::kAlt))) {
+    return false;
+  }
+  const auto* named = std::get_if<NamedKey>(&chord.key);
+  if (named == nullptr) return std::holds_alternative<char32_t>(chord.key);
+  return *named >= NamedKey::kKeypadAdd && *named <= NamedKey::kKeypad9;
+}
+
 absl::StatusOr<Key> ParseKey(absl::string_view name) {
   if (const std::optional<Key> key = FindKey(name)) return *key;
   return absl::InvalidArgumentError(

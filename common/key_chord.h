@@ -12,7 +12,7 @@ namespace backseat {
 // "mod" is resolved while parsing: kCommand on macOS, kControl elsewhere.
 enum class Modifier : uint8_t { kShift, kControl, kAlt, kCommand };
 
-// A key that types no character of its own.
+// A key that is not known by a character.
 // clang-format off
 // NOLINTNEXTLINE(readability-enum-initial-value): two runs have values for their ends.
 enum class NamedKey : uint8_t {
@@ -47,6 +47,10 @@ struct Chord {
 
   bool operator==(const Chord&) const = default;
 };
+
+// On any system and layout: a character's key or the keypad's, alone or with Shift or Alt. Option
+// types on a Mac, and Ctrl with Alt is AltGr in Windows programs.
+bool CanTypeACharacter(const Chord& chord);
 
 // Each takes xdotool and DOM names in any letter case. An error's message reads
 // on after the name of the field, and never quotes what could be typed text.

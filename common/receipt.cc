@@ -12,6 +12,8 @@ namespace {
 
 namespace protobuf = google::protobuf;
 
+constexpr const char* kFirstActionPayloadType = "application/vnd.backseat.action.v1+json";
+
 // DSSE's pre-authentication encoding.
 std::string SignedBytes(const v1::Receipt& receipt) {
   return absl::StrCat("DSSEv1 ", receipt.payload_type().size(), " ", receipt.payload_type(), " ",
@@ -94,6 +96,15 @@ v1::Receipt SignReceipt(const v1::ActionStatement& statement, const SigningKey& 
   return Sign(statement, kActionPayloadType, key);
 }
 
+v1::Receipt SignReceipt(const v1::CheckpointStatement& statement, const SigningKey& key) {
+  return Sign(statement, kCheckpointPayloadType, key);
+}
+
+bool IsActionReceipt(const v1::Receipt& receipt) {
+  return receipt.payload_type() == kActionPayloadType ||
+         receipt.payload_type() == kFirstActionPayloadType;
+}
+
 std::string ReceiptDigest(const v1::Receipt& receipt) { return Sha256Hex(receipt.payload()); }
 
 std::string TreeBytes(const protobuf::RepeatedPtrField<v1::Element>& elements) {
@@ -109,7 +120,13 @@ absl::StatusOr<v1::ObservationStatement> OpenObservationReceipt(const v1::Receip
 
 absl::StatusOr<v1::ActionStatement> OpenActionReceipt(const v1::Receipt& receipt,
                                                       const KeyRing& keys) {
-  return Open<v1::ActionStatement>(receipt, kActionPayloadType, keys);
+  const char* type = IsActionReceipt(receipt) ? receipt.payload_type().c_str() : kActionPayloadType;
+  return Open<v1::ActionStatement>(receipt, type, keys);
+}
+
+absl::StatusOr<v1::CheckpointStatement> OpenCheckpointReceipt(const v1::Receipt& receipt,
+                                                              const KeyRing& keys) {
+  return Open<v1::CheckpointStatement>(receipt, kCheckpointPayloadType, keys);
 }
 
 absl::StatusOr<v1::ObservationStatement> VerifyObservation(const v1::Observation& observation,

@@ -11,12 +11,17 @@ namespace backseat {
 
 inline constexpr const char* kObservationPayloadType =
     "application/vnd.backseat.observation.v1+json";
-inline constexpr const char* kActionPayloadType = "application/vnd.backseat.action.v1+json";
+inline constexpr const char* kActionPayloadType = "application/vnd.backseat.action.v2+json";
+inline constexpr const char* kCheckpointPayloadType = "application/vnd.backseat.checkpoint.v1+json";
+
+// Of this version, or of an earlier one.
+bool IsActionReceipt(const v1::Receipt& receipt);
 
 using KeyRing = std::vector<VerifyingKey>;
 
 v1::Receipt SignReceipt(const v1::ObservationStatement& statement, const SigningKey& key);
 v1::Receipt SignReceipt(const v1::ActionStatement& statement, const SigningKey& key);
+v1::Receipt SignReceipt(const v1::CheckpointStatement& statement, const SigningKey& key);
 
 // How one receipt names another.
 std::string ReceiptDigest(const v1::Receipt& receipt);
@@ -30,6 +35,8 @@ absl::StatusOr<v1::ObservationStatement> OpenObservationReceipt(const v1::Receip
                                                                 const KeyRing& keys);
 absl::StatusOr<v1::ActionStatement> OpenActionReceipt(const v1::Receipt& receipt,
                                                       const KeyRing& keys);
+absl::StatusOr<v1::CheckpointStatement> OpenCheckpointReceipt(const v1::Receipt& receipt,
+                                                              const KeyRing& keys);
 
 // Each also checks the message against its receipt: every field that the
 // statement binds, and the image and elements if they are there.

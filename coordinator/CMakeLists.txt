@@ -22,8 +22,8 @@ backseat_library(coordinator
     recordings/recordings.cc recordings/video_canvas.cc recordings/video_encoder.cc
     sessions/session_rules.cc sessions/session_table.cc
     stop/stop_file.cc stop/stop_switch.cc
-    storage/content_store.cc storage/journal.cc storage/journal_access.cc storage/journal_schema.cc
-    storage/receipt_signer.cc storage/reply_content.cc storage/state.cc
+    storage/content_store.cc storage/journal.cc storage/journal_access.cc storage/receipt_signer.cc
+    storage/reply_content.cc storage/state.cc
     windows/dialogs.cc windows/target.cc windows/window_filter.cc windows/window_selector.cc
   DEPS common_access common_ghost common_receipts ${YUV_LIBRARY})
 target_link_libraries(coordinator PRIVATE prometheus-cpp::core prometheus-cpp::pull)
@@ -49,3 +49,8 @@ backseat_test(coordinator_test
     operations/fleet_test.cc recordings/recording_store_test.cc sessions/session_table_test.cc
     stop/stop_switch_test.cc windows/window_filter_test.cc
   DEPS coordinator)
+
+# It stands in for a function of the C library, as only Linux's linker allows.
+if(NOT APPLE)
+  backseat_test(unreadable_folder_test SOURCES storage/unreadable_folder_test.cc DEPS coordinator)
+endif()

@@ -7,6 +7,7 @@
 #include "clients/cli/commands.h"
 #include "clients/cli/connection.h"
 #include "clients/cli/describe.h"
+#include "clients/cli/journal/entry_text.h"
 #include "clients/cli/key_flags.h"
 #include "clients/cli/output.h"
 #include "clients/cli/values.h"
@@ -32,6 +33,7 @@ struct VerifyFlags {
 struct Proof {
   std::optional<v1::ActionStatement> action;
   std::optional<v1::ObservationStatement> observation;
+  std::optional<v1::CheckpointStatement> checkpoint;
 };
 
 absl::StatusOr<KeyRing> LoadKeys(const VerifyFlags& flags) {
@@ -74,7 +76,9 @@ absl::StatusOr<Proof> Prove(const std::string& json, const KeyRing& keys) {
     if (!acted.result().has_observation()) return proof;
     ASSIGN_OR_RETURN(proof.observation,
                      OpenObservationReceipt(acted.result().observation().receipt(), keys));
-  } else if (envelope.payload_type() == kActionPayloadType) {
+  } else if (envelope.payload_type() == kCheckpointPayloadType) {
+    ASSIGN_OR_RETURN(proof.checkpoint, OpenCheckpointReceipt(envelope, keys));
+  } else if (IsActionReceipt(envelope)) {
     ASSIGN_OR_RETURN(proof.action, OpenActionReceipt(envelope, keys));
   } else {
     ASSIGN_OR_RETURN(proof.observation, OpenObservationReceipt(envelope, keys));
@@ -97,6 +101,11 @@ absl::Status VerifyFile(const VerifyFlags& flags, const KeyRing& keys) {
   ASSIGN_OR_RETURN(const std::string json, ReadInput(flags.file));
   ASSIGN_OR_RETURN(const Proof proof, Prove(json, keys));
   if (!flags.image.empty()) RETURN_IF_ERROR(CheckImage(flags.image, proof));
+  if (proof.checkpoint) {
+    return Print(flags.json
+                     ? ToJsonLine(*proof.checkpoint)
+                     : absl::StrCat("verified: ", DescribeCheckpoint(*proof.checkpoint), "\n"));
+  }
   if (flags.json)
     return Print(proof.action ? ToJsonLine(*proof.action) : ToJsonLine(*proof.observation));
   std::string text;
@@ -109,16 +118,24 @@ absl::Status VerifyFile(const VerifyFlags& flags, const KeyRing& keys) {
 absl::Status VerifyJournal(const VerifyFlags& flags, const KeyRing& keys) {
   ASSIGN_OR_RETURN(const std::filesystem::path state_dir, flags.locations.StateDir());
   ASSIGN_OR_RETURN(const JournalSummary summary, AuditJournal(state_dir, keys));
+  const v1::CheckpointStatement& cut = summary.checkpoint.statement;
   if (!flags.json) {
+    if (cut.sequence() != 0) {
+      RETURN_IF_ERROR(Print(absl::StrCat("verified: ", DescribeCheckpoint(cut), "\n")));
+    }
     return Print(absl::StrCat("verified: a chain of ", summary.actions, " actions, and ",
                               summary.content_checked, " images and trees; ",
                               summary.content_removed, " more were removed\nhead: ", summary.head,
                               "\n"));
   }
-  const nlohmann::json report = {{"actions", summary.actions},
-                                 {"contentChecked", summary.content_checked},
-                                 {"contentRemoved", summary.content_removed},
-                                 {"head", summary.head}};
+  nlohmann::json report = {{"actions", summary.actions},
+                           {"contentChecked", summary.content_checked},
+                           {"contentRemoved", summary.content_removed},
+                           {"head", summary.head}};
+  if (cut.sequence() != 0) {
+    report["purgedActions"] = cut.sequence();
+    report["checkpoint"] = nlohmann::json::parse(ToJsonLine(summary.checkpoint.receipt));
+  }
   return Print(report.dump() + "\n");
 }
 

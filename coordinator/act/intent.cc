@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <utility>
-#include <variant>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/digest.h"
 #include "common/key_chord.h"
@@ -15,19 +15,22 @@ namespace {
 
 constexpr int kRecordedPoints = 32;
 
-// A password can be typed key by key.
-bool OnlyTypesACharacter(const std::string& text) {
-  const absl::StatusOr<Chord> chord = ParseChord(text);
-  return !chord.ok() || (std::holds_alternative<char32_t>(chord->key) &&
-                         std::ranges::all_of(chord->modifiers,
-                                             [](Modifier one) { return one == Modifier::kShift; }));
+// A password can be typed key by key. What does not parse may be text.
+bool MayBeText(const std::string& key) {
+  const absl::StatusOr<Chord> chord = ParseChord(key);
+  return !chord.ok() || CanTypeACharacter(*chord);
+}
+
+// Each part has its length before it, so that no two lists give the same bytes.
+std::string Hmac(const std::string& secret, std::initializer_list<absl::string_view> parts) {
+  std::string bytes;
+  for (const absl::string_view part : parts) absl::StrAppend(&bytes, part.size(), ":", part);
+  return HmacSha256Hex(secret, bytes);
 }
 
 // The field that must not be recorded, or null.
 std::string* TypedText(v1::Action& action) {
-  const auto if_character = [](std::string* key) {
-    return OnlyTypesACharacter(*key) ? key : nullptr;
-  };
+  const auto if_character = [](std::string* key) { return MayBeText(*key) ? key : nullptr; };
   switch (action.kind_case()) {
     case v1::Action::kTypeText:
       return action.mutable_type_text()->mutable_text();
@@ -69,16 +72,26 @@ void RecordPath(const v1::Drag& drag, v1::RecordedAction& recorded) {
   }
 }
 
-v1::RecordedAction Record(const v1::Action& action, const std::string& secret) {
+// The action that comes next in `statement`.
+v1::RecordedAction Record(const v1::Action& action, const v1::ActionStatement& statement,
+                          const std::string& secret) {
   v1::RecordedAction recorded;
   *recorded.mutable_action() = action;
   recorded.mutable_action()->DiscardUnknownFields();
   const auto record_text = [&](const std::string& text) {
     recorded.set_text_length(static_cast<uint32_t>(CountCharacters(text)));
-    recorded.set_text_hmac(HmacSha256Hex(secret, text));
+    // A caller's request id gets one receipt ever, so nobody can have this digest made again.
+    recorded.set_text_hmac(Hmac(secret, {"text", statement.caller(), statement.request_id(),
+                                         absl::StrCat(statement.actions_size()), text}));
   };
   if (std::string* text = TypedText(*recorded.mutable_action())) {
     record_text(std::exchange(*text, {}));
+  }
+  if (recorded.text_length() != 0 &&
+      (action.has_press_key() || action.has_key_down() || action.has_key_up())) {
+    // The length of its name would tell the key, and so would a digest, to whoever has the secret.
+    recorded.set_text_length(1);
+    recorded.clear_text_hmac();
   }
   // An address to open may hold a token.
   if (!action.launch_app().arguments().empty()) {
@@ -100,16 +113,20 @@ v1::RecordedAction Record(const v1::Action& action, const std::string& secret) {
 
 Intent IntentOf(const std::string& caller, const v1::ActRequest& request, const std::string& secret,
                 WallTime now) {
-  Intent intent{{}, HmacSha256Hex(secret, request.SerializeAsString())};
+  const std::string encoded = request.SerializeAsString();
+  Intent intent{{}, Hmac(secret, {"request", caller, encoded}), HmacSha256Hex(secret, encoded)};
   v1::ActionStatement& statement = intent.statement;
   statement.set_caller(caller);
   statement.set_request_id(request.request_id());
   statement.set_observation_id(request.observation_id());
-  for (const v1::Action& action : request.actions())
-    *statement.add_actions() = Record(action, secret);
+  statement.set_request_hmac(intent.request_hmac);
+  for (const v1::Action& action : request.actions()) {
+    statement.mutable_actions()->Add(Record(action, statement, secret));
+  }
   statement.set_delivery(request.delivery());
   statement.set_unproven_route(request.unproven_route());
   statement.set_allow_content_change(request.allow_content_change());
+  statement.set_guard_whole_window(request.guard_whole_window());
   *statement.mutable_start_time() = ToProto(now);
   return intent;
 }

@@ -1,5 +1,7 @@
 #include "coordinator/act/intent.h"
 
+#include <set>
+
 #include "common/geometry.h"
 #include "gmock/gmock.h"
 
@@ -10,31 +12,62 @@ v1::ActionStatement Recorded(const v1::ActRequest& request) {
   return IntentOf("local", request, "key", {}).statement;
 }
 
-TEST(IntentTest, WhatWouldBeTypedIsRecordedOnlyAsALengthAndAKeyedDigest) {
+TEST(IntentTest, EqualTextsNeverHaveEqualDigests) {
   const std::string text = "The quick brown fox jumps over the lazy dog";
   v1::ActRequest request;
   request.add_actions()->mutable_type_text()->set_text(text);
+  request.add_actions()->mutable_type_text()->set_text(text);
   request.add_actions()->mutable_set_value()->set_value(text);
   request.add_actions()->mutable_insert_text()->set_text(text);
-  const v1::ActionStatement statement = Recorded(request);
-  EXPECT_THAT(statement.SerializeAsString(), testing::Not(testing::HasSubstr("quick")));
-  for (const v1::RecordedAction& recorded : statement.actions()) {
-    EXPECT_EQ(recorded.text_length(), 43U);
-    EXPECT_EQ(recorded.text_hmac(),
-              "f7bc83f430538424b13298e6aa6fb143ef4d59a14946175997479dbc2d1a3cd8");
+  request.add_actions()->mutable_paste()->set_text(text);
+  request.add_actions()->mutable_write_clipboard()->set_text(text);
+  request.add_actions()->mutable_launch_app()->add_arguments(text);
+  std::set<std::string> digests;
+  for (const auto& [caller, id] : {std::pair("a", "bc"), {"a", "b"}, {"ab", "c"}, {"b", "bc"}}) {
+    request.set_request_id(id);
+    const v1::ActionStatement statement = IntentOf(caller, request, "key", {}).statement;
+    EXPECT_THAT(statement.SerializeAsString(), testing::Not(testing::HasSubstr("quick")));
+    digests.insert(statement.request_hmac());
+    for (const v1::RecordedAction& recorded : statement.actions()) {
+      EXPECT_EQ(recorded.text_length(), 43U);
+      digests.insert(recorded.text_hmac());
+    }
+  }
+  EXPECT_EQ(digests.size(), 4U * 8);
+}
+
+TEST(IntentTest, EveryKeyThatCanTypeIsRecordedAlike) {
+  for (const char* key : {"s",        "S",        "shift+s",        "é",          " ",
+                          "space",    "KP_Space", "exclam",         "KeyA",       "Digit1",
+                          "KP_0",     "Numpad9",  "shift+KP_4",     "KP_Add",     "KP_Decimal",
+                          "KP_Equal", "alt+e",    "option+shift+2", "ctrl+alt+q", "dead_acute"}) {
+    v1::ActRequest request;
+    request.add_actions()->mutable_press_key()->set_chord(key);
+    request.add_actions()->mutable_key_down()->set_key(key);
+    request.add_actions()->mutable_key_up()->set_key(key);
+    const v1::ActionStatement statement = Recorded(request);
+    std::vector<std::string> recorded;
+    for (const auto& action : statement.actions()) recorded.push_back(action.SerializeAsString());
+    std::vector<std::string> expected(3);
+    v1::RecordedAction blank;
+    blank.set_text_length(1);
+    blank.mutable_action()->mutable_press_key();
+    expected[0] = blank.SerializeAsString();
+    blank.mutable_action()->mutable_key_down();
+    expected[1] = blank.SerializeAsString();
+    blank.mutable_action()->mutable_key_up();
+    expected[2] = blank.SerializeAsString();
+    EXPECT_EQ(recorded, expected) << key;
   }
 }
 
-TEST(IntentTest, ShortcutsAreRecordedButKeysThatOnlyTypeAreNot) {
-  v1::ActRequest request;
-  for (const char* chord : {"ctrl+s", "Enter", "s", "shift+s"}) {
+TEST(IntentTest, ShortcutsAndKeysThatTypeNothingAreRecorded) {
+  for (const char* chord :
+       {"ctrl+s", "cmd+alt+i", "ctrl+KP_0", "Enter", "KP_Enter", "alt+F4", "F1", "shift"}) {
+    v1::ActRequest request;
     request.add_actions()->mutable_press_key()->set_chord(chord);
+    EXPECT_EQ(Recorded(request).actions(0).action().press_key().chord(), chord);
   }
-  std::vector<std::string> chords;
-  const v1::ActionStatement statement = Recorded(request);
-  for (const auto& recorded : statement.actions())
-    chords.push_back(recorded.action().press_key().chord());
-  EXPECT_THAT(chords, testing::ElementsAre("ctrl+s", "Enter", "", ""));
 }
 
 TEST(IntentTest, ALongPathIsThinnedAndKeepsItsEnds) {

@@ -1,12 +1,17 @@
 #include "coordinator/storage/journal.h"
 
+#include <algorithm>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "common/error_reason.h"
 #include "common/files.h"
+#include "common/journal_checkpoint.h"
+#include "common/journal_record.h"
+#include "common/journal_schema.h"
 #include "common/receipt.h"
 #include "common/state_layout.h"
 #include "common/status_macros.h"
-#include "coordinator/storage/journal_schema.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat {
@@ -19,9 +24,49 @@ using Row = Database::Row;
 // Set aside so that results and refusals can still be stored on a full disk.
 constexpr size_t kReserveBytes = 1 << 20;
 
-absl::Status Parse(const std::string& bytes, google::protobuf::Message& message) {
-  if (message.ParseFromString(bytes)) return absl::OkStatus();
+// Of the encoded actions that a result keeps though they never started.
+constexpr size_t kUnstartedBytes = 2048;
+constexpr int64_t kMostWrongGuesses = 3;
+
+absl::Status Damaged() {
   return absl::DataLossError("a record in the journal is damaged; `backseat verify` finds it");
+}
+
+absl::Status Parse(const std::string& bytes, google::protobuf::Message& message) {
+  return message.ParseFromString(bytes) ? absl::OkStatus() : Damaged();
+}
+
+absl::StatusOr<ActionRecord> ReadRecord(const Row& row, int first, v1::ActionResult& result) {
+  absl::StatusOr<ActionRecord> record = Unpack(RecordIn(row, first));
+  if (!record.ok()) return Damaged();
+  RETURN_IF_ERROR(Parse(record->result, result));
+  return record;
+}
+
+// Asking costs a caller nothing, so it must not be a way to fill the disk.
+void OmitUnstarted(v1::ActionStatement& statement) {
+  if (statement.outcome() != v1::OUTCOME_REFUSED && statement.outcome() != v1::OUTCOME_PARTIAL) {
+    return;
+  }
+  int kept = statement.outcome() == v1::OUTCOME_REFUSED ? 0 : statement.steps_size();
+  for (size_t bytes = 0; kept < statement.actions_size(); ++kept) {
+    bytes += statement.actions(kept).ByteSizeLong();
+    if (bytes > kUnstartedBytes) {
+      statement.set_omitted_actions(statement.actions_size() - kept);
+      statement.mutable_actions()->DeleteSubrange(kept, statement.actions_size() - kept);
+      return;
+    }
+  }
+}
+
+// Clients take most other codes for a promise that nothing was sent.
+absl::Status Purged(const Mark& mark) {
+  return WithReason(absl::DataLossError(absl::StrCat(
+                        "this request_id was used by action ", mark.sequence, ", which ended as ",
+                        v1::Outcome_Name(static_cast<v1::Outcome>(mark.outcome)),
+                        ". Its result has been purged, and it will not run again; give a new "
+                        "request its own id")),
+                    kActionPurged);
 }
 
 }  // namespace
@@ -83,6 +128,7 @@ absl::Status Journal::Append(const Intent& intent, const ReplyContent& content,
                              v1::ActionResult& result) {
   v1::ActionStatement statement = intent.statement;
   BindResult(result, statement);
+  OmitUnstarted(statement);
   statement.set_desktop_id(desktop_id_);
   *statement.mutable_end_time() = ToProto(clock_.WallNow());
   int64_t sequence = 0;
@@ -95,15 +141,23 @@ absl::Status Journal::Append(const Intent& intent, const ReplyContent& content,
   statement.set_sequence(sequence);
   *result.mutable_receipt() = SignReceipt(statement, signer_.key());
 
-  RETURN_IF_ERROR(database_.Run(
-      "INSERT INTO actions VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7,"
-      " coalesce((SELECT observation FROM intents WHERE ?6 AND caller = ?2 AND request_id = ?3), "
-      "x''),"
-      " ?8, ?9, ?10)",
-      {sequence, statement.caller(), statement.request_id(), intent.request_hmac,
-       statement.observation_id(), int64_t{result.outcome() == v1::OUTCOME_REFUSED ? 0 : 1},
-       Blob{result.SerializeAsString()}, content.extras_sha256, content.image_sha256,
-       content.tree_sha256}));
+  ActionRecord record{result.SerializeAsString(), "",
+                      intent.request_hmac,        content.extras_sha256,
+                      content.image_sha256,       content.tree_sha256};
+  const bool spent = result.outcome() != v1::OUTCOME_REFUSED;
+  if (spent) {
+    RETURN_IF_ERROR(
+        database_.Run("SELECT observation FROM intents WHERE caller = ? AND request_id = ?",
+                      {statement.caller(), statement.request_id()}, [&](const Row& row) {
+                        record.observation = row.Bytes(0);
+                        return absl::OkStatus();
+                      }));
+  }
+  ASSIGN_OR_RETURN(const std::string packed, Pack(record));
+  RETURN_IF_ERROR(
+      database_.Run("INSERT INTO actions VALUES (?, ?, ?, '', ?, ?, ?, x'', '', '', '')",
+                    {sequence, statement.caller(), statement.request_id(),
+                     statement.observation_id(), int64_t{spent ? 1 : 0}, Blob{packed}}));
   RETURN_IF_ERROR(database_.Run("DELETE FROM intents WHERE caller = ? AND request_id = ?",
                                 {statement.caller(), statement.request_id()}));
   return database_.Run("UPDATE desktop SET head_sequence = ?, head_sha256 = ?",
@@ -117,34 +171,76 @@ absl::StatusOr<std::optional<StoredAction>> Journal::Replay(const std::string& c
   ReplyContent content;
   {
     const std::scoped_lock lock(mutex_);
-    RETURN_IF_ERROR(database_.Run(
-        "SELECT request_hmac, result, extras_sha256, reply_image_sha256, reply_tree_sha256"
-        " FROM actions WHERE caller = ? AND request_id = ?",
-        {caller, request_id}, [&](const Row& row) {
-          stored = StoredAction{row.Bytes(0), {}};
-          content = {row.Bytes(2), row.Bytes(3), row.Bytes(4)};
-          return Parse(row.Bytes(1), stored->result);
+    const std::string sql = absl::StrCat("SELECT sequence, ", kRecordColumns,
+                                         " FROM actions WHERE caller = ? AND request_id = ?");
+    RETURN_IF_ERROR(
+        database_.Run(sql.c_str(), {caller, request_id}, [&](const Row& row) -> absl::Status {
+          stored.emplace().sequence = row.Integer(0);
+          ASSIGN_OR_RETURN(const ActionRecord record, ReadRecord(row, 1, stored->result));
+          stored->request_hmac = record.request_hmac;
+          content = {record.extras_sha256, record.image_sha256, record.tree_sha256};
+          return absl::OkStatus();
         }));
+    // In this order, since a purge in another process turns rows into marks.
+    if (!stored) {
+      ASSIGN_OR_RETURN(const auto mark, FindMark(database_, RequestKey(caller, request_id)));
+      if (mark) return Purged(*mark);
+    }
   }
   if (stored) RestoreContent(content, content_, stored->result);
   return stored;
+}
+
+absl::Status Journal::CheckRepeat(const Intent& repeat, const StoredAction& stored) {
+  const bool same =
+      stored.request_hmac == repeat.request_hmac || stored.request_hmac == repeat.unbound_hmac;
+  if (std::ranges::any_of(repeat.statement.actions(), &v1::RecordedAction::text_length)) {
+    const std::scoped_lock lock(mutex_);
+    int64_t wrong = 0;
+    const absl::Status read = database_.Run("SELECT wrong FROM guesses WHERE sequence = ?",
+                                            {stored.sequence}, [&](const Row& row) {
+                                              wrong = row.Integer(0);
+                                              return absl::OkStatus();
+                                            });
+    if (!read.ok() || wrong >= kMostWrongGuesses || uncounted_.contains(stored.sequence)) {
+      return WithReason(
+          absl::AbortedError("request_id was used before, and has come with other text too often "
+                             "to be compared again; GetAction gives the first request's result"),
+          "REQUEST_ID_LOCKED");
+    }
+    if (!same &&
+        !database_.Run("REPLACE INTO guesses VALUES (?, ?)", {stored.sequence, wrong + 1}).ok()) {
+      uncounted_.insert(stored.sequence);
+    }
+  }
+  if (same) return absl::OkStatus();
+  return WithReason(absl::InvalidArgumentError(
+                        "request_id was already used for another request; give each its own"),
+                    "REQUEST_ID_REUSED");
 }
 
 absl::StatusOr<std::optional<v1::EarlierAction>> Journal::SpenderOf(
     const std::string& caller, const std::string& observation_id) {
   std::optional<v1::EarlierAction> spender;
   const std::scoped_lock lock(mutex_);
-  RETURN_IF_ERROR(database_.Run(
-      "SELECT request_id, result FROM actions"
-      " WHERE spent AND observation_id <> '' AND observation_id = ?2 AND caller = ?1"
-      " UNION ALL SELECT request_id, x'' FROM intents WHERE observation_id = ?2 AND caller = ?1",
-      {caller, observation_id}, [&](const Row& row) {
-        v1::ActionResult result;
-        RETURN_IF_ERROR(Parse(row.Bytes(1), result));
-        spender.emplace().set_request_id(row.Bytes(0));
-        spender->set_outcome(result.has_receipt() ? result.outcome() : v1::OUTCOME_UNKNOWN);
-        return absl::OkStatus();
-      }));
+  const std::string sql = absl::StrCat(
+      "SELECT request_id, ", kRecordColumns,
+      " FROM actions WHERE spent AND observation_id <> '' AND observation_id = ?2 AND caller = ?1"
+      " UNION ALL SELECT request_id, x'', x'', '', '', '', '' FROM intents"
+      " WHERE observation_id = ?2 AND caller = ?1");
+  RETURN_IF_ERROR(database_.Run(sql.c_str(), {caller, observation_id}, [&](const Row& row) {
+    v1::ActionResult result;
+    RETURN_IF_ERROR(ReadRecord(row, 1, result).status());
+    spender.emplace().set_request_id(row.Bytes(0));
+    spender->set_outcome(result.has_receipt() ? result.outcome() : v1::OUTCOME_UNKNOWN);
+    return absl::OkStatus();
+  }));
+  if (spender) return spender;
+  ASSIGN_OR_RETURN(const auto mark, FindMark(database_, LeaseKey(caller, observation_id)));
+  if (mark) {
+    spender.emplace().set_request_id(mark->request_id);
+    spender->set_outcome(static_cast<v1::Outcome>(mark->outcome));
+  }
   return spender;
 }
 
@@ -160,7 +256,13 @@ absl::Status Journal::ConcludeAsUnknown(const std::string& caller, const std::st
                         return Parse(row.Bytes(1), intents.back().statement);
                       }));
   }
-  for (const Intent& intent : intents) {
+  for (Intent& intent : intents) {
+    if (intent.statement.request_hmac().empty()) {
+      // Release 0.1.0 stored it, with digests that the receipt's type no longer means.
+      for (v1::RecordedAction& action : *intent.statement.mutable_actions()) {
+        action.clear_text_hmac();
+      }
+    }
     v1::ActionResult result;
     result.set_outcome(v1::OUTCOME_UNKNOWN);
     result.set_reason(v1::REASON_SERVICE_LOST);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "backseat/v1/statement.pb.h"
@@ -20,12 +21,18 @@ struct Intent {
   v1::ActionStatement statement;
   // Tells a repeat of the request from another with the same id.
   std::string request_hmac;
+  // The same, as release 0.1.0 stored it. It is only compared.
+  std::string unbound_hmac = {};
 };
 
 struct StoredAction {
+  int64_t sequence = 0;
   std::string request_hmac;
   v1::ActionResult result;
 };
+
+// The reason of the error that stands for a result which a purge has cut.
+inline constexpr const char* kActionPurged = "ACTION_PURGED";
 
 // The durable, chained record of every action. Thread-safe, but each request id
 // must be in the hands of one thread at a time.
@@ -48,9 +55,14 @@ class Journal {
   absl::Status Conclude(const Intent& intent, const StoredObservation* refreshed,
                         v1::ActionResult& result);
 
-  // The result as it was first given. One whose storing failed becomes UNKNOWN.
+  // The result as it was first given. One whose storing failed becomes UNKNOWN, and one that
+  // was cut an error with kActionPurged.
   absl::StatusOr<std::optional<StoredAction>> Replay(const std::string& caller,
                                                      const std::string& request_id);
+
+  // An error unless `repeat` is the request that has the stored result. The answer would confirm a
+  // guess at typed text, so after a few wrong ones it is the same error for every text.
+  absl::Status CheckRepeat(const Intent& repeat, const StoredAction& stored);
 
   // The request that spent a lease. While it has no result, its outcome is UNKNOWN.
   absl::StatusOr<std::optional<v1::EarlierAction>> SpenderOf(const std::string& caller,
@@ -73,6 +85,8 @@ class Journal {
 
   std::mutex mutex_;
   Database database_;
+  // Actions with a wrong guess that could not be counted.
+  std::set<int64_t> uncounted_;
 };
 
 }  // namespace backseat

@@ -1,19 +1,20 @@
 """Receipts verify without the product's code, chain up, and hold no typed text."""
 
 import base64
-import contextlib
+import hmac
 import json
 import re
 import shutil
-import sqlite3
 import struct
 
+import grpc
 import pytest
 from cryptography.exceptions import InvalidSignature
 from google.protobuf.json_format import MessageToDict, MessageToJson, Parse
 
-from harness import ROOT, PlainApp, Server, pb
-from harness.actions import click, drag, type_text
+from harness import ROOT, PlainApp, Server, assert_completed, pb, rpc_error
+from harness.actions import click, drag, key, type_text
+from harness.journal import database, unpack, unpack_rows
 from harness.receipts import open_receipt, sha256
 
 
@@ -76,6 +77,49 @@ def test_typed_text_is_in_no_receipt_file_or_log(server, client, app, pem):
     files = [path for path in server.folder.rglob("*") if path.is_file()]
     assert len(files) > 5
     assert [path for path in files if b"hunter2" in path.read_bytes()] == []
+    with database(server.state_dir) as journal:
+        for (packed,) in journal.execute("SELECT result FROM actions"):
+            assert b"hunter2" not in b"".join(unpack(packed))
+
+
+def keyed(secret, *parts):
+    return hmac.new(secret, b"".join(b"%d:%b" % (len(p), p) for p in parts), "sha256").hexdigest()
+
+
+def test_the_keyed_digests_are_as_the_docs_say(server, client, app, pem):
+    page = (ROOT / "docs/receipts.md").read_text()
+    assert keyed(bytes(32), b"text", b"local", b"example", b"0", b"hi") in page
+    secret = bytes.fromhex((server.state_dir / "keys/secret").read_text().split()[1])
+    request = pb.ActRequest(
+        observation_id=client.observe(app).id,
+        request_id="keyed",
+        actions=[type_text("é"), type_text("é"), key("KP_4"), key("a")],
+        guard_whole_window=True,
+    )
+    stated = open_receipt(assert_completed(client.stub.Act(request).result).receipt, pem)
+    assert stated["requestHmac"] == keyed(secret, b"request", b"local", request.SerializeToString())
+    assert [one["textHmac"] for one in stated["actions"][:2]] == [
+        keyed(secret, b"text", b"local", b"keyed", place, "é".encode()) for place in (b"0", b"1")
+    ]
+    assert stated["actions"][2:] == [{"action": {"pressKey": {}}, "textLength": 1}] * 2
+    assert stated["guardWholeWindow"]
+
+
+def test_repeats_cannot_try_out_what_was_typed(server, client, app):
+    seen = client.observe(app)
+    result = assert_completed(client.act(seen, key("7"), request_id="pin"))
+
+    def guess(digit):
+        return rpc_error(client.act, seen, key(digit), request_id="pin")
+
+    for digit in "012":
+        assert client.act(seen, key("7"), request_id="pin") == result
+        assert guess(digit).reason == "REQUEST_ID_REUSED"
+    server.restart()
+    answers = {(error.code(), error.reason, error.details()) for error in map(guess, "3456789")}
+    assert [answer[:2] for answer in answers] == [(grpc.StatusCode.ABORTED, "REQUEST_ID_LOCKED")]
+    assert client.call("GetAction", request_id="pin").result == result
+    assert app.text() == "7"
 
 
 def test_the_example_in_the_docs_verifies():
@@ -108,6 +152,7 @@ def journal(desktop):
         ("UPDATE actions SET spent = 0 WHERE sequence = 2", "action 2: its row differs"),
         ("UPDATE actions SET result = x'ff' WHERE sequence = 2", "action 2: its record is damaged"),
         ("UPDATE actions SET observation = x'' WHERE sequence = 3", "not the one that it spent"),
+        ("UPDATE actions SET result = x'000100ff'", "action 1: its record is damaged"),
         ("image", "was altered"),
     ],
 )
@@ -116,8 +161,9 @@ def test_verify_finds_where_a_journal_was_damaged(server, journal, tmp_path, dam
     if damage == "image":
         next((copy / "content").iterdir()).write_bytes(b"other pixels")
     else:
-        with contextlib.closing(sqlite3.connect(copy / "journal.sqlite")) as database, database:
-            database.execute(damage)
+        unpack_rows(copy)
+        with database(copy) as file:
+            file.execute(damage)
     verdict = server.cli("verify", "--journal", "--state-dir", copy)
     assert (verdict.returncode == 0) == (complaint is None), verdict
     assert (complaint or "") in verdict.stdout + verdict.stderr

@@ -1,5 +1,7 @@
 """What an earlier release offered still works, and what it stored still opens."""
 
+import fcntl
+import json
 import shutil
 import subprocess
 import tarfile
@@ -8,7 +10,19 @@ import grpc
 import pytest
 from google.protobuf import json_format
 
-from harness import ROOT, RemoteServer, actions, assert_completed, assert_refused, pb, rpc_error
+import backseat
+from harness import (
+    BIN,
+    ROOT,
+    RemoteServer,
+    actions,
+    assert_completed,
+    assert_refused,
+    pb,
+    rpc_error,
+)
+from harness.clients import node_program
+from harness.journal import database, journal_bytes
 from harness.processes import check
 from harness.remote import read_settings
 from harness.streams import Stream, read_video
@@ -77,6 +91,60 @@ def test_each_request_replays_its_answer_and_the_chain_goes_on(server, client, a
     report = server.cli("verify", "--journal").stdout
     assert "a chain of 6 actions" in report
     assert "; 0 more were removed" in report
+    if (files / "purged.request").exists():
+        assert rpc_error(repeat, "purged").reason == "ACTION_PURGED"
+
+
+def offline(files, *words):
+    return check(BIN / "backseat", *words, "--state-dir", files / "state")
+
+
+def test_its_journal_is_read_and_traced_before_any_server_has_opened_it(files):
+    assert "a chain of 3 actions" in offline(files, "verify", "--journal")
+    trace = offline(files, "trace", "--out", files / "trace.html")
+    assert trace.endswith("3 actions; every receipt verifies; the chain holds\n")
+
+
+def test_its_journal_can_be_cut(server, client, files):
+    before = journal_bytes(server.state_dir)
+    assert "removed 4 actions" in server.cli("purge", "--journal-before", "0s").stdout
+    assert journal_bytes(server.state_dir) < before / 2
+    request = pb.ActRequest.FromString((files / "completed.request").read_bytes())
+    assert rpc_error(client.stub.Act, request).reason == "ACTION_PURGED"
+    assert server.cli("verify", "--journal").returncode == 0
+
+
+@pytest.mark.parametrize("release", [ROOT / "tests/releases/0.1.0"], ids=["0.1.0"])
+def test_an_upgrade_is_all_or_nothing_and_waits_for_an_old_server_to_end(files):
+    state = files / "state"
+    purge = [BIN / "backseat", "purge", "--journal-before", "0s", "--state-dir", state]
+
+    def complaint():
+        return subprocess.run(purge, capture_output=True, text=True, check=False).stderr
+
+    (state / "run").mkdir()
+    with (state / "run/coordinator.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        assert "an earlier release is running" in complaint()
+    with database(state) as journal:
+        # This fails the upgrade's last step.
+        journal.execute("CREATE TABLE guesses (other)")
+        assert "guesses already exists" in complaint()
+        assert journal.execute("PRAGMA user_version").fetchone() == (1,)
+        journal.execute("DROP TABLE guesses")
+    assert "removed 3 actions" in check(*purge)
+    assert json.loads(offline(files, "verify", "--journal", "--json"))["purgedActions"] == 3
+    with database(state) as journal:
+        assert journal.execute("PRAGMA freelist_count").fetchone() == (0,)
+
+
+def test_its_receipts_verify_in_both_packages(files):
+    names, keys = ["completed", "refused", "element"], files / "state/keys"
+    answers = [files / f"{name}.json" for name in names]
+    verifier = backseat.Verifier(file.read_text() for file in keys.glob("*.pub"))
+    results = (json_format.Parse(file.read_text(), pb.ActResponse()).result for file in answers)
+    assert [verifier.result(result).request_id for result in results] == names
+    assert check(*node_program("verify"), keys, *answers).split() == names
 
 
 def test_its_receipts_verify_offline(server, files):

@@ -1,11 +1,9 @@
 """ReadJournal, `backseat log`, and `backseat trace` as a real browser shows it."""
 
-import contextlib
 import hashlib
 import json
 import os
 import shutil
-import sqlite3
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,6 +15,7 @@ from harness.actions import click, drag, type_text
 from harness.apps import Probe
 from harness.devtools import HeadlessPage
 from harness.elements import find, observe_tree
+from harness.journal import database, unpack_rows
 
 MARKUP = """</bdi></h2><img src=x onerror="alert(1)"><script>alert(2)</script>'"&amp;<!-- \u202e"""
 POLICY = """version = 1
@@ -70,10 +69,6 @@ def copy(server, tmp_path):
     with database(server.state_dir) as journal, database(copy) as target:
         journal.backup(target)
     return copy
-
-
-def database(state_dir):
-    return contextlib.closing(sqlite3.connect(state_dir / "journal.sqlite", isolation_level=None))
 
 
 def read(client, **fields):
@@ -242,6 +237,7 @@ def test_a_filtered_trace_says_which_links_it_could_not_check(server, page, tmp_
 
 
 def test_an_altered_receipt_or_image_is_marked_where_it_is(server, page, story, copy, tmp_path):
+    unpack_rows(copy)
     with database(copy) as journal:
         (row,) = journal.execute("SELECT result FROM actions WHERE sequence = 4").fetchone()
         row = row.replace(b'"count":2', b'"count":3')

@@ -24,6 +24,9 @@ def act(client, files, name, seen, *batch):
 
 def work(desktop, server, files):
     client, app = server.client(), PlainApp(desktop, rect=(0, 0, 200, 100))
+    act(client, files, "purged", client.observe(app), actions.click(1, 1)).result()
+    assert server.cli("purge", "--journal-before", "0s").returncode == 0
+
     video = client.call("StartRecording", window={"id": app.id}).recording
     seen = client.observe(app)
     first = act(client, files, "completed", seen, actions.click(5, 5), actions.type_text("é"))

@@ -18,6 +18,13 @@ Verdict ChainCheck::Next(const v1::JournalEntry& entry) {
   return verdict;
 }
 
+absl::StatusOr<v1::CheckpointStatement> ChainCheck::Resume(const v1::Receipt& checkpoint) {
+  ASSIGN_OR_RETURN(v1::CheckpointStatement stated, OpenCheckpointReceipt(checkpoint, keys_));
+  sequence_ = stated.sequence();
+  digest_ = stated.receipt_sha256();
+  return stated;
+}
+
 absl::Status ChainCheck::CheckReceipts(const v1::JournalEntry& entry) const {
   ASSIGN_OR_RETURN(const v1::ActionStatement stated, VerifyResult(entry.result(), keys_));
   v1::ActionStatement sent = entry.statement();

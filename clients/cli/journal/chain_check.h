@@ -28,6 +28,8 @@ class ChainCheck {
   explicit ChainCheck(KeyRing keys) : keys_(std::move(keys)) {}
 
   Verdict Next(const v1::JournalEntry& entry);
+  // If the checkpoint verifies, the chain goes on from it.
+  absl::StatusOr<v1::CheckpointStatement> Resume(const v1::Receipt& checkpoint);
 
  private:
   absl::Status CheckReceipts(const v1::JournalEntry& entry) const;

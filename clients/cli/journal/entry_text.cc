@@ -99,6 +99,11 @@ std::string DescribeOutcome(const v1::ActionStatement& statement) {
   return absl::StrCat(Word(statement.outcome()), " (", Word(statement.reason()), ")");
 }
 
+std::string DescribeCheckpoint(const v1::CheckpointStatement& checkpoint) {
+  return absl::StrCat("a signed checkpoint of ", ToTheSecond(checkpoint.cut_time()),
+                      " stands for the purged actions up to number ", checkpoint.sequence());
+}
+
 std::string LogHeading() {
   return absl::StrFormat(kRow, "NUMBER", "TIME", "CALLER", "OUTCOME", "TARGET", "ACTIONS");
 }
@@ -109,8 +114,11 @@ std::string LogLine(const v1::JournalEntry& entry) {
   for (int i = 0; i < std::min(statement.actions_size(), kListedActions); ++i) {
     absl::StrAppend(&actions, i == 0 ? "" : "; ", DescribeAction(statement.actions(i)));
   }
-  if (const int more = statement.actions_size() - kListedActions; more > 0) {
-    absl::StrAppend(&actions, "; and ", more, " more");
+  const uint32_t more =
+      std::max(statement.actions_size() - kListedActions, 0) + statement.omitted_actions();
+  if (more > 0) {
+    absl::StrAppend(&actions, actions.empty() ? "" : "; and ", more,
+                    actions.empty() ? " not recorded" : " more");
   }
   return absl::StrFormat(kRow, absl::StrCat(statement.sequence()),
                          ToTheSecond(statement.end_time()), Quote(statement.caller()),

@@ -12,6 +12,7 @@ std::string DescribeAction(const v1::RecordedAction& recorded);
 
 // Such as `refused (lease_expired)`.
 std::string DescribeOutcome(const v1::ActionStatement& statement);
+std::string DescribeCheckpoint(const v1::CheckpointStatement& checkpoint);
 
 // Whole lines of `backseat log`.
 std::string LogHeading();

@@ -1,17 +1,12 @@
 // Commands that read the journal, from a server or from a state directory.
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
-#include "absl/time/clock.h"
-#include "absl/time/time.h"
 #include "clients/cli/client_flags.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/journal/entry_text.h"
+#include "clients/cli/journal/time_flag.h"
 #include "clients/cli/journal/trace_page.h"
 #include "clients/cli/key_flags.h"
 #include "clients/cli/values.h"
-#include "common/clock.h"
 #include "common/journal_audit.h"
 #include "common/journal_reader.h"
 
@@ -22,39 +17,11 @@ constexpr const char* kGroup = "Reviewing";
 
 using Take = std::function<absl::Status(const v1::ReadJournalResponse&)>;
 
-std::optional<absl::Time> ReadTime(absl::string_view word) {
-  const bool days = absl::EndsWith(word, "d");
-  if (absl::Duration ago;
-      absl::ParseDuration(
-          days ? absl::StrCat(absl::StripSuffix(word, "d"), "h") : std::string(word), &ago) &&
-      ago >= absl::ZeroDuration()) {
-    return absl::Now() - (ago * (days ? 24 : 1));
-  }
-  const std::string text = absl::StrReplaceAll(word, {{" ", "T"}});
-  for (const char* form : {"%Y-%m-%dT%H:%M:%E*S%Ez", "%Y-%m-%dT%H:%M:%E*S", "%Y-%m-%dT%H:%M%Ez",
-                           "%Y-%m-%dT%H:%M", "%Y-%m-%d"}) {
-    if (absl::Time time; absl::ParseTime(form, text, absl::LocalTimeZone(), &time, nullptr)) {
-      return time;
-    }
-  }
-  return std::nullopt;
-}
-
-absl::StatusOr<google::protobuf::Timestamp> ParseTime(absl::string_view word) {
-  const std::optional<absl::Time> time = ReadTime(word);
-  if (!time) {
-    return absl::InvalidArgumentError(
-        "takes how long ago, such as 30s, 10m, 2h or 7d, or a time, such as 2025-06-30, "
-        "2025-06-30T14:05 or 2025-06-30T14:05:09Z");
-  }
-  const absl::Time latest = absl::FromCivil(absl::CivilYear(2200), absl::UTCTimeZone());
-  return ToProto(absl::ToChronoTime(std::clamp(*time, absl::UnixEpoch(), latest)));
-}
-
 // Which entries, and from where.
 struct JournalFlags {
   void AddTo(const Command& command) {
     Command section = command.Section("Filters");
+    request.set_include_checkpoint(true);
     v1::JournalFilter* filter = request.mutable_filter();
     section.Value("--by", "CALLER", "Actions of this caller",
                   Into(ParseName, filter->mutable_caller()));
@@ -95,11 +62,14 @@ struct JournalFlags {
     return std::nullopt;
   }
 
-  absl::Status Read(const std::optional<Connection>& server, const Take& take) const {
+  absl::Status Read(const std::optional<Connection>& server, const Take& take,
+                    const KeyRing& keys = {}) const {
     if (server) return server->Stream<v1::ReadJournalResponse>(request, take);
     absl::Status taken;
-    const absl::Status read = ReadJournal(
-        state_dir, request, {[&](const auto& response) { return (taken = take(response)).ok(); }});
+    const absl::Status read =
+        ReadJournal(state_dir, request,
+                    {.take = [&](const auto& response) { return (taken = take(response)).ok(); },
+                     .keys = keys});
     return taken.ok() ? read : taken;
   }
 
@@ -112,6 +82,10 @@ absl::StatusOr<ExitCode> Log(JournalFlags& flags) {
   ASSIGN_OR_RETURN(const std::optional<Connection> server, flags.Connect());
   std::string heading = flags.client.json ? "" : LogHeading();
   RETURN_IF_ERROR(flags.Read(server, [&](const v1::ReadJournalResponse& response) {
+    if (response.has_checkpoint()) {
+      Complain("earlier actions have been purged");
+      return absl::OkStatus();
+    }
     return Print(std::exchange(heading, "") +
                  (flags.client.json ? ToJsonLine(response) : LogLine(response.entry())));
   }));
@@ -137,11 +111,15 @@ absl::StatusOr<ExitCode> Trace(TraceFlags& flags) {
   RETURN_IF_ERROR(CheckWritable(flags.out));
   ASSIGN_OR_RETURN(const std::optional<Connection> server, flags.journal.Connect());
   if (!server) RETURN_IF_ERROR(OpenJournalToRead(flags.journal.state_dir).status());
-  ASSIGN_OR_RETURN(KeyRing keys, KeysFor(flags, server));
-  TracePage page(std::move(keys));
+  ASSIGN_OR_RETURN(const KeyRing keys, KeysFor(flags, server));
+  TracePage page(keys);
   OutputFile file(flags.out);
-  const absl::Status read = flags.journal.Read(
-      server, [&](const auto& response) { return file.Write(page.Add(response.entry())); });
+  const auto add = [&](const v1::ReadJournalResponse& response) {
+    if (!response.has_checkpoint()) return file.Write(page.Add(response.entry()));
+    page.AddCheckpoint(response.checkpoint());
+    return absl::OkStatus();
+  };
+  const absl::Status read = flags.journal.Read(server, add, keys);
   // A page that has been begun says why it is not whole. Otherwise an earlier one stays.
   if (!read.ok() && page.empty()) return read;
   RETURN_IF_ERROR(file.Write(page.Finish(read)));

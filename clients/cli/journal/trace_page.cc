@@ -109,6 +109,10 @@ std::string Steps(const v1::JournalEntry& entry) {
     }
     html += "</li>";
   }
+  if (const uint32_t omitted = entry.statement().omitted_actions(); omitted != 0) {
+    StrAppend(&html, "<li>", Counted(omitted, "more action"),
+              "<small>not sent, and not recorded</small></li>");
+  }
   return html + "</ol>";
 }
 
@@ -229,8 +233,19 @@ std::string TracePage::Add(const v1::JournalEntry& entry) {
   return html;
 }
 
+void TracePage::AddCheckpoint(const v1::Receipt& checkpoint) {
+  const absl::StatusOr<v1::CheckpointStatement> stated = check_.Resume(checkpoint);
+  if (stated.ok()) {
+    checkpoint_ = "<br>" + Check("checkpoint", "good", DescribeCheckpoint(*stated));
+  } else {
+    ++failed_receipts_;
+    checkpoint_ =
+        "<br>" + Check("checkpoint", "bad", "checkpoint: " + Escape(stated.status().message()));
+  }
+}
+
 std::string TracePage::Summary() const {
-  if (actions_ == 0) return "no actions";
+  if (actions_ == 0 && failed_receipts_ == 0) return "no actions";
   std::string text = StrCat(Counted(actions_, "action"), "; ");
   text += failed_receipts_ == 0 ? "every receipt verifies"
                                 : StrCat(Counted(failed_receipts_, "receipt"), " failed to verify");
@@ -252,9 +267,9 @@ std::string TracePage::Header(const absl::Status& loss) const {
   for (const auto& [outcome, count] : outcomes_) {
     StrAppend(&html, "<span>", count, " ", Escape(Word(outcome)), "</span>");
   }
-  StrAppend(&html, "</p><p>",
-            Check("summary", verifies() && loss.ok() ? "good" : "bad", Summary()));
-  if (!loss.ok()) html += Check("loss", "bad", Escape(loss.message()));
+  StrAppend(&html, "</p><p>", Check("summary", verifies() && loss.ok() ? "good" : "bad", Summary()),
+            checkpoint_);
+  if (!loss.ok()) html += "<br>" + Check("loss", "bad", Escape(loss.message()));
   return StrCat(html, "</p><nav>", overview_, "</nav></header>");
 }
 

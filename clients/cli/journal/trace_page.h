@@ -18,6 +18,8 @@ class TracePage {
   // Each gives the next piece. `loss` says why entries are missing, if any are.
   std::string Add(const v1::JournalEntry& entry);
   std::string Finish(const absl::Status& loss);
+  // In place of actions that were purged. The header tells of it.
+  void AddCheckpoint(const v1::Receipt& checkpoint);
 
   // One line, without its break, on how many actions there are and whether they verify.
   std::string Summary() const;
@@ -31,6 +33,8 @@ class TracePage {
   std::string Header(const absl::Status& loss) const;
 
   ChainCheck check_;
+  // For the header; empty without one.
+  std::string checkpoint_;
   uint64_t actions_ = 0;
   uint64_t failed_receipts_ = 0;
   std::map<Link, uint64_t> links_;

@@ -10,7 +10,10 @@ import { ReceiptError } from "./errors.js";
 import * as pb from "./pb.js";
 
 const OBSERVATION_TYPE = "application/vnd.backseat.observation.v1+json";
-const ACTION_TYPE = "application/vnd.backseat.action.v1+json";
+const ACTION_TYPE = "application/vnd.backseat.action.v2+json";
+const CHECKPOINT_TYPE = "application/vnd.backseat.checkpoint.v1+json";
+/** Each earlier type, and the one whose statement it shares. */
+const EARLIER_TYPES = new Map([["application/vnd.backseat.action.v1+json", ACTION_TYPE]]);
 
 function sha256(data: Uint8Array): string {
   return createHash("sha256").update(data).digest("hex");
@@ -100,6 +103,11 @@ export class Verifier {
     return stated;
   }
 
+  /** Of what stands in a journal for the actions that were purged. */
+  checkpoint(receipt: pb.Receipt): pb.CheckpointStatement {
+    return this.#open(receipt, CHECKPOINT_TYPE, pb.CheckpointStatementSchema);
+  }
+
   #open<D extends DescMessage>(
     receipt: pb.Receipt | undefined,
     type: string,
@@ -122,7 +130,7 @@ export class Verifier {
     if (!signatures.some(matches)) {
       throw new ReceiptError("the signature does not match: the receipt was altered");
     }
-    if (payloadType !== type)
+    if ((EARLIER_TYPES.get(payloadType) ?? payloadType) !== type)
       throw new ReceiptError(`the receipt's payload is not of type ${type}`);
     return fromJsonString(schema, new TextDecoder().decode(payload), { ignoreUnknownFields: true });
   }

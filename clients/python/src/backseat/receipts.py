@@ -13,9 +13,14 @@ from backseat import pb
 from backseat.errors import ReceiptError
 
 OBSERVATION_TYPE = "application/vnd.backseat.observation.v1+json"
-ACTION_TYPE = "application/vnd.backseat.action.v1+json"
+ACTION_TYPE = "application/vnd.backseat.action.v2+json"
+CHECKPOINT_TYPE = "application/vnd.backseat.checkpoint.v1+json"
+# Each earlier type, and the one whose statement it shares.
+_EARLIER_TYPES = {"application/vnd.backseat.action.v1+json": ACTION_TYPE}
 
-_Statement = TypeVar("_Statement", pb.ObservationStatement, pb.ActionStatement)
+_Statement = TypeVar(
+    "_Statement", pb.ObservationStatement, pb.ActionStatement, pb.CheckpointStatement
+)
 
 
 def _sha256(data: bytes) -> str:
@@ -101,6 +106,10 @@ class Verifier:
                 raise ReceiptError("the content was altered: another observation was spent")
         return stated
 
+    def checkpoint(self, receipt: pb.Receipt) -> pb.CheckpointStatement:
+        """Of what stands in a journal for the actions that were purged."""
+        return self._open(receipt, CHECKPOINT_TYPE, pb.CheckpointStatement())
+
     def _open(self, receipt: pb.Receipt, payload_type: str, statement: _Statement) -> _Statement:
         if not self.knows_signer(receipt):
             signers = ", ".join(repr(one.keyid) for one in receipt.signatures) or "nobody"
@@ -110,7 +119,7 @@ class Verifier:
             )
         if not any(self._signed(receipt, signature) for signature in receipt.signatures):
             raise ReceiptError("the signature does not match: the receipt was altered")
-        if receipt.payload_type != payload_type:
+        if _EARLIER_TYPES.get(receipt.payload_type, receipt.payload_type) != payload_type:
             raise ReceiptError(f"the receipt's payload is not of type {payload_type}")
         return json_format.Parse(receipt.payload, statement, ignore_unknown_fields=True)
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 
 #include "absl/status/statusor.h"
@@ -7,7 +8,11 @@
 
 namespace backseat {
 
-// Opens the journal for writing, at the current version. Makes it only if
+// The journal's PRAGMA user_version.
+inline constexpr int64_t kJournalVersion = 2;
+inline constexpr int64_t kFirstJournalVersionWithCuts = 2;
+
+// Opens the journal for writing, and raises it to the current version. Makes it only if
 // `may_create`: a journal that is missing or damaged is never replaced.
 absl::StatusOr<Database> OpenJournalDatabase(const std::filesystem::path& path, bool may_create);
 

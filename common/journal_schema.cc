@@ -1,16 +1,15 @@
-#include "coordinator/storage/journal_schema.h"
+#include "common/journal_schema.h"
 
 #include "absl/strings/str_cat.h"
 #include "common/digest.h"
 #include "common/files.h"
-#include "common/journal_audit.h"
 #include "common/status_macros.h"
 
 namespace backseat {
 namespace {
 
 // docs/storage.md describes each column.
-constexpr const char* kSchema = R"sql(
+constexpr const char* kVersion1 = R"sql(
   CREATE TABLE desktop (
     id TEXT NOT NULL,
     head_sequence INTEGER NOT NULL,
@@ -42,6 +41,30 @@ constexpr const char* kSchema = R"sql(
   PRAGMA user_version = 1;
 )sql";
 
+// Rows that are there stay as they are, so this takes no time however many there are.
+constexpr const char* kVersion2 = R"sql(
+  CREATE TABLE checkpoint (receipt BLOB NOT NULL);
+  CREATE TABLE marks (
+    key BLOB PRIMARY KEY,
+    sequence INTEGER NOT NULL,
+    outcome INTEGER NOT NULL,
+    request_id TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE guesses (
+    sequence INTEGER PRIMARY KEY,
+    wrong INTEGER NOT NULL);
+  PRAGMA user_version = 2;
+)sql";
+
+absl::Status Upgrade(Database& database) {
+  // Another process may have done it before this transaction began.
+  ASSIGN_OR_RETURN(const int64_t version, database.Integer("PRAGMA user_version"));
+  if (version < 1) {
+    RETURN_IF_ERROR(database.RunScript(kVersion1));
+    RETURN_IF_ERROR(database.Run("INSERT INTO desktop VALUES (?, 0, '')", {RandomHex(16)}));
+  }
+  return version < 2 ? database.RunScript(kVersion2) : absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<Database> OpenJournalDatabase(const std::filesystem::path& path, bool may_create) {
@@ -61,14 +84,13 @@ absl::StatusOr<Database> OpenJournalDatabase(const std::filesystem::path& path, 
                                                       ", from a later release; upgrade Backseat"));
   }
   if (version == 0 && !may_create) return lost;
+  // It lets a purge give pages back, and can be chosen only while the file is empty.
+  if (version == 0) RETURN_IF_ERROR(database.RunScript("PRAGMA auto_vacuum = INCREMENTAL"));
   // fullfsync is what reaches the drive on macOS.
   RETURN_IF_ERROR(database.RunScript(
       "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;"));
-  if (version == 0) {
-    RETURN_IF_ERROR(database.Transact([&] {
-      RETURN_IF_ERROR(database.RunScript(kSchema));
-      return database.Run("INSERT INTO desktop VALUES (?, 0, '')", {RandomHex(16)});
-    }));
+  if (version < kJournalVersion) {
+    RETURN_IF_ERROR(database.Transact([&] { return Upgrade(database); }));
   }
   return database;
 }
