@@ -13,6 +13,7 @@
 #include "clients/cli/programs.h"
 #include "clients/cli/server_files.h"
 #include "clients/cli/values.h"
+#include "common/state_dir.h"
 #include "common/utf8.h"
 #include "nlohmann/json.hpp"
 
@@ -51,6 +52,9 @@ Finding ExamineStateDir(const fs::path& state_dir) {
   if (!fs::is_directory(nearest, ignored) || access(nearest.c_str(), W_OK | X_OK) != 0) {
     return say(Health::kProblem, absl::StrCat(" cannot be used, as ", nearest.string(),
                                               " is no writable folder; give another --state-dir"));
+  }
+  if (const absl::Status ours = CheckStateDir(state_dir); !ours.ok()) {
+    return Finding{"state directory", Health::kProblem, std::string(ours.message())};
   }
   if (fs::space(nearest, ignored).available < kLittleSpace) {
     return say(Health::kNote, " has under 100 MB free, and a full disk refuses actions; free some");

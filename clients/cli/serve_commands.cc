@@ -21,6 +21,7 @@
 #include "common/files.h"
 #include "common/logging.h"
 #include "common/spawn_parts.h"
+#include "common/state_dir.h"
 #include "common/state_layout.h"
 #include "spdlog/spdlog.h"
 
@@ -135,7 +136,7 @@ absl::Status KeepServing(const Plan& plan) {
 absl::StatusOr<ExitCode> Serve(const ServeFlags& flags) {
   InitLogging("serve");
   ASSIGN_OR_RETURN(const Plan plan, MakePlan(flags));
-  RETURN_IF_ERROR(MakePrivateDirectory(plan.state_dir));
+  RETURN_IF_ERROR(ClaimStateDir(plan.state_dir));
   const Instant deadline = SystemClock().Now() + kLockPatience;
   ASSIGN_OR_RETURN(const UniqueFd state_lock,
                    Claim(ServerLockFile(plan.state_dir), plan.state_dir, "--state-dir", deadline));

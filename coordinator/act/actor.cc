@@ -22,6 +22,7 @@ absl::Status NoSuchAction(absl::string_view message) {
 
 // Not a refusal, which would promise that no repeat can run.
 absl::Status JournalFailed(const absl::Status& cause) {
+  if (ReasonOf(cause) == kActionPurged) return cause;
   spdlog::error("the journal failed: {}", std::string(cause.message()));
   return WithReason(
       absl::UnavailableError(absl::StrCat(
@@ -47,11 +48,7 @@ absl::StatusOr<v1::ActResponse> Actor::Act(const Caller& caller, v1::ActRequest 
   if (!stored.ok()) return JournalFailed(stored.status());
   v1::ActResponse response;
   if (std::optional<StoredAction>& earlier = *stored) {
-    if (earlier->request_hmac != intent.request_hmac) {
-      return WithReason(absl::InvalidArgumentError(
-                            "request_id was already used for another request; give each its own"),
-                        "REQUEST_ID_REUSED");
-    }
+    RETURN_IF_ERROR(tools_.journal.CheckRepeat(intent, *earlier));
     HideDenied(caller, earlier->result);
     *response.mutable_result() = std::move(earlier->result);
     response.set_replayed(true);
