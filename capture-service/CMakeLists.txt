@@ -6,7 +6,7 @@ backseat_library(capture_pixel_loops HOT
 
 backseat_library(capture_core
   SOURCES
-    capturer.cc displays.cc frame.cc last_look.cc masked_frames.cc surveyor.cc
+    capturer.cc displays.cc frame.cc last_look.cc masked_frames.cc surveyor.cc whole_screen_frames.cc
     change/caret.cc change/change_feed.cc change/change_list.cc change/comparison.cc
     change/effect_judge.cc change/grey_picture.cc change/motion_history.cc change/motion_sampler.cc
     change/reference.cc change/snapshots.cc change/spot.cc change/spot_look.cc change/spots.cc

@@ -10,7 +10,7 @@ backseat_library(coordinator
     act/intent.cc act/leaseless.cc act/leaseless_run.cc act/refusal.cc act/running_requests.cc
     act/settling.cc act/turns.cc
     api/action_checks.cc api/command_checks.cc api/field_checks.cc api/request_checks.cc
-    apps/app_list.cc
+    apps/app_list.cc apps/launched_apps.cc
     events/action_events.cc events/event_hub.cc events/event_stream.cc events/window_events.cc
     frames/frame_feed.cc frames/frame_stream.cc frames/subscription.cc
     guard/content_guard.cc guard/pixel_verdict.cc guard/target_context.cc guard/tree_verdict.cc
@@ -44,7 +44,7 @@ backseat_program(backseat-coordinator
 backseat_test(coordinator_test
   SOURCES
     access/access_test.cc act/evidence_test.cc act/intent_test.cc act/turns_test.cc
-    events/events_test.cc guard/verdict_test.cc
+    access/gatekeeper_test.cc access/reach_test.cc events/events_test.cc guard/verdict_test.cc
     frames/subscription_test.cc leases/lease_table_test.cc observe/tree_reply_test.cc
     operations/fleet_test.cc recordings/recording_store_test.cc sessions/session_table_test.cc
     stop/stop_switch_test.cc windows/window_filter_test.cc

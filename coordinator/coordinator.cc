@@ -1,5 +1,7 @@
 #include "coordinator/coordinator.h"
 
+#include <algorithm>
+
 #include "common/journal_audit.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/access/stored_results.h"
@@ -40,6 +42,7 @@ absl::StatusOr<v1::GetDesktopResponse> Coordinator::Serve(
   response.set_desktop_id(state_.journal->desktop_id());
   response.set_platform(scene.platform);
   response.set_private_desktop(private_desktop_);
+  response.set_screen_locked(scene.screen_locked);
   response.mutable_displays()->Add(scene.displays.begin(), scene.displays.end());
   if (const std::optional<v1::StopState> stop = stop_.state()) *response.mutable_stop() = *stop;
   ASSIGN_OR_RETURN(const KeyRing keys, ReadPublicKeys(state_.folder));
@@ -75,7 +78,7 @@ absl::StatusOr<v1::ObserveResponse> Coordinator::Serve(const Call& call,
 
 absl::StatusOr<v1::ActResponse> Coordinator::Serve(const Call& call,
                                                    const v1::ActRequest& request) {
-  return actor_.Act(call.caller, request, call.hung_up);
+  return actor_.Act(call, request);
 }
 
 absl::StatusOr<v1::GetActionResponse> Coordinator::Serve(const Call& call,
@@ -117,6 +120,11 @@ absl::Status Coordinator::Serve(const Call& call, const v1::WatchEventsRequest& 
 
 absl::StatusOr<v1::StartRecordingResponse> Coordinator::Serve(
     const Call& call, const v1::StartRecordingRequest& request) {
+  const auto is_first_try = [&](const StoredRecording& stored) {
+    return stored.recording.caller() == call.caller.name() &&
+           stored.request.request_id() == request.request_id();
+  };
+  if (std::ranges::none_of(state_.recordings->List(), is_first_try)) RETURN_IF_ERROR(call.charge());
   v1::StartRecordingResponse response;
   ASSIGN_OR_RETURN(*response.mutable_recording(), recordings_.Start(call.caller, request));
   // Nobody would learn its id, and no repeat could ask for it.

@@ -11,7 +11,8 @@ namespace backseat::limits {
 
 inline constexpr Duration kLeaseLifetime = std::chrono::hours(1);
 inline constexpr size_t kOpenLeasesPerCaller = 64;
-inline constexpr uint32_t kRemoteCallsPerCaller = 64;
+inline constexpr uint32_t kWaitingRetriesPerCaller = 64;
+inline constexpr size_t kLaunchesKeptPerCaller = 1024;
 inline constexpr size_t kSessionsPerCaller = 64;
 inline constexpr Duration kSessionIdleTimeout = std::chrono::hours(24);
 

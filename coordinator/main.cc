@@ -74,6 +74,9 @@ absl::Status Run(const Flags& flags) {
   RETURN_IF_ERROR(capture->AwaitReady());
   RETURN_IF_ERROR(input->AwaitReady());
 
+  LockWatch screen_lock(*capture);
+  gatekeeper->Follow(screen_lock);
+  const Chore locking(std::chrono::milliseconds(100), [&] { screen_lock.SurveyIfWanted(); });
   Coordinator coordinator(state, {*capture, *input}, clock,
                           DurationOf<std::chrono::seconds>(flags.lease_ttl), flags.private_desktop);
   const Chore expiry(std::chrono::milliseconds(200), [&] { coordinator.SweepLeases(); });

@@ -227,6 +227,8 @@ std::optional<Halt> KeyPlace::BetweenBursts(bool may_have_opened_window) {
       if (rest == Rest::kNever) break;
     }
   }
+  // A prompt may grab the keyboard, and leave the focus where it is.
+  if (request_.target().has_apps()) RETURN_IF_HALTED(CheckPresent(system_.Look(request_.target())));
   const std::optional<Halt> left =
       on_display() ? CheckKeyboardIsWith(keyboard_window_) : CheckWindows();
   checking_time_ += SystemClock().Now() - start;

@@ -13,6 +13,12 @@ std::optional<Halt> CheckPresent(const std::optional<TargetState>& now) {
                 "the window was closed, minimized or left on another workspace; list the windows "
                 "again"};
   }
+  if (now->shows_denied) {
+    return Halt{v1::REASON_POLICY_DENIED,
+                "a password manager or an authentication prompt is on the screen, and input to a "
+                "display could reach it; act on a window, or wait until it is gone, or have the "
+                "desktop's owner name it in the policy's allow_apps"};
+  }
   return std::nullopt;
 }
 

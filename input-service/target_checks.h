@@ -7,7 +7,7 @@
 
 namespace backseat {
 
-// Halts unless the target is still there to take input.
+// Halts unless the target is still there, and may take input.
 std::optional<Halt> CheckPresent(const std::optional<TargetState>& now);
 
 // Halts unless the target is where it was observed.

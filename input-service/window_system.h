@@ -21,7 +21,7 @@ struct Popup {
   bool takes_input = true;
 };
 
-// A target as it is now. A display has bounds only.
+// A target as it is now. A display has only bounds and `shows_denied`.
 struct TargetState {
   DesktopRect bounds;
   bool shown = true;
@@ -35,6 +35,8 @@ struct TargetState {
   std::vector<uint64_t> dialogs = {};
   // The one of them that has the keyboard has a menu open, which takes all of the app's input.
   bool menu_elsewhere = false;
+  // For a display: an app that the target's filter denies is on the screen.
+  bool shows_denied = false;
 };
 
 // Whether an app has read all that was sent to it.

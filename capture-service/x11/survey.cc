@@ -57,6 +57,7 @@ ipc::v1::WindowFacts FactsOf(const x11::TopLevel& window, std::span<const x11::T
   described.set_pid(window.process.pid);
   described.set_process_generation(window.process.generation);
   described.set_app(window.app);
+  described.set_executable(window.executable);
   described.set_title(window.title);
   *described.mutable_bounds() = window.bounds.ToProto();
   described.set_owner_id(OwnerOf(window, windows));

@@ -34,7 +34,9 @@ constexpr const char* kAboutActions =
     "positive for right and down. Modifiers are shift, ctrl, alt and cmd. A window is moved and "
     "resized in desktop units.";
 
-enum class Effect { kReads, kAdds, kChanges };
+// A host may run a tool that only reads without asking. One that discloses changes nothing either,
+// but the user should have a say.
+enum class Effect { kReads, kDiscloses, kAdds, kChanges };
 
 // What one tool call works with.
 struct Errand {
@@ -60,12 +62,13 @@ template <typename Request>
 Tool Define(const char* name, Effect effect, const char* description,
             const std::vector<Parameter>& parameters,
             absl::StatusOr<Json> (*run)(const Errand&, Request)) {
-  Json definition = {{"name", name},
-                     {"description", description},
-                     {"inputSchema", SchemaOf(parameters, *Request::descriptor())},
-                     {"annotations",
-                      {{"readOnlyHint", effect == Effect::kReads},
-                       {"destructiveHint", effect == Effect::kChanges}}}};
+  Json definition = {
+      {"name", name},
+      {"description", description},
+      {"inputSchema", SchemaOf(parameters, *Request::descriptor())},
+      {"annotations",
+       {{"readOnlyHint", effect == Effect::kReads},
+        {"destructiveHint", effect == Effect::kChanges || effect == Effect::kDiscloses}}}};
   return {
       std::move(definition),
       [parameters, run](const Json& arguments, const ToolSettings& settings, WindowLeases& windows,
@@ -205,31 +208,36 @@ std::vector<Tool> WindowTools(bool allow_foreground) {
 }
 
 std::vector<Tool> DesktopWideTools() {
-  return {Define("describe_desktop", Effect::kReads,
-                 "Gives the platform and the displays, and says if input is stopped.", {},
-                 Described<v1::GetDesktopRequest, v1::GetDesktopResponse>),
-          Define("list_apps", Effect::kReads,
-                 "Lists the apps that run, and those that can be launched.", {},
-                 InJson<v1::ListAppsRequest, v1::ListAppsResponse>),
-          Define("launch_app", Effect::kAdds, "Starts an app in the background.",
-                 {{"name", "launch_app.name", "One that list_apps gives as launchable", true},
-                  {"arguments", "launch_app.arguments", "Such as files to open, where allowed"}},
-                 ActWithoutLease),
-          Define("quit_app", Effect::kChanges, "Asks an app to quit. It may open a dialog instead.",
-                 {{"pid", "quit_app.pid", "From list_apps", true},
-                  {"process_generation", "quit_app.process_generation", "From list_apps", true},
-                  {"force", "quit_app.force", "Kill it, and lose what it has not saved"}},
-                 ActWithoutLease),
-          Define("read_clipboard", Effect::kReads, "Reads the clipboard's text.", {},
-                 InJson<v1::ReadClipboardRequest, v1::ReadClipboardResponse>),
-          Define("write_clipboard", Effect::kChanges,
-                 "Replaces the user's clipboard. To put text into an app, use act with paste.",
-                 {{"text", "write_clipboard.text", "The new content", true}}, ActWithoutLease),
-          Define("stop", Effect::kChanges,
-                 "Halts all input by every agent, for when something is going wrong. Only a person "
-                 "can allow input again.",
-                 {{"note", "note", "Why, for that person"}},
-                 Described<v1::StopRequest, v1::StopResponse>)};
+  return {
+      Define(
+          "describe_desktop", Effect::kReads,
+          "Gives the platform and the displays, and says if input is stopped or the screen locked.",
+          {}, Described<v1::GetDesktopRequest, v1::GetDesktopResponse>),
+      Define("list_apps", Effect::kReads,
+             "Lists the apps that run, and those that can be launched.", {},
+             InJson<v1::ListAppsRequest, v1::ListAppsResponse>),
+      Define("launch_app", Effect::kAdds, "Starts an app in the background.",
+             {{"name", "launch_app.name", "One that list_apps gives as launchable", true},
+              {"arguments", "launch_app.arguments", "Such as files to open, where allowed"}},
+             ActWithoutLease),
+      Define(
+          "quit_app", Effect::kChanges, "Asks an app to quit. It may open a dialog instead.",
+          {{"pid", "quit_app.pid", "From list_apps", true},
+           {"process_generation", "quit_app.process_generation", "From list_apps", true},
+           {"force", "quit_app.force",
+            "Kill it, and lose what it has not saved. As a rule, only for one that you launched"}},
+          ActWithoutLease),
+      Define("read_clipboard", Effect::kDiscloses,
+             "Reads the clipboard's text, which may be something private that the user copied.", {},
+             InJson<v1::ReadClipboardRequest, v1::ReadClipboardResponse>),
+      Define("write_clipboard", Effect::kChanges,
+             "Replaces the user's clipboard. To put text into an app, use act with paste.",
+             {{"text", "write_clipboard.text", "The new content", true}}, ActWithoutLease),
+      Define("stop", Effect::kChanges,
+             "Halts all input by every agent, for when something is going wrong. Only a person "
+             "can allow input again.",
+             {{"note", "note", "Why, for that person"}},
+             Described<v1::StopRequest, v1::StopResponse>)};
 }
 
 class DesktopTools final : public Toolbox {

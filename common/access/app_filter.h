@@ -7,6 +7,9 @@
 
 namespace backseat {
 
+namespace v1 {
+class Window;
+}  // namespace v1
 namespace ipc::v1 {
 class AppFilter;
 class SurveyResponse;
@@ -21,25 +24,44 @@ struct AppIdentity {
   std::string executable;
 };
 
+// With each name once.
+AppIdentity ProcessOf(const v1::Window& window, const ipc::v1::SurveyResponse& survey);
+
 // Which apps are in a caller's reach. A pattern matches a whole name in any letter case, and `*`
-// stands for any text.
+// stands for any text. One for executables matches the path if it has a slash, else the file name.
 struct AppFilter {
   static AppFilter From(const ipc::v1::AppFilter& filter);
   ipc::v1::AppFilter ToProto() const;
 
-  bool AllowsAll() const;
-  // The name is in the deny list.
+  bool AllowsAll() const { return !HasLists() && !deny_secret_keepers; }
+  // It leaves out more than the secret keepers.
+  bool HasLists() const;
+
+  // For an app that goes by this name alone.
   bool Denies(absl::string_view app) const;
   bool Allows(absl::string_view app) const;
+  // A process is denied by any of its names, and by its executable.
+  bool Denies(const AppIdentity& process) const;
   bool Allows(const AppIdentity& process) const;
-  // A dialog or popup also goes by its owner's name, and a nameless window by its process's.
-  // Panels and notifications show other apps' titles, so only a filter that allows all has them.
+  // A window is denied with any other of its process, shown or not, and with its owner. It is
+  // allowed by its own name or executable; a dialog or popup also by its owner's name, and a
+  // nameless window by its process's. Panels and notifications show other apps' titles, so they go
+  // with the whole screen.
   bool Allows(const ipc::v1::WindowFacts& facts, const ipc::v1::SurveyResponse& survey) const;
+  // Whether the screen may be seen as it is, and be given real input: with lists never, and
+  // otherwise while no denied window shows. Of the survey it needs only `on_screen`, and each
+  // window's pid, app, executable and bounds.
+  bool AllowsWholeScreen(const ipc::v1::SurveyResponse& survey) const;
 
   bool operator==(const AppFilter&) const = default;
 
   std::vector<std::string> allow = {"*"};
   std::vector<std::string> deny;
+  std::vector<std::string> allow_executables = {};
+  std::vector<std::string> deny_executables = {};
+  // Password managers and authentication prompts are denied, but for those that an allow list
+  // names.
+  bool deny_secret_keepers = false;
 };
 
 }  // namespace backseat

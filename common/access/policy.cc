@@ -1,6 +1,7 @@
 #include "common/access/policy.h"
 
 #include <algorithm>
+#include <array>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -14,6 +15,7 @@ namespace {
 // Room for a receipt and a small image, and for a batch of a few actions.
 constexpr uint32_t kLeastReplyBytes = 8192;
 constexpr uint32_t kLeastRequestBytes = 1024;
+constexpr std::array kOrigins = {Origin::kLocal, Origin::kMcp, Origin::kRemote};
 
 absl::StatusOr<Launchable> ReadLaunchable(const std::string& name, const TomlTable& table) {
   RETURN_IF_ERROR(table.AllowOnly({"command", "allow_arguments"}));
@@ -37,24 +39,57 @@ absl::StatusOr<std::vector<std::string>> ReadPatterns(const TomlTable& table, co
     // It would match nothing, and so deny nothing.
     if (text.value.empty() || absl::StripAsciiWhitespace(text.value) != text.value) {
       return TomlTable::Error(*text.node, Quote(text.value) +
-                                              " is empty or has a space at an end; write the app's "
-                                              "name as `backseat windows` shows it");
+                                              " is empty or has a space at an end; write the name "
+                                              "as `backseat windows` shows it");
     }
     patterns.push_back(text.value);
   }
   return patterns;
 }
 
-absl::StatusOr<CallerLimits> ReadLimits(const TomlTable& table) {
+// Each of these leaves what the table does not mention as it is.
+
+absl::Status ReadSwitch(const TomlTable& table, const char* key, bool& value) {
+  if (!table.Has(key)) return absl::OkStatus();
+  ASSIGN_OR_RETURN(value, table.Boolean(key));
+  return absl::OkStatus();
+}
+
+absl::Status ReadRate(const TomlTable& table, const char* key, uint32_t& rate) {
+  if (!table.Has(key)) return absl::OkStatus();
+  const absl::StatusOr<uint32_t> count =
+      table.String(key).value_or("") == "unlimited" ? 0 : table.Count(key, 1);
+  if (!count.ok()) {
+    return absl::InvalidArgumentError(absl::StrCat(count.status().message(), ", or \"unlimited\""));
+  }
+  rate = *count;
+  return absl::OkStatus();
+}
+
+absl::Status ReadLimits(const TomlTable& table, CallerLimits& limits) {
   RETURN_IF_ERROR(table.AllowOnly({"calls_per_minute", "actions_per_minute", "concurrent_calls",
                                    "request_bytes", "reply_bytes"}));
-  CallerLimits limits;
-  ASSIGN_OR_RETURN(limits.calls_per_minute, table.Count("calls_per_minute", 1));
-  ASSIGN_OR_RETURN(limits.actions_per_minute, table.Count("actions_per_minute", 1));
-  ASSIGN_OR_RETURN(limits.concurrent_calls, table.Count("concurrent_calls", 1));
+  RETURN_IF_ERROR(ReadRate(table, "calls_per_minute", limits.calls_per_minute));
+  RETURN_IF_ERROR(ReadRate(table, "actions_per_minute", limits.actions_per_minute));
+  if (table.Has("concurrent_calls")) {
+    ASSIGN_OR_RETURN(limits.concurrent_calls, table.Count("concurrent_calls", 1));
+  }
   ASSIGN_OR_RETURN(limits.request_bytes, table.Count("request_bytes", kLeastRequestBytes));
   ASSIGN_OR_RETURN(limits.reply_bytes, table.Count("reply_bytes", kLeastReplyBytes));
-  return limits;
+  return absl::OkStatus();
+}
+
+absl::Status ReadApps(const TomlTable& table, AppFilter& apps) {
+  if (table.Has("allow_apps") || table.Has("allow_executables")) {
+    ASSIGN_OR_RETURN(apps.allow, ReadPatterns(table, "allow_apps"));
+    ASSIGN_OR_RETURN(apps.allow_executables, ReadPatterns(table, "allow_executables"));
+  }
+  ASSIGN_OR_RETURN(apps.deny, ReadPatterns(table, "deny_apps"));
+  ASSIGN_OR_RETURN(apps.deny_executables, ReadPatterns(table, "deny_executables"));
+  bool allowed = !apps.deny_secret_keepers;
+  RETURN_IF_ERROR(ReadSwitch(table, "allow_password_apps", allowed));
+  apps.deny_secret_keepers = !allowed;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<Launchable>> ChooseLaunchable(const TomlTable& table,
@@ -73,32 +108,40 @@ absl::StatusOr<std::vector<Launchable>> ChooseLaunchable(const TomlTable& table,
   return chosen;
 }
 
-absl::StatusOr<Rights> ReadRights(const TomlTable& table, const std::vector<Launchable>& apps) {
-  RETURN_IF_ERROR(table.AllowOnly({"scopes", "allow_apps", "deny_apps", "launch", "limits"}));
+absl::StatusOr<Rights> ReadRights(const TomlTable& table, const std::vector<Launchable>& apps,
+                                  Origin origin) {
+  RETURN_IF_ERROR(table.AllowOnly({"scopes", "allow_apps", "deny_apps", "allow_executables",
+                                   "deny_executables", "allow_password_apps", "allow_force_quit",
+                                   "allow_while_locked", "launch", "limits"}));
   RETURN_IF_ERROR(table.Require("scopes"));
-  Rights rights;
-  ASSIGN_OR_RETURN(const auto scopes, table.Strings("scopes"));
-  for (const TomlTable::Text& word : scopes) {
+  std::set<Scope> scopes;
+  ASSIGN_OR_RETURN(const auto words, table.Strings("scopes"));
+  for (const TomlTable::Text& word : words) {
     const absl::StatusOr<Scope> scope = ParseScope(word.value);
     if (!scope.ok()) return TomlTable::Error(*word.node, scope.status().message());
-    rights.scopes.insert(*scope);
+    scopes.insert(*scope);
   }
-  if (table.Has("allow_apps")) {
-    ASSIGN_OR_RETURN(rights.apps.allow, ReadPatterns(table, "allow_apps"));
-  }
-  ASSIGN_OR_RETURN(rights.apps.deny, ReadPatterns(table, "deny_apps"));
+  Rights rights = DefaultRights(origin, std::move(scopes));
+  RETURN_IF_ERROR(ReadApps(table, rights.apps));
+  RETURN_IF_ERROR(ReadSwitch(table, "allow_force_quit", rights.force_quits_any));
+  RETURN_IF_ERROR(ReadSwitch(table, "allow_while_locked", rights.works_while_locked));
   ASSIGN_OR_RETURN(rights.launchable, ChooseLaunchable(table, apps));
   if (!rights.scopes.contains(Scope::kLaunch)) rights.launchable.clear();
   ASSIGN_OR_RETURN(const std::optional<TomlTable> limits, table.Table("limits"));
-  if (limits) {
-    ASSIGN_OR_RETURN(rights.limits, ReadLimits(*limits));
-  }
+  if (limits) RETURN_IF_ERROR(ReadLimits(*limits, rights.limits));
   return rights;
 }
 
 }  // namespace
 
-Policy::Policy() : local_(std::make_shared<const Rights>(LocalRights())) {}
+Policy::Policy() : Policy(std::vector<Launchable>()) {}
+
+Policy::Policy(const std::vector<Launchable>& apps) {
+  for (const Origin origin : kOrigins) {
+    tables_[origin] = {};
+    without_table_[origin] = std::make_shared<const Rights>(LocalRights(apps, origin));
+  }
+}
 
 absl::StatusOr<Policy> Policy::Parse(absl::string_view text, const std::string& file) {
   ASSIGN_OR_RETURN(const toml::table document, ParseVersionedToml(text, file));
@@ -109,25 +152,23 @@ absl::StatusOr<Policy> Policy::Parse(absl::string_view text, const std::string& 
   for (const auto& [name, table] : launch) {
     ASSIGN_OR_RETURN(apps.emplace_back(), ReadLaunchable(name, table));
   }
-  Policy policy;
+  Policy policy(apps);
   ASSIGN_OR_RETURN(const auto callers, root.NamedTables("callers"));
   for (const auto& [name, table] : callers) {
-    ASSIGN_OR_RETURN(Rights rights, ReadRights(table, apps));
-    policy.callers_[name] = std::make_shared<const Rights>(std::move(rights));
+    for (const Origin origin : kOrigins) {
+      ASSIGN_OR_RETURN(Rights rights, ReadRights(table, apps, origin));
+      policy.tables_[origin][name] = std::make_shared<const Rights>(std::move(rights));
+    }
   }
-  policy.local_ = policy.Named(kLocalCaller);
-  if (!policy.local_) policy.local_ = std::make_shared<const Rights>(LocalRights(std::move(apps)));
   return policy;
 }
 
-std::shared_ptr<const Rights> Policy::Named(const std::string& caller) const {
-  const auto found = callers_.find(caller);
-  return found == callers_.end() ? nullptr : found->second;
-}
-
-std::shared_ptr<const Rights> Policy::ForLocal(const std::string& caller) const {
-  std::shared_ptr<const Rights> named = Named(caller);
-  return named ? named : local_;
+std::shared_ptr<const Rights> Policy::For(const std::string& caller, Origin origin) const {
+  const Callers& named = callers(origin);
+  if (const auto own = named.find(caller); own != named.end()) return own->second;
+  if (origin == Origin::kRemote) return nullptr;
+  const auto local = named.find(kLocalCaller);
+  return local != named.end() ? local->second : without_table_.at(origin);
 }
 
 }  // namespace backseat

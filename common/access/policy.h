@@ -17,16 +17,27 @@ class Policy {
   // An error starts with "FILE:LINE: ".
   static absl::StatusOr<Policy> Parse(absl::string_view text, const std::string& file);
 
-  // Null if the policy does not name this caller.
-  std::shared_ptr<const Rights> Named(const std::string& caller) const;
-  // Its own table, or else that of "local", or else everything.
-  std::shared_ptr<const Rights> ForLocal(const std::string& caller) const;
+  using Callers = std::map<std::string, std::shared_ptr<const Rights>>;
 
-  const std::map<std::string, std::shared_ptr<const Rights>>& callers() const { return callers_; }
+  // By its own table. Without one a remote caller gets null, and another the table of "local", or
+  // else every scope.
+  std::shared_ptr<const Rights> For(const std::string& caller, Origin origin) const;
+  // Null if the policy does not name this caller.
+  std::shared_ptr<const Rights> Named(const std::string& caller) const {
+    return For(caller, Origin::kRemote);
+  }
+  std::shared_ptr<const Rights> ForLocal(const std::string& caller) const {
+    return For(caller, Origin::kLocal);
+  }
+
+  // Those with a table.
+  const Callers& callers(Origin origin = Origin::kLocal) const { return tables_.at(origin); }
 
  private:
-  std::map<std::string, std::shared_ptr<const Rights>> callers_;
-  std::shared_ptr<const Rights> local_;
+  explicit Policy(const std::vector<Launchable>& apps);
+
+  std::map<Origin, Callers> tables_;
+  std::map<Origin, std::shared_ptr<const Rights>> without_table_;
 };
 
 }  // namespace backseat

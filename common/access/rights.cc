@@ -17,6 +17,13 @@ constexpr std::array<absl::string_view, 6> kScopeNames = {"observe",   "act",   
 // What X.509 allows a common name.
 constexpr size_t kRemoteNameBytes = 64;
 
+// What docs/policy.md states for a remote caller.
+constexpr uint32_t kCallsPerMinute = 12'000;
+constexpr uint32_t kActionsPerMinute = 3'000;
+// Each refusal is stored. This has room for the largest batch, so that it is told what it lacks.
+constexpr uint32_t kActionsPerMinuteWithoutAct = 300;
+constexpr uint32_t kConcurrentCalls = 64;
+
 }  // namespace
 
 std::string NameOf(Scope scope) { return std::string(kScopeNames.at(static_cast<size_t>(scope))); }
@@ -28,10 +35,24 @@ absl::StatusOr<Scope> ParseScope(absl::string_view word) {
       absl::StrCat(Quote(word), " is no scope; choose among ", absl::StrJoin(kScopeNames, ", ")));
 }
 
-Rights LocalRights(std::vector<Launchable> launchable) {
+Rights DefaultRights(Origin origin, std::set<Scope> scopes) {
   Rights rights;
-  rights.scopes = {Scope::kObserve, Scope::kAct, Scope::kForeground, Scope::kClipboard,
-                   Scope::kAdmin};
+  rights.scopes = std::move(scopes);
+  rights.apps.deny_secret_keepers = origin != Origin::kLocal;
+  rights.force_quits_any = origin == Origin::kLocal;
+  if (origin == Origin::kRemote) {
+    rights.limits = {.calls_per_minute = kCallsPerMinute,
+                     .actions_per_minute = rights.scopes.contains(Scope::kAct)
+                                               ? kActionsPerMinute
+                                               : kActionsPerMinuteWithoutAct,
+                     .concurrent_calls = kConcurrentCalls};
+  }
+  return rights;
+}
+
+Rights LocalRights(std::vector<Launchable> launchable, Origin origin) {
+  Rights rights = DefaultRights(
+      origin, {Scope::kObserve, Scope::kAct, Scope::kForeground, Scope::kClipboard, Scope::kAdmin});
   if (!launchable.empty()) rights.scopes.insert(Scope::kLaunch);
   rights.launchable = std::move(launchable);
   return rights;

@@ -42,13 +42,25 @@ struct Rights {
   // Empty without the scope to launch.
   std::vector<Launchable> launchable;
   CallerLimits limits;
+  // Otherwise it force-quits only what it launched.
+  bool force_quits_any = true;
+  bool works_while_locked = true;
 };
 
-// For a local caller that no policy names: everything, and launching if there are apps for it.
-Rights LocalRights(std::vector<Launchable> launchable = {});
+// How a caller comes in, which decides what it gets where the policy is silent.
+enum class Origin : uint8_t { kLocal, kMcp, kRemote };
+
+// What a caller with these scopes gets unless its table says otherwise.
+Rights DefaultRights(Origin origin, std::set<Scope> scopes);
+
+// For a local caller that no policy names: every scope, but launching only if there are apps for
+// it.
+Rights LocalRights(std::vector<Launchable> launchable = {}, Origin origin = Origin::kLocal);
 
 // The name of a local caller that gives none.
 inline constexpr const char* kLocalCaller = "local";
+// The metadata by which `backseat mcp` is known on the socket, whatever name it gives.
+inline constexpr const char* kMcpMetadata = "backseat-mcp";
 
 // Whether a token or a certificate may have this name.
 absl::Status CheckRemoteName(absl::string_view name);

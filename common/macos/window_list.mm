@@ -73,13 +73,17 @@ struct SkyLight {
 class SystemLookups final : public window_list::WindowLookups {
  public:
   window_list::ProcessFacts Process(int32_t pid) const override {
+    std::array<char, PROC_PIDPATHINFO_MAXSIZE> buffer{};
+    const std::string path =
+        proc_pidpath(pid, buffer.data(), buffer.size()) > 0 ? buffer.data() : "";
+    // Unlike the path, this is not told of another user's process, such as a password prompt.
     proc_bsdinfo info{};
     if (proc_pidinfo(pid, PROC_PIDTBSDINFO, 0, &info, PROC_PIDTBSDINFO_SIZE) !=
         static_cast<int>(PROC_PIDTBSDINFO_SIZE)) {
-      return {};
+      return {0, 0, "", path};
     }
     return {info.pbi_start_tvsec, info.pbi_start_tvusec,
-            std::string(info.pbi_name, strnlen(info.pbi_name, sizeof(info.pbi_name)))};
+            std::string(info.pbi_name, strnlen(info.pbi_name, sizeof(info.pbi_name))), path};
   }
 
   std::map<uint32_t, uint32_t> Parents(std::span<const uint32_t> ids) const override {

@@ -97,6 +97,7 @@ std::vector<ListedWindow> ParseWindowList(std::span<const WindowRecord> shown,
     window.process_generation = (facts.start_seconds * 1'000'000) + facts.start_microseconds;
     window.ours =
         std::ranges::count(kOwnPrograms, facts.name) > 0 || window.title == kOwnWindowTitle;
+    window.executable = ToValidUtf8(facts.path.empty() ? facts.name : facts.path);
     if (window.app.empty()) window.app = ToValidUtf8(facts.name);
     if (parents.contains(window.id)) window.parent_id = parents.at(window.id);
   }

@@ -29,6 +29,7 @@ struct ListedWindow {
   // When the process started, in microseconds; 0 if the system will not say.
   uint64_t process_generation = 0;
   std::string app;
+  std::string executable;
   // Empty in a process without Screen Recording, such as the input service.
   std::string title;
   // In points, with the title bar and without the shadow.
@@ -53,6 +54,7 @@ struct ProcessFacts {
   uint64_t start_microseconds = 0;
   // Of the executable.
   std::string name;
+  std::string path = {};
 };
 
 // What the list itself does not say.

@@ -18,7 +18,7 @@ constexpr int32_t kBackseat = 503;
 class CannedLookups final : public WindowLookups {
  public:
   ProcessFacts Process(int32_t pid) const override {
-    if (pid == kEditor) return {1'700'000'000, 250, "TextEdit"};
+    if (pid == kEditor) return {1'700'000'000, 250, "TextEdit", "/Apps/TextEdit"};
     return pid == kBackseat ? ProcessFacts{1'700'000'001, 0, "backseat-capture"} : ProcessFacts{};
   }
   std::map<uint32_t, uint32_t> Parents(std::span<const uint32_t>) const override {
@@ -66,6 +66,7 @@ TEST(WindowListTest, AnEntryGivesEveryFact) {
   EXPECT_EQ(window.pid, kEditor);
   EXPECT_EQ(window.process_generation, 1'700'000'000'000'250U);
   EXPECT_EQ(window.app, "Text Editor");
+  EXPECT_EQ(window.executable, "/Apps/TextEdit");
   EXPECT_EQ(window.title, "Notes");
   EXPECT_EQ(window.bounds, (DesktopRect{-1200, -40, 800, 600}));
   EXPECT_EQ(window.layer, 3);

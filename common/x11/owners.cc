@@ -2,6 +2,7 @@
 
 #include <xcb/res.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -9,7 +10,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "common/files.h"
+#include "common/utf8.h"
 
 namespace backseat::x11 {
 
@@ -27,8 +30,16 @@ uint64_t StartTicks(int32_t pid) {
 }
 
 std::string ExecutableOf(int32_t pid) {
+  const std::string folder = absl::StrCat("/proc/", pid);
   std::error_code error;
-  return std::filesystem::read_symlink(absl::StrCat("/proc/", pid, "/exe"), error).string();
+  const std::string path = std::filesystem::read_symlink(folder + "/exe", error).string();
+  // An upgrade replaces the file under a running program.
+  if (!error) return ToValidUtf8(absl::StripSuffix(path, " (deleted)"));
+  // Programs that hold secrets forbid debugging, and that hides the link too. Chromium and
+  // its kin join their words with spaces.
+  const std::string words = ReadFile(folder + "/cmdline").value_or("");
+  const std::filesystem::path first = words.substr(0, std::min(words.find('\0'), words.find(" -")));
+  return ToValidUtf8(first.filename().string());
 }
 
 Owners::Owners(const Connection& x) : x_(x) {
@@ -49,6 +60,12 @@ Process Owners::Of(xcb_window_t window) {
   uint64_t& generation = generation_by_pid_[pid];
   if (pid != 0 && generation == 0) generation = StartTicks(pid);
   return {pid, generation};
+}
+
+const std::string& Owners::Executable(int32_t pid) {
+  const auto [known, is_new] = executable_by_pid_.try_emplace(pid);
+  if (is_new && pid != 0) known->second = ExecutableOf(pid);
+  return known->second;
 }
 
 }  // namespace backseat::x11

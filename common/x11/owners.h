@@ -20,7 +20,7 @@ struct Process {
 // Process::generation. 0 if there is no such process.
 uint64_t StartTicks(int32_t pid);
 
-// Window.executable.
+// Window.executable: a path, or the bare name that the process was started by if it hides that.
 std::string ExecutableOf(int32_t pid);
 
 // Which process is behind each X client, by the server's word and not the app's. A snapshot that
@@ -30,11 +30,13 @@ class Owners {
   explicit Owners(const Connection& x);
 
   Process Of(xcb_window_t window);
+  const std::string& Executable(int32_t pid);
 
  private:
   const Connection& x_;
   std::map<uint32_t, int32_t> pid_by_client_;
   std::map<int32_t, uint64_t> generation_by_pid_;
+  std::map<int32_t, std::string> executable_by_pid_;
 };
 
 }  // namespace backseat::x11

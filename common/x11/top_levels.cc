@@ -123,6 +123,7 @@ class Inquiry {
     window.frame_bounds = {1.0 * outer->x, 1.0 * outer->y, outer->width + borders,
                            outer->height + borders};
     window.process = owners.Of(id_);
+    window.executable = owners.Executable(window.process.pid);
     window.x_client = x_.ClientOf(id_);
     window.app = ClassOf(class_);
     window.title = (title_.bytes().empty() ? old_title_ : title_).Text();

@@ -36,7 +36,8 @@ struct TopLevel {
   Process process;
   // Connection::ClientOf(id).
   uint32_t x_client = 0;
-  // Both are valid UTF-8.
+  // All three are valid UTF-8.
+  std::string executable;
   std::string app;
   std::string title;
   WindowType type = WindowType::kNormal;

@@ -12,6 +12,9 @@ struct Call {
   Caller caller;
   // Also true once the caller is no longer valid.
   Cancelled hung_up;
+  // For a request with a request_id, which is held to the caller's limits only once it is known to
+  // be no repeat: their errors say that nothing has run.
+  std::function<absl::Status()> charge = [] { return absl::OkStatus(); };
 };
 
 // Sends one message of a stream. False once the caller is gone or no longer valid.

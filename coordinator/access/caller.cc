@@ -19,10 +19,35 @@ Caller::Caller(std::string name, std::shared_ptr<const Rights> rights, Lookup lo
 
 bool Caller::MaySee(const v1::Window& window, const std::string& seen_by) const {
   if (SeesEveryApp()) return true;
+  AppIdentity process{{window.other_names().begin(), window.other_names().end()},
+                      window.executable()};
+  process.names.push_back(window.app());
+  if (apps().Denies(process)) return false;
+  if (!apps().HasLists()) return true;
   const bool goes_by_others = window.owner_id() != 0 || window.app().empty() ||
                               window.hidden_reason() == v1::HIDDEN_REASON_LAYER;
-  return goes_by_others ? seen_by == name_ && !apps().Denies(window.app())
-                        : apps().Allows(window.app());
+  return goes_by_others ? seen_by == name_
+                        : apps().Allows(AppIdentity{{window.app()}, window.executable()});
+}
+
+bool Caller::MaySeeDisplay(const std::string& seen_by, AppFilter shown) const {
+  if (SeesEveryApp()) return true;
+  if (seen_by == name_ && !apps().HasLists()) return true;
+  // Its own pictures hold no secret keeper that it has not been shown already.
+  if (seen_by == name_ || shown.deny_secret_keepers) {
+    shown.deny_secret_keepers = apps().deny_secret_keepers;
+  }
+  return shown == apps();
+}
+
+Caller Caller::HavingLaunched(std::vector<ProcessIdentity> launched) const {
+  Caller same = *this;
+  same.launched_ = std::move(launched);
+  return same;
+}
+
+bool Caller::MayForceQuit(const ProcessIdentity& process) const {
+  return force_quits_any() || std::ranges::count(launched_, process) > 0;
 }
 
 const Launchable* Caller::FindLaunchable(absl::string_view name) const {
@@ -53,7 +78,9 @@ absl::Status Denied(absl::string_view message) {
 
 absl::Status AppDenied() {
   return Denied(
-      "the policy puts that app out of this caller's reach; list the windows that it allows");
+      "the policy puts that app out of this caller's reach; list the windows that it allows. A "
+      "password manager or an authentication prompt is in reach only once the desktop's owner "
+      "names it in allow_apps, in the file of `backseat serve --policy`");
 }
 
 }  // namespace backseat

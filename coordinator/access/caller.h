@@ -3,12 +3,20 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "backseat/v1/window.pb.h"
 #include "common/access/rights.h"
 
 namespace backseat {
+
+struct ProcessIdentity {
+  int32_t pid = 0;
+  uint64_t generation = 0;
+
+  bool operator==(const ProcessIdentity&) const = default;
+};
 
 // Who makes a call, and what it might do when the call arrived. Copies are cheap, thread-safe,
 // and may outlive the call.
@@ -33,6 +41,13 @@ class Caller {
   // For a window that `seen_by` saw earlier; live ones come from Services::Survey. The owner of a
   // dialog or popup is no longer known, so another caller's is taken for denied.
   bool MaySee(const v1::Window& window, const std::string& seen_by) const;
+  // For a display's picture that was made earlier for `seen_by`, with the filter `shown`.
+  bool MaySeeDisplay(const std::string& seen_by, AppFilter shown = {}) const;
+
+  bool force_quits_any() const { return rights_->force_quits_any; }
+  // The same caller, which may also force-quit these.
+  Caller HavingLaunched(std::vector<ProcessIdentity> launched) const;
+  bool MayForceQuit(const ProcessIdentity& process) const;
 
   const std::vector<Launchable>& launchable() const { return rights_->launchable; }
   // Null unless this caller may launch it.
@@ -43,13 +58,15 @@ class Caller {
   size_t ReplyBytes(uint32_t asked) const;
 
   // An error once its credential is revoked or has expired, or the policy has taken a scope from
-  // it or changed its apps. Cheap enough to ask for every frame.
+  // it or changed its apps, or forbids this call behind the lock screen that is up. Cheap enough to
+  // ask for every frame.
   absl::Status StillValid() const;
 
  private:
   std::string name_;
   std::shared_ptr<const Rights> rights_;
   Lookup look_up_;
+  std::vector<ProcessIdentity> launched_;
 };
 
 // PERMISSION_DENIED, with the reason POLICY_DENIED.

@@ -14,6 +14,9 @@
 namespace backseat {
 namespace {
 
+// For so long the last good list of credentials stands in for one that cannot be read.
+constexpr Duration kPatienceWithCredentials = std::chrono::seconds(10);
+
 absl::Status Unauthenticated(absl::string_view problem) {
   return absl::UnauthenticatedError(
       absl::StrCat(problem, "; get new settings from `backseat authorize` on the desktop"));
@@ -48,6 +51,14 @@ absl::Status TooLarge(absl::string_view what, size_t found, size_t allowed) {
                     "REQUEST_TOO_LARGE");
 }
 
+bool HasRequestId(const google::protobuf::Message& request) {
+  if (const auto* act = dynamic_cast<const v1::ActRequest*>(&request)) {
+    return !act->request_id().empty();
+  }
+  const auto* start = dynamic_cast<const v1::StartRecordingRequest*>(&request);
+  return start != nullptr && !start->request_id().empty();
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Gatekeeper>> Gatekeeper::Open(const Files& files,
@@ -64,7 +75,26 @@ absl::StatusOr<std::unique_ptr<Gatekeeper>> Gatekeeper::Open(const Files& files,
   return gatekeeper;
 }
 
+absl::StatusOr<std::shared_ptr<const CredentialList>> Gatekeeper::Issued(Stage stage) {
+  const auto [problem, issued] = issued_->Read();
+  const std::scoped_lock lock(mutex_);
+  if (problem.ok()) {
+    unreadable_since_.reset();
+    return issued;
+  }
+  const Instant now = clock_.Now();
+  if (!unreadable_since_) unreadable_since_ = now;
+  // An older list could still have what was revoked since, so it lets nobody in.
+  if (stage == Stage::kRunning && now - *unreadable_since_ < kPatienceWithCredentials)
+    return issued;
+  return absl::UnavailableError("the server cannot read its list of credentials; see its log");
+}
+
 absl::StatusOr<std::string> Gatekeeper::Authenticate(const Identity& identity) {
+  return Authenticate(identity, Stage::kArriving);
+}
+
+absl::StatusOr<std::string> Gatekeeper::Authenticate(const Identity& identity, Stage stage) {
   if (const auto* local = std::get_if<LocalIdentity>(&identity)) {
     RETURN_IF_ERROR(CheckName("the metadata backseat-caller", local->name, limits::kNameBytes));
     return local->name;
@@ -74,43 +104,69 @@ absl::StatusOr<std::string> Gatekeeper::Authenticate(const Identity& identity) {
         "the call has neither the metadata `authorization: Bearer TOKEN` nor a client certificate; "
         "`backseat authorize` on the desktop gives one");
   }
-  // An older list could still have what was revoked since.
-  const auto [problem, issued] = issued_->Read();
-  if (!problem.ok()) {
-    return absl::UnavailableError("the server cannot read its list of credentials; see its log");
-  }
+  ASSIGN_OR_RETURN(const std::shared_ptr<const CredentialList> issued, Issued(stage));
   if (const auto* token = std::get_if<TokenIdentity>(&identity)) return NameOf(*token, *issued);
   return NameOf(std::get<CertificateIdentity>(identity), *issued, clock_.WallNow());
 }
 
-absl::StatusOr<std::shared_ptr<const Rights>> Gatekeeper::RightsOf(const Identity& identity) {
-  ASSIGN_OR_RETURN(const std::string name, Authenticate(identity));
+absl::StatusOr<std::shared_ptr<const Rights>> Gatekeeper::RightsOf(const Identity& identity,
+                                                                   const std::string& name) {
   const std::shared_ptr<const Policy> policy = policy_ ? policy_->Read().content : no_policy_;
-  if (std::holds_alternative<LocalIdentity>(identity)) return policy->ForLocal(name);
-  if (std::shared_ptr<const Rights> rights = policy->Named(name)) return rights;
+  Origin origin = Origin::kRemote;
+  if (const auto* local = std::get_if<LocalIdentity>(&identity)) {
+    origin = local->mcp ? Origin::kMcp : Origin::kLocal;
+  }
+  if (std::shared_ptr<const Rights> rights = policy->For(name, origin)) return rights;
   return Denied(absl::StrCat("the policy does not name this caller; add a table [callers.",
                              Quote(name), "] with its scopes"));
+}
+
+absl::StatusOr<std::shared_ptr<const Rights>> Gatekeeper::LookUp(const Identity& identity,
+                                                                 bool live) {
+  ASSIGN_OR_RETURN(const std::string name, Authenticate(identity, Stage::kRunning));
+  ASSIGN_OR_RETURN(std::shared_ptr<const Rights> rights, RightsOf(identity, name));
+  if (!live || rights->works_while_locked || !lock_->locked()) return rights;
+  return Denied(
+      "the screen is locked, and the policy sets allow_while_locked = false for this caller; call "
+      "again once GetDesktop no longer says screen_locked");
 }
 
 absl::StatusOr<Admission> Gatekeeper::Admit(const Identity& identity,
                                             const google::protobuf::Message& request) {
   ASSIGN_OR_RETURN(std::string name, Authenticate(identity));
-  ASSIGN_OR_RETURN(std::shared_ptr<const Rights> rights, RightsOf(identity));
-  Admission admission{
-      Caller(std::move(name), std::move(rights), [this, identity] { return RightsOf(identity); }),
-      nullptr};
-  const Caller& caller = admission.caller;
-
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Rights> rights, RightsOf(identity, name));
   const std::string rpc = RpcNameOf(request);
   const std::optional<RpcRule> rule = RuleFor(rpc);
   if (!rule) return Denied(absl::StrCat("no scope allows ", rpc));
-  if (rule->scope) RETURN_IF_ERROR(CheckScope(caller, *rule->scope, rpc));
-  if (!rule->counted) return admission;
+  const auto look_up = [this, identity, live = rule->live] { return LookUp(identity, live); };
+  Admission admission{Caller(std::move(name), rights, look_up), nullptr, rule->counted};
+  const Caller& caller = admission.caller;
 
-  CallerLimits allowed = caller.limits();
-  if (allowed.concurrent_calls == 0 && !std::holds_alternative<LocalIdentity>(identity)) {
-    allowed.concurrent_calls = limits::kRemoteCallsPerCaller;
+  if (rule->scope) RETURN_IF_ERROR(CheckScope(caller, *rule->scope, rpc));
+  if (rule->live && !rights->works_while_locked) {
+    RETURN_IF_ERROR(lock_->Survey());
+    // An Act gets its replay, or a signed refusal.
+    if (rule->scope) RETURN_IF_ERROR(caller.StillValid());
   }
+  if (!HasRequestId(request)) {
+    RETURN_IF_ERROR(Charge(admission, request));
+  } else if (const uint32_t at_once = caller.limits().concurrent_calls; at_once != 0) {
+    // A repeat waits on a thread of its own for the first try to end.
+    absl::StatusOr<Usage::Slot> slot = uncharged_.Take(
+        caller.name(), {.concurrent_calls = at_once + limits::kWaitingRetriesPerCaller}, 0);
+    if (!slot.ok()) {
+      return absl::UnavailableError(
+          "too many repeats of this caller are waiting; call again later, with the same "
+          "request_id");
+    }
+    admission.slot = *std::move(slot);
+  }
+  return admission;
+}
+
+absl::Status Gatekeeper::Charge(Admission& admission, const google::protobuf::Message& request) {
+  if (!std::exchange(admission.charge_is_due, false)) return absl::OkStatus();
+  const CallerLimits& allowed = admission.caller.limits();
   if (allowed.request_bytes != 0 && request.ByteSizeLong() > allowed.request_bytes) {
     return TooLarge("bytes", request.ByteSizeLong(), allowed.request_bytes);
   }
@@ -119,8 +175,8 @@ absl::StatusOr<Admission> Gatekeeper::Admit(const Identity& identity,
   if (allowed.actions_per_minute != 0 && std::cmp_greater(actions, allowed.actions_per_minute)) {
     return TooLarge("actions", actions, allowed.actions_per_minute);
   }
-  ASSIGN_OR_RETURN(admission.slot, usage_.Take(caller.name(), allowed, actions));
-  return admission;
+  ASSIGN_OR_RETURN(admission.slot, usage_.Take(admission.caller.name(), allowed, actions));
+  return absl::OkStatus();
 }
 
 }  // namespace backseat

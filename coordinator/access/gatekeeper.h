@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <variant>
@@ -9,6 +10,7 @@
 #include "common/access/credential_list.h"
 #include "common/access/policy.h"
 #include "coordinator/access/caller.h"
+#include "coordinator/access/lock_watch.h"
 #include "coordinator/access/usage.h"
 #include "coordinator/live_file.h"
 #include "google/protobuf/message.h"
@@ -18,6 +20,7 @@ namespace backseat {
 // A process of this user, on the unix socket. It goes by the name that it gives.
 struct LocalIdentity {
   std::string name;
+  bool mcp = false;
 };
 struct TokenIdentity {
   std::string sha256;
@@ -34,6 +37,8 @@ using Identity = std::variant<std::monostate, LocalIdentity, TokenIdentity, Cert
 struct Admission {
   Caller caller;
   Usage::Slot slot;
+  // The request may repeat one that ran, so it has not been held to the caller's limits yet.
+  bool charge_is_due = false;
 };
 
 // Decides who is calling, and whether it may make this call. Thread-safe. It must outlive every
@@ -50,20 +55,39 @@ class Gatekeeper {
 
   // The caller's name, or UNAUTHENTICATED.
   absl::StatusOr<std::string> Authenticate(const Identity& identity);
-  // Also checks the RPC's scope and the caller's limits.
+  // Also checks the RPC's scope, the lock screen, and the caller's limits unless that is left due.
   absl::StatusOr<Admission> Admit(const Identity& identity,
                                   const google::protobuf::Message& request);
+  // Holds the request to the caller's limits, if that is due.
+  absl::Status Charge(Admission& admission, const google::protobuf::Message& request);
+
+  // Call it before the first Admit. `lock` must outlive every Caller.
+  void Follow(LockWatch& lock) { lock_ = &lock; }
 
  private:
-  explicit Gatekeeper(const Clock& clock) : clock_(clock), usage_(clock) {}
+  // What is asked about: a call that arrives, or one that was admitted.
+  enum class Stage : uint8_t { kArriving, kRunning };
 
-  absl::StatusOr<std::shared_ptr<const Rights>> RightsOf(const Identity& identity);
+  explicit Gatekeeper(const Clock& clock) : clock_(clock), usage_(clock), uncharged_(clock) {}
+
+  absl::StatusOr<std::shared_ptr<const CredentialList>> Issued(Stage stage);
+  absl::StatusOr<std::string> Authenticate(const Identity& identity, Stage stage);
+  absl::StatusOr<std::shared_ptr<const Rights>> RightsOf(const Identity& identity,
+                                                         const std::string& name);
+  // Caller::Lookup. `live` is RpcRule's.
+  absl::StatusOr<std::shared_ptr<const Rights>> LookUp(const Identity& identity, bool live);
 
   const Clock& clock_;
   std::optional<LiveFile<Policy>> policy_;
   const std::shared_ptr<const Policy> no_policy_ = std::make_shared<const Policy>();
   std::optional<LiveFile<CredentialList>> issued_;
+  std::mutex mutex_;
+  // Since when no read of `issued_` has worked.
+  std::optional<Instant> unreadable_since_;
+  LockWatch* lock_ = nullptr;
   Usage usage_;
+  // The calls whose charge is due.
+  Usage uncharged_;
 };
 
 }  // namespace backseat

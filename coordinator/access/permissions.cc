@@ -40,12 +40,24 @@ absl::Status CheckLaunch(const Caller& caller, const v1::LaunchApp& launch) {
                              "; leave them out, or set allow_arguments there"));
 }
 
+absl::Status CheckQuit(const Caller& caller, const v1::QuitApp& quit) {
+  if (!quit.force() || caller.MayForceQuit({quit.pid(), quit.process_generation()})) {
+    return absl::OkStatus();
+  }
+  return Denied(
+      "this caller may force-quit only an app that it launched; ask the app to quit, without "
+      "force, "
+      "or have the desktop's owner set allow_force_quit in the file of `backseat serve --policy`");
+}
+
 absl::Status CheckBatch(const Caller& caller, const v1::ActRequest& request) {
+  RETURN_IF_ERROR(caller.StillValid());
   for (const v1::Action& action : request.actions()) {
     for (const Scope scope : ScopesFor(action)) {
       RETURN_IF_ERROR(CheckScope(caller, scope, KindName(action)));
     }
     if (action.has_launch_app()) RETURN_IF_ERROR(CheckLaunch(caller, action.launch_app()));
+    if (action.has_quit_app()) RETURN_IF_ERROR(CheckQuit(caller, action.quit_app()));
   }
   if (request.delivery() == v1::DELIVERY_AUTO) {
     return CheckScope(caller, Scope::kForeground, "auto delivery");
@@ -64,31 +76,32 @@ Refusal AsRefusal(const absl::Status& status) {
 std::optional<RpcRule> RuleFor(absl::string_view rpc) {
   constexpr RpcRule kAnyone{std::nullopt};
   constexpr RpcRule kEnding{std::nullopt, false};
+  constexpr RpcRule kLooking{.scope = Scope::kObserve, .live = true};
   static const auto* const kRules = new std::map<absl::string_view, RpcRule>{
       {"GetDesktop", kAnyone},
       {"ListDesktops", kAnyone},
-      {"ListWindows", {Scope::kObserve}},
-      {"Observe", {Scope::kObserve}},
+      {"ListWindows", kLooking},
+      {"Observe", kLooking},
       // Each action has its own scopes, and gets a signed refusal.
-      {"Act", kAnyone},
+      {"Act", {.scope = std::nullopt, .live = true}},
       {"GetAction", kAnyone},
       {"CancelAction", kEnding},
       {"Release", kEnding},
-      {"WaitFor", {Scope::kObserve}},
-      {"StreamFrames", {Scope::kObserve}},
-      {"WatchEvents", {Scope::kObserve}},
+      {"WaitFor", kLooking},
+      {"StreamFrames", kLooking},
+      {"WatchEvents", kLooking},
       {"ReadJournal", {Scope::kObserve}},
       {"Stop", kEnding},
       {"Resume", {Scope::kAdmin}},
-      {"StartRecording", {Scope::kObserve}},
+      {"StartRecording", kLooking},
       {"StopRecording", {Scope::kObserve, false}},
       {"ListRecordings", {Scope::kObserve}},
       {"FetchRecording", {Scope::kObserve}},
       {"DeleteRecording", {Scope::kObserve}},
-      {"OpenSession", {Scope::kObserve}},
+      {"OpenSession", kLooking},
       {"CloseSession", kEnding},
-      {"ListApps", {Scope::kObserve}},
-      {"ReadClipboard", {Scope::kClipboard}},
+      {"ListApps", kLooking},
+      {"ReadClipboard", {.scope = Scope::kClipboard, .live = true}},
   };
   const auto found = kRules->find(rpc);
   return found == kRules->end() ? std::nullopt : std::optional(found->second);
@@ -108,7 +121,8 @@ Refusal WhyDenied(const Caller& caller, const v1::ActRequest& request) {
 
 Refusal WhyDenied(const Caller& caller, const ipc::v1::Target& target) {
   if (!target.has_display()) return std::nullopt;
-  if (!caller.SeesEveryApp() || target.has_apps()) {
+  const AppFilter seen_with = target.has_apps() ? AppFilter::From(target.apps()) : AppFilter();
+  if (seen_with.HasLists() || (seen_with != caller.apps() && !caller.SeesEveryApp())) {
     return AsRefusal(Denied(
         "input to a display could reach an app that the policy denies; observe a window, and act "
         "on that"));

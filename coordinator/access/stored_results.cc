@@ -31,9 +31,10 @@ bool ShowsDenied(const Caller& caller, const v1::ActionResult& result, const std
   const auto step_denied = [&](const v1::StepResult& step) {
     return denied(step.window()) || std::ranges::any_of(step.app().windows(), denied);
   };
-  // Only a caller that sees every app acts on a display, so that picture was not masked.
-  return result.observation().has_display() || denied(result.observation().window()) ||
-         denied(result.blocked_by()) || std::ranges::any_of(result.opened_windows(), denied) ||
+  // Only a caller without lists acts on a display, so no list masked that picture.
+  return (result.observation().has_display() && !caller.MaySeeDisplay(actor)) ||
+         denied(result.observation().window()) || denied(result.blocked_by()) ||
+         std::ranges::any_of(result.opened_windows(), denied) ||
          std::ranges::any_of(result.steps(), step_denied);
 }
 

@@ -1,5 +1,7 @@
 #include "coordinator/act/actor.h"
 
+#include <algorithm>
+
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "common/digest.h"
@@ -34,8 +36,9 @@ absl::Status JournalFailed(const absl::Status& cause) {
 
 }  // namespace
 
-absl::StatusOr<v1::ActResponse> Actor::Act(const Caller& caller, v1::ActRequest request,
-                                           const Cancelled& hung_up) {
+absl::StatusOr<v1::ActResponse> Actor::Act(const Call& call, v1::ActRequest request) {
+  const Caller caller = call.caller.HavingLaunched(launched_.Of(call.caller.name()));
+  const Cancelled& hung_up = call.hung_up;
   const bool outlives_call = !request.request_id().empty();
   if (!outlives_call) request.set_request_id("auto-" + RandomHex(16));
   const LogContext log_context(caller.name(), request.request_id());
@@ -56,7 +59,8 @@ absl::StatusOr<v1::ActResponse> Actor::Act(const Caller& caller, v1::ActRequest 
     return response;
   }
 
-  // After the replay, which a closed session must not keep a retry from.
+  // After the replay, which neither a limit nor a closed session must keep a retry from.
+  RETURN_IF_ERROR(call.charge());
   SessionTable& sessions = tools_.sessions;
   ASSIGN_OR_RETURN(
       const SessionUse session,
@@ -66,6 +70,12 @@ absl::StatusOr<v1::ActResponse> Actor::Act(const Caller& caller, v1::ActRequest 
   ApplyDefaults(session.defaults, request);
   intent.statement.set_delivery(request.delivery());
 
+  absl::StatusOr<Scene> before_launch;
+  if (!caller.force_quits_any() &&
+      std::ranges::any_of(request.actions(), &v1::Action::has_launch_app)) {
+    before_launch = tools_.services.Survey(caller);
+  }
+
   metrics::EnterPhase("turn");
   const absl::Cleanup leave_phase = [] { metrics::LeavePhase(); };
   auto result = ActionRun(tools_, caller, session, request, std::move(intent), [&] {
@@ -73,6 +83,7 @@ absl::StatusOr<v1::ActResponse> Actor::Act(const Caller& caller, v1::ActRequest 
                          (outlives_call ? !caller.StillValid().ok() : hung_up());
                 }).Run();
   if (!result.ok()) return JournalFailed(result.status());
+  if (before_launch.ok()) launched_.Note(caller.name(), *before_launch, *result);
   metrics::EnterPhase("answer");
   metrics::CountAction(*result);
   const v1::Reason reason = result->reason();

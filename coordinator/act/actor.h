@@ -2,8 +2,10 @@
 
 #include <string>
 
+#include "coordinator/access/call.h"
 #include "coordinator/act/action_run.h"
 #include "coordinator/act/running_requests.h"
+#include "coordinator/apps/launched_apps.h"
 
 namespace backseat {
 
@@ -14,9 +16,8 @@ class Actor {
   Actor(ActionTools tools, const Clock& clock, std::string secret)
       : tools_(tools), clock_(clock), secret_(std::move(secret)) {}
 
+  absl::StatusOr<v1::ActResponse> Act(const Call& call, v1::ActRequest request);
   // `hung_up` tells when the call is gone.
-  absl::StatusOr<v1::ActResponse> Act(const Caller& caller, v1::ActRequest request,
-                                      const Cancelled& hung_up);
   absl::StatusOr<v1::ActionResult> Get(const std::string& caller,
                                        const v1::GetActionRequest& request,
                                        const Cancelled& hung_up);
@@ -29,6 +30,7 @@ class Actor {
   const Clock& clock_;
   const std::string secret_;
   RunningRequests running_;
+  LaunchedApps launched_;
 };
 
 }  // namespace backseat

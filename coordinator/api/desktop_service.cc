@@ -149,7 +149,10 @@ class DesktopService final : public v1::DesktopService::Service {
     ASSIGN_OR_RETURN(Admission admission, gatekeeper_.Admit(identity, request));
     const bool is_remote = !std::holds_alternative<LocalIdentity>(identity);
     RETURN_IF_ERROR(fleet_.Admit(DesktopNamedIn(context), is_remote));
-    RETURN_IF_ERROR(CheckRequest(request));
+    if (absl::Status checked = CheckRequest(request); !checked.ok()) {
+      RETURN_IF_ERROR(gatekeeper_.Charge(admission, request));
+      return checked;
+    }
     return admission;
   }
 
@@ -160,9 +163,10 @@ class DesktopService final : public v1::DesktopService::Service {
   template <typename Request, typename Response>
   grpc::Status Handle(ServerContext& context, const Request& request, Response* response) {
     return Metered(context, request, [&]() -> absl::Status {
-      ASSIGN_OR_RETURN(const Admission admitted, Admit(context, request));
-      absl::StatusOr<Response> served =
-          coordinator_.Serve(CallOf(context, admitted.caller), request);
+      ASSIGN_OR_RETURN(Admission admitted, Admit(context, request));
+      Call call = CallOf(context, admitted.caller);
+      call.charge = [&] { return gatekeeper_.Charge(admitted, request); };
+      absl::StatusOr<Response> served = coordinator_.Serve(call, request);
       // A caller is always told what became of its input.
       if (!std::is_same_v<Request, v1::ActRequest>) {
         RETURN_IF_ERROR(admitted.caller.StillValid());

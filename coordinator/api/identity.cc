@@ -22,7 +22,8 @@ Identity IdentityOf(const grpc::ServerContext& context) {
     return RemoteIdentity(metadata, context.auth_context().get());
   }
   const auto named = metadata.find("backseat-caller");
-  return LocalIdentity{named == metadata.end() ? kLocalCaller : ToValidUtf8(View(named->second))};
+  return LocalIdentity{named == metadata.end() ? kLocalCaller : ToValidUtf8(View(named->second)),
+                       metadata.contains(kMcpMetadata)};
 }
 
 Identity RemoteIdentity(const std::multimap<grpc::string_ref, grpc::string_ref>& metadata,

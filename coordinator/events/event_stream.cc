@@ -36,7 +36,7 @@ void ReportWindows(const Services& services, const Clock& clock, const Caller& c
 bool MayHearOf(const Caller& caller, const v1::ActionEvent& action) {
   if (action.has_window()) return caller.MaySee(action.window(), action.caller());
   // On a display, and without a lease, there is no telling which app it concerns.
-  return caller.SeesEveryApp() || action.caller() == caller.name();
+  return !caller.apps().HasLists() || action.caller() == caller.name();
 }
 
 absl::Status WatchEvents(const Services& services, const Clock& clock, EventHub& hub,

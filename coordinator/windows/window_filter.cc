@@ -77,6 +77,7 @@ Scene FilterWindows(const ipc::v1::SurveyResponse& survey, const AppFilter& apps
   }
   Scene scene;
   scene.platform = survey.platform();
+  scene.screen_locked = survey.screen_locked();
   scene.displays = {survey.displays().begin(), survey.displays().end()};
   scene.apps = apps;
   for (const WindowFacts* facts : windows) {
@@ -89,6 +90,10 @@ Scene FilterWindows(const ipc::v1::SurveyResponse& survey, const AppFilter& apps
     }
     JudgedWindow judged{facts->window(), WhyBarred(*facts), facts->display_id()};
     judged.window.set_hidden_reason(WhyHidden(*facts, candidates[facts->window().pid()]));
+    // What is stored or told of this window is later judged without a survey.
+    for (const std::string& name : ProcessOf(facts->window(), survey).names) {
+      if (!name.empty() && name != judged.window.app()) judged.window.add_other_names(name);
+    }
     scene.windows.push_back(std::move(judged));
   }
   return scene;

@@ -22,6 +22,7 @@ struct JudgedWindow {
 // The desktop at one moment.
 struct Scene {
   std::string platform;
+  bool screen_locked = false;
   // The main one first.
   std::vector<v1::Display> displays;
   // Front to back, each id once.

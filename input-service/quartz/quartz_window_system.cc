@@ -3,6 +3,7 @@
 
 #include "common/window_list/attachments.h"
 #include "input-service/ax/ax_queries.h"
+#include "input-service/denied_on_screen.h"
 #include "input-service/quartz/lent_focus.h"
 #include "input-service/quartz/post_sink.h"
 #include "input-service/quartz/quartz_desktop.h"
@@ -63,6 +64,9 @@ std::optional<TargetState> LookAt(Session& session, const ipc::v1::Target& targe
     const auto found = std::ranges::find(displays, target.display().id(), &v1::Display::id);
     if (found == displays.end()) return std::nullopt;
     state.bounds = DesktopRect::From(found->bounds());
+    state.shows_denied =
+        target.has_apps() && ShowsDenied(target.apps(), session.Windows(false),
+                                         [](const ListedWindow& window) { return window.pid; });
     return state;
   }
   std::vector<ListedWindow> windows = session.Windows(false);

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import PIL.Image
 import pytest
 
-from harness import BIN, ROOT, Server, wait_until
+from harness import BIN, ROOT, PlainApp, Server, wait_until
 from harness.clients import CoveredForm, examples, node_program
 from harness.waiting import PATIENCE, read_line
 
@@ -202,6 +202,29 @@ def test_an_app_is_launched_minimized_restored_and_quit(host, client):
     assert str(window.process_generation) in host.call("list_apps").text
     host.call("quit_app", pid=window.pid, process_generation=str(window.process_generation))
     wait_until(lambda: not client.windows(window), "the window to close")
+
+
+@pytest.mark.parametrize("flags", [[], ["--caller", "any"]], ids=["unnamed", "named"])
+def test_a_model_reaches_no_password_manager_and_kills_no_app_of_the_persons(
+    desktop, server, client, app, flags
+):
+    with (
+        PlainApp(desktop, "Passwords.kdbx", app="KeePassXC") as keeper,
+        contextlib.closing(Host(desktop, "--socket", server.socket, *flags)) as host,
+    ):
+        assert client.windows(keeper)
+        assert "kdbx" not in host.call("list_windows").text + host.call("list_apps").text
+        assert "allow_apps" in host.call("observe", fails=True, window_id=keeper.id).text
+        (window,) = client.windows(app)
+        process = {"pid": window.pid, "process_generation": window.process_generation}
+        assert "allow_force_quit" in host.call("quit_app", fails=True, force=True, **process).text
+        assert app.process.poll() is None
+
+
+def test_a_host_is_not_told_that_reading_the_clipboard_is_harmless(host):
+    hints = {tool["name"]: tool["annotations"] for tool in host.greeting["tools"]}
+    assert hints["read_clipboard"] == {"readOnlyHint": False, "destructiveHint": True}
+    assert hints["observe"]["readOnlyHint"]
 
 
 def test_the_clipboard_is_written_and_read(host, client):

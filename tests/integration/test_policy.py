@@ -29,6 +29,7 @@ Code = grpc.StatusCode
 SCOPES = ["observe", "act", "foreground", "clipboard", "launch", "admin"]
 RED, GREEN, GREY = (255, 0, 0), (0, 255, 0), (128, 128, 128)
 TITLE = "Hunter2 passwords"
+REASONS = ["deny", "allow", "password_manager"]
 
 
 @pytest.fixture(scope="module")
@@ -60,10 +61,20 @@ def vault(desktop, app):
         yield vault
 
 
-@pytest.fixture(params=["deny_apps = ['v*t']", "allow_apps = ['plainapp']"], ids=["deny", "allow"])
-def agent(grant, request):
+@pytest.fixture(params=["deny_apps = ['v*t']", "allow_apps = ['plainapp']", ""], ids=REASONS)
+def agent(desktop, grant, vault, request):
     """Has every scope, and may not reach the vault."""
+    if not request.param:
+        # It is a password manager by the name of a hidden window alone.
+        leader = vault.open_window(title=TITLE)
+        leader.unmap()
+        rename(desktop, leader, "KeePassXC")
     return grant(request.param)
+
+
+def rename(desktop, window, app):
+    desktop.x.create_resource_object("window", window.id).set_wm_class(app.lower(), app)
+    desktop.x.sync()
 
 
 def stream(client, method, **fields):
@@ -282,7 +293,7 @@ def test_what_was_seen_before_a_denial_is_out_of_reach_after_it(server, grant, a
         assert error.code() == Code.NOT_FOUND
 
 
-def test_an_admin_reads_nothing_of_a_denied_app_from_others(client, agent, app, vault):
+def test_an_admin_reads_nothing_of_a_denied_app_from_others(client, agent, app, vault, request):
     # Only its owner tells that this dialog is the vault's.
     dialog = vault.open_dialog(TITLE, modal=False)
     window = vault.desktop.x.create_resource_object("window", dialog.id)
@@ -291,20 +302,27 @@ def test_an_admin_reads_nothing_of_a_denied_app_from_others(client, agent, app, 
     events = stream(agent, "WatchEvents")
     next(events)
     videos = set()
+    earlier = max(
+        (one.entry.statement.sequence for one in stream(client, "ReadJournal")), default=0
+    )
     for target in ({"display": {}}, *({"window": {"id": one.id}} for one in (vault, dialog, app))):
         seen = client.call("Observe", mode=pb.OBSERVE_MODE_PIXELS, **target).observation
         last = assert_completed(client.act(seen, actions.move(1, 2)))
         video = client.call("StartRecording", max_edge=160, **target).recording
         videos.add(client.call("StopRecording", recording_id=video.id).recording.id)
 
-    heard = next(one.event for one in events if one.event.HasField("action_started"))
+    started = (one.event for one in events if one.event.HasField("action_started"))
+    heard = next(started)
+    if "password_manager" in request.node.name:
+        assert not heard.action_started.HasField("window")
+        heard = next(started)
     events.cancel()
     assert heard.action_started.request_id == last.request_id
     assert {one.id for one in agent.call("ListRecordings").recordings} & videos == {video.id}
     entries = [one.entry for one in stream(agent, "ReadJournal", filter={"caller": "local"})]
     assert entries[-1].result.receipt == last.receipt
     assert not any(entry.spent.HasField("display") for entry in entries)
-    assert_untold(*entries)
+    assert_untold(*(one for one in entries if one.statement.sequence > earlier))
 
 
 def test_a_revocation_ends_streams_and_recordings(server, grant, app):
@@ -338,6 +356,63 @@ def test_rates_hold_and_never_block_a_release(grant, app):
     caller.call("GetDesktop")
     assert rpc_error(caller.call, "GetDesktop").reason == "RATE_LIMITED"
     caller.call("Release", observation_id=seen.id)
+
+
+@pytest.mark.parametrize("limit", ["actions_per_minute = 2", "concurrent_calls = 1"])
+def test_a_retry_gets_its_answer_whatever_the_limits(grant, app, limit):
+    caller = grant(f"limits.{limit}")
+    seen, batch = caller.observe(app), [actions.click(1, 2), actions.wait(1)]
+    first = caller.start_act(seen, *batch, request_id="once")
+    wait_until(app.clicks, "the click")
+    retries = [caller.start_act(seen, *batch, request_id="once").result()]
+    grant("limits = {calls_per_minute = 1, actions_per_minute = 1}")
+    caller.call("GetDesktop")
+    retries.append(caller.start_act(seen, *batch, request_id="once").result())
+    for retry in retries:
+        assert (retry.replayed, retry.result) == (True, assert_completed(first.result().result))
+    assert rpc_error(caller.act, seen, batch[0], request_id="new").reason == "RATE_LIMITED"
+    assert len(app.clicks()) == 1
+
+
+def test_a_retry_finds_its_recording_whatever_the_limits(grant, app):
+    caller = grant("limits.calls_per_minute = 1")
+    fields = {"window": {"id": app.id}, "max_edge": 160}
+    video = caller.call("StartRecording", request_id="once", **fields).recording
+    assert caller.call("StartRecording", request_id="once", **fields).recording.id == video.id
+    error = rpc_error(caller.call, "StartRecording", request_id="new", **fields)
+    assert error.reason == "RATE_LIMITED"
+    caller.call("StopRecording", recording_id=video.id)
+
+
+def test_a_caller_without_act_stores_refusals_at_a_low_rate_by_default(grant):
+    caller = grant(scopes=["observe"])
+    seen, batch = pb.Observation(id="none"), [actions.click(1, 2)] * 256
+    assert_refused(caller.act(seen, *batch), pb.REASON_POLICY_DENIED)
+    assert rpc_error(caller.act, seen, *batch).reason == "RATE_LIMITED"
+    grant("limits.actions_per_minute = 'unlimited'", scopes=["observe"])
+    assert_refused(caller.act(seen, *batch), pb.REASON_POLICY_DENIED)
+
+
+def test_an_action_outlasts_unreadable_credentials_but_not_a_revocation(server, grant, app):
+    caller = grant()
+    issued = server.credentials / "issued.toml"
+    batch = [actions.click(1, 2), actions.wait(1), actions.click(30, 40)]
+    acting = caller.start_act(caller.observe(app), *batch, request_id="goes-on")
+    wait_until(app.clicks, "the first click")
+    aside = issued.rename(issued.with_suffix(".aside"))
+    try:
+        assert rpc_error(caller.windows).code() == Code.UNAVAILABLE
+        assert_completed(acting.result().result)
+    finally:
+        aside.rename(issued)
+
+    app.clear()
+    name = caller.call("GetDesktop").caller
+    batch[1] = actions.wait(PATIENCE)
+    acting = caller.start_act(caller.observe(app), *batch, request_id="ends")
+    wait_until(app.clicks, "the first click")
+    server.manage("revoke", name)
+    assert (acting.result().result.reason, len(app.clicks())) == (pb.REASON_CANCELLED, 1)
 
 
 def test_sizes_and_open_streams_are_limited(grant, app):
@@ -396,7 +471,7 @@ def test_serve_does_not_start_with_a_mistake(desktop):
 def test_the_documented_policy_reads_the_same_as_windows_saves_it(server):
     text = re.search("```toml\n(.*?)```", (ROOT / "docs/policy.md").read_text(), re.DOTALL)[1]
     plain = server.cli("check-policy", "-", input=text).stdout
-    assert 'apps: "*" but not "KeePassXC" "*term*"' in plain
+    assert 'apps: "*" but not "Thunderbird" "*term*"' in plain
     odd = "\ufeff" + text.replace(" = ", "\t=\t").replace("\n", "\r\n").rstrip()
     assert server.cli("check-policy", "-", input=odd).stdout == plain
     wide = server.cli("check-policy", "-", input=text.encode("utf-16"), text=False)
