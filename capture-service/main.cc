@@ -4,6 +4,7 @@
 #include "capture-service/live/streamer.h"
 #include "capture-service/masked_frames.h"
 #include "capture-service/platform.h"
+#include "capture-service/whole_screen_frames.h"
 #include "common/chore.h"
 #include "common/logging.h"
 #include "common/main_loop.h"
@@ -72,7 +73,8 @@ absl::Status Run(const std::filesystem::path& state_dir) {
   ASSIGN_OR_RETURN(const std::unique_ptr<Platform> platform, ConnectToPlatform(feed));
   MotionHistory history(SystemClock());
   const MotionSampler sampler(*platform, feed, history);
-  MaskedFrames frames(*platform, *platform);
+  MaskedFrames masked(*platform, *platform);
+  WholeScreenFrames frames(*platform, masked);
   Capturer capturer(SystemClock(), *platform, frames, feed, history);
   Streamer streamer(SystemClock(), frames, feed);
   const Chore sweeping(std::chrono::seconds(1), [&] { streamer.Sweep(); });

@@ -20,6 +20,7 @@ ipc::v1::WindowFacts FactsOf(const window_list::ListedWindow& window,
   described.set_pid(window.pid);
   described.set_process_generation(window.process_generation);
   described.set_app(window.app);
+  described.set_executable(window.executable);
   described.set_title(window.title);
   *described.mutable_bounds() = window.bounds.ToProto();
   described.set_owner_id(owner != nullptr ? owner->id : 0);

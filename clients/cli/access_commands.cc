@@ -177,12 +177,25 @@ std::string QuoteAll(const std::vector<std::string>& words) {
   });
 }
 
-std::string Describe(const std::string& caller, const Rights& rights) {
+// `as_mcp` is the same caller's rights when it is remote or `backseat mcp`.
+std::string Describe(const std::string& caller, const Rights& rights, const Rights& as_mcp) {
   std::string text = absl::StrCat(caller, "\n  scopes:");
   for (const Scope scope : rights.scopes) absl::StrAppend(&text, " ", NameOf(scope));
   absl::StrAppend(&text,
                   "\n  apps: ", rights.apps.allow.empty() ? "none" : QuoteAll(rights.apps.allow),
                   rights.apps.deny.empty() ? "" : " but not ", QuoteAll(rights.apps.deny), "\n");
+  const auto list = [&](const char* what, const std::vector<std::string>& patterns) {
+    if (!patterns.empty()) absl::StrAppend(&text, "  ", what, ": ", QuoteAll(patterns), "\n");
+  };
+  list("also the executables", rights.apps.allow_executables);
+  list("not the executables", rights.apps.deny_executables);
+  const auto rule = [&](bool always, bool by_default, const char* what) {
+    if (by_default) absl::StrAppend(&text, "  ", always ? "" : "if remote or MCP: ", what, "\n");
+  };
+  rule(rights.apps.deny_secret_keepers, as_mcp.apps.deny_secret_keepers,
+       "no password manager or prompt that is not named");
+  rule(!rights.force_quits_any, !as_mcp.force_quits_any, "force-quits only what it launched");
+  rule(true, !rights.works_while_locked, "nothing behind a lock screen");
   for (const Launchable& app : rights.launchable) {
     absl::StrAppend(&text, "  launch ", Quote(app.name), ": ", QuoteAll(app.argv),
                     app.allow_arguments ? " ...\n" : "\n");
@@ -207,11 +220,21 @@ void AddCheckPolicy(CommandLine& line) {
     ASSIGN_OR_RETURN(const std::string text, ReadInput(file));
     ASSIGN_OR_RETURN(const Policy policy, Policy::Parse(text, file));
     std::string report;
+    const auto describe = [&](const std::string& heading, const std::string& name) {
+      return Describe(heading, *policy.ForLocal(name), *policy.For(name, Origin::kMcp));
+    };
     for (const auto& [name, rights] : policy.callers()) {
-      if (name != kLocalCaller) report += Describe(Quote(name), *rights);
+      if (name == kLocalCaller) continue;
+      report += describe(Quote(name), name);
+      const CallerLimits& remote = policy.For(name, Origin::kRemote)->limits;
+      const auto rate = [&](uint32_t own, uint32_t by_default, const char* what) {
+        if (own == by_default) return;
+        absl::StrAppend(&report, "  if remote: at most ", by_default, " ", what, " a minute\n");
+      };
+      rate(rights->limits.calls_per_minute, remote.calls_per_minute, "calls");
+      rate(rights->limits.actions_per_minute, remote.actions_per_minute, "actions");
     }
-    RETURN_IF_ERROR(
-        Print(report + Describe("other local callers", *policy.ForLocal(kLocalCaller))));
+    RETURN_IF_ERROR(Print(report + describe("other local callers", kLocalCaller)));
     return ExitCode::kDone;
   });
 }

@@ -27,6 +27,11 @@ class Connection {
   // The same over TLS.
   static absl::StatusOr<Connection> Open(const Settings& settings);
 
+  // Goes with every later call.
+  void AddMetadata(std::string key, std::string value) {
+    metadata_.emplace_back(std::move(key), std::move(value));
+  }
+
   // The health of "capture", of "input", or with "" of the whole server.
   absl::StatusOr<bool> IsServing(const std::string& service) const;
 

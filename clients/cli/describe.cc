@@ -214,6 +214,7 @@ std::string Describe(const v1::GetDesktopResponse& desktop) {
   std::string text;
   AddLine(text, "desktop", desktop.desktop_id());
   AddLine(text, "platform", desktop.platform());
+  if (desktop.screen_locked()) AddLine(text, "screen", "locked");
   if (desktop.has_stop()) text += StopLine(desktop.stop());
   for (const v1::Display& each : desktop.displays()) AddLine(text, "display", DisplayPhrase(each));
   for (const v1::PublicKey& key : desktop.public_keys()) AddLine(text, "key", key.keyid());

@@ -6,6 +6,7 @@
 #include "clients/cli/values.h"
 #include "clients/mcp/desktop_tools.h"
 #include "clients/mcp/stdio_server.h"
+#include "common/access/rights.h"
 
 namespace backseat::mcp {
 namespace {
@@ -21,7 +22,11 @@ void AddMcpCommand(cli::CommandLine& line) {
       line.Add("Serving", "mcp", "Offer the desktop to an MCP host, on standard input and output");
   auto& settings = command.Keep<ToolSettings>();
   auto& client = command.Keep<cli::ClientFlags>();
-  settings.connect = [&] { return client.Connect(); };
+  settings.connect = [&] {
+    absl::StatusOr<cli::Connection> server = client.Connect();
+    if (server.ok()) server->AddMetadata(kMcpMetadata, "1");
+    return server;
+  };
   settings.image.set_max_edge(kDefaultMaxEdge);
   settings.image.set_max_pixels(kDefaultMaxPixels);
   command.Flag("--allow-foreground", "Let the model ask for the real pointer and keyboard",

@@ -32,7 +32,7 @@ bool MaySee(const Caller& caller, const StoredRecording& stored) {
   const v1::Recording& recording = stored.recording;
   if (!MayManage(caller, recording)) return false;
   if (recording.has_window()) return caller.MaySee(recording.window(), recording.caller());
-  return caller.SeesEveryApp() || AppFilter::From(stored.apps) == caller.apps();
+  return caller.MaySeeDisplay(recording.caller(), AppFilter::From(stored.apps));
 }
 
 ipc::v1::NextFrameRequest FramesFor(const ipc::v1::Target& target, uint32_t max_edge, int fps) {

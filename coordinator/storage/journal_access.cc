@@ -8,7 +8,8 @@ namespace {
 bool MaySee(const Caller& caller, const v1::JournalEntry& entry) {
   if (caller.SeesEveryApp()) return true;
   const std::string& actor = entry.statement().caller();
-  if (entry.spent().has_display() || ShowsDenied(caller, entry.result(), actor)) return false;
+  if (entry.spent().has_display() && !caller.MaySeeDisplay(actor)) return false;
+  if (ShowsDenied(caller, entry.result(), actor)) return false;
   const v1::Observation& seen = ObservationOf(entry);
   // A launch or a refusal tells of whichever apps its own caller could see.
   return seen.has_window() ? caller.MaySee(seen.window(), actor) : actor == caller.name();

@@ -12,6 +12,7 @@
 #include "common/x11/popups.h"
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
+#include "input-service/denied_on_screen.h"
 #include "input-service/x11/app_menus.h"
 #include "input-service/x11/borrowed_seat.h"
 #include "input-service/x11/channel_sink.h"
@@ -69,7 +70,13 @@ class X11WindowSystem final : public WindowSystem {
   }
 
   std::optional<TargetState> Look(const ipc::v1::Target& target) override {
-    if (target.has_display()) return LookAtDisplay(target.display());
+    if (target.has_display()) {
+      TargetState state = LookAtDisplay(target.display());
+      state.shows_denied =
+          target.has_apps() && ShowsDenied(target.apps(), ScanTopLevels(*x_),
+                                           [](const TopLevel& top) { return top.process.pid; });
+      return state;
+    }
     const std::vector<TopLevel> windows = ScanTopLevels(*x_);
     const v1::Window& observed = target.window();
     const auto window = std::ranges::find(windows, observed.id(), &TopLevel::id);

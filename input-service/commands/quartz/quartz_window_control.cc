@@ -55,6 +55,7 @@ class QuartzWindowControl final : public WindowControl {
       controlled.window.set_pid(each.pid);
       controlled.window.set_process_generation(each.process_generation);
       controlled.window.set_app(each.app);
+      controlled.window.set_executable(each.executable);
       controlled.window.set_owner_id(each.parent_id);
       *controlled.window.mutable_bounds() = each.bounds.ToProto();
       controlled.shown = each.shown;

@@ -38,6 +38,7 @@ class X11WindowControl final : public WindowControl {
       listed.window.set_pid(top.process.pid);
       listed.window.set_process_generation(top.process.generation);
       listed.window.set_app(top.app);
+      listed.window.set_executable(top.executable);
       listed.window.set_title(top.title);
       *listed.window.mutable_bounds() = top.bounds.ToProto();
       listed.window.set_owner_id(top.transient_for);
