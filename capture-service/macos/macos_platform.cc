@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "capture-service/macos/capture_kit_screen.h"
+#include "capture-service/macos/presence.h"
 #include "capture-service/platform.h"
 #include "capture-service/streams/streaming_platform.h"
 
@@ -29,6 +30,7 @@ class MacPlatform final : public Platform {
   }
 
   absl::StatusOr<ipc::v1::SurveyResponse> Survey() override { return streaming_.Survey(); }
+  Presence SensePresence() override { return SensePresenceOnMac(); }
   absl::StatusOr<Frame> Read(const ipc::v1::Target& target, When when) override {
     return streaming_.Read(target, when);
   }

@@ -161,7 +161,8 @@ std::vector<Tool> WindowTools(bool allow_foreground) {
       {"actions", "actions", kAboutActions, true},
       {"min_wait", "refresh.min_wait", "Seconds to wait before the next observation, up to 60"},
       {"allow_content_change", "allow_content_change",
-       "Click even if what is under the point has changed since the observation"}};
+       "Act even if the target or its surroundings have changed, as a game's or a video's do"},
+      {"guard_whole_window", "guard_whole_window", "Refuse if anything in the window has changed"}};
   if (allow_foreground) {
     act.push_back({"delivery", "delivery",
                    "If background is refused: auto borrows the idle user's pointer and keyboard, "

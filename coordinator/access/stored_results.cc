@@ -39,14 +39,15 @@ bool ShowsDenied(const Caller& caller, const v1::ActionResult& result, const std
 }
 
 void HideDenied(const Caller& caller, v1::ActionResult& result) {
-  if (!ShowsDenied(caller, result, caller.name())) return;
+  const bool blind = !caller.Has(Scope::kObserve) && result.has_observation();
+  if (!blind && !ShowsDenied(caller, result, caller.name())) return;
   v1::ActionStatement bound;
   BindResult(result, bound);
   *result.mutable_steps() = bound.steps();
   if (result.has_observation()) *result.mutable_observation() = OnlyBound(result.observation());
   result.clear_opened_windows();
   result.clear_blocked_by();
-  result.set_message("the policy now denies an app that this result showed, so that is left out");
+  result.set_message("the policy now denies what this result showed, so that is left out");
   result.set_content_removed(true);
 }
 

@@ -165,6 +165,9 @@ absl::Status CheckRequest(const v1::ActRequest& request) {
     return Invalid("unproven_route",
                    "is no route; give sent_event, virtual_pointer or virtual_keyboard");
   }
+  if (request.guard_whole_window() && request.allow_content_change()) {
+    return Invalid("guard_whole_window", "contradicts allow_content_change; set only one of them");
+  }
   return CheckRefresh(request.refresh());
 }
 

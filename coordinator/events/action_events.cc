@@ -69,8 +69,12 @@ v1::Event ActionStarted(const v1::ActionStatement& statement, const Lease* lease
 
 v1::Event ActionEnded(const v1::ActionStatement& statement, const Lease* lease,
                       const v1::ActionResult& result) {
+  // Or else anyone could end a watcher's stream with a refused batch that is too large for it.
+  v1::ActionStatement bounded = statement;
+  BindResult(result, bounded);
+  OmitUnstarted(bounded);
   v1::Event event;
-  *event.mutable_action_ended() = Describe(statement, lease);
+  *event.mutable_action_ended() = Describe(bounded, lease);
   event.mutable_action_ended()->set_outcome(result.outcome());
   event.mutable_action_ended()->set_reason(result.reason());
   return event;

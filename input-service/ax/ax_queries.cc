@@ -5,6 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "common/files.h"
 #include "common/macos/bundles.h"
 #include "common/status_macros.h"
 
@@ -109,14 +110,11 @@ absl::Status Activate(Api& api, int32_t pid, uint64_t window, Instant deadline) 
 }
 
 bool IsChromium(const std::filesystem::path& executable) {
-  std::error_code none;
-  const std::filesystem::path frameworks = executable.parent_path().parent_path() / "Frameworks";
-  return std::ranges::any_of(std::filesystem::directory_iterator(frameworks, none),
-                             [](const auto& entry) {
-                               // "Google Chrome Framework", "Electron Framework", "Chromium
-                               // Embedded Framework".
-                               return absl::EndsWith(entry.path().string(), " Framework.framework");
-                             });
+  const auto frameworks = ListFolder(executable.parent_path().parent_path() / "Frameworks");
+  // "Google Chrome Framework", "Electron Framework", "Chromium Embedded Framework".
+  return frameworks.ok() && std::ranges::any_of(*frameworks, [](const std::filesystem::path& path) {
+    return absl::EndsWith(path.string(), " Framework.framework");
+  });
 }
 
 }  // namespace backseat::ax

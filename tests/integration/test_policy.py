@@ -110,6 +110,18 @@ def test_an_rpc_needs_its_scope(grant, scope, method):
     assert f'the scope "{scope}"' in error.details()
 
 
+def test_without_the_scope_observe_no_result_shows_the_window(grant, app):
+    caller = grant()
+    first = caller.observe(app)
+    seen = assert_completed(caller.act(first, actions.click(1, 2), request_id="one")).observation
+    blind = grant(scopes=["act"])
+    result = assert_completed(blind.act(seen, actions.wait(0.01)))
+    assert not result.HasField("observation")
+    assert 'the scope "observe"' in result.refresh_error
+    assert not blind.act(first, actions.click(1, 2), request_id="one").observation.image.data
+    assert not blind.call("GetAction", request_id="one").result.observation.image.data
+
+
 def test_an_action_needs_its_scopes(grant, app):
     def refusal(scope, *batch, look=lambda caller: caller.observe(app), **fields):
         lacking = grant(scopes=[one for one in SCOPES if one != scope])

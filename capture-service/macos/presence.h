@@ -1,0 +1,10 @@
+#pragma once
+
+#include "capture-service/presence.h"
+
+namespace backseat::capture {
+
+// Its focus tells apps apart, but not the windows of one.
+Presence SensePresenceOnMac();
+
+}  // namespace backseat::capture

@@ -1,0 +1,20 @@
+#include "capture-service/macos/presence.h"
+
+#import <AppKit/AppKit.h>
+#include <CoreGraphics/CoreGraphics.h>
+
+#include "common/macos/cf_ref.h"
+
+namespace backseat::capture {
+
+Presence SensePresenceOnMac() {
+  const macos::CfRef now(CGEventCreate(nullptr));
+  if (!now) return {};
+  const CGPoint pointer = CGEventGetLocation(now.get());
+  @autoreleasepool {
+    const pid_t front = NSWorkspace.sharedWorkspace.frontmostApplication.processIdentifier;
+    return {{pointer.x, pointer.y}, static_cast<uint64_t>(front)};
+  }
+}
+
+}  // namespace backseat::capture
