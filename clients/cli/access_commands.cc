@@ -71,7 +71,7 @@ absl::StatusOr<ExitCode> Authorize(const AccessFlags& flags) {
   if (flags.address.host == "0.0.0.0" || flags.address.host == "::") {
     return absl::InvalidArgumentError("--address is what the client dials; name this machine");
   }
-  if (!flags.output.empty()) RETURN_IF_ERROR(CheckWritable(flags.output));
+  RETURN_IF_ERROR(CheckSecretWritable(flags.output));
   Settings settings;
   settings.address = flags.address.ToString();
   settings.desktop = flags.desktop;
@@ -91,8 +91,7 @@ absl::StatusOr<ExitCode> Authorize(const AccessFlags& flags) {
   } else {
     ASSIGN_OR_RETURN(settings.token, issuer.IssueToken(flags.caller));
   }
-  RETURN_IF_ERROR(flags.output.empty() ? Print(settings.ToJson())
-                                       : WriteOutput(flags.output, settings.ToJson()));
+  RETURN_IF_ERROR(WriteSecret(flags.output, settings.ToJson()));
   return ExitCode::kDone;
 }
 

@@ -14,6 +14,16 @@ namespace {
 
 using std::filesystem::path;
 
+absl::StatusOr<path> DefaultSocket() {
+  if (const path runtime = EnvironmentVariable("XDG_RUNTIME_DIR"); runtime.is_absolute()) {
+    return runtime / "backseat/backseat.sock";
+  }
+  ASSIGN_OR_RETURN(const path state_dir, DefaultStateDir());
+  return state_dir / state_layout::kRun / "backseat.sock";
+}
+
+}  // namespace
+
 // The XDG specification says to ignore relative paths.
 absl::StatusOr<path> DefaultStateDir() {
   if (const path state = EnvironmentVariable("XDG_STATE_HOME"); state.is_absolute()) {
@@ -24,16 +34,6 @@ absl::StatusOr<path> DefaultStateDir() {
   }
   return absl::InvalidArgumentError("HOME is not set; set it, or give --socket and --state-dir");
 }
-
-absl::StatusOr<path> DefaultSocket() {
-  if (const path runtime = EnvironmentVariable("XDG_RUNTIME_DIR"); runtime.is_absolute()) {
-    return runtime / "backseat/backseat.sock";
-  }
-  ASSIGN_OR_RETURN(const path state_dir, DefaultStateDir());
-  return state_dir / state_layout::kRun / "backseat.sock";
-}
-
-}  // namespace
 
 std::string EnvironmentVariable(const char* name) {
   const char* value = std::getenv(name);
@@ -67,9 +67,13 @@ absl::StatusOr<std::optional<Settings>> Locations::Remote() const {
   }
   const std::string file = settings_.empty() ? EnvironmentVariable("BACKSEAT_SETTINGS") : settings_;
   const bool has_address = !address_.empty() || !EnvironmentVariable("BACKSEAT_ADDRESS").empty();
-  if (socket_is_given_ || (file.empty() && !has_address)) {
-    if (desktop_.empty()) return std::optional<Settings>();
-    return absl::InvalidArgumentError("--desktop is for a fleet; give its --settings too");
+  const bool names_server = !file.empty() || has_address;
+  if (socket_is_given_ || !names_server) {
+    if (!desktop_.empty()) {
+      return absl::InvalidArgumentError("--desktop is for a fleet; give its --settings too");
+    }
+    if (!names_server) RETURN_IF_ERROR(Settings::CheckNoneInEnvironment());
+    return std::optional<Settings>();
   }
   if (!std::ranges::all_of(desktop_, absl::ascii_isgraph)) {
     return absl::InvalidArgumentError("--desktop takes a name from `backseat desktops`");

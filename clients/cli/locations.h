@@ -13,6 +13,8 @@ namespace backseat::cli {
 // Empty when it is not set.
 std::string EnvironmentVariable(const char* name);
 
+absl::StatusOr<std::filesystem::path> DefaultStateDir();
+
 // Where a server is: by the flag, else by the environment, else by the XDG default.
 class Locations {
  public:
@@ -20,7 +22,7 @@ class Locations {
   void AddStateDirFlag(Command command);
   void AddRemoteFlags(Command command);
 
-  // Absent if the server is a local one.
+  // Absent if the server is a local one. Half the settings of a remote one are an error.
   absl::StatusOr<std::optional<Settings>> Remote() const;
   bool socket_is_given() const { return socket_is_given_; }
 

@@ -1,6 +1,7 @@
 #include "clients/cli/output.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -8,6 +9,7 @@
 #include <sstream>
 
 #include "common/files.h"
+#include "common/status_macros.h"
 #include "common/utf8.h"
 #include "google/protobuf/util/json_util.h"
 
@@ -64,6 +66,28 @@ absl::Status CheckWritable(const std::filesystem::path& path) {
   const std::filesystem::path needed =
       std::filesystem::exists(path) ? path : std::filesystem::absolute(path).parent_path();
   return access(needed.c_str(), W_OK) == 0 ? absl::OkStatus() : absl::ErrnoToStatus(errno, failure);
+}
+
+absl::Status WriteSecret(const std::filesystem::path& path, absl::string_view content) {
+  if (path.empty()) {
+    struct stat output{};
+    if (fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode) &&
+        fchmod(STDOUT_FILENO, 0600) != 0) {
+      return absl::ErrnoToStatus(errno, "give --output, since the output cannot be made private");
+    }
+    return Print(content);
+  }
+  if (std::filesystem::is_other(path)) return WriteOutput(path, content);
+  return ReplaceFile(std::filesystem::weakly_canonical(path), content, Survives::kPowerLoss);
+}
+
+absl::Status CheckSecretWritable(const std::filesystem::path& path) {
+  if (path.empty()) return absl::OkStatus();
+  RETURN_IF_ERROR(CheckWritable(path));
+  if (std::filesystem::is_other(path)) return absl::OkStatus();
+  const std::filesystem::path folder = weakly_canonical(absolute(path)).parent_path();
+  if (access(folder.c_str(), W_OK) == 0) return absl::OkStatus();
+  return absl::ErrnoToStatus(errno, "cannot make a file in " + folder.string());
 }
 
 }  // namespace backseat::cli

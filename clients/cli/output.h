@@ -44,4 +44,10 @@ absl::Status WriteOutput(const std::filesystem::path& path, absl::string_view co
 // Says beforehand whether that is likely to work, and changes nothing.
 absl::Status CheckWritable(const std::filesystem::path& path);
 
+// For a token or a private key. A file is replaced by one of mode 0600, so whoever has the old one
+// open does not see the secret. An empty path is standard output; if that is a file, it gets the
+// mode first.
+absl::Status WriteSecret(const std::filesystem::path& path, absl::string_view content);
+absl::Status CheckSecretWritable(const std::filesystem::path& path);
+
 }  // namespace backseat::cli

@@ -44,8 +44,12 @@ absl::Status Mistake(const Parts&... parts) {
   return absl::InvalidArgumentError(absl::StrCat(parts...));
 }
 
+std::string VariableName(const char* setting) {
+  return "BACKSEAT_" + absl::AsciiStrToUpper(setting);
+}
+
 std::string Variable(const char* setting) {
-  return EnvironmentVariable(("BACKSEAT_" + absl::AsciiStrToUpper(setting)).c_str());
+  return EnvironmentVariable(VariableName(setting).c_str());
 }
 
 absl::Status Set(const TextSetting& setting, const std::string& text, const path& folder,
@@ -104,6 +108,9 @@ absl::Status ReadSettingsFile(const path& file, Settings& settings) {
 }
 
 absl::Status Check(const Settings& settings) {
+  if (settings.address.empty()) {
+    return Mistake("the settings have no address; add one as HOST:PORT, or set BACKSEAT_ADDRESS");
+  }
   if (const auto address = ParseAddress(settings.address); !address.ok()) {
     return Mistake("the setting address ", address.status().message());
   }
@@ -139,6 +146,16 @@ absl::StatusOr<Settings> Settings::Load(const std::filesystem::path& path,
   if (!address.empty()) settings.address = address;
   RETURN_IF_ERROR(Check(settings));
   return settings;
+}
+
+absl::Status Settings::CheckNoneInEnvironment() {
+  for (const TextSetting& setting : kTextSettings) {
+    if (Variable(setting.name).empty()) continue;
+    return Mistake(VariableName(setting.name),
+                   " is for a remote server, but there is no address; set BACKSEAT_SETTINGS or "
+                   "BACKSEAT_ADDRESS, or unset it to work on this machine's desktop");
+  }
+  return absl::OkStatus();
 }
 
 std::string Settings::ToJson() const {

@@ -13,6 +13,8 @@ struct Settings {
   // The file, unless `path` is empty, then the environment, then `address` unless it is empty.
   static absl::StatusOr<Settings> Load(const std::filesystem::path& path,
                                        const std::string& address);
+  // An error if a variable is set that only a remote server has a use for.
+  static absl::Status CheckNoneInEnvironment();
   std::string ToJson() const;
 
   std::string address;

@@ -35,7 +35,7 @@ const TEXT_KEYS = new Map([
 /** The file; else what the environment names; else the default socket. */
 export function loadSettings(file = env.BACKSEAT_SETTINGS): Settings {
   const overrides = fromEnvironment();
-  if (!file && !overrides.address) return localSettings(defaultSocket());
+  if (!file && !env.BACKSEAT_ADDRESS) return localSettings(defaultSocket());
   return {
     ...(file ? withPemText(fromFile(file), dirname(file)) : {}),
     ...withPemText(overrides, "."),
@@ -43,10 +43,24 @@ export function loadSettings(file = env.BACKSEAT_SETTINGS): Settings {
 }
 
 export function localSettings(socket: string): Settings {
+  const stray = [...TEXT_KEYS.keys()].map(variableOf).find((variable) => env[variable]);
+  if (stray && !env.BACKSEAT_SETTINGS && !env.BACKSEAT_ADDRESS) {
+    throw new SettingsError(
+      `${stray} is for a remote server, but there is no address; set BACKSEAT_SETTINGS or ` +
+        "BACKSEAT_ADDRESS, or unset it to work on this machine's desktop",
+    );
+  }
   return { socket, caller: env.BACKSEAT_CALLER, receiptKeys: fromEnvironment().receiptKeys };
 }
 
 export function checkSettings(settings: Settings): void {
+  const stray = [...TEXT_KEYS.values()].find((name) => settings[name]);
+  if (stray && !settings.address) {
+    throw new SettingsError(
+      `${stray} is for a remote server, but there is no address; give the settings that ` +
+        "`backseat authorize` printed, or leave it out to work on this machine's desktop",
+    );
+  }
   if (!settings.socket === !settings.address) {
     throw new SettingsError("give either an address, as HOST:PORT, or a socket");
   }
@@ -71,10 +85,14 @@ function defaultSocket(): string {
   return join(state, "backseat/run/backseat.sock");
 }
 
+function variableOf(key: string): string {
+  return `BACKSEAT_${key.toUpperCase()}`;
+}
+
 function fromEnvironment(): Settings {
   const settings: Settings = {};
   for (const [key, name] of TEXT_KEYS) {
-    const value = env[`BACKSEAT_${key.toUpperCase()}`];
+    const value = env[variableOf(key)];
     if (value) settings[name] = value.trim();
   }
   const receiptKeys = env.BACKSEAT_RECEIPT_KEYS?.match(/[^,\s]+/g);

@@ -32,6 +32,12 @@ class Settings:
     receipt_keys: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
+        stray = next((key for key in _TEXT_KEYS if getattr(self, key)), None)
+        if stray and not self.address:
+            raise SettingsError(
+                f"{stray} is for a remote server, but there is no address; give the settings that "
+                "`backseat authorize` printed, or leave it out to work on this machine's desktop"
+            )
         if bool(self.socket) == bool(self.address):
             raise SettingsError("give either an address, as HOST:PORT, or a socket")
         if bool(self.certificate) != bool(self.key):
@@ -46,9 +52,19 @@ class Settings:
     @staticmethod
     def load(file: StrPath | None = None, *, socket: StrPath | None = None) -> Settings:
         """The socket; else the file; else what the environment names; else the default socket."""
+        if file and socket:
+            raise SettingsError("give either settings or a socket")
         overrides = _from_environment()
         file = file or os.environ.get("BACKSEAT_SETTINGS")
-        if socket or not (file or "address" in overrides):
+        names_server = file or "address" in overrides
+        stray = next((key for key in _TEXT_KEYS if key in overrides), None)
+        if stray and not names_server:
+            raise SettingsError(
+                f"BACKSEAT_{stray.upper()} is for a remote server, but there is no address; set "
+                "BACKSEAT_SETTINGS or BACKSEAT_ADDRESS, or unset it to work on this machine's "
+                "desktop"
+            )
+        if socket or not names_server:
             local = Settings(
                 socket=os.path.abspath(socket or _default_socket()),
                 caller=os.environ.get("BACKSEAT_CALLER", ""),
