@@ -119,8 +119,10 @@ void ActFlags::AddTo(Command command) {
                                   Into(ParseName, request.mutable_observation_id()));
   target.AddWindowFlags(command);
   target.AddDisplayFlag(command);
-  command.Flag("--allow-content-change", "Act even if what is under the point has changed",
+  command.Flag("--allow-content-change", "Act even if the target or its context has changed",
                [this] { request.set_allow_content_change(true); });
+  command.Flag("--guard-whole-window", "Refuse if anything in the window has changed",
+               [this] { request.set_guard_whole_window(true); });
   command.Flag("--auto", "Borrow the idle person's pointer and keyboard where it must",
                [this] { request.set_delivery(v1::DELIVERY_AUTO); });
   command.Value("--unproven-route", "ROUTE", "Send by this route where none is known to arrive",

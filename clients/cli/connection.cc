@@ -10,6 +10,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "clients/cli/call_time.h"
 #include "common/rpc_name.h"
 #include "common/rpc_status.h"
 #include "common/status_macros.h"
@@ -66,11 +67,12 @@ absl::StatusOr<Connection> Connection::Open(const std::filesystem::path& socket,
   if (!std::ranges::all_of(caller, absl::ascii_isprint)) {
     return absl::InvalidArgumentError("the caller's name must be printable ASCII");
   }
+  Connection connection;
+  ASSIGN_OR_RETURN(connection.call_timeout_, CallTimeout());
   ASSIGN_OR_RETURN(UniqueFd peer, ConnectTo(socket));
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
   arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, "localhost");
-  Connection connection;
   connection.channel_ =
       grpc::CreateCustomInsecureChannelFromFd("backseat", peer.Release(), arguments);
   if (!caller.empty()) connection.metadata_.emplace_back("backseat-caller", std::move(caller));
@@ -91,6 +93,7 @@ absl::StatusOr<Connection> Connection::Open(const Settings& settings) {
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   if (!settings.server_name.empty()) arguments.SetSslTargetNameOverride(settings.server_name);
   Connection connection;
+  ASSIGN_OR_RETURN(connection.call_timeout_, CallTimeout());
   connection.channel_ = grpc::CreateCustomChannel(
       "dns:///" + settings.address,
       grpc::SslCredentials({settings.ca, settings.key, settings.certificate}), arguments);
@@ -132,8 +135,9 @@ absl::Status Connection::Invoke(const std::string& method, const Message& reques
   using std::chrono::system_clock;
   grpc::ClientContext context;
   Prepare(context);
-  // The server bounds every other call itself.
-  if (method == kHealthCheck) context.set_deadline(system_clock::now() + kHealthPatience);
+  const auto allowed = std::chrono::ceil<std::chrono::milliseconds>(
+      method == kHealthCheck ? kHealthPatience : call_timeout_ + WorkTime(request));
+  context.set_deadline(system_clock::now() + allowed);
   grpc::CompletionQueue queue;
   const auto call = grpc::TemplatedGenericStub<Message, Message>(channel_).PrepareUnaryCall(
       &context, method, request, &queue);
@@ -141,6 +145,12 @@ absl::Status Connection::Invoke(const std::string& method, const Message& reques
   call->StartCall();
   call->Finish(response, &status, &status);
   AwaitStep(queue, context, keep_waiting);
+  if (status.error_code() == grpc::StatusCode::DEADLINE_EXCEEDED &&
+      system_clock::now() >= context.deadline()) {
+    return absl::DeadlineExceededError(
+        absl::StrCat("no answer in ", std::chrono::duration<double>(allowed).count(),
+                     " s; the server may be frozen or busy, so see `backseat health`"));
+  }
   return FromGrpc(status, context);
 }
 
@@ -153,7 +163,19 @@ absl::Status Connection::InvokeStream(const Message& request, Message* response,
   const std::string method = MethodFor(request);
   const auto call =
       grpc::TemplatedGenericStub<Message, Message>(channel_).PrepareCall(&context, method, &queue);
-  const auto step = [&] { return AwaitStep(queue, context, keep_waiting); };
+  // A stream may rightly be silent for good, so the server is asked if it is still there. Pings
+  // would not do on the socket, where nothing reads their answers while `take` is slow.
+  absl::Status alive;
+  const auto step = [&] {
+    Instant heard = SystemClock().Now();
+    return AwaitStep(queue, context, [&] {
+      if (alive.ok() && SystemClock().Now() > heard + call_timeout_) {
+        alive = IsServing("").status();
+        heard = SystemClock().Now();
+      }
+      return alive.ok() && (!keep_waiting || keep_waiting());
+    });
+  };
   call->StartCall(&context);
   if (step()) {
     call->WriteLast(request, {}, &context);
@@ -170,6 +192,7 @@ absl::Status Connection::InvokeStream(const Message& request, Message* response,
   grpc::Status status;
   call->Finish(&status, &context);
   step();
+  RETURN_IF_ERROR(alive);
   return taken.ok() ? FromGrpc(status, context) : taken;
 }
 

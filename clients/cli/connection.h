@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "clients/cli/settings.h"
+#include "common/clock.h"
 #include "google/protobuf/message.h"
 
 namespace grpc {
@@ -37,6 +38,7 @@ class Connection {
 
   // Calls the method of DesktopService that takes this type of request. Until the answer is
   // there it asks `keep_waiting` several times a second, and after a no ends with CANCELLED.
+  // After the time of call_time.h it ends with DEADLINE_EXCEEDED, and the call may have run.
   template <typename Response>
   absl::StatusOr<Response> Call(const google::protobuf::Message& request,
                                 const std::function<bool()>& keep_waiting = nullptr) const {
@@ -70,6 +72,7 @@ class Connection {
                             const std::function<bool()>& keep_waiting) const;
 
   std::shared_ptr<grpc::Channel> channel_;
+  Duration call_timeout_{};
   std::vector<std::pair<std::string, std::string>> metadata_;
 };
 

@@ -160,6 +160,9 @@ std::string ResultLines(const v1::ActionResult& result, bool replayed) {
   if (result.no_visible_effect()) {
     AddLine(text, "effect", "nothing seems to have happened, beyond a caret or a highlight");
   }
+  for (const v1::Rect& area : result.changed_areas()) {
+    AddLine(text, "changed", Place(area), ", since the observation");
+  }
   if (result.has_blocked_by()) AddLine(text, "blocked by", Describe(result.blocked_by()));
   for (const v1::Window& window : result.opened_windows())
     AddLine(text, "opened", Describe(window));

@@ -39,6 +39,7 @@ def scenario(desktop, server, app):
         ("receipts", [(1, 1, 1)]),
         ("settings", []),
         ("stop", [(2, 2, 1)]),
+        ("wholeWindow", [(1, 1, 1)]),
     ],
 )
 def test_a_scenario_passes_its_own_checks(scenario, app, name, clicks):

@@ -9,6 +9,7 @@ import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import type { DescMessage, DescMethod, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
 import { Client, credentials, Metadata, status, type ServiceError } from "@grpc/grpc-js";
 
+import { callTimeout, workTime } from "./call_time.js";
 import { RpcError, SettingsError } from "./errors.js";
 import * as pb from "./pb.js";
 import { checkSettings, type Settings } from "./settings.js";
@@ -27,7 +28,7 @@ const OPTIONS = {
   "grpc.max_receive_message_length": -1,
   "grpc.initial_reconnect_backoff_ms": 100,
   "grpc.max_reconnect_backoff_ms": 1000,
-  // A call may wait for minutes, so only pings can tell that the network has gone.
+  // A stream has no deadline, so only pings can tell that the network has gone.
   "grpc.keepalive_time_ms": 60_000,
   "grpc.use_local_subchannel_pool": 1,
 };
@@ -37,6 +38,7 @@ export class Transport {
   readonly #settings: Settings;
   readonly #client: Client;
   readonly #metadata = new Metadata();
+  readonly #callTimeout = callTimeout();
 
   constructor(settings: Settings) {
     checkSettings(settings);
@@ -52,8 +54,10 @@ export class Transport {
     this.#client.close();
   }
 
-  async call<M extends Unary>(name: M, request: Request<M>, timeoutMs = Infinity) {
-    const { path, sent, parse } = prepare(name, request);
+  /** Without `timeoutMs`, waits as long as the request may rightly take. */
+  async call<M extends Unary>(name: M, request: Request<M>, timeoutMs?: number) {
+    const { path, message, sent, parse } = prepare(name, request);
+    timeoutMs ??= Math.ceil(1000 * (this.#callTimeout + workTime(message)));
     const options = { deadline: Date.now() + timeoutMs };
     const answer = await new Promise<Buffer>((succeed, fail) => {
       this.#client.makeUnaryRequest(
@@ -125,9 +129,11 @@ function same(bytes: Buffer): Buffer {
 
 function prepare<M extends keyof Methods>(name: M, request: Request<M>) {
   const { parent, name: rpc, input, output }: DescMethod = pb.DesktopService.method[name];
+  const message = create(input, request as MessageInitShape<DescMessage>);
   return {
     path: `/${parent.typeName}/${rpc}`,
-    sent: Buffer.from(toBinary(input, create(input, request as MessageInitShape<DescMessage>))),
+    message,
+    sent: Buffer.from(toBinary(input, message)),
     parse: (answer: Buffer) => fromBinary(output, answer) as Response<M>,
   };
 }

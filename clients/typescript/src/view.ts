@@ -14,6 +14,8 @@ export interface ActOptions {
   auto?: boolean;
   unprovenRoute?: string;
   allowContentChange?: boolean;
+  /** Refuses a change anywhere in the window, not only in the target's context. */
+  guardWholeWindow?: boolean;
   refresh?: Fields<typeof pb.RefreshSchema>;
   requestId?: string;
   /** Stops the batch between two events. The error then tells how far it got. */
@@ -224,6 +226,7 @@ export class View {
       delivery: options.foreground ? pb.Delivery.FOREGROUND : otherwise,
       unprovenRoute: options.unprovenRoute,
       allowContentChange: options.allowContentChange,
+      guardWholeWindow: options.guardWholeWindow,
       refresh: { mode: this.options.mode, ...options.refresh },
     };
     const result = await this.#connection.act(request, options.signal);

@@ -34,6 +34,15 @@ const scenarios: Record<string, (desktop: Desktop, view: View) => Promise<void> 
     await view.type("héllo");
   },
 
+  async wholeWindow(desktop, view) {
+    const observationId = (await view.observe()).id;
+    const steps = [actions.click({ x: 1, y: 1 })];
+    const options = { requestId: "whole", guardWholeWindow: true, refresh: { skip: true } };
+    await view.act(steps, options);
+    // Only the very same request is replayed.
+    assert.ok((await desktop.call("act", { ...options, observationId, actions: steps })).replayed);
+  },
+
   async hold(_, view) {
     await view.act(actions.buttonDown({ x: 10, y: 10 }));
     await view.observe();
@@ -117,6 +126,9 @@ const scenarios: Record<string, (desktop: Desktop, view: View) => Promise<void> 
     await assert.rejects(view.press("ctrl+nothing"), { code: "INVALID_ARGUMENT" });
     await assert.rejects(view.find("button", "", { timeoutSeconds: 0.1 }), backseat.NotMetError);
     assert.deepEqual(await backseat.listDesktops(), []);
+    await assert.rejects(connect(undefined, { desktop: "desk-7" }), /desktop is for a remote/);
+    const socket = env.BACKSEAT_SOCKET;
+    await assert.rejects(connect({ socket, token: "t" }), /token is for a remote/);
   },
 
   settings() {

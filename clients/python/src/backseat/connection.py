@@ -108,7 +108,7 @@ class Connection:
         deadline = None
         while True:
             try:
-                return self._transport.call(request, kind, None)
+                return self._transport.call(request, kind)
             except RpcError as error:
                 failures.append(error)
                 deadline = deadline or time.monotonic() + self._retry_seconds

@@ -7,6 +7,7 @@ from urllib.parse import quote
 import grpc
 from google.protobuf.message import Message
 
+from backseat.call_time import call_timeout, work_time
 from backseat.errors import RpcError
 from backseat.settings import Settings
 
@@ -17,7 +18,7 @@ _OPTIONS = [
     ("grpc.max_receive_message_length", -1),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
-    # A call may wait for minutes, so only pings can tell that the network has gone.
+    # A stream has no deadline, so only pings can tell that the network has gone.
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.use_local_subchannel_pool", 1),
@@ -29,6 +30,7 @@ class Transport:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self._call_timeout = call_timeout()
         self._channel = _open_channel(settings)
         metadata = {
             "authorization": settings.token and f"Bearer {settings.token}",
@@ -40,7 +42,9 @@ class Transport:
     def close(self) -> None:
         self._channel.close()
 
-    def call(self, request: Message, kind: type[Response], timeout: float | None) -> Response:
+    def call(self, request: Message, kind: type[Response], timeout: float = 0) -> Response:
+        """Without a `timeout`, waits as long as the request may rightly take."""
+        timeout = timeout or self._call_timeout + work_time(request)
         method = self._channel.unary_unary(_method_for(request))
         try:
             answer = method(request.SerializeToString(), timeout, self._metadata)

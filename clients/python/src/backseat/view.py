@@ -93,6 +93,7 @@ class View:
         auto: bool = False,
         unproven_route: str = "",
         allow_content_change: bool = False,
+        guard_whole_window: bool = False,
         refresh: pb.Refresh | None = None,
         request_id: str = "",
     ) -> pb.ActionResult:
@@ -102,6 +103,7 @@ class View:
             delivery=pb.DELIVERY_FOREGROUND if foreground else pb.DELIVERY_AUTO if auto else None,
             unproven_route=unproven_route,
             allow_content_change=allow_content_change,
+            guard_whole_window=guard_whole_window,
             refresh=refresh,
         )
         # Nobody has seen an observation that is taken here, so a fresher one is as good.
