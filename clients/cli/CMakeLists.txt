@@ -1,6 +1,6 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 
-backseat_library(cli_connection RPC SOURCES connection.cc DEPS common_rpc)
+backseat_library(cli_connection RPC SOURCES call_time.cc connection.cc DEPS common_rpc)
 
 backseat_library(cli
   SOURCES
@@ -10,8 +10,8 @@ backseat_library(cli
     purge_command.cc recording_commands.cc request_commands.cc serve_commands.cc server_files.cc
     session_commands.cc settings.cc stop_commands.cc supervisor.cc values.cc verify_command.cc
     wait_command.cc watch_commands.cc
-    journal/chain_check.cc journal/entry_text.cc journal/journal_commands.cc journal/time_flag.cc
-    journal/trace_page.cc
+    confinement/app_rules.cc confinement/confined_apps.cc journal/chain_check.cc
+    journal/entry_text.cc journal/journal_commands.cc journal/time_flag.cc journal/trace_page.cc
   DEPS cli_connection common common_access common_receipts)
 target_link_libraries(cli PRIVATE absl::time nlohmann_json::nlohmann_json)
 add_subdirectory(${BACKSEAT_PLATFORM})
@@ -19,5 +19,6 @@ add_subdirectory(${BACKSEAT_PLATFORM})
 backseat_program(backseat SOURCES main.cc DEPS cli mcp)
 
 backseat_test(cli_test
-  SOURCES backoff_test.cc element_lookup_test.cc values_test.cc
+  SOURCES backoff_test.cc call_time_test.cc describe_test.cc element_lookup_test.cc values_test.cc
+    confinement/app_rules_test.cc
   DEPS cli)

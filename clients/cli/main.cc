@@ -1,9 +1,12 @@
 #include <exception>
+#include <string_view>
 
 #include "clients/cli/commands.h"
+#include "clients/cli/confinement/confined_apps.h"
 #include "clients/cli/output.h"
 #include "clients/mcp/mcp_command.h"
 #include "clients/mirror/mirror_command.h"
+#include "common/confined_command.h"
 
 namespace backseat::cli {
 namespace {
@@ -20,6 +23,9 @@ Exit codes:
 
 absl::StatusOr<ExitCode> Run(int argc, char** argv) {
   try {
+    if (argc > 3 && std::string_view(argv[1]) == kConfineFlag) {
+      return BecomeConfinedApp(argv[2], argv + 3);
+    }
     CommandLine line("Sees and operates desktop windows, in the background.", kFooter);
     AddServeCommands(line);
     AddPurgeCommand(line);

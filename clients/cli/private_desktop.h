@@ -23,7 +23,7 @@ absl::Status CheckSessionDesktop();
 std::vector<absl::StatusOr<std::filesystem::path>> FindDesktopPrograms();
 
 // Starts the desktop under `supervisor`, writes DesktopEnvFile, and returns what puts a
-// program on it.
+// program on it. If ConfinesApps, all that the desktop and the services start there is confined.
 absl::StatusOr<Environment> StartPrivateDesktop(const std::filesystem::path& state_dir,
                                                 ScreenSize screen, Supervisor& supervisor);
 

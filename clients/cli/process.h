@@ -16,6 +16,9 @@ namespace backseat::cli {
 struct Program {
   std::filesystem::path path;
   std::vector<std::string> arguments;
+  // A command that becomes the program, and gets its words after its own. Only a private desktop's
+  // programs have one.
+  std::vector<std::string> wrapper;
   Environment environment;
   // A file that is emptied first, and one that is added to. Empty: this process's stream.
   std::filesystem::path output;

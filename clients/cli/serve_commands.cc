@@ -8,7 +8,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "clients/cli/address.h"
+#include "clients/cli/call_time.h"
 #include "clients/cli/commands.h"
+#include "clients/cli/confinement/confined_apps.h"
+#include "clients/cli/confinement/sandbox.h"
 #include "clients/cli/connection.h"
 #include "clients/cli/interruption.h"
 #include "clients/cli/locations.h"
@@ -17,6 +20,7 @@
 #include "clients/cli/server_files.h"
 #include "clients/cli/supervisor.h"
 #include "clients/cli/values.h"
+#include "common/access/credential_list.h"
 #include "common/file_lock.h"
 #include "common/files.h"
 #include "common/logging.h"
@@ -36,6 +40,8 @@ struct ServeFlags {
   ScreenSize screen;
   std::optional<Address> listen;
   std::string credentials;
+  path policy;
+  path fleet;
   int stop_grace = 3;
   std::vector<std::string> for_coordinator;
 };
@@ -45,6 +51,8 @@ struct Plan {
   path socket;
   path state_dir;
   std::optional<ScreenSize> private_screen;
+  // Set if the desktop's apps are to be kept from them.
+  std::optional<ServerPaths> protected_paths;
   std::vector<Program> services;
 };
 
@@ -57,7 +65,27 @@ absl::StatusOr<ScreenSize> ParseScreenSize(absl::string_view word) {
   return absl::InvalidArgumentError("takes WIDTHxHEIGHT, each from 200 to 16384");
 }
 
+path SocketLockFile(const path& socket) { return socket.string() + ".serve.lock"; }
+
+ServerPaths PathsOf(const ServeFlags& flags, const Plan& plan) {
+  namespace layout = credentials_layout;
+  const path credentials = std::filesystem::absolute(flags.credentials);
+  ServerPaths paths{.state_dir = plan.state_dir,
+                    .secret = {credentials, plan.socket, SocketLockFile(plan.socket)},
+                    .read_only = {}};
+  // Each may be a link out of the folder.
+  for (const char* name : {layout::kAuthority, layout::kAuthorityKey, layout::kServerCertificate,
+                           layout::kServerKey, layout::kIssued, layout::kPolicy}) {
+    paths.secret.push_back(credentials / name);
+  }
+  if (!flags.policy.empty()) paths.secret.push_back(flags.policy);
+  if (!flags.fleet.empty()) paths.read_only.push_back(flags.fleet);
+  return paths;
+}
+
 absl::StatusOr<Plan> MakePlan(const ServeFlags& flags) {
+  // The server calls itself to learn that it is ready.
+  RETURN_IF_ERROR(CallTimeout().status());
   Plan plan;
   ASSIGN_OR_RETURN(plan.socket, flags.locations.Socket());
   ASSIGN_OR_RETURN(plan.state_dir, flags.locations.StateDir());
@@ -84,6 +112,10 @@ absl::StatusOr<Plan> MakePlan(const ServeFlags& flags) {
   if (flags.headless || !HasSessionDesktop()) {
     plan.private_screen = flags.screen;
     coordinator.emplace_back("--private-desktop");
+    if (flags.listen) {
+      RETURN_IF_ERROR(CheckSandbox());
+      plan.protected_paths = PathsOf(flags, plan);
+    }
   } else {
     RETURN_IF_ERROR(CheckSessionDesktop());
   }
@@ -109,7 +141,9 @@ absl::Status StartAll(const Plan& plan, Supervisor& supervisor) {
                      StartPrivateDesktop(plan.state_dir, *plan.private_screen, supervisor));
     spdlog::info("started a private desktop; run an app there with: {} run --state-dir {} -- APP",
                  ShellQuote(OwnFolder() / "backseat"), ShellQuote(plan.state_dir));
-    spdlog::info("or move a shell there with: . {}", ShellQuote(DesktopEnvFile(plan.state_dir)));
+    if (!plan.protected_paths) {
+      spdlog::info("or move a shell there with: . {}", ShellQuote(DesktopEnvFile(plan.state_dir)));
+    }
   }
   for (Program service : plan.services) {
     service.environment = environment;
@@ -122,6 +156,9 @@ absl::Status StartAll(const Plan& plan, Supervisor& supervisor) {
 absl::Status KeepServing(const Plan& plan) {
   const auto forget_desktop = [&] { unlink(DesktopEnvFile(plan.state_dir).c_str()); };
   forget_desktop();
+  EndConfinement(plan.state_dir);
+  const absl::Cleanup end_confinement = [&] { EndConfinement(plan.state_dir); };
+  if (plan.protected_paths) RETURN_IF_ERROR(SetUpConfinement(*plan.protected_paths));
   while (true) {
     Supervisor supervisor;
     const absl::Cleanup forget = forget_desktop;
@@ -141,7 +178,7 @@ absl::StatusOr<ExitCode> Serve(const ServeFlags& flags) {
   ASSIGN_OR_RETURN(const UniqueFd state_lock,
                    Claim(ServerLockFile(plan.state_dir), plan.state_dir, "--state-dir", deadline));
   ASSIGN_OR_RETURN(const UniqueFd socket_lock,
-                   Claim(plan.socket.string() + ".serve.lock", plan.socket, "--socket", deadline));
+                   Claim(SocketLockFile(plan.socket), plan.socket, "--socket", deadline));
   CatchInterruptions();
   // The server outlives a reader of its log.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
@@ -169,9 +206,11 @@ void AddOperationsFlags(const Command& serve, ServeFlags& flags) {
       Then(ParseAddress, [=](const Address& at) { pass_on("--metrics", at.ToString()); }));
   command.Value("--stop-grace", "SECONDS", "How long actions may run on after SIGTERM. Default: 3",
                 Into(ParseWhole<int, 0, 600>, &flags.stop_grace));
-  command.Value(
-      "--fleet", "FILE", "The names of all desktops behind this one's proxy",
-      Then(ParsePath, [=](const std::string& file) { pass_on("--fleet", absolute(path(file))); }));
+  command.Value("--fleet", "FILE", "The names of all desktops behind this one's proxy",
+                Then(ParsePath, [&flags, pass_on](const std::string& file) {
+                  flags.fleet = absolute(path(file));
+                  pass_on("--fleet", flags.fleet);
+                }));
   command.Value("--name", "NAME", "This desktop's name in the fleet",
                 Then(ParseName, [=](const std::string& name) { pass_on("--name", name); }));
 }
@@ -191,7 +230,8 @@ void AddServe(CommandLine& line) {
                 Into(ParsePath, &flags.credentials));
   command.Value("--policy", "FILE", "What each caller may do, and which apps can be launched",
                 Then(ParsePath, [&](const std::string& file) {
-                  flags.for_coordinator.push_back("--policy=" + absolute(path(file)).string());
+                  flags.policy = absolute(path(file));
+                  flags.for_coordinator.push_back("--policy=" + flags.policy.string());
                 }));
   const auto pass_on = [&](const std::string& name, const char* unit, const char* help,
                            auto parse) {
@@ -220,6 +260,7 @@ struct RunFlags {
 absl::StatusOr<ExitCode> RunOnDesktop(RunFlags& flags) {
   ASSIGN_OR_RETURN(const path state_dir, flags.locations.StateDir());
   RETURN_IF_ERROR(EnterPrivateDesktop(state_dir));
+  if (ConfinesApps(state_dir)) RETURN_IF_ERROR(EnterConfinement(state_dir));
   const std::vector<char*> argv = Pointers(flags.words);
   execvp(argv.front(), argv.data());
   return absl::ErrnoToStatus(errno, "cannot run " + flags.words.front());

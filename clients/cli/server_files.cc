@@ -21,6 +21,10 @@ bool IsServed(const std::filesystem::path& state_dir) {
   return absl::IsAlreadyExists(LockFile(ServerLockFile(state_dir), SystemClock().Now()).status());
 }
 
+std::filesystem::path AuthorityFile(const std::filesystem::path& state_dir) {
+  return state_dir / state_layout::kRun / "Xauthority";
+}
+
 std::filesystem::path DesktopEnvFile(const std::filesystem::path& state_dir) {
   return state_dir / state_layout::kRun / "desktop.env";
 }

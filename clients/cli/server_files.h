@@ -13,6 +13,9 @@ namespace backseat::cli {
 std::filesystem::path ServerLockFile(const std::filesystem::path& state_dir);
 bool IsServed(const std::filesystem::path& state_dir);
 
+// Holds the cookie of the private display.
+std::filesystem::path AuthorityFile(const std::filesystem::path& state_dir);
+
 // Shell commands that put a program on the private desktop. Stale unless IsServed.
 std::filesystem::path DesktopEnvFile(const std::filesystem::path& state_dir);
 // Moves this process there. NOT_FOUND unless a private desktop is running.

@@ -1,4 +1,4 @@
-target_sources(common PRIVATE main_loop.cc peer_check.cc)
+target_sources(common PRIVATE confined_mark.cc main_loop.cc peer_check.cc)
 
 pkg_check_modules(XCB_COMMON REQUIRED IMPORTED_TARGET GLOBAL xcb xcb-randr xcb-res)
 

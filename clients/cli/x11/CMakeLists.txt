@@ -1,4 +1,4 @@
-pkg_check_modules(CLI_SYSTEMD REQUIRED IMPORTED_TARGET GLOBAL libsystemd)
+pkg_check_modules(CLI_LINUX REQUIRED IMPORTED_TARGET GLOBAL libseccomp libsystemd)
 
-target_sources(cli PRIVATE examine_desktop.cc private_desktop.cc process.cc)
-target_link_libraries(cli PRIVATE common_x11 PkgConfig::CLI_SYSTEMD)
+target_sources(cli PRIVATE examine_desktop.cc private_desktop.cc process.cc sandbox.cc)
+target_link_libraries(cli PRIVATE common_x11 PkgConfig::CLI_LINUX)

@@ -11,9 +11,11 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "clients/cli/confinement/confined_apps.h"
 #include "clients/cli/locations.h"
 #include "clients/cli/programs.h"
 #include "clients/cli/server_files.h"
+#include "common/confined_command.h"
 #include "common/digest.h"
 #include "common/files.h"
 #include "common/state_layout.h"
@@ -26,12 +28,14 @@ namespace {
 using std::filesystem::path;
 
 constexpr const char* kBusVariable = "DBUS_SESSION_BUS_ADDRESS";
+// A shell cannot confine itself.
+constexpr const char* kNoShell =
+    "echo 'This desktop confines its apps; start a shell there with: backseat run -- sh' >&2\n"
+    "return 1\n";
 
 absl::StatusOr<path> FindXvfb() { return FindInstalled("Xvfb", "xvfb"); }
 absl::StatusOr<path> FindBus() { return FindInstalled("dbus-daemon", "dbus-daemon"); }
 absl::StatusOr<path> FindOpenbox() { return FindInstalled("openbox", "openbox"); }
-
-path AuthorityFile(const path& state_dir) { return state_dir / state_layout::kRun / "Xauthority"; }
 
 Environment DesktopEnvironment(const path& state_dir, const std::string& display,
                                const std::string& bus) {
@@ -116,6 +120,11 @@ absl::StatusOr<Environment> StartPrivateDesktop(const path& state_dir, ScreenSiz
   ASSIGN_OR_RETURN(bus.path, FindBus());
   ASSIGN_OR_RETURN(window_manager.path, FindOpenbox());
 
+  // Both start programs for others.
+  const bool confines = ConfinesApps(state_dir);
+  const path confiner = OwnFolder() / "backseat";
+  if (confines) bus.wrapper = window_manager.wrapper = ConfiningWords(confiner, state_dir);
+
   const path authority = AuthorityFile(state_dir);
   const std::string cookie = absl::HexStringToBytes(RandomHex(16));
   RETURN_IF_ERROR(WriteAuthority(authority, "", cookie));
@@ -140,8 +149,10 @@ absl::StatusOr<Environment> StartPrivateDesktop(const path& state_dir, ScreenSiz
   RETURN_IF_ERROR(
       StartAndListen(window_manager, OnDeath::kRestart, state_dir, supervisor).status());
 
-  RETURN_IF_ERROR(
-      ReplaceFile(DesktopEnvFile(state_dir), ShellCommands(environment), Survives::kProcessCrash));
+  RETURN_IF_ERROR(ReplaceFile(DesktopEnvFile(state_dir),
+                              (confines ? kNoShell : "") + ShellCommands(environment),
+                              Survives::kProcessCrash));
+  if (confines) environment[kConfinerVariable] = confiner;
   return environment;
 }
 

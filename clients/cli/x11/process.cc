@@ -17,6 +17,7 @@ namespace backseat::cli {
 absl::StatusOr<pid_t> Spawn(const Program& program) {
   std::vector<std::string> words = program.arguments;
   words.insert(words.begin(), program.path.string());
+  words.insert(words.begin(), program.wrapper.begin(), program.wrapper.end());
   std::vector<std::string> entries = EnvironmentWith(program.environment);
   const std::vector<char*> argv = Pointers(words);
   const std::vector<char*> envp = Pointers(entries);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "absl/status/status.h"
+#include "clients/cli/confinement/app_rules.h"
+
+// The system's means of confining a process. Each platform's folder implements this.
+namespace backseat::cli {
+
+// An error, with the cure, if apps cannot be confined here.
+absl::Status CheckSandbox();
+
+// The system's own files by which an app would have a program run outside the sandbox.
+void AddSystemRules(AppRules& rules);
+
+// Holds this thread, and all that it starts or becomes, to these for good.
+absl::Status EnterSandbox(const std::vector<Allowance>& allowed);
+
+}  // namespace backseat::cli
