@@ -2,6 +2,8 @@
 
 import io
 import json
+import os
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,7 +12,7 @@ import PIL.Image
 import pytest
 
 from harness import BIN, PlainApp, assert_completed, assert_refused, pb, rpc_error, wait_until
-from harness.actions import click
+from harness.actions import click, wait
 from harness.fleet import Fleet
 from harness.receipts import open_receipt
 from harness.waiting import PATIENCE
@@ -146,3 +148,46 @@ def test_one_desktop_is_killed_and_no_other_loses_anything(fleet, apps):
     replay = client.start_act(seen, click(7, 7), request_id="once").result()
     assert replay.replayed
     assert replay.result == first
+
+
+def test_calls_to_a_frozen_desktop_end_and_a_retry_gets_the_one_result(fleet, apps):
+    pod, app = fleet.pods[1], apps["desk-1"]
+    client = fleet.client(pod.name)
+    seen, steps = client.observe(app), [click(7, 7), wait(2)]
+    frames = watch(client, app)
+    next(frames)
+    running = client.start_act(seen, *steps, request_id="frozen")
+    wait_until(app.clicks, "the click")
+    coordinator = pod.pids()["coordinator"]
+    os.kill(coordinator, signal.SIGSTOP)
+    try:
+        assert running.exception(PATIENCE).code() == grpc.StatusCode.UNAVAILABLE
+        assert rpc_error(list, frames).code() != grpc.StatusCode.DEADLINE_EXCEEDED
+        assert rpc_error(client.windows).reason == "DESKTOP_UNAVAILABLE"
+    finally:
+        os.kill(coordinator, signal.SIGCONT)
+    fleet.await_route(pod)
+    retried = client.start_act(seen, *steps, request_id="frozen").result()
+    assert retried.replayed
+    assert app.clicks() == [(7, 7, 1)]
+
+
+def test_a_desktop_that_stops_answers_its_running_action(fleet):
+    pod = fleet.pods[3]
+    client, app = fleet.client(pod.name), PlainApp(pod)
+    # Longer than the proxy takes to give up on a desktop.
+    running = client.start_act(client.observe(app), click(1, 1), wait(8), click(2, 2))
+    wait_until(app.clicks, "the first click")
+    pod.process.terminate()
+    result = assert_completed(running.result().result)
+    assert len(result.steps) == 3
+    assert pod.process.wait(PATIENCE) == 0
+    pod.start()
+    fleet.await_route(pod)
+
+
+def test_a_pods_apps_read_none_of_its_secrets(fleet):
+    pod = fleet.pods[0]
+    credentials = fleet.mounted("/etc/backseat/credentials")
+    for file in (pod.state_dir / "keys/signing.key", f"{credentials}/server.key"):
+        assert "Permission denied" in pod.cli("run", "cat", file).stderr
