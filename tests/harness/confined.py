@@ -14,12 +14,9 @@ from harness.waiting import PATIENCE
 
 NOBODY = 65534
 # As in a restricted pod.
-AS_USER = (
-    ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", "--no-new-privs"]
-    + ["--bounding-set=-all", "--pdeathsig=TERM"]
-    if os.geteuid() == 0
-    else []
-)
+RESTRICTED = ["--clear-groups", "--no-new-privs", "--bounding-set=-all", "--pdeathsig=TERM"]
+SWITCH = ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", *RESTRICTED]
+AS_USER = SWITCH if os.geteuid() == 0 else []
 
 
 class ConfinedServer(Server):

@@ -1,4 +1,4 @@
-"""What every client does alike: half a remote's settings are an error, and no call waits for good."""
+"""In every client, half a remote's settings are an error, and no call waits for good."""
 
 import contextlib
 import json
