@@ -14,7 +14,7 @@
 #include "common/x11/owners.h"
 #include "input-service/commands/launcher.h"
 #include "input-service/commands/x11/window_usher.h"
-#include "input-service/x11/spawn_detached.h"
+#include "input-service/x11/spawn_app.h"
 
 namespace backseat::x11 {
 namespace {
@@ -77,7 +77,7 @@ class X11Launcher final : public Launcher {
     const WindowUsher::Start start = [&]() -> absl::StatusOr<std::shared_ptr<const Launch>> {
       std::vector<std::string> words = command;
       words.insert(words.end(), arguments.begin(), arguments.end());
-      ASSIGN_OR_RETURN(const pid_t pid, SpawnDetached(command.front(), std::move(words)));
+      ASSIGN_OR_RETURN(const pid_t pid, SpawnApp(std::move(words)));
       return std::make_shared<const SpawnedApp>(pid, command);
     };
     return background ? usher_.Usher(start) : start();
