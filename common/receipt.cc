@@ -174,6 +174,23 @@ void BindObservation(const v1::Observation& observation, v1::ObservationStatemen
   if (observation.has_expire_time()) *statement.mutable_expire_time() = observation.expire_time();
 }
 
+void OmitUnstarted(v1::ActionStatement& statement) {
+  // Of the encoded actions that are kept though they never started.
+  constexpr size_t kUnstartedBytes = 2048;
+  if (statement.outcome() != v1::OUTCOME_REFUSED && statement.outcome() != v1::OUTCOME_PARTIAL) {
+    return;
+  }
+  int kept = statement.outcome() == v1::OUTCOME_REFUSED ? 0 : statement.steps_size();
+  for (size_t bytes = 0; kept < statement.actions_size(); ++kept) {
+    bytes += statement.actions(kept).ByteSizeLong();
+    if (bytes > kUnstartedBytes) {
+      statement.set_omitted_actions(statement.actions_size() - kept);
+      statement.mutable_actions()->DeleteSubrange(kept, statement.actions_size() - kept);
+      return;
+    }
+  }
+}
+
 void BindResult(const v1::ActionResult& result, v1::ActionStatement& statement) {
   statement.set_request_id(result.request_id());
   statement.set_outcome(result.outcome());

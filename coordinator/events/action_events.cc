@@ -1,6 +1,7 @@
 #include "coordinator/events/action_events.h"
 
 #include "common/action_traits.h"
+#include "common/receipt.h"
 
 namespace backseat {
 namespace {

@@ -24,8 +24,6 @@ using Row = Database::Row;
 // Set aside so that results and refusals can still be stored on a full disk.
 constexpr size_t kReserveBytes = 1 << 20;
 
-// Of the encoded actions that a result keeps though they never started.
-constexpr size_t kUnstartedBytes = 2048;
 constexpr int64_t kMostWrongGuesses = 3;
 
 absl::Status Damaged() {
@@ -41,22 +39,6 @@ absl::StatusOr<ActionRecord> ReadRecord(const Row& row, int first, v1::ActionRes
   if (!record.ok()) return Damaged();
   RETURN_IF_ERROR(Parse(record->result, result));
   return record;
-}
-
-// Asking costs a caller nothing, so it must not be a way to fill the disk.
-void OmitUnstarted(v1::ActionStatement& statement) {
-  if (statement.outcome() != v1::OUTCOME_REFUSED && statement.outcome() != v1::OUTCOME_PARTIAL) {
-    return;
-  }
-  int kept = statement.outcome() == v1::OUTCOME_REFUSED ? 0 : statement.steps_size();
-  for (size_t bytes = 0; kept < statement.actions_size(); ++kept) {
-    bytes += statement.actions(kept).ByteSizeLong();
-    if (bytes > kUnstartedBytes) {
-      statement.set_omitted_actions(statement.actions_size() - kept);
-      statement.mutable_actions()->DeleteSubrange(kept, statement.actions_size() - kept);
-      return;
-    }
-  }
 }
 
 // Clients take most other codes for a promise that nothing was sent.
