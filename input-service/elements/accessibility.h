@@ -34,6 +34,8 @@ struct TextState {
   std::string text;
   // Empty, at the caret, when nothing is selected.
   TextRange selection;
+  // The text has turned out to be hidden, and is given as a star for each character.
+  bool hidden = false;
 };
 
 namespace change {

@@ -90,7 +90,8 @@ std::optional<std::string> WhyStale(const v1::Element& observed, const Facts& li
                         !live.Is(State::kEditable);
   if (now.role() != observed.role() || renamed) return absl::StrCat("is now ", Mention(live));
   if (retitled) return "now shows another text";
-  if (live.Is(State::kPassword) != HasState(observed, "password")) {
+  const bool cannot_tell = live.may_hide_text && (live.text.empty() || observed.value().empty());
+  if (!cannot_tell && live.Is(State::kPassword) != HasState(observed, "password")) {
     return "is now another kind of field";
   }
   if (live.Is(State::kHidden) && !HasState(observed, "hidden")) return "is no longer shown";

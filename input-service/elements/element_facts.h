@@ -106,6 +106,8 @@ struct Facts {
   bool floats = false;
   // The system gives it to every window, as a title bar's buttons, so it is no sign of content.
   bool frames_window = false;
+  // Whether it is a password shows only while it has text.
+  bool may_hide_text = false;
 
   bool Is(State state) const { return states.Has(state); }
   bool Can(Ability ability) const { return abilities.Has(ability); }

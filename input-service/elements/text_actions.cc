@@ -142,7 +142,8 @@ void Write(ElementStep& step, const Facts& element, const std::string& text,
   step.ReadBack(element, [&](const Facts& now) {
     const std::optional<std::string> new_text = WholeText(step, now);
     if (!old_text || !new_text) return Uptake::kOther;
-    if (!element.Is(State::kPassword)) return JudgeText(*old_text, wanted, *new_text);
+    const bool hidden = element.Is(State::kPassword) || now.Is(State::kPassword);
+    if (!hidden) return JudgeText(*old_text, wanted, *new_text);
     // Of a password only the length can be read back.
     return length != expected.size() && new_text == old_text ? Uptake::kMissing : Uptake::kAccepted;
   });

@@ -341,7 +341,7 @@ std::optional<Halt> ControlFollower::Follow(Control to) {
   if (!opened && (dropped || !PassesTypingOn(*place_, text_ ? text_->text() : U"", to))) {
     return Stop(MovedTo(to));
   }
-  verified_ = verified_ && took_all && !place_->facts.Is(State::kPassword);
+  verified_ = verified_ && took_all && !IsPassword();
   Enter(std::move(to));
   return std::nullopt;
 }
@@ -442,7 +442,7 @@ std::optional<Halt> ControlFollower::JudgeText() {
   const bool failed = Persists(has_failed, silent_since_.value_or(clock_.Now()));
   // Nothing tells whether a page or a canvas had a use for the keys.
   unchecked_ = unchecked_ || (overdue_ && place_ && !TakesText(place_->facts));
-  verified_ = verified_ && place_ && IsExact() && !place_->facts.Is(State::kPassword);
+  verified_ = verified_ && place_ && IsExact() && !IsPassword();
   if (!place_ || !failed) return std::nullopt;
   RETURN_IF_HALTED(must_halt_());
   const size_t missing = CountMissing();
@@ -494,6 +494,10 @@ std::optional<Halt> ControlFollower::FinishPaste(std::u32string text) {
     Reread();
   }
   return std::nullopt;
+}
+
+bool ControlFollower::IsPassword() const {
+  return (place_ && place_->facts.Is(State::kPassword)) || (text_ && text_->is_password());
 }
 
 bool ControlFollower::IsExact() const { return text_ && text_->Judge(typed_) == Echo::kExact; }

@@ -98,6 +98,7 @@ class ControlFollower {
   bool IsRichAndDeaf();
   std::optional<Halt> JudgeText();
   bool IsExact() const;
+  bool IsPassword() const;
   size_t CountMissing() const;
   Halt Stop(Halt halt);
 

@@ -81,7 +81,7 @@ TypedText::TypedText(const Facts& control, const TextState& before)
     : field_(IsPlainField(control)),
       paragraph_(control.native_role == "paragraph"),
       multiline_(control.Is(State::kMultiline)),
-      password_(control.Is(State::kPassword)),
+      password_(control.Is(State::kPassword) || before.hidden),
       before_(Normalized(DecodeUtf8(before.text))),
       replaced_{std::min(before.selection.start, before_.size()),
                 std::min(before.selection.end, before_.size())},
@@ -93,7 +93,7 @@ std::optional<TypedText> TypedText::FoundIn(const Facts& control, const TextStat
                                             const std::u32string& typed) {
   std::u32string text = Normalized(DecodeUtf8(now.text));
   size_t start = text.rfind(Normalized(typed));
-  if (control.Is(State::kPassword) && text.size() == typed.size()) start = 0;
+  if ((control.Is(State::kPassword) || now.hidden) && text.size() == typed.size()) start = 0;
   if (start == std::u32string::npos) return std::nullopt;
   // What is selected after them is an offer to complete them.
   const size_t end = start + typed.size();
@@ -106,6 +106,7 @@ std::optional<TypedText> TypedText::FoundIn(const Facts& control, const TextStat
 
 bool TypedText::See(const TextState& now) {
   std::u32string text = Normalized(DecodeUtf8(now.text));
+  password_ = password_ || now.hidden;
   if (text == now_ && now.selection == selection_) return false;
   const bool was_replacing = now_ == before_ && replaced_.start != replaced_.end;
   rewritten_ = rewritten_ || (text.size() < now_.size() && !was_replacing);

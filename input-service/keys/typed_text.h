@@ -51,6 +51,7 @@ class TypedText {
   bool is_plain() const { return field_ && !embeds_; }
   // The same, but it shows them in elements of their own, whose text is not part of this one.
   bool is_rich() const { return field_ && embeds_; }
+  bool is_password() const { return password_; }
   const std::u32string& text() const { return now_; }
 
  private:

@@ -5,7 +5,9 @@
 #include "common/status_macros.h"
 #include "common/utf8.h"
 #include "input-service/elements/x11/atspi_names.h"
+#include "input-service/elements/x11/questions.h"
 #include "input-service/elements/x11/reference.h"
+#include "input-service/elements/x11/vocabulary.h"
 
 namespace backseat::x11 {
 namespace {
@@ -64,12 +66,22 @@ struct Subject {
   BusObject object;
   CountedText text;
   TextRange selection;
+  bool hidden = false;
 };
+
+// Its role and states, where MayHideText depends on them.
+void AskKind(Bus& bus, Dialect dialect, const BusObject& object, Facts& kind) {
+  if (dialect != Dialect::kGtk4) return;
+  bus.Call(object, atspi::kAccessible, "GetRole",
+           [&kind](Message& reply) { kind.role = RoleOf(reply.Integer()).aria; });
+  AskStates(bus, object, [&kind](NativeStates native) { kind.states = StatesOf(native, kind); });
+}
 
 absl::StatusOr<Subject> Examine(Bus& bus, Dialect dialect, const Handle& handle, bool with_text,
                                 Instant deadline) {
   Subject subject;
   const BusObject& object = subject.object;
+  Facts kind;
   // Not every toolkit takes -1 for the end of the text.
   const auto ask_text = [&](Message& value) {
     const auto count = static_cast<int>(std::clamp<int64_t>(value.Integer(), 0, kMaxText));
@@ -79,6 +91,11 @@ absl::StatusOr<Subject> Examine(Bus& bus, Dialect dialect, const Handle& handle,
           // Qt gives nothing for a password.
           const std::string text = reply.String();
           subject.text = CountedText(text.empty() ? std::string(count, '*') : text, dialect);
+          if (text.empty() || !MayHideText(dialect, kind)) return;
+          AskIfHidden(bus, object, text, [&, length = CountCharacters(text)] {
+            subject.text = CountedText(std::string(length, '*'), dialect);
+            subject.hidden = true;
+          });
         },
         "ii", 0, count);
     bus.Get(object, atspi::kText, "CaretOffset", [&](Message& offset) {
@@ -101,7 +118,9 @@ absl::StatusOr<Subject> Examine(Bus& bus, Dialect dialect, const Handle& handle,
   };
   Resolve(bus, FromHandle(handle), [&](const BusObject& found) {
     subject.object = found;
-    if (with_text) bus.Get(found, atspi::kText, "CharacterCount", ask_text);
+    if (!with_text) return;
+    AskKind(bus, dialect, found, kind);
+    bus.Get(found, atspi::kText, "CharacterCount", ask_text);
   });
   RETURN_IF_ERROR(bus.Finish(deadline));
   return subject;
@@ -184,7 +203,7 @@ absl::Status Ping(Bus& bus, const App& app, Instant deadline) {
 absl::StatusOr<TextState> ReadTextOf(const App& app, Bus& bus, const Handle& handle,
                                      Instant deadline) {
   ASSIGN_OR_RETURN(const Subject subject, Examine(bus, app.dialect(), handle, true, deadline));
-  return TextState{subject.text.text(), subject.selection};
+  return TextState{subject.text.text(), subject.selection, subject.hidden};
 }
 
 absl::Status ApplyChange(const App& app, Bus& bus, const Handle& handle, const Change& change,

@@ -152,6 +152,7 @@ class Inquiry {
     alive_ = true;
     RefineRole(native);
     facts_.states = StatesOf(native, facts_);
+    facts_.may_hide_text = MayHideText(scene_.dialect, facts_);
     // Chromium calls nothing enabled that is read-only, and nothing read-only that is disabled.
     if (Speaks(Dialect::kChromium) && facts_.Is(State::kReadonly)) {
       facts_.states.Set(State::kDisabled, false);

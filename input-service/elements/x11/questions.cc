@@ -11,6 +11,7 @@ namespace backseat::x11 {
 namespace {
 
 constexpr int64_t kMaxActions = 64;
+constexpr unsigned kByLine = 3;
 
 Bus::Handler Into(std::string& text) {
   return [&text](Message& reply) { text = Readable(reply.String()); };
@@ -37,6 +38,13 @@ void AskActionNames(Bus& bus, const BusObject& object, int64_t count,
         },
         "i", static_cast<int>(i));
   }
+}
+
+// What is drawn may have more, such as what an input method is composing.
+bool IsDrawnIn(const std::string& text, const std::string& drawn) {
+  size_t found = 0;
+  for (const char byte : drawn) found += found < text.size() && text[found] == byte ? 1 : 0;
+  return found == text.size();
 }
 
 }  // namespace
@@ -66,6 +74,22 @@ void AskLabels(Bus& bus, Dialect dialect, const BusObject& object, Facts& facts,
       "s", atspi::kAccessible);
 }
 
+bool MayHideText(Dialect dialect, const Facts& facts) {
+  return dialect == Dialect::kGtk4 && facts.HasRole({"textbox", "spinbutton"}) &&
+         !facts.Is(State::kMultiline);
+}
+
+// GetText answers from the entry's buffer, and this from its layout.
+void AskIfHidden(Bus& bus, const BusObject& object, std::string text,
+                 std::function<void()> if_hidden) {
+  bus.Call(
+      object, atspi::kText, "GetStringAtOffset",
+      [text = std::move(text), if_hidden = std::move(if_hidden)](Message& reply) {
+        if (!IsDrawnIn(text, reply.String())) if_hidden();
+      },
+      "iu", 0, kByLine);
+}
+
 void AskText(Bus& bus, const BusObject& object, Facts& facts) {
   bus.Get(object, atspi::kText, "CharacterCount", [&bus, object, &facts](Message& value) {
     // Enough for the value to be seen as too long, in UTF-16 units too.
@@ -73,9 +97,17 @@ void AskText(Bus& bus, const BusObject& object, Facts& facts) {
     if (count <= 0) return;
     if (facts.Is(State::kPassword)) {
       facts.text = "*";
-    } else {
-      bus.Call(object, atspi::kText, "GetText", Into(facts.text), "ii", 0, static_cast<int>(count));
+      return;
     }
+    const auto take = [&bus, object, &facts](Message& reply) {
+      facts.text = Readable(reply.String());
+      if (!facts.may_hide_text) return;
+      AskIfHidden(bus, object, facts.text, [&facts] {
+        facts.states.Set(State::kPassword);
+        facts.text = "*";
+      });
+    };
+    bus.Call(object, atspi::kText, "GetText", take, "ii", 0, static_cast<int>(count));
   });
 }
 

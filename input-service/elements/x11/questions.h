@@ -16,6 +16,11 @@ std::string Readable(const std::string& text);
 // Fills in the name and the description.
 void AskLabels(Bus& bus, Dialect dialect, const BusObject& object, Facts& facts,
                std::function<void(int64_t)> with_child_count);
+// GTK 4 gives a hidden text in clear, and no role or state tells it from another.
+bool MayHideText(Dialect dialect, const Facts& facts);
+// For such an element, whose text is given: runs `if_hidden` unless that is what it draws.
+void AskIfHidden(Bus& bus, const BusObject& object, std::string text,
+                 std::function<void()> if_hidden);
 // Of a password, learns only whether it is empty.
 void AskText(Bus& bus, const BusObject& object, Facts& facts);
 void AskNumber(Bus& bus, const BusObject& object, Number& number);
