@@ -51,6 +51,12 @@ Halt AppHangs() {
           "the app is stopped or hung, and reads no input; try again once it responds"};
 }
 
+Halt ScreenLocked() {
+  return {v1::REASON_ACTION_UNAVAILABLE,
+          "the screen is locked, and real input would go to the lock screen; use background "
+          "delivery on a window, or wait until the person has unlocked it"};
+}
+
 Halt PressOnMirror() {
   return {v1::REASON_POINT_OUTSIDE,
           "the point is on Backseat's mirror, which is the person's alone; act on the window under "

@@ -22,5 +22,7 @@ Halt AppHangs();
 
 // For real input at a point where a window of Backseat's own lies on top.
 Halt PressOnMirror();
+// For input by the person's devices.
+Halt ScreenLocked();
 
 }  // namespace backseat

@@ -10,3 +10,9 @@ backseat_library(common_x11
 backseat_test(common_x11_test
   SOURCES popups_test.cc
   DEPS common_x11)
+
+pkg_check_modules(SAVER_BUS REQUIRED IMPORTED_TARGET GLOBAL libsystemd)
+
+backseat_library(common_x11_lock
+  SOURCES lock_screen.cc saver_services.cc
+  DEPS common_x11 PkgConfig::SAVER_BUS)

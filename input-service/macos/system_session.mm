@@ -8,6 +8,7 @@
 #include <array>
 
 #include "common/macos/cf_ref.h"
+#include "common/macos/lock_screen.h"
 #include "common/macos/window_list.h"
 #include "input-service/quartz/session.h"
 
@@ -118,6 +119,8 @@ class RealSession final : public Session {
   }
 
   bool MayPost() override { return CGPreflightPostEventAccess(); }
+
+  bool ScreenIsLocked() override { return macos::ScreenIsLocked(); }
 
   bool KeysAreSecured() override {
     // Carbon does not promise that this is safe on other threads.

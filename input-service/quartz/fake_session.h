@@ -47,6 +47,7 @@ class FakeSession final : public Session {
   KeyLayout Layout() override { return FrenchLayout(); }
   bool MayPost() override { return may_post; }
   bool KeysAreSecured() override { return keys_secured; }
+  bool ScreenIsLocked() override { return locked; }
   bool CanSendFocus() override { return can_send_focus; }
 
   void Send(int32_t pid, const Post& post) override {
@@ -65,6 +66,7 @@ class FakeSession final : public Session {
   std::filesystem::path executable;
   Devices devices;
   bool may_post = true;
+  bool locked = false;
   bool keys_secured = false;
   bool can_send_focus = true;
 

@@ -52,6 +52,7 @@ class PostSink final : public EventSink {
     if (!bench_.session.MayPost()) {
       return Halt{v1::REASON_PERMISSION_MISSING, macos::kAccessibilityCure};
     }
+    if (foreground_ && bench_.session.ScreenIsLocked()) return ScreenLocked();
     if (std::ranges::any_of(events, &Event::IsKey)) RETURN_IF_HALTED(VetKeys(events, state));
     if (window_ == 0) {
       for (const Event& event : events) RETURN_IF_HALTED(CheckNoPressOnOurs(event));
@@ -87,6 +88,7 @@ class PostSink final : public EventSink {
     burst_ = burst;
     state_ = state;
     if (std::ranges::all_of(burst, &Event::IsRelease)) return std::nullopt;
+    if (foreground_ && bench_.session.ScreenIsLocked()) return ScreenLocked();
     if (foreground_ || wants_loan_) RETURN_IF_HALTED(TakeFront(must_halt));
     RETURN_IF_HALTED(window_ != 0 ? CheckDestination(burst) : CheckNoPressOnOurs(burst.front()));
     const std::vector<Post> first = PostPlanner(planner_).Plan(burst.front(), state, layout_);

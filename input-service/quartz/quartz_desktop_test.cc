@@ -173,6 +173,12 @@ TEST_F(QuartzDesktopTest, TheNextRunUndoesAKilledDragOnce) {
               ElementsAre("7: 2 at 105,110 1=1 51=77 58=12345", "7 loses 77", "5 gains 55"));
 }
 
+TEST_F(QuartzDesktopTest, NothingGoesToALockScreen) {
+  session_.locked = true;
+  ExpectRefused(absl::StrCat(kText, " delivery: DELIVERY_FOREGROUND"),
+                v1::REASON_ACTION_UNAVAILABLE, "locked");
+}
+
 TEST_F(QuartzDesktopTest, WhatCannotArriveIsRefusedWithItsCause) {
   session_.can_send_focus = false;
   ExpectRefused(absl::StrCat(kClick, kDrag), v1::REASON_BACKGROUND_UNAVAILABLE, "lacks the calls");

@@ -40,6 +40,7 @@ class Session {
   virtual bool MayPost() = 0;
   // Some app has turned on secure input, as password fields do.
   virtual bool KeysAreSecured() = 0;
+  virtual bool ScreenIsLocked() = 0;
   // With `pid` 0, as from the real pointer or keyboard. Ignores Post::delay.
   virtual void Send(int32_t pid, const Post& post) = 0;
 

@@ -81,25 +81,6 @@ Reader FocusedReader(const Connection& x) {
 
 }  // namespace
 
-std::optional<NotedPress> NotedPress::From(const Note& note) {
-  const std::vector<int64_t>& v = note.values;
-  if (note.kind != "press" || v.size() != 10) return std::nullopt;
-  return NotedPress{static_cast<Route>(v[0]),
-                    static_cast<Toolkit>(v[1]),
-                    {static_cast<xcb_window_t>(v[2]), static_cast<int32_t>(v[3])},
-                    {.type = static_cast<uint8_t>(v[4]),
-                     .detail = static_cast<uint8_t>(v[5]),
-                     .sets = static_cast<uint16_t>(v[6]),
-                     .point = {static_cast<int16_t>(v[7]), static_cast<int16_t>(v[8])},
-                     .window = static_cast<xcb_window_t>(v[9])}};
-}
-
-Note NotedPress::ToNote() const {
-  return {"press",
-          {static_cast<int>(route), static_cast<int>(toolkit), reader.window, reader.pid,
-           stroke.type, stroke.detail, stroke.sets, stroke.point.x, stroke.point.y, stroke.window}};
-}
-
 ChannelSink::ChannelSink(const SinkContext& context, Route route, Reader target,
                          std::unique_ptr<Channel> channel)
     : context_(context),
@@ -373,14 +354,14 @@ std::vector<Stroke> ChannelSink::Down() const {
 }
 
 void ChannelSink::NotePresses(const std::vector<Stroke>& strokes) {
-  std::set<Note> notes;
+  std::vector<Stroke> presses;
   for (const Stroke& stroke : strokes) {
     // The server repeats a real key until it comes up; a sent character is over and done with.
     if (stroke.IsPress() && !(stroke.text && route_ == Route::kSentEvent)) {
-      notes.insert(NotedPress{route_, target_.toolkit, target_, stroke}.ToNote());
+      presses.push_back(stroke);
     }
   }
-  context_.notes.Set(this, {notes.begin(), notes.end()});
+  context_.notes.Set(this, NotesOfPresses(context_.seal, route_, target_, presses));
 }
 
 }  // namespace backseat::x11

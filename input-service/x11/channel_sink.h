@@ -11,6 +11,7 @@
 #include "input-service/x11/drag_escort.h"
 #include "input-service/x11/input_method.h"
 #include "input-service/x11/keymap.h"
+#include "input-service/x11/noted_press.h"
 #include "input-service/x11/pretended_focus.h"
 
 namespace backseat::x11 {
@@ -21,20 +22,9 @@ struct SinkContext {
   Barriers& barriers;
   Keymap& keymap;
   RecoveryNotes& notes;
+  const NoteSeal& seal;
   PretendedFocus& focus;
   std::atomic<bool>& drag_holes_taken;
-};
-
-// A press that a killed run may not have released.
-struct NotedPress {
-  Route route;
-  Toolkit toolkit;
-  Reader reader;
-  Stroke stroke;
-
-  // Absent for another kind of note.
-  static std::optional<NotedPress> From(const Note& note);
-  Note ToNote() const;
 };
 
 // Puts events into X's terms for a channel, and notes each press until it is released.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/x11/lock_screen.h"
+#include "common/x11/monitors.h"
 #include "common/x11/top_levels.h"
 #include "input-service/target_checks.h"
 #include "input-service/x11/borrowed_seat.h"
@@ -52,6 +54,7 @@ bool CarriesTheMirror(const Connection& x, xcb_window_t window) {
 
 std::optional<Halt> ForegroundChannel::Vet(const std::function<std::vector<Stroke>()>& strokes,
                                            const TargetState& /*state*/) {
+  RETURN_IF_HALTED(CheckNotLocked(x_));
   const std::vector<Stroke> all = strokes();
   std::optional<Halt> on_ours = CheckNoPressOnOurs(x_, all);
   if (on_ours && (target_ == XCB_NONE || CarriesTheMirror(x_, target_))) return on_ours;
@@ -93,13 +96,17 @@ std::optional<Halt> ForegroundChannel::Begin(const Burst& burst, const HaltCheck
     Seize();
     std::optional<Halt> halt = MapButtons(burst);
     if (OnlyReleases(burst.strokes)) break;
-    // Under the grab, so that the mirror cannot come between this and the press.
+    // Under the grab, so that neither a locker nor the mirror can come between this and the press.
+    if (std::optional<Halt> locked = CheckNotLocked(*seat_.x)) {
+      LetGo();
+      return locked;
+    }
     if (!halt) halt = CheckNoPressOnOurs(*seat_.x, burst.strokes);
     if (!halt && target_ != XCB_NONE) {
       halt = keys ? CheckKeysReach(burst, own_grab) : CheckPointerReaches(burst);
     }
     if (!halt) break;
-    const bool grabbed = keys && IsKeyboardGrabbed();
+    const bool grabbed = keys && IsKeyboardGrabbed(*seat_.x, seat_.never_shown);
     LetGo();
     if (SystemClock().Now() > deadline) return halt;
     RETURN_IF_HALTED(SleepUnlessHalted(std::chrono::milliseconds(5), must_halt));
@@ -133,14 +140,12 @@ std::optional<Halt> ForegroundChannel::MapButtons(const Burst& burst) {
   return std::nullopt;
 }
 
-// A grab on a window that is not shown always fails, and the way it fails tells whether another
-// client has one.
-bool ForegroundChannel::IsKeyboardGrabbed() const {
-  const Connection& x = *seat_.x;
-  const auto grab = x.Await(xcb_grab_keyboard_reply,
-                            xcb_grab_keyboard(x.get(), 0, seat_.never_shown, XCB_CURRENT_TIME,
-                                              XCB_GRAB_MODE_ASYNC, XCB_GRAB_MODE_ASYNC));
-  return grab && grab->status == XCB_GRAB_STATUS_ALREADY_GRABBED;
+std::optional<Halt> ForegroundChannel::CheckNotLocked(const Connection& x) const {
+  const bool locked =
+      seat_.savers.AnyIsActive() ||
+      (IsKeyboardGrabbed(x, seat_.never_shown) &&
+       (LockerHearsEveryKeyboard(x) || HasLockerWindow(ScanTopLevels(x), MonitorBounds(x))));
+  return locked ? std::optional(ScreenLocked()) : std::nullopt;
 }
 
 // As a prompt for a password has.
@@ -163,7 +168,7 @@ std::optional<Halt> ForegroundChannel::CheckKeysReach(const Burst& burst, bool o
   // The app's grab may be for another of its windows.
   const bool grab_is_targets =
       HasOpenMenu(burst.state) || (own_grab && (has_focus || burst.state.app_windows.empty()));
-  if (IsKeyboardGrabbed() ? grab_is_targets : has_focus) return std::nullopt;
+  if (IsKeyboardGrabbed(x, seat_.never_shown) ? grab_is_targets : has_focus) return std::nullopt;
   return Halt{v1::REASON_FOCUS_CHANGED,
               "another window has the keyboard, so keys would go there; observe again"};
 }

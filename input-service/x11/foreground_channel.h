@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "common/x11/saver_services.h"
 #include "input-service/x11/barriers.h"
 #include "input-service/x11/channel.h"
 #include "input-service/x11/real_keyboard.h"
@@ -18,6 +19,7 @@ struct RealSeat {
   // Its own, since a server grab is the whole connection's.
   std::unique_ptr<Connection> x;
   xcb_window_t never_shown = XCB_NONE;
+  SaverServices savers;
   // Also guards the rest.
   std::mutex turn;
   // Set while the person is watched. It then reads the connection's events.
@@ -47,7 +49,7 @@ class ForegroundChannel final : public Channel {
   void MoveTo(xcb_point_t point);
   void Seize();
   void LetGo();
-  bool IsKeyboardGrabbed() const;
+  std::optional<Halt> CheckNotLocked(const Connection& x) const;
   bool HasOwnGrab();
   std::optional<Halt> CheckKeysReach(const Burst& burst, bool own_grab) const;
   // Halts if the person has taken a button out of their mapping.

@@ -35,8 +35,8 @@ using XkbOwned = std::unique_ptr<T, void (*)(T*)>;
 
 }  // namespace
 
-Keymap::Keymap(const Connection& x, RecoveryNotes& notes)
-    : x_(x), notes_(notes), thread_([this] { UnbindWhenIdle(); }) {}
+Keymap::Keymap(const Connection& x, RecoveryNotes& notes, const NoteSeal& seal)
+    : x_(x), notes_(notes), seal_(seal), thread_([this] { UnbindWhenIdle(); }) {}
 
 Keymap::~Keymap() {
   std::unique_lock lock(mutex_);
@@ -114,13 +114,19 @@ std::optional<KeyPosition> Keymap::FindInLayout(xcb_keysym_t keysym) {
 }
 
 void Keymap::Adopt(const Note& note) {
-  if (note.kind != "spare" || note.values.size() != 2) return;
+  // Pairs of a keycode and a keysym. Version 0.1.0 left each in a note of its own, in clear.
+  std::vector<int64_t> pairs;
+  if (note.kind == "bindings") pairs = NoteSeal::Open(x_, note.values);
+  if (note.kind == "spare") pairs = note.values;
   const std::scoped_lock lock(mutex_);
-  const auto keycode = static_cast<xcb_keycode_t>(note.values[0]);
-  if (spares_[keycode].keysym != 0) return;
-  spares_[keycode] = {static_cast<xcb_keysym_t>(note.values[1]), {}, SystemClock().Now()};
-  // Drops it again unless the server has it.
-  Refresh();
+  for (size_t i = 0; i + 1 < pairs.size(); i += 2) {
+    const auto keycode = static_cast<xcb_keycode_t>(pairs[i]);
+    if (pairs[i + 1] == 0 || spares_[keycode].keysym != 0) continue;
+    spares_[keycode] = {static_cast<xcb_keysym_t>(pairs[i + 1]), {}, SystemClock().Now()};
+    // Drops it again unless the server has it.
+    Refresh();
+  }
+  if (pairs.empty()) return;
   NoteBindings();
   wake_.notify_all();
 }
@@ -188,10 +194,15 @@ std::optional<xcb_keycode_t> Keymap::SpareFor(xcb_keysym_t keysym, const void* u
   auto chosen =
       std::ranges::find_if(spares_, [&](const auto& it) { return it.second.keysym == keysym; });
   if (chosen == spares_.end()) {
-    chosen = std::ranges::min_element(spares_, {}, [](const auto& it) {
-      return std::pair(!it.second.users.empty(), it.second.last_used);
-    });
-    if (chosen == spares_.end() || !chosen->second.users.empty()) return std::nullopt;
+    std::vector<xcb_keycode_t> free;
+    for (const auto& [keycode, spare] : spares_) {
+      if (spare.users.empty()) free.push_back(keycode);
+    }
+    if (free.empty()) return std::nullopt;
+    // In the order of their keycodes, the bindings would spell the text.
+    if (xkb_keysym_to_utf32(keysym) != 0) std::ranges::shuffle(free, dice_);
+    chosen = spares_.find(*std::ranges::min_element(
+        free, {}, [this](xcb_keycode_t keycode) { return spares_.at(keycode).last_used; }));
     changes[chosen->first] = {std::exchange(chosen->second.keysym, keysym), keysym};
   }
   chosen->second.users.insert(user);
@@ -199,14 +210,20 @@ std::optional<xcb_keycode_t> Keymap::SpareFor(xcb_keysym_t keysym, const void* u
 }
 
 void Keymap::NoteBindings(const std::map<xcb_keycode_t, Rebinding>& under_way) {
-  std::vector<Note> bindings;
+  std::vector<int64_t> pairs;
   for (const auto& [keycode, change] : under_way) {
-    if (change.from != 0) bindings.push_back({"spare", {keycode, change.from}});
+    if (change.from != 0) pairs.insert(pairs.end(), {keycode, change.from});
   }
   for (const auto& [keycode, spare] : spares_) {
-    if (spare.keysym != 0) bindings.push_back({"spare", {keycode, spare.keysym}});
+    if (spare.keysym != 0) pairs.insert(pairs.end(), {keycode, spare.keysym});
   }
-  notes_.Set(this, std::move(bindings));
+  if (pairs.empty()) {
+    notes_.Set(this, {});
+    return;
+  }
+  // Room for two pairs each, so that the length does not tell how many letters there were.
+  pairs.resize(4 * spares_.size());
+  notes_.Set(this, {{"bindings", seal_.Seal(pairs)}});
 }
 
 void Keymap::UnbindUnusedSince(Instant time) {

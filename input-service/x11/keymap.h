@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <random>
 #include <set>
 #include <span>
 #include <thread>
@@ -16,6 +17,7 @@
 #include "common/x11/connection.h"
 #include "input-service/recovery_notes.h"
 #include "input-service/x11/key_binding.h"
+#include "input-service/x11/note_seal.h"
 
 namespace backseat::x11 {
 
@@ -30,7 +32,7 @@ struct KeyPosition {
 class Keymap {
  public:
   // The connection must have the XKB extension set up.
-  Keymap(const Connection& x, RecoveryNotes& notes);
+  Keymap(const Connection& x, RecoveryNotes& notes, const NoteSeal& seal);
   Keymap(const Keymap&) = delete;
   Keymap& operator=(const Keymap&) = delete;
   ~Keymap();
@@ -47,7 +49,7 @@ class Keymap {
   // Absent unless the layout itself has the keysym.
   std::optional<KeyPosition> FindInLayout(xcb_keysym_t keysym);
 
-  // Takes over a binding that a killed run noted, so that it ends as our own do.
+  // Takes over the bindings that a killed run noted, so that they end as our own do.
   void Adopt(const Note& note);
 
  private:
@@ -76,6 +78,7 @@ class Keymap {
 
   const Connection& x_;
   RecoveryNotes& notes_;
+  const NoteSeal& seal_;
 
   std::mutex mutex_;
   // The server's table with the spares left out; layout_ is read again when it changes.
@@ -84,6 +87,7 @@ class Keymap {
   std::map<xcb_keycode_t, Spare> spares_;
   // Each is a user by its address.
   std::list<Debt> debts_;
+  std::mt19937 dice_{std::random_device()()};
   bool stopping_ = false;
   std::condition_variable wake_;
   std::thread thread_;

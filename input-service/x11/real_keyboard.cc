@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "input-service/x11/noted_press.h"
 #include "input-service/x11/xkb_header.h"
 #include "input-service/x11/xtest_device.h"
 
@@ -103,6 +104,10 @@ void RealKeyboard::Mend(const Connection& x, const Note& note) {
     FakeInput(x, XCB_KEY_RELEASE, static_cast<uint8_t>(v[0]));
   } else if (note.kind == "locks" && v.size() == 2) {
     SetLocks(x, XCB_XKB_ID_USE_CORE_KBD, static_cast<uint8_t>(v[0]), static_cast<uint8_t>(v[1]));
+  }
+  for (const NotedPress& press : NotedPress::AllFrom(x, note)) {
+    if (press.route != Route::kForeground || !press.stroke.IsKey()) continue;
+    FakeInput(x, XCB_KEY_RELEASE, press.stroke.detail);
   }
 }
 

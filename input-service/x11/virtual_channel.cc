@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "common/x11/lock_screen.h"
 #include "common/x11/top_levels.h"
 #include "input-service/x11/screen_queries.h"
 #include "input-service/x11/shortcuts.h"
@@ -18,10 +19,18 @@ Halt OutOfReach() {
           "monitor or in its shadow; pick another point, or move the window"};
 }
 
+std::optional<Halt> CheckNoLockerListens(const Connection& x) {
+  if (!LockerHearsEveryKeyboard(x)) return std::nullopt;
+  return Halt{v1::REASON_ACTION_UNAVAILABLE,
+              "this app takes only real keys, which XScreenSaver's lock screen would read as its "
+              "password; use set_value or insert_text, or wait until the person has unlocked it"};
+}
+
 }  // namespace
 
 std::optional<Halt> VirtualChannel::Vet(const std::function<std::vector<Stroke>()>& strokes,
                                         const TargetState& state) {
+  if (route_ == Route::kVirtualKeyboard) RETURN_IF_HALTED(CheckNoLockerListens(x_));
   const std::vector<Stroke> all = strokes();
   if (!AllOnMonitors(x_, all)) return OutOfReach();
   for (const Stroke& stroke : all) {
@@ -40,6 +49,9 @@ bool VirtualChannel::MakesCoreEvents(const TargetState& state) const {
 }
 
 std::optional<Halt> VirtualChannel::Begin(const Burst& burst, const HaltCheck& must_halt) {
+  if (burst.strokes.front().IsKey() && !OnlyReleases(burst.strokes)) {
+    RETURN_IF_HALTED(CheckNoLockerListens(x_));
+  }
   if (!seat_) {
     VirtualSeatPool& pool = MakesCoreEvents(burst.state) ? seats_.core_too : seats_.xinput_only;
     RETURN_IF_HALTED(pool.Take(x_.ClientOf(target_), must_halt, seat_));

@@ -34,18 +34,16 @@ constexpr size_t kToolkitsKept = 256;
 // An app that takes longer to answer a ping had something to finish first.
 constexpr Duration kIdleAnswerTime = std::chrono::milliseconds(30);
 
-// An atom lasts as long as the X server, so one that names a run tells whether that run's notes
-// are about this server.
-std::string RunAtomName(int64_t run) { return absl::StrCat("_BACKSEAT_INPUT_RUN_", run); }
-
-bool AreAboutThisServer(const Connection& x, const std::vector<Note>& notes) {
+// The run that left the notes, if they are about this server. An atom lasts as long as the X
+// server, so one that names the run tells.
+std::optional<int64_t> RunOnThisServer(const Connection& x, const std::vector<Note>& notes) {
   const auto run = std::ranges::find(notes, "run", &Note::kind);
-  if (run == notes.end() || run->values.empty()) return false;
+  if (run == notes.end() || run->values.empty()) return std::nullopt;
   const std::string name = RunAtomName(run->values[0]);
   const auto atom = x.Await(xcb_intern_atom_reply,
                             xcb_intern_atom(x.get(), /*only_if_exists=*/1,
                                             static_cast<uint16_t>(name.size()), name.data()));
-  return atom && atom->atom != XCB_ATOM_NONE;
+  return atom && atom->atom != XCB_ATOM_NONE ? std::optional(run->values[0]) : std::nullopt;
 }
 
 class X11WindowSystem final : public WindowSystem {
@@ -56,17 +54,18 @@ class X11WindowSystem final : public WindowSystem {
       : watchdog_(std::move(link)),
         x_(std::move(x)),
         notes_(std::move(notes)),
+        seal_(*x_, SystemClock().WallNow().time_since_epoch().count()),
         barriers_(*x_),
-        keymap_(*x_, *notes_),
+        keymap_(*x_, *notes_, seal_),
         focus_(std::move(sender), barriers_, [this](Reader app) { SendEscape(app); }) {
     real_seat_.never_shown = CreateInputWindow(*seat);
     real_seat_.x = std::move(seat);
     virtual_seats_.xinput_only.AdoptExisting();
     virtual_seats_.core_too.AdoptExisting();
-    if (AreAboutThisServer(*x_, notes_->left_behind())) Recover();
-    const int64_t run = SystemClock().WallNow().time_since_epoch().count();
-    x_->Atom(RunAtomName(run));
-    notes_->Set(this, {{"run", {run}}});
+    const std::optional<int64_t> last_run = RunOnThisServer(*x_, notes_->left_behind());
+    if (last_run) Recover();
+    notes_->Set(this, {{"run", {seal_.run()}}});
+    if (last_run) NoteSeal::Discard(*x_, *last_run);
   }
 
   std::optional<TargetState> Look(const ipc::v1::Target& target) override {
@@ -115,7 +114,7 @@ class X11WindowSystem final : public WindowSystem {
   std::unique_ptr<EventSink> OpenSink(Route route, const ipc::v1::Target& target) override {
     const auto window = static_cast<xcb_window_t>(target.window().id());
     return std::make_unique<ChannelSink>(
-        SinkContext{*x_, barriers_, keymap_, *notes_, focus_, drag_holes_taken_}, route,
+        SinkContext{*x_, barriers_, keymap_, *notes_, seal_, focus_, drag_holes_taken_}, route,
         Reader{window, target.window().pid()}, OpenChannel(route, window));
   }
 
@@ -201,7 +200,7 @@ class X11WindowSystem final : public WindowSystem {
     x_->Sync();
     for (const Note& note : notes_->left_behind()) {
       keymap_.Adopt(note);
-      if (const std::optional<NotedPress> press = NotedPress::From(note)) Release(*press);
+      for (const NotedPress& press : NotedPress::AllFrom(*x_, note)) Release(press);
     }
   }
 
@@ -227,6 +226,7 @@ class X11WindowSystem final : public WindowSystem {
   WatchdogLink watchdog_;
   const std::unique_ptr<Connection> x_;
   const std::unique_ptr<RecoveryNotes> notes_;
+  const NoteSeal seal_;
   Barriers barriers_;
   Keymap keymap_;
   RealSeat real_seat_;

@@ -15,6 +15,7 @@ typedef CF_OPTIONS(uint32_t, CGWindowListOption) {
 };
 
 CFArrayRef CGWindowListCopyWindowInfo(CGWindowListOption option, CGWindowID relative_to);
+CFDictionaryRef CGSessionCopyCurrentDictionary(void);
 bool CGPreflightScreenCaptureAccess(void);
 bool CGRequestScreenCaptureAccess(void);
 
