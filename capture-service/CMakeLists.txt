@@ -2,7 +2,7 @@ pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libisal libturbojpeg libxxhash
 find_library(YUV_LIBRARY yuv REQUIRED)
 
 backseat_library(capture_pixel_loops HOT
-  SOURCES change/fingerprint.cc image/pixels.cc live/tile_ages.cc)
+  SOURCES change/fingerprint.cc image/pixels.cc live/tile_ages.cc undrawn.cc)
 
 backseat_library(capture_core
   SOURCES
@@ -24,5 +24,5 @@ backseat_program(backseat-capture
 backseat_test(capture_test
   SOURCES
     capturer_test.cc last_look_test.cc change/change_list_test.cc change/comparison_test.cc
-    change/effect_judge_test.cc image/render_test.cc live/streamer_test.cc
+    change/effect_judge_test.cc image/render_test.cc live/streamer_test.cc undrawn_test.cc
   DEPS capture_core)

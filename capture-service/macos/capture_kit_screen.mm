@@ -10,6 +10,7 @@
 #include "capture-service/macos/sample_buffer.h"
 #include "capture-service/streams/screen_errors.h"
 #include "common/macos/cf_ref.h"
+#include "common/macos/lock_screen.h"
 #include "common/macos/window_list.h"
 #include "common/status_macros.h"
 
@@ -210,6 +211,7 @@ class CaptureKitStream final : public Stream {
 class CaptureKitScreen final : public Screen {
  public:
   bool MayRecord() override { return CGPreflightScreenCaptureAccess(); }
+  bool IsLocked() override { return macos::ScreenIsLocked(); }
   std::vector<window_list::ListedWindow> ShownWindows() override {
     return macos::ReadWindows(macos::WindowScope::kShown);
   }

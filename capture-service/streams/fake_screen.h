@@ -31,6 +31,7 @@ inline StreamSample SampleOf(const PixelRect& size, uint32_t color) {
 class FakeScreen final : public Screen {
  public:
   bool MayRecord() override { return may_record; }
+  bool IsLocked() override { return locked; }
   std::vector<window_list::ListedWindow> ShownWindows() override {
     ++lists;
     std::vector<window_list::ListedWindow> shown = windows;
@@ -57,6 +58,7 @@ class FakeScreen final : public Screen {
   std::vector<std::string> TakeCalls() { return std::exchange(calls_, {}); }
 
   bool may_record = true;
+  bool locked = false;
   bool silent = false;
   std::vector<window_list::ListedWindow> windows;
   std::vector<v1::Display> displays;

@@ -72,6 +72,7 @@ class Screen {
   virtual ~Screen() = default;
 
   virtual bool MayRecord() = 0;
+  virtual bool IsLocked() = 0;
   // Front to back.
   virtual std::vector<window_list::ListedWindow> ShownWindows() = 0;
   virtual std::vector<window_list::ListedWindow> AllWindows() = 0;

@@ -101,6 +101,7 @@ absl::StatusOr<ipc::v1::SurveyResponse> StreamingPlatform::Survey() {
   const std::vector<ListedWindow> windows = screen_.AllWindows();
   ipc::v1::SurveyResponse survey;
   survey.set_platform("macos");
+  survey.set_screen_locked(screen_.IsLocked());
   survey.mutable_displays()->Add(displays.begin(), displays.end());
   for (const ListedWindow& window : windows) {
     *survey.add_windows() = FactsOf(window, windows, displays);

@@ -90,6 +90,12 @@ TEST_F(StreamingPlatformTest, TheSurveyTellsDialogsFromPartsOfWindows) {
                           "1 layer=0 owner=0 display=100"));
 }
 
+TEST_F(StreamingPlatformTest, TheSurveyTellsOfALockedScreen) {
+  EXPECT_FALSE(platform_.Survey()->screen_locked());
+  screen_.locked = true;
+  EXPECT_TRUE(platform_.Survey()->screen_locked());
+}
+
 TEST_F(StreamingPlatformTest, WithoutThePermissionNothingIsListedOrCaptured) {
   screen_.may_record = false;
   EXPECT_EQ(platform_.Survey().status(), ScreenRecordingMissing());

@@ -63,6 +63,10 @@ class ImageReader::Segment {
 ImageReader::ImageReader(const x11::Connection& x) : x_(x) {}
 ImageReader::~ImageReader() = default;
 
+bool ImageReader::CanRead(const PixelRect& area) {
+  return static_cast<size_t>(area.width) * area.height <= kMaxPixels;
+}
+
 absl::StatusOr<std::unique_ptr<ImageReader::Segment>> ImageReader::Borrow(size_t bytes) {
   {
     const std::scoped_lock lock(mutex_);
@@ -92,7 +96,7 @@ void ImageReader::GiveBack(std::unique_ptr<Segment> segment) {
 absl::StatusOr<ImageReader::Image> ImageReader::Read(xcb_drawable_t drawable,
                                                      const PixelRect& area) {
   const size_t count = static_cast<size_t>(area.width) * area.height;
-  if (count > kMaxPixels) {
+  if (!CanRead(area)) {
     return absl::ResourceExhaustedError(absl::StrCat("the target has ", count,
                                                      " pixels and the limit is ", kMaxPixels,
                                                      "; make the window smaller"));

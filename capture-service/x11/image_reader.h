@@ -26,6 +26,9 @@ class ImageReader {
   ImageReader& operator=(const ImageReader&) = delete;
   ~ImageReader();
 
+  // Whether it is small enough.
+  static bool CanRead(const PixelRect& area);
+
   // ABORTED if the drawable is gone or does not hold all of `area`.
   absl::StatusOr<Image> Read(xcb_drawable_t drawable, const PixelRect& area);
 

@@ -54,10 +54,12 @@ uint32_t Mark(const x11::Connection& x) {
   return sequence;
 }
 
+bool Precedes(uint32_t one, uint32_t other) { return static_cast<int32_t>(one - other) < 0; }
+
 // Whether an event came after the request at `mark`. Numbers wrap, so a mark is dropped once
 // passed.
 bool Reached(std::optional<uint32_t>& mark, uint32_t sequence) {
-  if (mark && static_cast<int32_t>(sequence - *mark) >= 0) mark.reset();
+  if (mark && !Precedes(sequence, *mark)) mark.reset();
   return !mark;
 }
 
@@ -68,11 +70,13 @@ const Event& As(const xcb_generic_event_t& event) {
 
 }  // namespace
 
-SurfaceWatch::SurfaceWatch(const x11::Connection& x, ChangeListener& listener)
+SurfaceWatch::SurfaceWatch(const x11::Connection& x, ImageReader& reader, ChangeListener& listener)
     : x_(x),
+      reader_(reader),
       listener_(listener),
       damage_event_(xcb_get_extension_data(x.get(), &xcb_damage_id)->first_event),
       screen_change_event_(xcb_get_extension_data(x.get(), &xcb_randr_id)->first_event),
+      shape_event_(xcb_get_extension_data(x.get(), &xcb_shape_id)->first_event),
       user_time_(x.Atom("_NET_WM_USER_TIME")),
       mailbox_(xcb_generate_id(x.get())) {
   xcb_create_window(x.get(), 0, mailbox_, x.root(), -1, -1, 1, 1, 0, XCB_WINDOW_CLASS_INPUT_ONLY,
@@ -90,6 +94,7 @@ SurfaceWatch::SurfaceWatch(const x11::Connection& x, ChangeListener& listener)
     // This holds for later windows too, so an app that hangs has left its pixels behind.
     xcb_composite_redirect_subwindows(x.get(), x.root(), XCB_COMPOSITE_REDIRECT_AUTOMATIC);
   }
+  for (auto& [window, surface] : surfaces_) MarkInherited(window, surface, Mark(x));
   thread_ = std::thread([this] { Run(); });
 }
 
@@ -124,7 +129,14 @@ std::optional<SurfaceWatch::State> SurfaceWatch::StateOf(xcb_window_t window) {
   const auto found = surfaces_.find(window);
   if (found == surfaces_.end()) return std::nullopt;
   const Surface& surface = found->second;
-  return State{surface.frame, surface.whole, surface.epoch, surface.unpainted.Rects()};
+  return State{surface.frame, surface.whole, surface.epoch, surface.unpainted.Rects(),
+               surface.marked};
+}
+
+void SurfaceWatch::ForgetMarks(xcb_window_t window, uint64_t epoch) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = surfaces_.find(window);
+  if (found != surfaces_.end() && found->second.epoch == epoch) found->second.marked.reset();
 }
 
 DesktopRect SurfaceWatch::DisplayBounds(uint64_t id) {
@@ -192,6 +204,12 @@ void SurfaceWatch::Handle(const xcb_generic_event_t& event) {
     listener_.OnLayoutChanged();
     return;
   }
+  if (event.response_type == shape_event_) {
+    const auto& change = As<xcb_shape_notify_event_t>(event);
+    if (change.shape_kind != XCB_SHAPE_SK_INPUT)
+      OnShape(change.affected_window, event.full_sequence);
+    return;
+  }
   switch (event.response_type) {
     case XCB_CLIENT_MESSAGE | kSentByClient: {
       const auto& message = As<xcb_client_message_event_t>(event);
@@ -218,13 +236,21 @@ void SurfaceWatch::Handle(const xcb_generic_event_t& event) {
         if (surface.frame == window && Reached(surface.watched_from, event.full_sequence)) {
           surface.skip_one_before = Mark(x_);
         }
+        MarkInherited(window, surface, event.full_sequence);
       }
       listener_.OnLayoutChanged();
       return;
     }
-    case XCB_UNMAP_NOTIFY:
-      listener_.OnGone(WindowSurface(As<xcb_unmap_notify_event_t>(event).window));
+    case XCB_UNMAP_NOTIFY: {
+      const xcb_window_t window = As<xcb_unmap_notify_event_t>(event).window;
+      const auto found = surfaces_.find(window);
+      if (found != surfaces_.end() && Reached(found->second.marked_at, event.full_sequence)) {
+        Invalidate(found->second);
+        found->second.marked.reset();
+      }
+      listener_.OnGone(WindowSurface(window));
       return;
+    }
     case XCB_DESTROY_NOTIFY: {
       const xcb_window_t window = As<xcb_destroy_notify_event_t>(event).window;
       // The server frees the Damage with its window.
@@ -269,7 +295,7 @@ void SurfaceWatch::Adopt(xcb_window_t window, Content content) {
     Drop(window);
     return;
   }
-  Expose(x_, inside);
+  if (!MarkInherited(window, surface, attributes_cookie.sequence)) Expose(x_, inside);
 }
 
 void SurfaceWatch::Drop(xcb_window_t window) {
@@ -291,6 +317,35 @@ void SurfaceWatch::Invalidate(Surface& surface) {
   surface.invalidated_at = SystemClock().Now();
 }
 
+bool SurfaceWatch::MarkInherited(xcb_window_t window, Surface& surface, uint32_t since) {
+  if (!Reached(surface.marked_at, since)) return false;
+  xcb_shape_select_input(x_.get(), surface.frame, 1);
+  const auto frame = x_.Await(xcb_get_geometry_reply, xcb_get_geometry(x_.get(), surface.frame));
+  const std::vector<xcb_window_t> inside = WithDescendants(x_, window);
+  // Its size is read after this, so a later resize must be marked again.
+  const uint32_t began = Mark(x_);
+  const std::optional<Marking> marking = MarkBareParts(x_, reader_, inside);
+  if (!marking || !frame) return false;
+  surface.markings.emplace_back(marking->began, marking->ended);
+  surface.marked_at = began;
+  surface.frame_size = {0, 0, frame->width, frame->height};
+  surface.marked = marking->copy;
+  if (!surface.marked) return false;
+  const Duration quiet = surface.quiet;
+  Invalidate(surface);
+  surface.quiet = quiet;
+  surface.trusted_from = marking->ended;
+  Expose(x_, inside);
+  return true;
+}
+
+// What a shape lets in has never been drawn.
+void SurfaceWatch::OnShape(xcb_window_t shaped, uint32_t sequence) {
+  for (auto& [window, surface] : surfaces_) {
+    if (window == shaped || surface.frame == shaped) MarkInherited(window, surface, sequence);
+  }
+}
+
 void SurfaceWatch::OnDamage(const xcb_damage_notify_event_t& event, uint32_t sequence) {
   const PixelRect area{event.area.x, event.area.y, event.area.width, event.area.height};
   if (event.drawable == x_.root()) {
@@ -306,6 +361,9 @@ void SurfaceWatch::OnDamage(const xcb_damage_notify_event_t& event, uint32_t seq
   const auto found = surfaces_.find(event.drawable);
   if (found == surfaces_.end()) return;
   Surface& surface = found->second;
+  auto& markings = surface.markings;
+  while (!markings.empty() && !Precedes(sequence, markings.front().second)) markings.pop_front();
+  if (!markings.empty() && !Precedes(sequence, markings.front().first)) return;
   if (!Reached(surface.skip_one_before, sequence)) {
     if ((event.level & kMoreDamageFollows) == 0) surface.skip_one_before.reset();
   } else if (Reached(surface.trusted_from, sequence) && !surface.unpainted.empty()) {
@@ -322,8 +380,12 @@ void SurfaceWatch::OnConfigure(const xcb_configure_notify_event_t& event, uint32
   if (event.window == x_.root()) displays_ = ReadDisplays(x_);
   if (event.event == x_.root()) {
     for (auto& [window, surface] : surfaces_) {
-      if (surface.frame == event.window && !surface.unpainted.empty()) {
-        surface.skip_one_before = Mark(x_);
+      if (surface.frame != event.window) continue;
+      if (!surface.unpainted.empty()) surface.skip_one_before = Mark(x_);
+      // A frame of a new size has a new off-screen copy, whether or not its window follows.
+      if (window != event.window &&
+          surface.frame_size != PixelRect{0, 0, event.width, event.height}) {
+        MarkInherited(window, surface, sequence);
       }
     }
   }
@@ -334,7 +396,10 @@ void SurfaceWatch::OnConfigure(const xcb_configure_notify_event_t& event, uint32
     found->second.whole = whole;
     Invalidate(found->second);
     // A resize copies pixels about in many ways. All of that precedes this request.
-    found->second.trusted_from = Mark(x_);
+    // A marking since then has had all of the window repainted.
+    Surface& surface = found->second;
+    if (!surface.marked || Reached(surface.marked_at, sequence)) surface.trusted_from = Mark(x_);
+    MarkInherited(event.window, surface, sequence);
   }
   listener_.OnLayoutChanged();
 }

@@ -3,6 +3,7 @@
 #include <xcb/damage.h>
 
 #include <condition_variable>
+#include <deque>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "capture-service/frame_source.h"
+#include "capture-service/x11/marked_copy.h"
 #include "capture-service/x11/region.h"
 #include "common/clock.h"
 #include "common/x11/connection.h"
@@ -20,7 +22,9 @@ namespace backseat::capture {
 // listener. It is the only reader of the connection's events. Thread-safe.
 //
 // The server fills a new off-screen copy with whatever the screen showed there, which is other
-// apps' pixels. So a part of a window counts as its own only once it has been painted.
+// apps' pixels. So a part of a window counts as its own only once it has been painted. The
+// server reports only a box around what was painted, so where no background fills a window, its
+// pixels are marked as well.
 class SurfaceWatch {
  public:
   struct State {
@@ -30,9 +34,11 @@ class SurfaceWatch {
     // Differs after each map and resize.
     uint64_t epoch = 0;
     std::vector<PixelRect> unpainted;
+    // Null once nothing in it can be left from the screen.
+    std::shared_ptr<const MarkedCopy> marked;
   };
 
-  SurfaceWatch(const x11::Connection& x, ChangeListener& listener);
+  SurfaceWatch(const x11::Connection& x, ImageReader& reader, ChangeListener& listener);
   SurfaceWatch(const SurfaceWatch&) = delete;
   SurfaceWatch& operator=(const SurfaceWatch&) = delete;
   ~SurfaceWatch();
@@ -42,6 +48,8 @@ class SurfaceWatch {
   uint64_t CatchUp(xcb_window_t window = XCB_NONE);
 
   std::optional<State> StateOf(xcb_window_t window);
+  // Says that no mark of that epoch was found in the window.
+  void ForgetMarks(xcb_window_t window, uint64_t epoch);
   // Empty for a display that is not known.
   DesktopRect DisplayBounds(uint64_t id);
 
@@ -55,6 +63,13 @@ class SurfaceWatch {
     xcb_damage_damage_t damage = XCB_NONE;
     uint64_t epoch = 0;
     Region unpainted;
+    std::shared_ptr<const MarkedCopy> marked;
+    // The requests of each marking whose events may be yet to come: its first, and its last.
+    std::deque<std::pair<uint32_t, uint32_t>> markings;
+    // What happened before this request has been marked already.
+    std::optional<uint32_t> marked_at;
+    // Its frame's size then.
+    PixelRect frame_size;
     // Events from before this request are about a past that Adopt has already seen the end of.
     std::optional<uint32_t> watched_from;
     // The server reports its own copying as if it were painting: in any number of reports for a
@@ -78,14 +93,20 @@ class SurfaceWatch {
   void Adopt(xcb_window_t window, Content content);
   void Drop(xcb_window_t window);
   void Invalidate(Surface& surface);
+  // After something that may have brought the screen's pixels in, at the request `since`. True if
+  // the app was asked to repaint.
+  bool MarkInherited(xcb_window_t window, Surface& surface, uint32_t since);
+  void OnShape(xcb_window_t shaped, uint32_t sequence);
   void OnDamage(const xcb_damage_notify_event_t& event, uint32_t sequence);
   void OnConfigure(const xcb_configure_notify_event_t& event, uint32_t sequence);
   void OnReparent(xcb_window_t window);
 
   const x11::Connection& x_;
+  ImageReader& reader_;
   ChangeListener& listener_;
   const uint8_t damage_event_;
   const uint8_t screen_change_event_;
+  const uint8_t shape_event_;
   const xcb_atom_t user_time_;
   // Receives the messages that CatchUp sends through the server.
   const xcb_window_t mailbox_;

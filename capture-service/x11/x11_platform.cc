@@ -3,15 +3,20 @@
 #include <xcb/randr.h>
 #include <xcb/shape.h>
 
+#include <atomic>
+
 #include "absl/strings/str_cat.h"
 #include "capture-service/displays.h"
 #include "capture-service/platform.h"
+#include "capture-service/undrawn.h"
 #include "capture-service/x11/image_reader.h"
 #include "capture-service/x11/surface_watch.h"
 #include "capture-service/x11/survey.h"
 #include "capture-service/x11/window_tree.h"
 #include "common/status_macros.h"
+#include "common/x11/lock_screen.h"
 #include "common/x11/popups.h"
+#include "common/x11/saver_services.h"
 
 namespace backseat::capture {
 namespace {
@@ -26,6 +31,7 @@ struct Layout {
   uint64_t version = 0;
   std::vector<v1::Display> displays;
   std::vector<x11::TopLevel> windows;
+  bool has_locker_window = false;
 };
 
 // The target and its popups, as one scan saw them.
@@ -39,16 +45,20 @@ struct Scene {
 class X11Platform final : public Platform {
  public:
   X11Platform(std::unique_ptr<x11::Connection> x, ChangeListener& listener)
-      : x_(std::move(x)), reader_(*x_), watch_(*x_, listener) {}
+      : x_(std::move(x)), reader_(*x_), watch_(*x_, reader_, listener) {
+    xcb_create_window(x_->get(), 0, never_shown_, x_->root(), -1, -1, 1, 1, 0,
+                      XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT, 0, nullptr);
+  }
 
   // Fails early, with the cause, on a server whose pixels cannot be read.
   absl::Status Probe() { return reader_.Read(x_->root(), {0, 0, 1, 1}).status(); }
 
   absl::StatusOr<ipc::v1::SurveyResponse> Survey() override {
     const std::shared_ptr<const Layout> layout = CurrentLayout();
-    const auto& [version, displays, windows] = *layout;
+    const auto& [version, displays, windows, has_locker_window] = *layout;
     ipc::v1::SurveyResponse survey;
     survey.set_platform("x11");
+    survey.set_screen_locked(IsLocked(has_locker_window));
     survey.mutable_displays()->Add(displays.begin(), displays.end());
     for (const x11::TopLevel& window : windows) {
       if (window.x_client == x_->ClientOf(xcb_get_setup(x_->get())->resource_id_base)) continue;
@@ -70,7 +80,15 @@ class X11Platform final : public Platform {
                                 : ReadWindow(target.window(), when);
   }
 
-  std::optional<uint64_t> CatchUp() override { return watch_.CatchUp(); }
+  std::optional<uint64_t> CatchUp() override {
+    const uint64_t version = watch_.CatchUp();
+    std::unique_lock lock(layout_mutex_);
+    const bool has_locker_window = layout_ && layout_->has_locker_window;
+    lock.unlock();
+    // Neither a grab nor a screen saver's word comes with an event.
+    IsLocked(has_locker_window);
+    return version + lock_changes_;
+  }
 
   absl::StatusOr<Pixels> Sample(SurfaceId surface, const PixelRect& area) override {
     if (surface.kind == SurfaceId::Kind::kDisplay) {
@@ -97,10 +115,22 @@ class X11Platform final : public Platform {
     const uint64_t version = watch_.CatchUp();
     const std::scoped_lock lock(layout_mutex_);
     if (!layout_ || layout_->version < version) {
-      layout_ =
-          std::make_shared<Layout>(Layout{version, ReadDisplays(*x_), x11::ScanTopLevels(*x_)});
+      Layout layout{version, ReadDisplays(*x_), x11::ScanTopLevels(*x_)};
+      std::vector<DesktopRect> monitors;
+      monitors.reserve(layout.displays.size());
+      for (const auto& each : layout.displays) monitors.push_back(DesktopRect::From(each.bounds()));
+      layout.has_locker_window = x11::HasLockerWindow(layout.windows, monitors);
+      layout_ = std::make_shared<Layout>(std::move(layout));
     }
     return layout_;
+  }
+
+  // It asks the server only while there is a locker's window.
+  bool IsLocked(bool has_locker_window) {
+    const bool locked =
+        savers_.AnyIsActive() || (has_locker_window && x11::IsKeyboardGrabbed(*x_, never_shown_));
+    if (locked_.exchange(locked) != locked) ++lock_changes_;
+    return locked;
   }
 
   absl::StatusOr<Frame> ReadDisplay(uint32_t id) {
@@ -175,21 +205,32 @@ class X11Platform final : public Platform {
     ASSIGN_OR_RETURN(auto image, reader_.ReadRedirected(window.frame, in_frame));
     std::vector<PixelRect> foreign = OutsideShape(*x_, window.id, whole);
     foreign.insert(foreign.end(), state->unpainted.begin(), state->unpainted.end());
+    std::optional<Pixels> marked;
+    if (state->marked) {
+      if (state->marked->whole() != whole) return ChangedMeanwhile();
+      ASSIGN_OR_RETURN(auto copy, reader_.Read(state->marked->pixmap(), whole));
+      if (HasUndrawn(image.pixels, copy.pixels)) marked = std::move(copy.pixels);
+    }
 
     // A map or a resize during the read would have brought in other apps' pixels.
     watch_.CatchUp();
     const std::optional<SurfaceWatch::State> after = watch_.StateOf(window.id);
     if (!after || after->epoch != state->epoch) return ChangedMeanwhile();
 
+    if (state->marked && !marked) watch_.ForgetMarks(window.id, state->epoch);
+
     const Pixels& pixels = image.pixels;
-    const bool translucent = popup && (image.has_alpha || !foreign.empty());
+    const bool all_own = foreign.empty() && !marked;
+    const bool translucent = popup && (image.has_alpha || !all_own);
     if (translucent && !image.has_alpha) MakeOpaque(pixels);
-    for (const PixelRect& part : foreign) pixels.Fill(part, popup ? 0 : kBackdrop);
+    const uint32_t blank = popup ? 0 : kBackdrop;
+    if (marked) FillUndrawn(pixels, *marked, blank);
+    for (const PixelRect& part : foreign) pixels.Fill(part, blank);
     return Layer{{SurfaceId::Kind::kWindow, window.id},
                  window.bounds,
                  pixels,
                  translucent,
-                 /*as_sampled=*/foreign.empty() && !translucent,
+                 /*as_sampled=*/all_own && !translucent,
                  window.type == x11::WindowType::kTooltip};
   }
 
@@ -202,6 +243,10 @@ class X11Platform final : public Platform {
   std::unique_ptr<x11::Connection> x_;
   ImageReader reader_;
   SurfaceWatch watch_;
+  const xcb_window_t never_shown_ = xcb_generate_id(x_->get());
+  x11::SaverServices savers_;
+  std::atomic<bool> locked_ = false;
+  std::atomic<uint64_t> lock_changes_ = 0;
   std::mutex layout_mutex_;
   std::shared_ptr<const Layout> layout_;
 };

@@ -13,6 +13,7 @@ from Xlib.ext import res, shape
 
 from harness import Desktop, PlainApp, Server, actions, assert_completed, pb, picture, wait_until
 from harness.raw_windows import RawWindows
+from harness.streams import Frames
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 YELLOW, WHITE, BACKDROP = (255, 255, 0), (255, 255, 255), (128, 128, 128)
@@ -86,6 +87,97 @@ def test_a_window_that_never_paints_does_not_show_what_lay_beneath(client, raw):
     blank.configure(width=400, height=300)
     wait_until(lambda: blank.get_geometry().width == 400)
     assert RED not in colours(picture(look(client, blank)))
+
+
+class Sketch:
+    """A window without a background that draws a green diagonal, and a square as red as what lies
+    beneath."""
+
+    def __init__(self, raw, **options):
+        self.raw = raw
+        self.window = raw.open((100, 100, 300, 200), event_mask=X.ExposureMask, **options)
+        self.id = self.window.id
+        self._pen = self.window.create_gc()
+
+    def draw(self):
+        size = self.window.get_geometry()
+        self._pen.change(foreground=0xFF00FF00)
+        self.window.line(self._pen, 0, 0, size.width - 1, size.height - 1)
+        self._pen.change(foreground=0xFFFF0000)
+        self.window.fill_rectangle(self._pen, 100, 0, 20, 20)
+        self.raw.x.sync()
+
+    def assert_shows_only_itself(self, take_picture, width, *others):
+        def shows_its_drawing():
+            self.draw()
+            found = colours(take_picture())
+            assert set(found) <= {GREEN, RED, BACKDROP, *others}
+            assert found.get(RED, 0) <= 400
+            return (found.get(GREEN), found.get(RED)) == (width, 400)
+
+        wait_until(shows_its_drawing, "the drawing")
+
+
+@pytest.mark.parametrize("depth", [24, 32])
+def test_a_window_that_draws_a_part_of_itself_shows_that_part_alone(client, raw, depth):
+    raw.open((50, 50, 900, 700), background_pixel=0xFF0000)
+    sketch = Sketch(raw, depth=depth)
+    window = sketch.window
+    sketch.assert_shows_only_itself(lambda: picture(look(client, sketch)), 300)
+    window.configure(width=500, height=400)
+    wait_until(lambda: window.get_geometry().width == 500)
+    sketch.assert_shows_only_itself(lambda: picture(look(client, sketch)), 500)
+    for mask in ([(0, 0, 10, 10)], [(0, 0, 500, 410)]):
+        window.shape_rectangles(shape.SO.Set, shape.SK.Bounding, 0, 0, 0, mask)
+        # A resize gives it a new off-screen copy, of which the shape hides the most.
+        window.configure(width=500, height=410)
+        raw.x.sync()
+        look(client, sketch)
+    sketch.assert_shows_only_itself(lambda: picture(look(client, sketch)), 500)
+
+
+def test_a_zoom_and_a_stream_show_that_part_alone_too(client, raw):
+    raw.open((50, 50, 900, 700), background_pixel=0xFF0000)
+    sketch = Sketch(raw)
+
+    def zoomed():
+        zoom = {"observation_id": look(client, sketch).id, "region": {"width": 300, "height": 200}}
+        return picture(look(client, None, zoom=zoom))
+
+    def streamed():
+        with Frames(client, sketch) as frames:
+            return frames.image
+
+    sketch.assert_shows_only_itself(zoomed, 300)
+    sketch.assert_shows_only_itself(streamed, 300)
+
+
+def test_a_popup_that_draws_a_part_of_itself_shows_that_part_alone(client, raw):
+    owner = raw.open((500, 100, 300, 200), background_pixel=0x0000FF)
+    raw.open((50, 50, 400, 300), background_pixel=0xFF0000)
+    popup = Sketch(raw, override_redirect=True, prepare=lambda it: it.set_wm_transient_for(owner))
+    popup.assert_shows_only_itself(lambda: picture(look(client, owner)), 300, BLUE)
+
+
+def test_a_partly_drawn_window_from_before_the_start_is_found_unnoticed(desktop, server, raw):
+    server.stop()
+    raw.open((50, 50, 900, 700), background_pixel=0xFF0000)
+    sketch = Sketch(raw)
+    # It has a background, and does not answer when it is asked to repaint.
+    other = raw.open((1000, 100, 300, 200), background_pixel=0xFFFFFF)
+    other.fill_rectangle(other.create_gc(foreground=0x0000FF), 0, 0, 30, 40)
+    sketch.draw()
+
+    def screen():
+        data = desktop.x.screen().root.get_image(0, 0, 1400, 500, X.ZPixmap, 0xFFFFFF).data
+        return PIL.Image.frombytes("RGB", (1400, 500), data, "raw", "BGRX")
+
+    before = wait_until(lambda: colours(image := screen()).get(GREEN) and image, "the sketch")
+    server.start()
+    client = server.client()
+    sketch.assert_shows_only_itself(lambda: picture(look(client, sketch)), 300)
+    assert colours(picture(look(client, other))) == {BLUE: 1200, WHITE: 58800}
+    assert max(most for _, most in PIL.ImageChops.difference(before, screen()).getextrema()) <= 3
 
 
 def test_what_a_shape_cuts_away_is_backdrop(client, raw):
