@@ -162,6 +162,7 @@ TEST_F(SurfaceStreamTest, ADeclinedStreamWorksAsSoonAsItIsAllowed) {
 TEST_F(SurfaceStreamTest, TheFirstPictureWaitsForAFrameFromAnotherThread) {
   struct LateScreen final : Screen {
     bool MayRecord() override { return true; }
+    bool IsLocked() override { return false; }
     std::vector<window_list::ListedWindow> ShownWindows() override { return {}; }
     std::vector<window_list::ListedWindow> AllWindows() override { return {}; }
     std::vector<v1::Display> Displays() override { return {}; }

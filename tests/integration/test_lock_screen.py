@@ -7,8 +7,17 @@ import sys
 import pytest
 from Xlib import X, Xatom
 
-from harness import Desktop, Server, actions, apps, assert_completed, assert_refused, pb, picture
-from harness import wait_until
+from harness import (
+    Desktop,
+    Server,
+    actions,
+    apps,
+    assert_completed,
+    assert_refused,
+    pb,
+    picture,
+    wait_until,
+)
 from harness.paths import FIXTURES
 from harness.raw_windows import RawWindows
 from harness.waiting import read_line
