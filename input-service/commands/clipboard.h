@@ -5,26 +5,30 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "input-service/commands/clipboard_rules.h"
 #include "input-service/halt_check.h"
 
 namespace backseat {
 
 // So that a reply stays under gRPC's default limit. The longest text that can be written fits.
 inline constexpr size_t kLongestClipboardText = 4'000'000;
-// All formats together, of a clipboard that is to be put back after a paste.
+// All formats together, of a clipboard that is to be put back.
 inline constexpr size_t kLargestSavedClipboard = size_t{256} << 20U;
+// A caller's own copy gives way to a later one of the person's once it has been unused this long.
+inline constexpr Duration kOwnCopyLasts = std::chrono::minutes(10);
 
 inline absl::Status ClipboardTooLarge() {
-  return absl::ResourceExhaustedError("it holds too much");
+  return absl::ResourceExhaustedError("the clipboard holds too much");
 }
 inline absl::Status ClipboardOvertaken() {
   return absl::AbortedError("an app has copied something in the same moment; try again");
 }
 
-// While it lives, an app that pastes gets our text. Its end puts the person's clipboard back,
-// unless they have copied something else meanwhile.
+// An app that pastes gets our text. Where the platform can tell readers apart, that goes on after
+// the end; elsewhere the end puts the person's clipboard back, unless they have copied meanwhile.
 class ClipboardLoan {
  public:
   virtual ~ClipboardLoan() = default;
@@ -37,32 +41,53 @@ class ClipboardLoan {
   virtual void WakeBorrower() {}
   // Otherwise that read may have been another app's, such as a clipboard manager's.
   virtual bool KnowsReader() const { return true; }
-  // Lets the app have the text for up to `longest` after the end.
+  // The paste may not be over: lets the app have the text for `longest` after the end, or more.
   virtual void Linger(Duration longest) = 0;
 };
 
-// The person's clipboard. Used by one thread at a time.
+// The desktop's clipboard, and one of its own for each caller that has copied in the background.
+// ReadText, WriteText and Lend are called by one thread at a time, the rest at any time.
 //
 // The app that copied holds the content, so it can take long to get: DEADLINE_EXCEEDED if that app
 // does not answer, RESOURCE_EXHAUSTED over the limit, CANCELLED once `must_halt` says so.
+// PERMISSION_DENIED is for content that the rules withhold.
 class Clipboard {
  public:
   virtual ~Clipboard() = default;
 
-  // Valid UTF-8.
-  virtual absl::StatusOr<std::optional<std::string>> ReadText(const HaltCheck& must_halt) = 0;
-  virtual absl::Status WriteText(const std::string& text) = 0;
+  // Valid UTF-8: of the caller's own clipboard, or else the desktop's.
+  virtual absl::StatusOr<std::optional<std::string>> ReadText(
+      const ipc::v1::ClipboardRights& rights, const HaltCheck& must_halt) = 0;
+  // To the desktop's, which becomes the caller's again.
+  virtual absl::Status WriteText(const std::string& text, const ipc::v1::ClipboardRights& rights,
+                                 const HaltCheck& must_halt) = 0;
   // Saves every format first; after an error nothing has changed. Where the platform can tell
-  // readers apart, only the process `borrower` gets the text.
-  virtual absl::StatusOr<std::unique_ptr<ClipboardLoan>> Lend(const std::string& text,
-                                                              int32_t borrower,
-                                                              const HaltCheck& must_halt) = 0;
+  // readers apart, only the app of `borrower` gets the text.
+  virtual absl::StatusOr<std::unique_ptr<ClipboardLoan>> Lend(
+      const std::string& text, const v1::Window& borrower, const ipc::v1::DispatchRequest& request,
+      const HaltCheck& must_halt) = 0;
+
+  // Sees to it that a step of this use can paste only what the caller may, and that a copy by it
+  // can be undone. After an error the step must not be sent.
+  virtual absl::Status Prepare(const ClipboardUse& use, const ipc::v1::DispatchRequest& request,
+                               const HaltCheck& must_halt) = 0;
+  // Meanwhile the real devices' events are the batch's, and not the person's.
+  virtual void NoteSeat(const ipc::v1::DispatchRequest& /*request*/, bool /*taken*/) {}
+  virtual void EndBatch(const ipc::v1::DispatchRequest& request) = 0;
+  // Waits a moment for a copy that is being undone.
+  virtual std::vector<v1::Disturbance> Disturbances(const std::string& /*dispatch_id*/) {
+    return {};
+  }
+
   // The keys with which this app pastes from the clipboard, if it has any. `in_terminal` says that
   // the focus is known to be in a terminal.
   virtual std::optional<std::string> PasteChord(const std::string& app, bool in_terminal) const = 0;
 };
 
-// Each platform defines this.
+// Each platform defines these.
 absl::StatusOr<std::unique_ptr<Clipboard>> ConnectToClipboard();
+// Where the clipboard would end with the service, it starts its own program once more as an heir.
+// If this is that command line, runs the heir and returns its exit code.
+std::optional<int> RunClipboardHeirIfAsked(const std::vector<std::string>& command_line);
 
 }  // namespace backseat

@@ -21,19 +21,44 @@ std::optional<Halt> AwaitTurn(std::unique_lock<std::timed_mutex>& turn,
   return must_halt();
 }
 
+v1::Reason ReasonFor(const absl::Status& error) {
+  return absl::IsDeadlineExceeded(error) ? v1::REASON_APP_UNRESPONSIVE
+                                         : v1::REASON_ACTION_UNAVAILABLE;
+}
+
 Halt CannotSave(const absl::Status& error) {
-  return {
-      absl::IsDeadlineExceeded(error) ? v1::REASON_APP_UNRESPONSIVE : v1::REASON_ACTION_UNAVAILABLE,
-      absl::StrCat("the person's clipboard could not be put back after a paste (", error.message(),
-                   "); use type_text or insert_text")};
+  return {ReasonFor(error), absl::StrCat("the person's clipboard cannot be set aside for a paste (",
+                                         error.message(), "); use type_text or insert_text")};
 }
 
 }  // namespace
 
-absl::StatusOr<std::optional<std::string>> ClipboardCommands::Read(const HaltCheck& must_halt) {
+std::optional<Halt> ClipboardCommands::Guard(const v1::Action& action,
+                                             const ipc::v1::DispatchRequest& request,
+                                             const HaltCheck& must_halt) {
+  const ClipboardUse use = UseOf(action, request);
+  if (!use.reaches_app) return std::nullopt;
+  const absl::Status ready = clipboard_.Prepare(use, request, must_halt);
+  if (ready.ok()) return std::nullopt;
+  RETURN_IF_HALTED(must_halt());
+  return Halt{ReasonFor(ready),
+              absl::StrCat("this step could paste or replace what the person has copied or "
+                           "selected (",
+                           ready.message(),
+                           "); try again once they have copied or selected something else, or use "
+                           "type_text or set_value")};
+}
+
+absl::StatusOr<std::optional<std::string>> ClipboardCommands::Read(
+    const ipc::v1::ClipboardRights& rights, const HaltCheck& must_halt) {
   std::unique_lock turn(turn_, std::defer_lock);
   if (const auto halt = AwaitTurn(turn, must_halt)) return absl::CancelledError(halt->message);
-  auto text = clipboard_.ReadText(must_halt);
+  auto text = clipboard_.ReadText(rights, must_halt);
+  if (absl::IsPermissionDenied(text.status())) {
+    return WithReason(absl::PermissionDeniedError(absl::StrCat(
+                          text.status().message(), "; try again once something else is copied")),
+                      "POLICY_DENIED");
+  }
   if (absl::IsDeadlineExceeded(text.status())) {
     return WithReason(absl::FailedPreconditionError(
                           absl::StrCat(text.status().message(), "; try again once it responds")),
@@ -49,22 +74,26 @@ absl::StatusOr<std::optional<std::string>> ClipboardCommands::Read(const HaltChe
   return text;
 }
 
-StepOutcome ClipboardCommands::Write(const std::string& text, const HaltCheck& must_halt) {
+StepOutcome ClipboardCommands::Write(const std::string& text,
+                                     const ipc::v1::ClipboardRights& rights,
+                                     const HaltCheck& must_halt) {
   std::unique_lock turn(turn_, std::defer_lock);
   if (auto halt = AwaitTurn(turn, must_halt)) return NotAsked(*std::move(halt));
-  if (const absl::Status written = clipboard_.WriteText(text); !written.ok()) {
+  if (const absl::Status written = clipboard_.WriteText(text, rights, must_halt); !written.ok()) {
     return NotAsked({v1::REASON_ACTION_UNAVAILABLE, std::string(written.message())});
   }
   StepOutcome step = Asked(kClipboardRoute, std::nullopt);
   step.result.set_sent_count(static_cast<uint32_t>(CountCharacters(text)));
-  if (const auto read = clipboard_.ReadText(must_halt); read.ok() && *read == text) {
+  if (const auto read = clipboard_.ReadText(rights, must_halt); read.ok() && *read == text) {
     step.result.set_evidence(v1::EVIDENCE_VERIFIED);
   }
   return step;
 }
 
 StepOutcome ClipboardCommands::Paste(const std::string& text, const v1::Window& into,
-                                     bool in_terminal, StepContext& context) {
+                                     const ipc::v1::DispatchRequest& request,
+                                     StepContext& context) {
+  const bool in_terminal = request.focus().control().element().role() == "terminal";
   const HaltCheck must_halt = [&] { return context.MustHalt(); };
   const std::optional<std::string> chord = clipboard_.PasteChord(into.app(), in_terminal);
   if (!chord) {
@@ -73,7 +102,7 @@ StepOutcome ClipboardCommands::Paste(const std::string& text, const v1::Window& 
   }
   std::unique_lock turn(turn_, std::defer_lock);
   if (auto halt = AwaitTurn(turn, must_halt)) return NotAsked(*std::move(halt));
-  const auto lent = clipboard_.Lend(text, into.pid(), must_halt);
+  const auto lent = clipboard_.Lend(text, into, request, must_halt);
   if (!lent.ok()) return NotAsked(must_halt().value_or(CannotSave(lent.status())));
   ClipboardLoan& loan = **lent;
 

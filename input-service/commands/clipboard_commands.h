@@ -9,18 +9,23 @@
 
 namespace backseat {
 
-// Reads, writes and pastes, which take turns at the one clipboard. Thread-safe.
+// Reads, writes and pastes, which take turns, and the check of every other step. Thread-safe.
 class ClipboardCommands {
  public:
   // `patience` is how long an app may take to ask for a paste's text.
   ClipboardCommands(Clipboard& clipboard, Duration patience)
       : clipboard_(clipboard), patience_(patience) {}
 
-  absl::StatusOr<std::optional<std::string>> Read(const HaltCheck& must_halt);
-  StepOutcome Write(const std::string& text, const HaltCheck& must_halt);
+  absl::StatusOr<std::optional<std::string>> Read(const ipc::v1::ClipboardRights& rights,
+                                                  const HaltCheck& must_halt);
+  StepOutcome Write(const std::string& text, const ipc::v1::ClipboardRights& rights,
+                    const HaltCheck& must_halt);
   // `into` is the window that the keys go to. The step is RECEIVED once its app has read the text.
-  StepOutcome Paste(const std::string& text, const v1::Window& into, bool in_terminal,
-                    StepContext& context);
+  StepOutcome Paste(const std::string& text, const v1::Window& into,
+                    const ipc::v1::DispatchRequest& request, StepContext& context);
+  // As Commands::GuardClipboard.
+  std::optional<Halt> Guard(const v1::Action& action, const ipc::v1::DispatchRequest& request,
+                            const HaltCheck& must_halt);
 
  private:
   Clipboard& clipboard_;

@@ -2,6 +2,7 @@
 
 #include "backseat/ipc/v1/input.pb.h"
 #include "input-service/elements/elements.h"
+#include "input-service/halt_check.h"
 
 namespace backseat {
 
@@ -14,6 +15,13 @@ class Commands {
   // Runs the action of `request` that has this index, and reads its effect back.
   virtual StepOutcome Perform(const ipc::v1::DispatchRequest& request, int index,
                               StepContext& context) = 0;
+
+  // Call just before any step. Keeps the person's clipboard and selection from it, or halts.
+  virtual std::optional<Halt> GuardClipboard(const ipc::v1::DispatchRequest& /*request*/,
+                                             const v1::Action& /*action*/,
+                                             const HaltCheck& /*must_halt*/) {
+    return std::nullopt;
+  }
 };
 
 }  // namespace backseat

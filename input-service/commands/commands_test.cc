@@ -98,9 +98,21 @@ class PasteTest : public testing::Test, public Clipboard, public StepContext {
     PasteTest& test_;
   };
 
-  absl::StatusOr<std::optional<std::string>> ReadText(const HaltCheck&) override { return ""; }
-  absl::Status WriteText(const std::string&) override { return absl::OkStatus(); }
-  absl::StatusOr<std::unique_ptr<ClipboardLoan>> Lend(const std::string&, int32_t,
+  absl::StatusOr<std::optional<std::string>> ReadText(const ipc::v1::ClipboardRights&,
+                                                      const HaltCheck&) override {
+    return "";
+  }
+  absl::Status WriteText(const std::string&, const ipc::v1::ClipboardRights&,
+                         const HaltCheck&) override {
+    return absl::OkStatus();
+  }
+  absl::Status Prepare(const ClipboardUse&, const ipc::v1::DispatchRequest&,
+                       const HaltCheck&) override {
+    return saved_;
+  }
+  void EndBatch(const ipc::v1::DispatchRequest&) override {}
+  absl::StatusOr<std::unique_ptr<ClipboardLoan>> Lend(const std::string&, const v1::Window&,
+                                                      const ipc::v1::DispatchRequest&,
                                                       const HaltCheck&) override {
     if (!saved_.ok()) return saved_;
     return std::make_unique<Loan>(*this);
@@ -120,7 +132,7 @@ class PasteTest : public testing::Test, public Clipboard, public StepContext {
     return step;
   }
 
-  StepOutcome Paste() { return ClipboardCommands(*this, kNoWait).Paste("text", {}, false, *this); }
+  StepOutcome Paste() { return ClipboardCommands(*this, kNoWait).Paste("text", {}, {}, *this); }
 
   absl::Status saved_;
   v1::Evidence keys_ = v1::EVIDENCE_RECEIVED;

@@ -43,15 +43,15 @@ StepOutcome DesktopCommands::Perform(const ipc::v1::DispatchRequest& request, in
   switch (action.kind_case()) {
     case v1::Action::kPaste: {
       const v1::Window into = KeyboardWindow(request.target());
-      const bool in_terminal = request.focus().control().element().role() == "terminal";
       if (into.id() != 0) {
-        return clipboard_commands_.Paste(action.paste().text(), into, in_terminal, context);
+        return clipboard_commands_.Paste(action.paste().text(), into, request, context);
       }
       return NotAsked({v1::REASON_NO_FOCUSED_CONTROL,
                        "no app's window has the keyboard; click into one, or use type_text"});
     }
     case v1::Action::kWriteClipboard:
-      return clipboard_commands_.Write(action.write_clipboard().text(), must_halt);
+      return clipboard_commands_.Write(action.write_clipboard().text(), request.clipboard(),
+                                       must_halt);
     case v1::Action::kLaunchApp: {
       const auto& words = request.commands(index).words();
       return LaunchApp(app_step, {words.begin(), words.end()}, action.launch_app());
@@ -74,6 +74,12 @@ StepOutcome DesktopCommands::Perform(const ipc::v1::DispatchRequest& request, in
   }
 }
 
+std::vector<v1::Disturbance> DesktopCommands::Disturbances(const std::string& dispatch_id) {
+  std::vector<v1::Disturbance> all = guard_.Disturbances(dispatch_id);
+  for (v1::Disturbance& one : clipboard_->Disturbances(dispatch_id)) all.push_back(std::move(one));
+  return all;
+}
+
 ipc::v1::ListOpenWindowsResponse DesktopCommands::ListOpenWindows() {
   ipc::v1::ListOpenWindowsResponse response;
   for (const ControlledWindow& open : windows_->List()) response.add_ids(open.window.id());
@@ -81,9 +87,9 @@ ipc::v1::ListOpenWindowsResponse DesktopCommands::ListOpenWindows() {
 }
 
 absl::StatusOr<ipc::v1::ReadClipboardResponse> DesktopCommands::ReadClipboard(
-    const std::function<bool()>& call_lost) {
+    const ipc::v1::ReadClipboardRequest& request, const std::function<bool()>& call_lost) {
   ASSIGN_OR_RETURN(std::optional<std::string> text,
-                   clipboard_commands_.Read([&]() -> std::optional<Halt> {
+                   clipboard_commands_.Read(request.clipboard(), [&]() -> std::optional<Halt> {
                      if (!call_lost()) return std::nullopt;
                      return Halt{v1::REASON_CANCELLED, "the call was cancelled"};
                    }));

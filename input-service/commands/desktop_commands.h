@@ -17,10 +17,19 @@ class DesktopCommands final : public Commands {
 
   StepOutcome Perform(const ipc::v1::DispatchRequest& request, int index,
                       StepContext& context) override;
+  std::optional<Halt> GuardClipboard(const ipc::v1::DispatchRequest& request,
+                                     const v1::Action& action,
+                                     const HaltCheck& must_halt) override {
+    return clipboard_commands_.Guard(action, request, must_halt);
+  }
+  // To be told of each batch's seat and end.
+  Clipboard& clipboard() { return *clipboard_; }
+  // The seat's and the clipboard's.
+  std::vector<v1::Disturbance> Disturbances(const std::string& dispatch_id);
   ipc::v1::ListOpenWindowsResponse ListOpenWindows();
   // `call_lost` says that nobody waits for the answer any more.
   absl::StatusOr<ipc::v1::ReadClipboardResponse> ReadClipboard(
-      const std::function<bool()>& call_lost);
+      const ipc::v1::ReadClipboardRequest& request, const std::function<bool()>& call_lost);
 
  private:
   DesktopCommands(SeatGuard& guard, std::unique_ptr<WindowControl> windows,

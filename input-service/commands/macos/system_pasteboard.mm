@@ -119,4 +119,8 @@ absl::StatusOr<std::unique_ptr<Clipboard>> ConnectToClipboard() {
   return quartz::MakeClipboard(*kPasteboard);
 }
 
+std::optional<int> RunClipboardHeirIfAsked(const std::vector<std::string>& /*command_line*/) {
+  return std::nullopt;
+}
+
 }  // namespace backseat

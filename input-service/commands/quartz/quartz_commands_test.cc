@@ -64,9 +64,26 @@ class FakePasteboard final : public Pasteboard {
 
 class PasteboardTest : public testing::Test {
  protected:
-  PasteboardTest() { pasteboard_.Replace(copied_); }
-  std::unique_ptr<ClipboardLoan> Lend() { return *clipboard_->Lend("ours", 1, NeverHalt); }
+  PasteboardTest() {
+    pasteboard_.Replace(copied_);
+    request_.set_dispatch_id("batch");
+    request_.mutable_clipboard()->set_caller("agent");
+    request_.mutable_clipboard()->set_may_read(true);
+    *request_.mutable_clipboard()->mutable_apps() = AppFilter().ToProto();
+  }
+  std::unique_ptr<ClipboardLoan> Lend() {
+    return *clipboard_->Lend("ours", {}, request_, NeverHalt);
+  }
+  absl::StatusOr<std::optional<std::string>> Read() {
+    return clipboard_->ReadText(request_.clipboard(), NeverHalt);
+  }
+  absl::Status Press(const std::string& chord) {
+    v1::Action action;
+    action.mutable_press_key()->set_chord(chord);
+    return clipboard_->Prepare(UseOf(action, request_), request_, NeverHalt);
+  }
 
+  ipc::v1::DispatchRequest request_;
   const std::vector<Pasteboard::Item> copied_{{{"public.rtf", "{rich}"}, {kTextType, "one"}},
                                               {{"public.png", std::string("\0\1", 2)}},
                                               {{kTextType, "two"}}};
@@ -87,13 +104,45 @@ TEST_F(PasteboardTest, WhatThePersonCopiesMeanwhileStays) {
   std::unique_ptr<ClipboardLoan> loan = Lend();
   pasteboard_.Replace({Pasteboard::Item{{kTextType, "newer"}}});
   loan.reset();
-  EXPECT_EQ(*clipboard_->ReadText(NeverHalt), "newer");
+  EXPECT_EQ(*Read(), "newer");
 }
 
 TEST_F(PasteboardTest, ALoanThatLingersEndsBeforeTheNextUse) {
   Lend()->Linger(std::chrono::hours(1));
   EXPECT_NE(pasteboard_.items, copied_);
-  EXPECT_EQ(*clipboard_->ReadText(NeverHalt), "one\ntwo");
+  EXPECT_EQ(*Read(), "one\ntwo");
+}
+
+TEST_F(PasteboardTest, ABackgroundCopyIsTheCallersOwn) {
+  ASSERT_TRUE(Press("cmd+c").ok());
+  pasteboard_.Replace({Pasteboard::Item{{kTextType, "agent's"}}});
+  clipboard_->EndBatch(request_);
+  EXPECT_EQ(pasteboard_.items, copied_);
+  ASSERT_TRUE(Press("cmd+v").ok());
+  EXPECT_EQ(pasteboard_.Data(0, kTextType), "agent's");
+  clipboard_->EndBatch(request_);
+  EXPECT_EQ(*Read(), "agent's");
+  request_.mutable_clipboard()->set_caller("other");
+  EXPECT_EQ(*Read(), "one\ntwo");
+}
+
+TEST_F(PasteboardTest, ACallerThatMayNotReadActsOnAnEmptyPasteboard) {
+  request_.mutable_clipboard()->set_may_read(false);
+  EXPECT_TRUE(absl::IsPermissionDenied(Press("cmd+v")));
+  ASSERT_TRUE(Press("Enter").ok());
+  EXPECT_THAT(pasteboard_.items, IsEmpty());
+  clipboard_->EndBatch(request_);
+  EXPECT_TRUE(absl::IsPermissionDenied(Read().status()));
+  EXPECT_EQ(pasteboard_.items, copied_);
+}
+
+TEST_F(PasteboardTest, ConcealedContentIsNeitherReadNorReplaced) {
+  const auto count = pasteboard_.Replace(
+      {Pasteboard::Item{{kTextType, "hunter2"}, {"org.nspasteboard.ConcealedType", ""}}});
+  EXPECT_TRUE(absl::IsPermissionDenied(Read().status()));
+  EXPECT_TRUE(absl::IsPermissionDenied(Press("Enter")));
+  EXPECT_TRUE(absl::IsPermissionDenied(clipboard_->Lend("x", {}, request_, NeverHalt).status()));
+  EXPECT_EQ(pasteboard_.ChangeCount(), count);
 }
 
 class QuartzWindowControlTest : public testing::Test {

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <xcb/xcb.h>
-
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
+
+#include "common/x11/connection.h"
 
 namespace backseat::x11 {
 
@@ -19,5 +20,13 @@ struct SelectionData {
 
 // By target.
 using SelectionContent = std::map<xcb_atom_t, std::shared_ptr<const SelectionData>>;
+
+// Best first. All but the last hold UTF-8; STRING holds Latin-1.
+inline constexpr std::array kTextTargets{"UTF8_STRING", "text/plain;charset=utf-8", "text/plain",
+                                         "STRING"};
+
+SelectionContent ContentOf(const Connection& x, const std::string& text);
+// Valid UTF-8, of a text target's data.
+std::string TextOf(const SelectionData& data);
 
 }  // namespace backseat::x11

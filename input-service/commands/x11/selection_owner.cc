@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "common/x11/owners.h"
 #include "common/x11/property.h"
+#include "input-service/x11/screen_queries.h"
 
 namespace backseat::x11 {
 namespace {
@@ -11,7 +11,6 @@ namespace {
 // Under the largest request that every server takes, and whole items of any format.
 constexpr size_t kPartBytes = size_t{128} << 10U;
 constexpr Duration kTransferPatience = std::chrono::seconds(30);
-constexpr Duration kLingersAfterRead = std::chrono::seconds(1);
 
 void PutItems(const Connection& x, xcb_window_t to, xcb_atom_t property, xcb_atom_t type,
               const std::vector<uint32_t>& items) {
@@ -30,116 +29,30 @@ size_t PutPart(const Connection& x, xcb_window_t to, xcb_atom_t property, const 
 
 }  // namespace
 
-SelectionOwner::SelectionOwner(std::unique_ptr<Connection> x)
-    : x_(std::move(x)),
-      clipboard_(x_->Atom("CLIPBOARD")),
-      window_(CreateInputWindow(*x_, XCB_EVENT_MASK_PROPERTY_CHANGE)),
-      reader_(*x_, [this](const xcb_generic_event_t& event) { Handle(event); }) {}
-
-xcb_window_t SelectionOwner::CurrentOwner() const {
+xcb_window_t OwnerOf(const Connection& x, xcb_atom_t selection) {
   const auto reply =
-      x_->Await(xcb_get_selection_owner_reply, xcb_get_selection_owner(x_->get(), clipboard_));
+      x.Await(xcb_get_selection_owner_reply, xcb_get_selection_owner(x.get(), selection));
   return reply ? reply->owner : XCB_NONE;
 }
 
-bool SelectionOwner::Own(SelectionContent content) {
-  std::unique_lock lock(mutex_);
-  if (!Claim(lock, std::nullopt)) return false;
-  content_ = std::move(content);
-  loan_.reset();
+SelectionOwner::SelectionOwner(const Connection& x)
+    : x_(x), window_(CreateInputWindow(x, XCB_EVENT_MASK_PROPERTY_CHANGE)) {}
+
+bool SelectionOwner::Claim(xcb_timestamp_t time) {
+  const xcb_atom_t clipboard = x_.Atom("CLIPBOARD");
+  xcb_set_selection_owner(x_.get(), window_, clipboard, time);
+  if (OwnerOf(x_, clipboard) != window_) return false;
+  owned_since_ = time;
   return true;
 }
 
-bool SelectionOwner::Lend(SelectionContent lent, int32_t borrower, SelectionContent saved,
-                          xcb_window_t saved_from) {
-  std::unique_lock lock(mutex_);
-  if (!Claim(lock, saved_from)) return false;
-  content_ = std::move(saved);
-  loan_ = {std::move(lent), borrower, std::nullopt, std::nullopt};
-  return true;
-}
-
-bool SelectionOwner::WasAsked() {
-  const std::scoped_lock lock(mutex_);
-  return loan_ && loan_->asker != XCB_NONE;
-}
-
-void SelectionOwner::WakeBorrower() {
-  const std::scoped_lock lock(mutex_);
-  if (!loan_ || loan_->asker == XCB_NONE) return;
-  xcb_client_message_event_t nudge{};
-  nudge.response_type = XCB_CLIENT_MESSAGE;
-  nudge.format = 32;
-  nudge.window = loan_->asker;
-  nudge.type = x_->Atom("_BACKSEAT_NUDGE");
-  SendEvent(*x_, loan_->asker, nudge);
-  xcb_flush(x_->get());
-}
-
-std::optional<Instant> SelectionOwner::LastRead() {
-  const std::scoped_lock lock(mutex_);
-  return loan_ ? loan_->last_read : std::nullopt;
-}
-
-void SelectionOwner::EndLoan(Duration linger) {
-  std::unique_lock lock(mutex_);
-  if (loan_ && linger > Duration::zero()) {
-    loan_->lingers_until = SystemClock().Now() + (loan_->last_read ? kLingersAfterRead : linger);
-    return;
-  }
-  loan_.reset();
-  // A new claim tells apps to forget what they have read.
-  Claim(lock, window_);
-}
-
-bool SelectionOwner::Claim(std::unique_lock<std::mutex>& lock,
-                           std::optional<xcb_window_t> only_from) {
-  // The server tells its time in the event for a change that adds nothing.
-  server_time_.reset();
-  xcb_change_property(x_->get(), XCB_PROP_MODE_APPEND, window_, XCB_ATOM_WM_NAME, XCB_ATOM_STRING,
-                      8, 0, nullptr);
-  xcb_flush(x_->get());
-  time_told_.wait(lock, [this] { return server_time_.has_value(); });
-  // A client that claims after this look has a later time, so the server ignores our claim.
-  if (only_from && CurrentOwner() != *only_from) return false;
-  owned_since_ = server_time_.value_or(XCB_CURRENT_TIME);
-  xcb_set_selection_owner(x_->get(), window_, clipboard_, owned_since_);
-  return CurrentOwner() == window_;
-}
-
-void SelectionOwner::Handle(const xcb_generic_event_t& event) {
-  const std::scoped_lock lock(mutex_);
-  const Instant now = SystemClock().Now();
-  if (loan_ && loan_->lingers_until && now >= *loan_->lingers_until) loan_.reset();
-  std::erase_if(transfers_, [&](const auto& entry) {
-    return now - entry.second.last_progress > kTransferPatience;
-  });
-  if (const auto* request =
-          EventReader::As<xcb_selection_request_event_t>(event, XCB_SELECTION_REQUEST)) {
-    Answer(*request);
-  } else if (const auto* change =
-                 EventReader::As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
-    if (change->window == window_ && change->atom == XCB_ATOM_WM_NAME) {
-      server_time_ = change->time;
-      time_told_.notify_all();
-    } else if (change->state == XCB_PROPERTY_DELETE) {
-      SendNextPart(change->window, change->atom);
-    }
-  } else if (EventReader::As<xcb_selection_clear_event_t>(event, XCB_SELECTION_CLEAR) != nullptr &&
-             CurrentOwner() != window_) {
-    content_.clear();
-  }
-}
-
-void SelectionOwner::Answer(const xcb_selection_request_event_t& request) {
+void SelectionOwner::Answer(const xcb_selection_request_event_t& request, const Offer& offer) {
   const xcb_window_t to = request.requestor;
-  const bool lent = loan_ && Owners(*x_).Of(to).pid == loan_->borrower;
-  if (lent) loan_->asker = to;
   // Clients from before ICCCM name no property.
   const xcb_atom_t property = request.property == XCB_ATOM_NONE ? request.target : request.property;
-  const bool converted = request.target == x_->Atom("MULTIPLE")
-                             ? ConvertEach(to, property, lent)
-                             : Convert(to, request.target, property, lent);
+  const bool converted = request.target == x_.Atom("MULTIPLE")
+                             ? ConvertEach(to, property, offer)
+                             : Convert(to, request.target, property, offer);
   xcb_selection_notify_event_t answer{};
   answer.response_type = XCB_SELECTION_NOTIFY;
   answer.time = request.time;
@@ -147,64 +60,63 @@ void SelectionOwner::Answer(const xcb_selection_request_event_t& request) {
   answer.selection = request.selection;
   answer.target = request.target;
   answer.property = converted ? property : xcb_atom_t{XCB_ATOM_NONE};
-  SendEvent(*x_, to, answer);
+  SendEvent(x_, to, answer);
 }
 
-bool SelectionOwner::ConvertEach(xcb_window_t to, xcb_atom_t property, bool lent) {
-  const Property asked(*x_, to, property);
+bool SelectionOwner::ConvertEach(xcb_window_t to, xcb_atom_t property, const Offer& offer) {
+  const Property asked(x_, to, property);
   std::vector<uint32_t> pairs(asked.values().begin(), asked.values().end());
   if (pairs.empty()) return false;
   for (size_t i = 0; i + 1 < pairs.size(); i += 2) {
-    if (!Convert(to, pairs[i], pairs[i + 1], lent)) pairs[i + 1] = XCB_ATOM_NONE;
+    if (!Convert(to, pairs[i], pairs[i + 1], offer)) pairs[i + 1] = XCB_ATOM_NONE;
   }
-  PutItems(*x_, to, property, asked.type(), pairs);
+  PutItems(x_, to, property, asked.type(), pairs);
   return true;
 }
 
-bool SelectionOwner::Convert(xcb_window_t to, xcb_atom_t target, xcb_atom_t property, bool lent) {
-  const SelectionContent& content = lent && loan_ ? loan_->content : content_;
+bool SelectionOwner::Convert(xcb_window_t to, xcb_atom_t target, xcb_atom_t property,
+                             const Offer& offer) {
+  const SelectionContent& content = offer.content;
   if (content.empty()) return false;
-  if (target == x_->Atom("TARGETS")) {
-    std::vector<uint32_t> targets{target, x_->Atom("TIMESTAMP"), x_->Atom("MULTIPLE")};
+  if (target == x_.Atom("TARGETS")) {
+    std::vector<uint32_t> targets{target, x_.Atom("TIMESTAMP"), x_.Atom("MULTIPLE")};
     for (const auto& [offered, data] : content) targets.push_back(offered);
-    PutItems(*x_, to, property, XCB_ATOM_ATOM, targets);
+    PutItems(x_, to, property, XCB_ATOM_ATOM, targets);
     return true;
   }
-  if (target == x_->Atom("TIMESTAMP")) {
-    PutItems(*x_, to, property, XCB_ATOM_INTEGER, {owned_since_});
+  if (target == x_.Atom("TIMESTAMP")) {
+    PutItems(x_, to, property, XCB_ATOM_INTEGER, {owned_since_});
     return true;
   }
   const auto found = content.find(target);
   if (found == content.end()) return false;
   const SelectionData& data = *found->second;
-  NoteRead(lent);
+  offer.on_read();
   if (data.bytes.size() <= kPartBytes) {
-    PutPart(*x_, to, property, data, 0);
+    PutPart(x_, to, property, data, 0);
     return true;
   }
   const uint32_t events = XCB_EVENT_MASK_PROPERTY_CHANGE;
-  xcb_change_window_attributes(x_->get(), to, XCB_CW_EVENT_MASK, &events);
-  PutItems(*x_, to, property, x_->Atom("INCR"), {static_cast<uint32_t>(data.bytes.size())});
-  transfers_[{to, property}] = {found->second, 0, lent, SystemClock().Now()};
+  xcb_change_window_attributes(x_.get(), to, XCB_CW_EVENT_MASK, &events);
+  PutItems(x_, to, property, x_.Atom("INCR"), {static_cast<uint32_t>(data.bytes.size())});
+  transfers_[{to, property}] = {found->second, 0, offer.on_read, SystemClock().Now()};
   return true;
 }
 
-void SelectionOwner::SendNextPart(xcb_window_t to, xcb_atom_t property) {
-  const auto found = transfers_.find({to, property});
+void SelectionOwner::Continue(const xcb_property_notify_event_t& change) {
+  std::erase_if(transfers_, [](const auto& entry) {
+    return SystemClock().Now() - entry.second.last_progress > kTransferPatience;
+  });
+  if (change.state != XCB_PROPERTY_DELETE) return;
+  const auto found = transfers_.find({change.window, change.atom});
   if (found == transfers_.end()) return;
   Transfer& transfer = found->second;
-  const size_t size = PutPart(*x_, to, property, *transfer.data, transfer.sent);
+  const size_t size = PutPart(x_, change.window, change.atom, *transfer.data, transfer.sent);
   transfer.sent += size;
   transfer.last_progress = SystemClock().Now();
-  NoteRead(transfer.lent);
+  transfer.on_read();
   // An empty part is the last.
   if (size == 0) transfers_.erase(found);
-}
-
-void SelectionOwner::NoteRead(bool lent) {
-  if (!lent || !loan_) return;
-  loan_->last_read = SystemClock().Now();
-  if (loan_->lingers_until) loan_->lingers_until = SystemClock().Now() + kLingersAfterRead;
 }
 
 }  // namespace backseat::x11

@@ -34,8 +34,7 @@ absl::StatusOr<std::optional<SelectionData>> SelectionReader::Read(xcb_atom_t ta
     xcb_flush(x_->get());
   };
   const xcb_atom_t property = x_->Atom("_BACKSEAT_SELECTION");
-  xcb_convert_selection(x_->get(), window, x_->Atom("CLIPBOARD"), target, property,
-                        XCB_CURRENT_TIME);
+  xcb_convert_selection(x_->get(), window, selection_, target, property, XCB_CURRENT_TIME);
   bool offered = false;
   const Awaited is_answer = [&](const xcb_generic_event_t& event) {
     const auto* answer = EventReader::As<xcb_selection_notify_event_t>(event, XCB_SELECTION_NOTIFY);
@@ -79,18 +78,10 @@ absl::StatusOr<std::vector<xcb_atom_t>> SelectionReader::ReadTargets(const HaltC
   return targets;
 }
 
-absl::StatusOr<SelectionContent> SelectionReader::ReadAll(size_t max_bytes,
-                                                          const HaltCheck& must_halt) {
-  ASSIGN_OR_RETURN(const std::vector<xcb_atom_t> targets, ReadTargets(must_halt));
-  SelectionContent content;
-  for (const xcb_atom_t target : targets) {
-    if (content.contains(target)) continue;
-    ASSIGN_OR_RETURN(std::optional<SelectionData> data, Read(target, max_bytes, must_halt));
-    if (!data) continue;
-    max_bytes -= data->bytes.size();
-    content[target] = std::make_shared<const SelectionData>(*std::move(data));
-  }
-  return content;
+bool SelectionReader::MarksSecret(const std::vector<xcb_atom_t>& targets) const {
+  return std::ranges::any_of(kSecretMarks, [&](const char* mark) {
+    return std::ranges::count(targets, x_->Atom(mark)) > 0;
+  });
 }
 
 absl::Status SelectionReader::AwaitEvent(const Awaited& is_it, const HaltCheck& must_halt) {

@@ -11,18 +11,19 @@
 
 namespace backseat::x11 {
 
-// Gets the clipboard from the client that owns it, by ICCCM's protocol. Used by one thread at a
+// Gets a selection from the client that owns it, by ICCCM's protocol. Used by one thread at a
 // time. Its errors are those of Clipboard.
 class SelectionReader {
  public:
-  explicit SelectionReader(std::unique_ptr<Connection> x) : x_(std::move(x)) {}
+  SelectionReader(std::unique_ptr<Connection> x, const char* selection)
+      : x_(std::move(x)), selection_(x_->Atom(selection)) {}
 
   // Absent if there is no owner, or it does not offer this target.
   absl::StatusOr<std::optional<SelectionData>> Read(xcb_atom_t target, size_t max_bytes,
                                                     const HaltCheck& must_halt);
   // The formats that have content of their own.
   absl::StatusOr<std::vector<xcb_atom_t>> ReadTargets(const HaltCheck& must_halt);
-  absl::StatusOr<SelectionContent> ReadAll(size_t max_bytes, const HaltCheck& must_halt);
+  bool MarksSecret(const std::vector<xcb_atom_t>& targets) const;
 
  private:
   using Awaited = std::function<bool(const xcb_generic_event_t&)>;
@@ -31,6 +32,7 @@ class SelectionReader {
   absl::StatusOr<SelectionData> Take(xcb_window_t window, xcb_atom_t property, size_t max_bytes);
 
   const std::unique_ptr<Connection> x_;
+  const xcb_atom_t selection_;
 };
 
 }  // namespace backseat::x11

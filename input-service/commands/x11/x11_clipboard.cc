@@ -4,20 +4,15 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "common/status_macros.h"
-#include "common/utf8.h"
 #include "input-service/commands/clipboard.h"
 #include "input-service/commands/read_back.h"
-#include "input-service/commands/x11/selection_owner.h"
-#include "input-service/commands/x11/selection_reader.h"
-#include "input-service/commands/x11/wine_clipboard.h"
+#include "input-service/commands/x11/clipboard_keeper.h"
 #include "input-service/x11/process_rest.h"
+#include "input-service/x11/xtest_device.h"
 
 namespace backseat::x11 {
 namespace {
 
-// Best first. All but the last hold UTF-8; STRING holds Latin-1.
-constexpr std::array kTextTargets{"UTF8_STRING", "text/plain;charset=utf-8", "text/plain",
-                                  "STRING"};
 // By their class, in lower case. In a terminal Ctrl+V is the shell's, and in Vim a command.
 constexpr std::array kAppsWithoutPasteKey{"xterm", "uxterm", "rxvt", "urxvt", "vim", "gvim"};
 constexpr std::array kTerminalNameParts{"terminal",  "terminator", "konsole",     "kitty",
@@ -28,85 +23,121 @@ constexpr std::array kTerminalNameParts{"terminal",  "terminator", "konsole",   
 constexpr Duration kPatienceForWine = std::chrono::seconds(2);
 // It sleeps this long between looks for our answer.
 constexpr Duration kWinePollInterval = std::chrono::milliseconds(20);
-
-SelectionContent ContentOf(const Connection& x, const std::string& text) {
-  const auto typed = [](xcb_atom_t type, const std::string& bytes) {
-    return std::make_shared<const SelectionData>(SelectionData{type, 8, bytes});
-  };
-  SelectionContent content;
-  for (const char* name : kTextTargets) content[x.Atom(name)] = typed(x.Atom(name), text);
-  content[x.Atom("TEXT")] = content[x.Atom("UTF8_STRING")];
-  std::string latin1;
-  for (const char32_t c : DecodeUtf8(text)) latin1 += c <= 0xFF ? static_cast<char>(c) : '?';
-  content[XCB_ATOM_STRING] = typed(XCB_ATOM_STRING, latin1);
-  return content;
-}
-
-std::string TextOf(const SelectionData& data) {
-  if (data.type != XCB_ATOM_STRING) return ToValidUtf8(data.bytes);
-  std::u32string characters;
-  for (const char byte : data.bytes) characters.push_back(static_cast<unsigned char>(byte));
-  return EncodeUtf8(characters);
-}
+constexpr Duration kPatienceForTurn = std::chrono::seconds(1);
 
 class X11Loan final : public ClipboardLoan {
  public:
-  X11Loan(SelectionOwner& owner, int32_t app) : owner_(owner), app_(app) {}
+  X11Loan(ClipboardSwitch& board, AppKey app, std::shared_ptr<ClipboardTurns::Loan> loan)
+      : board_(board), app_(app), loan_(std::move(loan)) {}
   X11Loan(const X11Loan&) = delete;
   X11Loan& operator=(const X11Loan&) = delete;
-  ~X11Loan() override { owner_.EndLoan(linger_); }
-
-  std::optional<Instant> LastRead() const override { return owner_.LastRead(); }
-  bool IsBorrowerBusy() const override {
-    return AwaitRest(owner_.x(), app_, Threads::kWholeFamily, Duration::zero(), NeverHalt) ==
-           Rest::kNever;
+  ~X11Loan() override {
+    const auto lock = board_.TakeLock();
+    loan_->open = false;
+    loan_->finished = !lingers_;
   }
-  void WakeBorrower() override { owner_.WakeBorrower(); }
-  void Linger(Duration longest) override { linger_ = longest; }
+
+  std::optional<Instant> LastRead() const override {
+    const auto lock = board_.TakeLock();
+    return loan_->last_read;
+  }
+  bool IsBorrowerBusy() const override { return IsBusy(board_.x(), loan_->pid); }
+  void WakeBorrower() override {
+    const auto lock = board_.TakeLock();
+    board_.Nudge(app_);
+  }
+  void Linger(Duration /*longest*/) override { lingers_ = true; }
 
  private:
-  SelectionOwner& owner_;
-  const int32_t app_;
-  Duration linger_{};
+  ClipboardSwitch& board_;
+  const AppKey app_;
+  const std::shared_ptr<ClipboardTurns::Loan> loan_;
+  bool lingers_ = false;
 };
 
 class X11Clipboard final : public Clipboard {
  public:
-  X11Clipboard(std::unique_ptr<Connection> owning, std::unique_ptr<Connection> reading)
-      : owner_(std::move(owning)), reader_(std::move(reading)) {}
+  X11Clipboard(std::unique_ptr<Connection> owning, std::unique_ptr<Connection> reading,
+               std::unique_ptr<Connection> reading_primary)
+      : board_(std::move(owning)),
+        keeper_(board_, std::move(reading)),
+        primary_(std::move(reading_primary), "PRIMARY") {}
 
-  absl::StatusOr<std::optional<std::string>> ReadText(const HaltCheck& must_halt) override {
-    // Some owners give what they have for any target, so they are asked what that is.
-    ASSIGN_OR_RETURN(const auto targets, reader_.ReadTargets(must_halt));
-    for (const char* name : kTextTargets) {
-      const xcb_atom_t target = owner_.x().Atom(name);
-      if (std::ranges::count(targets, target) == 0) continue;
-      ASSIGN_OR_RETURN(const auto data, reader_.Read(target, kLongestClipboardText, must_halt));
-      if (data && data->format == 8) return TextOf(*data);
-    }
-    return std::nullopt;
-  }
-
-  absl::Status WriteText(const std::string& text) override {
-    return owner_.Own(ContentOf(owner_.x(), text)) ? absl::OkStatus() : ClipboardOvertaken();
-  }
-
-  absl::StatusOr<std::unique_ptr<ClipboardLoan>> Lend(const std::string& text, int32_t borrower,
+  absl::StatusOr<std::optional<std::string>> ReadText(const ipc::v1::ClipboardRights& rights,
                                                       const HaltCheck& must_halt) override {
-    const std::optional<int32_t> wine = WineClipboardProcess(owner_.x(), borrower);
-    const xcb_window_t holder = owner_.CurrentOwner();
-    ASSIGN_OR_RETURN(SelectionContent saved, reader_.ReadAll(kLargestSavedClipboard, must_halt));
-    if (!owner_.Lend(ContentOf(owner_.x(), text), wine.value_or(borrower), std::move(saved),
-                     holder)) {
-      return ClipboardOvertaken();
+    AwaitCopy(rights, must_halt);
+    return keeper_.ReadText(rights, must_halt);
+  }
+
+  absl::Status WriteText(const std::string& text, const ipc::v1::ClipboardRights& rights,
+                         const HaltCheck& must_halt) override {
+    AwaitCopy(rights, must_halt);
+    return keeper_.Replace(ContentOf(board_.x(), text), rights.caller(), must_halt);
+  }
+
+  absl::StatusOr<std::unique_ptr<ClipboardLoan>> Lend(const std::string& text,
+                                                      const v1::Window& borrower,
+                                                      const ipc::v1::DispatchRequest& request,
+                                                      const HaltCheck& must_halt) override {
+    const AppKeys::App app = AwaitApp(borrower, must_halt);
+    AwaitCopy(request.clipboard(), must_halt);
+    RETURN_IF_ERROR(keeper_.Hold(request.clipboard(), must_halt));
+    auto loan = std::make_shared<ClipboardTurns::Loan>();
+    loan->text = text;
+    loan->pid = borrower.pid();
+    auto lock = board_.Sync();
+    if (!board_.IsOurs() || !board_.Claim()) return ClipboardOvertaken();
+    board_.NoteStep(app.key, request, {.reaches_app = true, .presses = true});
+    board_.turns.Lend(app.key, loan);
+    lock.unlock();
+    AwaitWine(app, must_halt);
+    return std::make_unique<X11Loan>(board_, app.key, std::move(loan));
+  }
+
+  absl::Status Prepare(const ClipboardUse& use, const ipc::v1::DispatchRequest& request,
+                       const HaltCheck& must_halt) override {
+    const ipc::v1::ClipboardRights& rights = request.clipboard();
+    const AppKeys::App app = AwaitApp(request.target().window(), must_halt);
+    if (use.pastes) AwaitCopy(rights, must_halt);
+    if (use.pastes_primary) RETURN_IF_ERROR(CheckPrimary(rights, must_halt));
+    auto lock = board_.TakeLock();
+    board_.NoteStep(app.key, request, use);
+    const bool was_ours = board_.IsOurs();
+    lock.unlock();
+    // Typed text pastes only in the rarest of apps, so it goes ahead where nothing can be done.
+    if (const absl::Status ready = Arrange(use, request, app, must_halt); use.presses) {
+      RETURN_IF_ERROR(ready);
     }
-    // Wine pastes what it last heard of, and hears of it in another process.
-    if (wine && AwaitEffect(kPatienceForWine, must_halt, [this] { return owner_.WasAsked(); })) {
-      AwaitRest(owner_.x(), *wine, Threads::kWholeFamily, kPatienceForWine, must_halt);
-      SleepUnlessHalted(kWinePollInterval, must_halt);
-      AwaitRest(owner_.x(), *wine, Threads::kWholeFamily, kPatienceForWine, must_halt);
+    lock = board_.Sync();
+    board_.NoteStep(app.key, request, use);
+    const bool claimed = board_.Refresh(app.key) || (board_.IsOurs() && !was_ours);
+    lock.unlock();
+    if (claimed) AwaitWine(app, must_halt);
+    return absl::OkStatus();
+  }
+
+  void NoteSeat(const ipc::v1::DispatchRequest& request, bool taken) override {
+    if (!taken && request.delivery() == v1::DELIVERY_BACKGROUND) return;
+    const auto lock = board_.Sync();
+    if (taken) {
+      board_.on_seat.insert(request.dispatch_id());
+    } else {
+      board_.on_seat.erase(request.dispatch_id());
     }
-    return std::make_unique<X11Loan>(owner_, borrower);
+  }
+
+  void EndBatch(const ipc::v1::DispatchRequest& request) override {
+    const auto lock = board_.Sync();
+    board_.on_seat.erase(request.dispatch_id());
+    board_.turns.EndBatch(request.dispatch_id(), SystemClock().Now());
+  }
+
+  std::vector<v1::Disturbance> Disturbances(const std::string& dispatch_id) override {
+    auto lock = board_.Sync();
+    board_.changed.wait_for(lock, kPatienceForTurn, [&] {
+      return !board_.intruder || board_.intruder->dispatch_id != dispatch_id;
+    });
+    return board_.Reports(dispatch_id);
   }
 
   std::optional<std::string> PasteChord(const std::string& app, bool in_terminal) const override {
@@ -122,8 +153,95 @@ class X11Clipboard final : public Clipboard {
   }
 
  private:
-  SelectionOwner owner_;
-  SelectionReader reader_;
+  // Every app if there is no window. A paste that the person has begun in it goes first.
+  AppKeys::App AwaitApp(const v1::Window& window, const HaltCheck& must_halt) {
+    AppKeys::App app;
+    AwaitEffect(kPatienceForTurn, must_halt, [&] {
+      const auto lock = board_.Sync();
+      if (window.id() != 0) app = board_.apps.Of(static_cast<xcb_window_t>(window.id()));
+      return !board_.turns.IsPersonPasting(app.key, SystemClock().Now());
+    });
+    return app;
+  }
+
+  // The app may be yet to act on the caller's copy key.
+  void AwaitCopy(const ipc::v1::ClipboardRights& rights, const HaltCheck& must_halt) {
+    AwaitEffect(kPatienceForTurn, must_halt, [&] {
+      const auto lock = board_.Sync();
+      return !board_.turns.AwaitsCopy(rights.caller(), SystemClock().Now());
+    });
+  }
+
+  // Wine pastes what it last heard of, and hears of it in another process.
+  void AwaitWine(const AppKeys::App& app, const HaltCheck& must_halt) {
+    const auto has_asked = [&] {
+      const auto lock = board_.TakeLock();
+      return board_.HasAsked(app.key);
+    };
+    if (app.wine_reader == 0 || !AwaitEffect(kPatienceForWine, must_halt, has_asked)) return;
+    AwaitRest(board_.x(), app.wine_reader, Threads::kWholeFamily, kPatienceForWine, must_halt);
+    SleepUnlessHalted(kWinePollInterval, must_halt);
+    AwaitRest(board_.x(), app.wine_reader, Threads::kWholeFamily, kPatienceForWine, must_halt);
+  }
+
+  // Only an owner can choose who gets what, so the clipboard becomes ours if the app must not get
+  // what the person would. Otherwise it stays with their app, and is only saved.
+  absl::Status Arrange(const ClipboardUse& use, const ipc::v1::DispatchRequest& request,
+                       const AppKeys::App& app, const HaltCheck& must_halt) {
+    const ipc::v1::ClipboardRights& rights = request.clipboard();
+    const bool keeps = !SharesCopies(request);
+    RETURN_IF_ERROR(keeper_.Settle(must_halt));
+    keeper_.SaveInPassing(must_halt);
+    auto lock = board_.TakeLock();
+    const ClipboardTurns::Turn* turn = board_.turns.Paster(app.key, SystemClock().Now());
+    const ClipboardSwitch::OwnCopy* own = board_.OwnCopyOf(rights.caller());
+    if (use.pastes && own != nullptr && (turn == nullptr || !turn->loan)) {
+      RETURN_IF_ERROR(own->content.status());
+    }
+    const bool is_withheld =
+        own == nullptr && turn != nullptr && !turn->loan && board_.NeedsOwnView(*turn);
+    if (use.pastes && is_withheld && !use.pastes_primary) {
+      return CheckReadable(board_.desktop.origin, rights);
+    }
+    if (board_.IsOurs()) return absl::OkStatus();
+    const bool may_paste =
+        board_.clipboard.window == XCB_NONE || MayPaste(board_.desktop.origin, rights);
+    const bool needs_view = turn == nullptr || board_.NeedsOwnView(*turn);
+    const bool hides_copy = keeps && app.copies_in_silence && board_.clipboard.app == app.key;
+    const bool is_inspected = board_.desktop.inspected;
+    // Nothing is gained by waiting once more for an owner that has failed.
+    const bool is_hopeless = !board_.desktop.saved_at || board_.desktop.contested;
+    lock.unlock();
+    const bool must_hold = (!may_paste && use.presses) || (needs_view && use.pastes);
+    if (must_hold) return keeper_.Hold(rights, must_halt);
+    if ((needs_view || (hides_copy && use.presses)) && !is_hopeless &&
+        keeper_.Hold(rights, must_halt).ok()) {
+      return absl::OkStatus();
+    }
+    if ((use.copies && keeps) || (use.pastes && !is_inspected)) {
+      RETURN_IF_ERROR(keeper_.Save(rights, must_halt));
+    }
+    return absl::OkStatus();
+  }
+
+  // Taking the primary selection would deselect the person's text, so the step is refused instead.
+  absl::Status CheckPrimary(const ipc::v1::ClipboardRights& rights, const HaltCheck& must_halt) {
+    auto lock = board_.Sync();
+    const xcb_window_t owner = board_.primary.window;
+    if (owner == XCB_NONE || board_.primary_author == rights.caller()) return absl::OkStatus();
+    lock.unlock();
+    ClipboardOrigin origin{.apps = OriginOf(board_.x(), owner), .author = ""};
+    RETURN_IF_ERROR(CheckReadable(origin, rights));
+    const std::scoped_lock turn(primary_turn_);
+    ASSIGN_OR_RETURN(const auto targets, primary_.ReadTargets(must_halt));
+    origin.secret = primary_.MarksSecret(targets);
+    return CheckReadable(origin, rights);
+  }
+
+  ClipboardSwitch board_;
+  ClipboardKeeper keeper_;
+  std::mutex primary_turn_;
+  SelectionReader primary_;
 };
 
 }  // namespace
@@ -132,9 +250,11 @@ class X11Clipboard final : public Clipboard {
 namespace backseat {
 
 absl::StatusOr<std::unique_ptr<Clipboard>> ConnectToClipboard() {
-  ASSIGN_OR_RETURN(auto owning, x11::Connection::Open());
+  ASSIGN_OR_RETURN(auto owning, x11::OpenInputConnection());
   ASSIGN_OR_RETURN(auto reading, x11::Connection::Open());
-  return std::make_unique<x11::X11Clipboard>(std::move(owning), std::move(reading));
+  ASSIGN_OR_RETURN(auto reading_primary, x11::Connection::Open());
+  return std::make_unique<x11::X11Clipboard>(std::move(owning), std::move(reading),
+                                             std::move(reading_primary));
 }
 
 }  // namespace backseat

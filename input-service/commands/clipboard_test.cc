@@ -1,0 +1,149 @@
+#include <gtest/gtest.h>
+
+#include "input-service/commands/clipboard_rules.h"
+#include "input-service/commands/clipboard_turns.h"
+
+namespace backseat {
+namespace {
+
+using std::chrono::hours;
+using std::chrono::milliseconds;
+using std::chrono::seconds;
+
+ipc::v1::ClipboardRights RightsOf(const std::string& caller, bool may_read) {
+  ipc::v1::ClipboardRights rights;
+  rights.set_caller(caller);
+  rights.set_may_read(may_read);
+  *rights.mutable_apps() = AppFilter().ToProto();
+  return rights;
+}
+
+ClipboardUse UseOfChord(const std::string& chord) {
+  v1::Action action;
+  action.mutable_press_key()->set_chord(chord);
+  return UseOf(action, {});
+}
+
+TEST(ClipboardRulesTest, ContentGoesOnlyToACallerThatMayReadItOrPutItThere) {
+  ClipboardOrigin origin{.apps = {{{"Editor"}, "/bin/editor"}}, .author = "writer"};
+  EXPECT_TRUE(MayPaste(origin, RightsOf("reader", true)));
+  EXPECT_FALSE(MayPaste(origin, RightsOf("other", false)));
+  EXPECT_TRUE(MayPaste(origin, RightsOf("writer", false)));
+  origin.secret = true;
+  EXPECT_FALSE(MayPaste(origin, RightsOf("reader", true)));
+  EXPECT_FALSE(CheckReadable(origin, RightsOf("writer", true)).ok());
+  EXPECT_FALSE(CheckKeepable(origin, RightsOf("writer", true)).ok());
+}
+
+TEST(ClipboardRulesTest, ADeniedAppsContentIsNotKeptButThatOfOneMerelyLeftOutIs) {
+  const ClipboardOrigin origin{.apps = {{{"Vault"}, "/bin/vault"}}, .author = ""};
+  ipc::v1::ClipboardRights rights = RightsOf("agent", true);
+  rights.mutable_apps()->set_allow(0, "Editor");
+  EXPECT_FALSE(MayPaste(origin, rights));
+  EXPECT_TRUE(CheckKeepable(origin, rights).ok());
+  EXPECT_FALSE(MayPaste({.apps = {}, .apps_unknown = true, .author = ""}, rights));
+  rights.mutable_apps()->add_deny("vault");
+  EXPECT_FALSE(CheckKeepable(origin, rights).ok());
+}
+
+TEST(ClipboardRulesTest, AnyPressMayPasteWhateverItLooksLike) {
+  std::vector<v1::Action> actions(6);
+  actions[0].mutable_click();
+  actions[1].mutable_press_key()->set_chord("Enter");
+  actions[2].mutable_select_menu()->add_path("Einfügen");
+  actions[3].mutable_perform_action();
+  actions[4].mutable_button_up();
+  actions[5].mutable_type_text()->set_text("\t ");
+  for (const v1::Action& action : actions) EXPECT_TRUE(UseOf(action, {}).presses);
+  EXPECT_TRUE(UseOfChord("ctrl+shift+v").pastes);
+  EXPECT_TRUE(UseOfChord("shift+Insert").pastes_primary);
+  EXPECT_TRUE(UseOfChord("ctrl+Insert").copies);
+  EXPECT_FALSE(UseOfChord("ctrl+Insert").pastes_primary);
+}
+
+class ClipboardTurnsTest : public testing::Test {
+ protected:
+  static constexpr AppKey kApp = 7;
+
+  void Step(const std::string& chord, const std::string& caller = "agent") {
+    ipc::v1::DispatchRequest request;
+    request.set_dispatch_id("batch");
+    *request.mutable_clipboard() = RightsOf(caller, true);
+    turns_.NoteStep(kApp, request, UseOfChord(chord), /*has_copy=*/false, now_);
+  }
+  void Paste() {
+    Step("ctrl+v");
+    turns_.Lend(kApp, std::make_shared<ClipboardTurns::Loan>(
+                          ClipboardTurns::Loan{.text = "text", .open = false, .finished = true}));
+  }
+  void EndAndWait(Duration time) {
+    turns_.EndBatch("batch", now_);
+    now_ += time;
+    turns_.ForgetIf([](AppKey) { return false; }, now_);
+  }
+  bool PastesForPerson() { return turns_.Paster(kApp, now_) == nullptr; }
+
+  ClipboardTurns turns_;
+  Instant now_ = Instant() + hours(1);
+};
+
+TEST_F(ClipboardTurnsTest, APastesTextOutlastsTimeOtherStepsAndThePersonsTyping) {
+  Paste();
+  Step("Enter");
+  EndAndWait(hours(100));
+  turns_.NoteInput(kApp, PersonsInput::kOtherKey, now_);
+  turns_.NoteInput(kApp + 1, PersonsInput::kPasteKeys, now_);
+  ASSERT_FALSE(PastesForPerson());
+  EXPECT_EQ(turns_.Paster(kApp, now_)->loan->text, "text");
+  Step("ctrl+v");
+  EXPECT_EQ(turns_.Paster(kApp, now_)->loan, nullptr);
+}
+
+TEST_F(ClipboardTurnsTest, AnotherCallerGetsNothingOfAPastesText) {
+  Paste();
+  Step("Enter", "other");
+  EXPECT_EQ(turns_.Paster(kApp, now_)->loan->text, "");
+}
+
+TEST_F(ClipboardTurnsTest, ThePersonsPasteIsTheirsForAMomentOnly) {
+  Paste();
+  now_ += seconds(1);
+  turns_.NoteInput(kApp, PersonsInput::kPasteKeys, now_);
+  EXPECT_TRUE(PastesForPerson());
+  EXPECT_TRUE(turns_.IsPersonPasting(kApp, now_));
+  turns_.NoteRead(kApp, now_);
+  now_ += milliseconds(600);
+  EXPECT_FALSE(PastesForPerson());
+}
+
+TEST_F(ClipboardTurnsTest, ThePersonsInputCannotAnswerForAStepThatWasJustSent) {
+  Step("ctrl+v");
+  now_ += milliseconds(10);
+  turns_.NoteInput(kApp, PersonsInput::kPasteKeys, now_);
+  EXPECT_FALSE(PastesForPerson());
+}
+
+TEST_F(ClipboardTurnsTest, AnAppGoesBackToAPersonWhoUsesItLater) {
+  Step("Enter");
+  EndAndWait(seconds(20));
+  EXPECT_FALSE(PastesForPerson());
+  turns_.NoteInput(kApp, PersonsInput::kOtherKey, now_);
+  EXPECT_TRUE(turns_.empty());
+}
+
+TEST_F(ClipboardTurnsTest, ACopyIsThePersonsAfterTheirKeysOrClickButNotTheirTyping) {
+  Step("Enter");
+  now_ += seconds(1);
+  turns_.NoteInput(kApp, PersonsInput::kOtherKey, now_);
+  EXPECT_NE(turns_.TakeCopier(kApp, now_), nullptr);
+  turns_.NoteInput(kApp, PersonsInput::kCopyKeys, now_);
+  Step("Enter");
+  EXPECT_EQ(turns_.TakeCopier(kApp, now_), nullptr);
+  now_ += seconds(1);
+  EXPECT_NE(turns_.TakeCopier(kApp, now_), nullptr);
+  turns_.NoteInput(kApp, PersonsInput::kClick, now_);
+  EXPECT_EQ(turns_.TakeCopier(kApp, now_), nullptr);
+}
+
+}  // namespace
+}  // namespace backseat

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/clock.h"
+#include "input-service/commands/clipboard_rules.h"
+
+namespace backseat {
+
+// Equal for all windows of one app, and never used again for another.
+using AppKey = uint64_t;
+// What a batch on a display acts on.
+inline constexpr AppKey kEveryApp = 0;
+
+// The person's input, as far as it bears on the clipboard.
+enum class PersonsInput : uint8_t { kPasteKeys, kCopyKeys, kMenuClick, kClick, kOtherKey };
+
+// Tells for whom an app pastes or copies: for the caller that last gave it input, or for the
+// person. An app may act on input at any later time, so only the person's own input gives it back
+// to them. Not thread-safe.
+class ClipboardTurns {
+ public:
+  // The text of a `paste`.
+  struct Loan {
+    std::string text;
+    // The process that got the keys.
+    int32_t pid = 0;
+    std::optional<Instant> last_read = {};
+    // The step still runs.
+    bool open = true;
+    // The app read the text and came to rest.
+    bool finished = false;
+  };
+  // A caller's hold on an app.
+  struct Turn {
+    ipc::v1::ClipboardRights rights;
+    std::string dispatch_id;
+    bool shares_copies = false;
+    std::shared_ptr<Loan> loan;
+
+    Instant last_step;
+    Instant last_press;
+    // Absent while the batch runs.
+    std::optional<Instant> ended;
+    // Each is the end of a time.
+    Instant awaits_copy_until;
+    Instant person_pastes_until;
+    Instant person_copies_until;
+    // Each is the person's latest.
+    Instant pasted;
+    Instant commanded;
+    Instant touched;
+  };
+
+  bool empty() const { return turns_.empty(); }
+
+  // `has_copy` says that the caller has a clipboard of its own.
+  void NoteStep(AppKey app, const ipc::v1::DispatchRequest& request, const ClipboardUse& use,
+                bool has_copy, Instant now);
+  // After NoteStep for that app.
+  void Lend(AppKey app, std::shared_ptr<Loan> loan) { turns_.at(app).loan = std::move(loan); }
+  // The caller has a newer clipboard than the texts of its pastes.
+  void EndLoans(const std::string& caller);
+  void EndBatch(const std::string& dispatch_id, Instant now);
+  void NoteInput(AppKey app, PersonsInput input, Instant now);
+  // The app was given some content.
+  void NoteRead(AppKey app, Instant now);
+  void ForgetIf(const std::function<bool(AppKey)>& has_ended, Instant now);
+
+  // Each is null if the app does it for the person.
+  const Turn* Paster(AppKey app, Instant now);
+  const Turn* Selector(AppKey app, Instant now);
+  // Call once for each copy.
+  const Turn* TakeCopier(AppKey app, Instant now);
+
+  // Those whose apps may be about to paste or copy, so that a new copy of the person's matters.
+  std::vector<Turn> Alert(const std::function<bool(int32_t pid)>& is_busy, Instant now) const;
+  // A step would take over a paste that the person has just begun in this app.
+  bool IsPersonPasting(AppKey app, Instant now);
+  bool AwaitsCopy(const std::string& caller, Instant now) const;
+
+ private:
+  Turn* Find(AppKey app, Instant now);
+
+  std::map<AppKey, Turn> turns_;
+};
+
+}  // namespace backseat

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "input-service/commands/clipboard_turns.h"
+#include "input-service/commands/x11/app_keys.h"
+#include "input-service/commands/x11/persons_input.h"
+#include "input-service/commands/x11/selection_owner.h"
+#include "input-service/x11/event_reader.h"
+
+namespace backseat::x11 {
+
+// Follows who owns the selections and for whom, and while the clipboard is ours gives each app that
+// asks its own view: a paste's text, a caller's own copy, the desktop's content, or nothing. It
+// never waits for an app.
+//
+// All members are used under Lock or Sync.
+class ClipboardSwitch {
+ public:
+  using Lock = std::unique_lock<std::mutex>;
+
+  struct Owner {
+    xcb_window_t window = XCB_NONE;
+    AppKey app = kEveryApp;
+    // Grows with each claim of another client's.
+    uint64_t claims = 0;
+    // Of the last claim, by the server's clock and by ours.
+    xcb_timestamp_t time = XCB_CURRENT_TIME;
+    Instant since;
+  };
+  // What the person gets when they paste.
+  struct Desktop {
+    // Grows when it is replaced.
+    uint64_t id = 0;
+    ClipboardOrigin origin;
+    Instant copied_at;
+    // Its formats are known, and with them whether it is secret.
+    bool inspected = false;
+    // When a step first waited for it.
+    std::optional<Instant> wanted_at = {};
+    SelectionContent saved = {};
+    // Set if `saved` has every format.
+    std::optional<Instant> saved_at = {};
+    // Its owner took it back from us at once, as some clipboard managers do.
+    bool contested = false;
+  };
+  // A background copy that has taken the place of the desktop's content.
+  struct Intruder {
+    ipc::v1::ClipboardRights rights;
+    std::string dispatch_id;
+    std::vector<AppIdentity> apps;
+  };
+  struct OwnCopy {
+    // An error if it could not be had.
+    absl::StatusOr<SelectionContent> content;
+    Instant used_at;
+  };
+
+  explicit ClipboardSwitch(std::unique_ptr<Connection> x);
+
+  const Connection& x() const { return *x_; }
+  xcb_window_t window() const { return owner_.window(); }
+
+  Lock TakeLock() { return Lock(mutex_); }
+  // The same, once all that has happened on the server so far is known.
+  Lock Sync();
+  // Told of each change of the clipboard's owner. Users may tell it of their own changes.
+  std::condition_variable changed;
+
+  Owner clipboard;
+  Desktop desktop;
+  std::optional<Intruder> intruder;
+  Owner primary;
+  // The caller whose step made the primary selection, if any.
+  std::string primary_author;
+  ClipboardTurns turns;
+  AppKeys apps;
+  // The batches that have the real devices.
+  std::set<std::string> on_seat;
+
+  bool IsOurs() const { return clipboard.window == window(); }
+  // Null if the caller goes by the desktop's content.
+  OwnCopy* OwnCopyOf(const std::string& caller);
+  void SetOwnCopy(const std::string& caller, std::optional<absl::StatusOr<SelectionContent>> copy);
+  // Whether the app of this turn must not get what the person would.
+  bool NeedsOwnView(const ClipboardTurns::Turn& turn);
+
+  void NoteStep(AppKey app, const ipc::v1::DispatchRequest& request, const ClipboardUse& use);
+  // Right after Sync. False if another client has claimed the clipboard since. Apps forget what
+  // they have read.
+  bool Claim();
+  // Right after Sync: claims again if the app may remember another view than it has now.
+  bool Refresh(AppKey app);
+  // Since the last claim.
+  bool HasAsked(AppKey app) const { return served_.contains(app); }
+  // Sends an event of no meaning to the app's window that last asked.
+  void Nudge(AppKey app);
+
+  void Report(const std::string& dispatch_id, const std::string& message);
+  std::vector<v1::Disturbance> Reports(const std::string& dispatch_id) const;
+
+ private:
+  struct Served {
+    // Equal for equal views.
+    const void* view = nullptr;
+    xcb_window_t asker = XCB_NONE;
+  };
+
+  void Handle(const xcb_generic_event_t& event);
+  void Answer(const xcb_selection_request_event_t& request);
+  // The address of a Loan, an OwnCopy or the Desktop; null for nothing.
+  const void* ViewOf(const ClipboardTurns::Turn* turn);
+  void NoteInput(const PersonsInputReader::Input& input);
+  void NoteClipboardOwner(xcb_window_t window, xcb_timestamp_t time);
+  void NotePrimaryOwner(xcb_window_t window, bool by_request);
+  bool IsRelay(xcb_window_t window) const;
+
+  const std::unique_ptr<Connection> x_;
+  const uint8_t owner_event_;
+  SelectionOwner owner_;
+  PersonsInputReader input_;
+
+  std::mutex mutex_;
+  std::condition_variable synced_;
+  uint64_t syncs_asked_ = 0;
+  uint64_t syncs_done_ = 0;
+  xcb_timestamp_t server_time_ = 0;
+  std::map<std::string, OwnCopy> own_copies_;
+  std::map<AppKey, Served> served_;
+  // A dispatch and a message, oldest first.
+  std::deque<std::pair<std::string, std::string>> reports_;
+  std::optional<EventReader> reader_;
+};
+
+}  // namespace backseat::x11

@@ -1,0 +1,92 @@
+#include "input-service/commands/x11/persons_input.h"
+
+#include <xcb/xinput.h>
+#include <xkbcommon/xkbcommon-keysyms.h>
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "input-service/x11/virtual_seat.h"
+#include "input-service/x11/xtest_device.h"
+
+namespace backseat::x11 {
+
+void PersonsInputReader::Listen(bool on) {
+  if (std::exchange(listening_, on) == on) return;
+  constexpr uint32_t kButtons =
+      XCB_INPUT_XI_EVENT_MASK_RAW_BUTTON_PRESS | XCB_INPUT_XI_EVENT_MASK_RAW_BUTTON_RELEASE;
+  constexpr uint32_t kKeys =
+      XCB_INPUT_XI_EVENT_MASK_RAW_KEY_PRESS | XCB_INPUT_XI_EVENT_MASK_RAW_KEY_RELEASE;
+  SelectInputEvents(x_, x_.root(), kPersonsPointer, on ? kButtons : 0);
+  SelectInputEvents(x_, x_.root(), kPersonsKeyboard, on ? kKeys : 0);
+  xcb_flush(x_.get());
+  controls_down_.clear();
+  shifts_down_.clear();
+}
+
+std::optional<PersonsInputReader::Input> PersonsInputReader::Read(
+    const xcb_generic_event_t& event) {
+  if (event.response_type != XCB_GE_GENERIC) return std::nullopt;
+  const auto& raw = reinterpret_cast<const xcb_input_raw_key_press_event_t&>(event);
+  const auto key = static_cast<xcb_keycode_t>(raw.detail);
+  if (raw.event_type == XCB_INPUT_RAW_KEY_RELEASE) {
+    controls_down_.erase(key);
+    shifts_down_.erase(key);
+    return std::nullopt;
+  }
+  if (raw.event_type == XCB_INPUT_RAW_KEY_PRESS) {
+    const std::optional<PersonsInput> kind = ReadKeyPress(key);
+    if (!kind) return std::nullopt;
+    const auto focus = x_.Await(xcb_get_input_focus_reply, xcb_get_input_focus(x_.get()));
+    if (focus && focus->focus > XCB_INPUT_FOCUS_POINTER_ROOT) {
+      return Input{*kind, focus->focus, raw.time};
+    }
+    return Input{*kind, WindowsUnderPointer().back(), raw.time};
+  }
+  // The higher ones are the wheel.
+  if (raw.detail > XCB_BUTTON_INDEX_3) return std::nullopt;
+  const std::vector<xcb_window_t> windows = WindowsUnderPointer();
+  const auto top =
+      x_.Await(xcb_get_window_attributes_reply, xcb_get_window_attributes(x_.get(), windows[0]));
+  // Some window managers' frames have the mark of a popup too.
+  const bool in_menu = top && top->override_redirect != 0 &&
+                       x_.ClientOf(windows.front()) == x_.ClientOf(windows.back());
+  return Input{in_menu ? PersonsInput::kMenuClick : PersonsInput::kClick, windows.back(), raw.time};
+}
+
+std::optional<PersonsInput> PersonsInputReader::ReadKeyPress(xcb_keycode_t key) {
+  const auto row =
+      x_.Await(xcb_get_keyboard_mapping_reply, xcb_get_keyboard_mapping(x_.get(), key, 1));
+  if (!row) return std::nullopt;
+  const std::span<const xcb_keysym_t> keysyms(xcb_get_keyboard_mapping_keysyms(row.get()),
+                                              row->keysyms_per_keycode);
+  const auto is = [&](xcb_keysym_t one) { return std::ranges::count(keysyms, one) > 0; };
+  if (is(XKB_KEY_Control_L) || is(XKB_KEY_Control_R)) controls_down_.insert(key);
+  if (is(XKB_KEY_Shift_L) || is(XKB_KEY_Shift_R)) shifts_down_.insert(key);
+  const bool control = !controls_down_.empty();
+  const bool shift = !shifts_down_.empty();
+  const bool insert = is(XKB_KEY_Insert) || is(XKB_KEY_KP_Insert);
+  // Emacs has Y and W for it.
+  if ((control && (is(XKB_KEY_v) || is(XKB_KEY_y))) || (shift && insert)) {
+    return PersonsInput::kPasteKeys;
+  }
+  if ((control && (is(XKB_KEY_c) || is(XKB_KEY_x) || is(XKB_KEY_w) || insert)) ||
+      (shift && is(XKB_KEY_Delete))) {
+    return PersonsInput::kCopyKeys;
+  }
+  return PersonsInput::kOtherKey;
+}
+
+std::vector<xcb_window_t> PersonsInputReader::WindowsUnderPointer() const {
+  std::vector<xcb_window_t> windows;
+  for (xcb_window_t window = x_.root();; window = windows.back()) {
+    const auto pointer = x_.Await(xcb_query_pointer_reply, xcb_query_pointer(x_.get(), window));
+    if (!pointer || pointer->child == XCB_NONE) break;
+    windows.push_back(pointer->child);
+  }
+  if (windows.empty()) windows.push_back(x_.root());
+  return windows;
+}
+
+}  // namespace backseat::x11
