@@ -108,8 +108,8 @@ void ClipboardTurns::NoteRead(AppKey app, Instant now) {
 void ClipboardTurns::ForgetIf(const std::function<bool(AppKey)>& has_ended, Instant now) {
   std::erase_if(turns_, [&](const auto& entry) {
     const auto& [app, turn] = entry;
-    if (!EndedBefore(turn, kAnswersFor, now)) return false;
-    return app == kEveryApp || (turn.loan ? has_ended(app) : EndedBefore(turn, kKeptFor, now));
+    if (app == kEveryApp) return EndedBefore(turn, kAnswersFor, now);
+    return (turn.ended && has_ended(app)) || (!turn.loan && EndedBefore(turn, kKeptFor, now));
   });
 }
 

@@ -1,29 +1,15 @@
 """The clipboard, judged by xclip and by the apps that paste."""
 
-import contextlib
 import random
 import signal
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
 import grpc
 import pytest
 
-from harness import (
-    FIXTURES,
-    Desktop,
-    apps,
-    assert_completed,
-    assert_refused,
-    pb,
-    rpc_error,
-    wait_until,
-)
+from harness import Desktop, apps, assert_completed, assert_refused, pb, rpc_error, wait_until
 from harness.actions import key, paste, write_clipboard
+from harness.clipboard import all_formats, copied, xclip
 from harness.streams import Events
-from harness.waiting import PATIENCE, read_line
 
 TEXT = "Grüße, 世界 🙂"
 # The most that can be written. It travels in parts.
@@ -44,35 +30,6 @@ def desktop(request):
 
 # For what does not depend on the window manager.
 once = pytest.mark.parametrize("desktop", ["openbox"], indirect=True)
-
-
-def xclip(desktop, target="UTF8_STRING"):
-    """None if the clipboard does not have that target."""
-    command = ["xclip", "-selection", "clipboard", "-out", "-target", target]
-    done = subprocess.run(command, env=desktop.env, capture_output=True, timeout=PATIENCE)
-    return done.stdout if done.returncode == 0 else None
-
-
-def all_formats(desktop):
-    targets = set(xclip(desktop, "TARGETS").decode().split())
-    about = {"TARGETS", "TIMESTAMP", "MULTIPLE", "SAVE_TARGETS"}
-    formats = {target: xclip(desktop, target) for target in targets - about}
-    return {target: data for target, data in formats.items() if data is not None}
-
-
-@contextlib.contextmanager
-def copied(desktop, formats):
-    """A Qt app holds the clipboard meanwhile."""
-    folder = Path(tempfile.mkdtemp(dir=desktop.folder))
-    for name, data in formats.items():
-        (folder / name.replace("/", "+")).write_bytes(data)
-    command = [sys.executable, FIXTURES / "copier_qt.py", folder]
-    process = desktop.spawn(command, stdout=subprocess.PIPE)
-    try:
-        read_line(process.stdout, "the copier")
-        yield process
-    finally:
-        desktop.end(process)
 
 
 @once

@@ -322,6 +322,7 @@ void ClipboardKeeper::Run() {
 absl::Status ClipboardKeeper::Tend(const HaltCheck& must_halt) {
   auto lock = board_.Sync();
   if (board_.IsOurs() || board_.intruder) return absl::OkStatus();
+  board_.turns.ForgetIf(AppKeys::HasEnded, SystemClock().Now());
   const auto alert =
       board_.turns.Alert([&](int32_t pid) { return IsBusy(board_.x(), pid); }, SystemClock().Now());
   const bool is_empty = board_.clipboard.window == XCB_NONE;

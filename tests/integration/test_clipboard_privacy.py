@@ -1,0 +1,331 @@
+"""An agent neither gets nor harms what the person has copied or selected."""
+
+import contextlib
+import http.server
+import json
+import os
+import re
+import signal
+import threading
+
+import pytest
+
+from harness import (
+    FIXTURES,
+    Person,
+    apps,
+    assert_completed,
+    assert_refused,
+    pb,
+    rpc_error,
+    wait_until,
+)
+from harness import actions as do
+from harness.clipboard import all_formats, copied, owner, xclip
+from harness.elements import centre, find, observe_tree
+from harness.remote import RemoteServer
+
+PERSONS = {"text/plain": b"person's", "text/html": b"<b>person's</b>", "image/png": b"\x89PNG"}
+SECRET = {"text/plain": b"hunter2", "x-kde-passwordManagerHint": b"secret"}
+COPY_ALL = (do.key("ctrl+a"), do.key("ctrl+c"))
+NO_SCOPE = ["observe", "act"]
+long = pytest.mark.long
+
+
+@pytest.fixture(scope="module")
+def server(desktop):
+    with RemoteServer(desktop) as server:
+        yield server
+
+
+@pytest.fixture
+def grant(server, request):
+    """Returns a client of a caller that no other test has used."""
+    name = re.sub(r"\W", "_", request.node.name)[-50:] + os.urandom(4).hex()
+
+    def set_table(*lines, scopes=(*NO_SCOPE, "clipboard", "foreground")):
+        head = ["version = 1", f"[callers.{name}]", f"scopes = {list(scopes)}"]
+        server.set_policy("\n".join([*head, *lines]))
+        return server.remote_client(name)
+
+    return set_table
+
+
+def act(client, app, *steps, **fields):
+    return client.act(client.observe(app), *steps, allow_content_change=True, **fields)
+
+
+def run(client, app, *steps, **fields):
+    return assert_completed(act(client, app, *steps, **fields))
+
+
+def reads_of(desktop, copier):
+    desktop.end(copier)
+    return copier.stdout.read().splitlines()
+
+
+def press(person, letter):
+    person.press("Control_L")
+    person.tap(letter)
+    person.release("Control_L")
+
+
+def select_all(toolkit):
+    return do.key("ctrl+slash" if toolkit == "tk" else "ctrl+a")
+
+
+@contextlib.contextmanager
+def stalling_page(desktop, browser, when):
+    """Gives the app, what its page has recorded, and the events `stalled` and `go`."""
+    events, stalled, go = [], threading.Event(), threading.Event()
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def __init__(self, *arguments):
+            super().__init__(*arguments, directory=FIXTURES)
+
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            if self.path == "/gate":
+                stalled.set()
+                go.wait(1)
+            else:
+                events.append(json.loads(body))
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(b"go" if go.is_set() else b"")
+
+        def log_message(self, *_):
+            pass
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as site:
+        threading.Thread(target=site.serve_forever, args=(0.05,), daemon=True).start()
+        url = f"http://127.0.0.1:{site.server_port}/stalling_paste.html?when={when}"
+        try:
+            with apps.browser(desktop, browser, url, "Stalling paste") as app:
+                wait_until(lambda: events, "the page")
+                yield app, events, stalled, go
+        finally:
+            site.shutdown()
+
+
+@pytest.mark.parametrize("browser", ["chromium", pytest.param("firefox", marks=long)])
+@pytest.mark.parametrize("when", ["key", "paste"])
+def test_a_page_that_stalls_past_the_paste_and_a_new_copy_gets_only_its_text(
+    desktop, grant, browser, when
+):
+    agent = grant()
+    with (
+        stalling_page(desktop, browser, when) as (app, events, stalled, go),
+        Person(desktop),
+        copied(desktop, PERSONS),
+    ):
+        act(agent, app, do.paste("agent's"))
+        wait_until(stalled.is_set, "the page to stall")
+        assert xclip(desktop) == b"person's"
+        ours = owner(desktop)
+        with copied(desktop, {"text/plain": b"newer"}):
+            wait_until(lambda: owner(desktop) == ours, "the new copy to be shielded")
+            go.set()
+            wait_until(lambda: len(events) == 3, "the paste")
+            assert xclip(desktop) == b"newer"
+        told = {event["kind"]: event for event in events}
+        assert told["read"]["texts"][0] == "agent's"
+        # Chromium drops a paste if the clipboard changes while the page handles it.
+        assert {told["read"]["texts"][1], told["done"]["value"]} <= {"agent's", ""}
+
+
+@pytest.mark.parametrize(
+    "toolkit", ["gtk3", "gtk4", "qt", "tk", "chromium", pytest.param("firefox", marks=long)]
+)
+def test_the_agent_and_the_person_each_paste_their_own_copy_in_one_app(desktop, grant, toolkit):
+    agent = grant()
+    with apps.Probe(desktop, toolkit) as probe, Person(desktop) as person, copied(desktop, PERSONS):
+        before = all_formats(desktop)
+        run(agent, probe, do.type_text("mine"), select_all(toolkit), do.key("ctrl+c"))
+        assert agent.call("ReadClipboard").text == "mine"
+        assert all_formats(desktop) == before
+        run(agent, probe, do.key("End"), do.key("ctrl+v"))
+        probe.wait_for("change", name="Name", value="minemine")
+        person.assert_undisturbed()
+
+        person.pick(probe.id)
+        person.tap("End")
+        # A person's key in the very moment of the agent's is not told from it.
+        run(agent, probe, do.wait(0.2))
+        press(person, "v")
+        probe.wait_for("change", name="Name", value="minemineperson's")
+        press(person, "slash" if toolkit == "tk" else "a")
+        press(person, "c")
+        wait_until(lambda: xclip(desktop) == b"minemineperson's", "the person's copy")
+        person.take_seat()
+        run(agent, probe, do.key("End"), do.key("ctrl+v"))
+        probe.wait_for("change", name="Name", value="minemineperson'smine")
+        assert xclip(desktop) == b"minemineperson's"
+
+
+def test_a_copy_by_a_menu_is_the_callers_own_and_a_write_ends_it(desktop, grant, client):
+    agent = grant()
+    file = desktop.home / "menu.txt"
+    file.write_text("agent's")
+    with apps.mousepad(desktop, file) as editor, Person(desktop), copied(desktop, PERSONS):
+        before = all_formats(desktop)
+        run(agent, editor, do.key("ctrl+a"), do.key("alt+e"))
+        run(agent, editor, do.key("c"))
+        wait_until(lambda: agent.call("ReadClipboard").text == "agent's", "the copy")
+        assert client.call("ReadClipboard").text == "person's"
+        assert all_formats(desktop) == before
+        assert_completed(agent.act_without_lease(do.write_clipboard("for the person")))
+        assert xclip(desktop) == b"for the person"
+        assert agent.call("ReadClipboard").text == "for the person"
+
+
+def test_a_foreground_copy_goes_to_the_desktops_clipboard(desktop, grant):
+    agent = grant(scopes=[*NO_SCOPE, "foreground"])
+    with apps.Probe(desktop, "gtk3") as probe, copied(desktop, PERSONS):
+        run(agent, probe, do.type_text("ab"), *COPY_ALL, delivery=pb.DELIVERY_FOREGROUND)
+        wait_until(lambda: xclip(desktop) == b"ab", "the copy")
+        run(agent, probe, do.key("End"), do.key("ctrl+v"), delivery=pb.DELIVERY_FOREGROUND)
+        probe.wait_for("change", name="Name", value="abab")
+
+
+def test_steps_that_need_no_view_of_their_own_leave_the_clipboard_with_its_app(desktop, grant):
+    with apps.Probe(desktop, "gtk3") as app, copied(desktop, PERSONS):
+        theirs = owner(desktop)
+        run(grant(), app, do.click(10, 10), do.key("Enter"))
+        assert owner(desktop) == theirs
+
+
+@pytest.mark.parametrize("source", ["another app", "the same app", "an app left out"])
+def test_no_step_pastes_what_the_caller_may_not_read(desktop, grant, client, source):
+    left_out = source == "an app left out"
+    agent = grant("allow_apps = ['mousepad']") if left_out else grant(scopes=NO_SCOPE)
+    file = desktop.home / f"{source}.txt"
+    file.write_text("person's")
+
+    def paste_by_menu(caller, mark):
+        """Nothing in these steps says that they paste."""
+        run(caller, editor, do.key("ctrl+End"), do.key("alt+e"))
+        run(caller, editor, do.key("p"))
+        while caller.observe(editor).popups:
+            run(caller, editor, do.key("Escape"))
+        run(caller, editor, do.type_text(mark), do.key("ctrl+s"))
+        wait_until(lambda: mark in file.read_text(), "the file to be saved")
+
+    with apps.mousepad(desktop, file) as editor, Person(desktop) as person:
+        with copied(desktop, PERSONS):
+            if source == "the same app":
+                person.pick(editor.id)
+                press(person, "a")
+                press(person, "c")
+                wait_until(lambda: "image/png" not in all_formats(desktop), "the person's copy")
+                person.take_seat()
+            assert_refused(act(agent, editor, do.key("ctrl+v")), pb.REASON_ACTION_UNAVAILABLE)
+            paste_by_menu(agent, "!")
+            assert file.read_text() == "person's!"
+            paste_by_menu(client, "?")
+            assert file.read_text() == "person's!person's?"
+        assert xclip(desktop) == b"person's"
+
+
+@pytest.mark.parametrize("why", ["marked", "denied"])
+def test_a_secret_is_not_read_pasted_or_lost(desktop, grant, why):
+    agent = grant("deny_apps = ['vault']")
+    formats, name = (SECRET, "Copier") if why == "marked" else (PERSONS, "Vault")
+    with apps.Probe(desktop, "gtk3") as probe, Person(desktop):
+        with copied(desktop, formats, name) as copier:
+            theirs = owner(desktop)
+            assert rpc_error(agent.call, "ReadClipboard").reason == "POLICY_DENIED"
+            for step in (do.key("ctrl+v"), do.click(30, 30), do.paste("x"), do.key("ctrl+c")):
+                assert_refused(act(agent, probe, step), pb.REASON_ACTION_UNAVAILABLE)
+            run(agent, probe, do.type_text("typed"))
+            probe.wait_for("change", name="Name", value="typed")
+            assert owner(desktop) == theirs
+            assert reads_of(desktop, copier) == []
+        run(agent, probe, do.paste("!"))
+        probe.wait_for("change", name="Name", value="typed!")
+
+
+@pytest.mark.parametrize("why", ["scope", "marked", "denied"])
+def test_the_persons_selection_is_not_pasted(desktop, grant, why):
+    agent = grant(scopes=NO_SCOPE) if why == "scope" else grant("deny_apps = ['vault']")
+    formats, name = SECRET if why == "marked" else PERSONS, "Vault" if why == "denied" else "Copier"
+    with apps.xterm(desktop) as xterm, copied(desktop, formats, name, "primary") as copier:
+        for step in (do.click(30, 30, button=pb.BUTTON_MIDDLE), do.key("shift+Insert")):
+            assert_refused(act(agent, xterm, step), pb.REASON_ACTION_UNAVAILABLE)
+        run(agent, xterm, do.click(30, 30))
+        assert reads_of(desktop, copier) == []
+
+
+def test_taking_the_selection_is_reported_and_the_agent_may_paste_its_own(desktop, grant):
+    agent = grant(scopes=NO_SCOPE)
+    with apps.Probe(desktop, "gtk3") as probe, Person(desktop):
+        with copied(desktop, PERSONS, selection="primary"):
+            assert not run(agent, probe, do.type_text("mine")).disturbances
+            (told,) = run(agent, probe, do.key("ctrl+a")).disturbances
+            assert (told.kind, told.repaired) == (pb.DISTURBANCE_KIND_SELECTION_TAKEN, False)
+        notes = centre(find(observe_tree(agent, probe, "button", "OK"), name="Notes"))
+        assert not run(agent, probe, do.click(*notes, button=pb.BUTTON_MIDDLE)).disturbances
+        probe.wait_for("change", name="Notes", value="mine")
+
+
+def test_the_clipboard_and_whose_it_is_outlive_the_input_service(
+    desktop, server, grant, client, app
+):
+    with copied(desktop, PERSONS, "Vault"):
+        before = all_formats(desktop)
+        run(grant(scopes=NO_SCOPE), app, do.click(10, 10))
+    ours = owner(desktop)
+    os.kill(server.pids()["input"], signal.SIGKILL)
+    wait_until(lambda: owner(desktop) not in (0, ours), "the heir")
+    assert all_formats(desktop) == before
+    assert client.call("ReadClipboard").text == "person's"
+    assert rpc_error(grant("deny_apps = ['vault']").call, "ReadClipboard").reason == "POLICY_DENIED"
+
+
+@contextlib.contextmanager
+def manager(desktop, program):
+    process = desktop.spawn([program])
+    try:
+        wait_until(lambda: owner(desktop, "CLIPBOARD_MANAGER"), "the clipboard manager")
+        yield
+    finally:
+        desktop.end(process)
+
+
+def test_a_clipboard_manager_changes_nothing(desktop, grant):
+    agent = grant()
+    with manager(desktop, "xfce4-clipman"), apps.Probe(desktop, "gtk3") as probe:
+        with Person(desktop), copied(desktop, PERSONS):
+            run(agent, probe, do.paste("ab"), *COPY_ALL, do.key("End"), do.key("ctrl+v"))
+            probe.wait_for("change", name="Name", value="abab")
+            assert agent.call("ReadClipboard").text == "ab"
+            assert xclip(desktop) == b"person's"
+
+
+def test_a_manager_that_takes_the_clipboard_back_makes_a_paste_a_refusal(desktop, grant):
+    with manager(desktop, "xclipboard"), apps.Probe(desktop, "gtk3") as probe:
+        with copied(desktop, PERSONS) as copier:
+            assert copier.stdout.readline().startswith(b"read")
+            managers = owner(desktop, "CLIPBOARD_MANAGER")
+            wait_until(lambda: owner(desktop) == managers, "the manager to take over")
+        assert_refused(act(grant(), probe, do.paste("x")), pb.REASON_ACTION_UNAVAILABLE)
+        assert xclip(desktop, "STRING") == b"person's"
+        assert probe.value("Name") is None
+
+
+@long
+def test_calc_pastes_the_agents_formula_and_leaves_the_persons_copy(desktop, grant):
+    agent = grant()
+    with apps.calc(desktop, FIXTURES / "sheet.fods") as calc, Person(desktop):
+        with copied(desktop, PERSONS):
+            before = all_formats(desktop)
+            observe_tree(agent, calc, "table", None)
+            run(
+                agent, calc, do.key("ctrl+End"), do.key("Down"), do.type_text("=ROW()*0+COLUMN()\n")
+            )
+            run(agent, calc, do.key("Up"), do.key("ctrl+c"))
+            column = int(agent.call("ReadClipboard").text)
+            run(agent, calc, do.key("Right"), do.key("ctrl+v"))
+            run(agent, calc, do.key("ctrl+c"))
+            assert int(agent.call("ReadClipboard").text) == column + 1
+            assert all_formats(desktop) == before
