@@ -24,6 +24,10 @@ bool EndedBefore(const Turn& turn, Duration span, Instant now) {
 
 }  // namespace
 
+bool Turn::OwesRead(Instant now) const {
+  return loan && !loan->last_read && now - loan->since < kAnswersFor;
+}
+
 void ClipboardTurns::NoteStep(AppKey app, const ipc::v1::DispatchRequest& request,
                               const ClipboardUse& use, bool has_copy, Instant now) {
   const std::string& caller = request.clipboard().caller();

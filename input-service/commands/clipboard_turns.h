@@ -31,6 +31,7 @@ class ClipboardTurns {
     std::string text;
     // The process that got the keys.
     int32_t pid = 0;
+    Instant since = {};
     std::optional<Instant> last_read = {};
     // The step still runs.
     bool open = true;
@@ -56,6 +57,9 @@ class ClipboardTurns {
     Instant pasted;
     Instant commanded;
     Instant touched;
+
+    // Its app was sent a paste a moment ago, and has yet to read the text.
+    bool OwesRead(Instant now) const;
   };
 
   bool empty() const { return turns_.empty(); }

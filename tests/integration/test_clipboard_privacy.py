@@ -163,6 +163,35 @@ def test_the_agent_and_the_person_each_paste_their_own_copy_in_one_app(desktop, 
         assert xclip(desktop) == b"minemineperson's"
 
 
+def test_a_secret_that_is_copied_while_a_paste_is_owed_is_cleared_unread(desktop, grant, app):
+    agent = grant()
+    # This app never asks for the text.
+    call = agent.start_act(agent.observe(app), do.paste("agent's"))
+    wait_until(lambda: app.events("key_press"))
+    ours = owner(desktop)
+    with copied(desktop, SECRET) as copier:
+        wait_until(lambda: owner(desktop) == ours, "the secret to be cleared")
+        assert xclip(desktop) is None
+        assert reads_of(desktop, copier) == []
+    assert call.result().result.outcome == pb.OUTCOME_PARTIAL
+
+
+@pytest.mark.parametrize("toolkit", ["tk", "qt"])
+def test_a_copy_in_the_app_that_holds_the_persons_copy_is_undone(desktop, grant, toolkit):
+    agent = grant()
+    with apps.Probe(desktop, toolkit) as probe, Person(desktop) as person:
+        person.pick(probe.id)
+        person.type("theirs")
+        press(person, "slash" if toolkit == "tk" else "a")
+        press(person, "c")
+        wait_until(lambda: xclip(desktop) == b"theirs", "the person's copy")
+        person.take_seat()
+        run(agent, probe, select_all(toolkit), do.type_text("mine"))
+        run(agent, probe, select_all(toolkit), do.key("ctrl+c"))
+        assert agent.call("ReadClipboard").text == "mine"
+        assert xclip(desktop) == b"theirs"
+
+
 def test_a_copy_by_a_menu_is_the_callers_own_and_a_write_ends_it(desktop, grant, client):
     agent = grant()
     file = desktop.home / "menu.txt"

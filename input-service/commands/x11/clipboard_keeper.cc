@@ -256,6 +256,20 @@ absl::Status ClipboardKeeper::TakeOver(const HaltCheck& must_halt) {
   return board_.IsOurs() ? absl::OkStatus() : ClipboardOvertaken();
 }
 
+absl::Status ClipboardKeeper::Clear(uint64_t claims, const std::string& dispatch_id) {
+  const auto lock = board_.Sync();
+  if (board_.clipboard.claims != claims || !board_.Claim()) return ClipboardOvertaken();
+  const Instant now = SystemClock().Now();
+  board_.desktop = {.id = board_.desktop.id + 1,
+                    .origin = {},
+                    .copied_at = now,
+                    .inspected = true,
+                    .saved_at = now};
+  board_.Report(dispatch_id,
+                "the person copied a secret while the app was yet to paste, so it was cleared");
+  return absl::OkStatus();
+}
+
 absl::StatusOr<std::vector<xcb_atom_t>> ClipboardKeeper::Inspect(uint64_t claims,
                                                                  const HaltCheck& must_halt) {
   ASSIGN_OR_RETURN(auto targets, reader_.ReadTargets(While(claims, must_halt)));
@@ -325,6 +339,7 @@ absl::Status ClipboardKeeper::Tend(const HaltCheck& must_halt) {
   board_.turns.ForgetIf(AppKeys::HasEnded, SystemClock().Now());
   const auto alert =
       board_.turns.Alert([&](int32_t pid) { return IsBusy(board_.x(), pid); }, SystemClock().Now());
+  const uint64_t claims = board_.clipboard.claims;
   const bool is_empty = board_.clipboard.window == XCB_NONE;
   lock.unlock();
   heir_.Revoke();
@@ -332,7 +347,16 @@ absl::Status ClipboardKeeper::Tend(const HaltCheck& must_halt) {
   if (alert.empty() || is_empty) return absl::OkStatus();
   Rights callers;
   for (const ClipboardTurns::Turn& turn : alert) callers.push_back(turn.rights);
-  RETURN_IF_ERROR(SaveNow(callers, Duration::max(), must_halt));
+  const absl::Status saved = SaveNow(callers, Duration::max(), must_halt);
+  if (absl::IsPermissionDenied(saved)) {
+    // A page can hold a paste back until a password is copied. That is better lost than given away.
+    const auto owing = std::ranges::find_if(alert, [&](const ClipboardTurns::Turn& turn) {
+      const auto held = board_.TakeLock();
+      return turn.OwesRead(SystemClock().Now());
+    });
+    if (owing != alert.end()) return Clear(claims, owing->dispatch_id);
+  }
+  RETURN_IF_ERROR(saved);
   lock.lock();
   const bool needed =
       std::ranges::any_of(alert, [&](const auto& turn) { return board_.NeedsOwnView(turn); });

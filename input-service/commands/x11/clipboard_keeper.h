@@ -47,6 +47,7 @@ class ClipboardKeeper {
   // Of the desktop's content. `claims` here and below names the owner that is meant: ABORTED once
   // there is another.
   absl::StatusOr<std::vector<xcb_atom_t>> Inspect(uint64_t claims, const HaltCheck& must_halt);
+  absl::Status Clear(uint64_t claims, const std::string& dispatch_id);
   // After an error `content` has the formats before it.
   absl::Status ReadFormats(std::vector<xcb_atom_t> targets, uint64_t claims,
                            SelectionContent& content, const HaltCheck& must_halt);

@@ -34,7 +34,7 @@ class X11Loan final : public ClipboardLoan {
   ~X11Loan() override {
     const auto lock = board_.TakeLock();
     loan_->open = false;
-    loan_->finished = !lingers_;
+    loan_->finished = loan_->last_read && !lingers_;
   }
 
   std::optional<Instant> LastRead() const override {
@@ -84,6 +84,7 @@ class X11Clipboard final : public Clipboard {
     RETURN_IF_ERROR(keeper_.Hold(request.clipboard(), must_halt));
     auto loan = std::make_shared<ClipboardTurns::Loan>();
     loan->text = text;
+    loan->since = SystemClock().Now();
     loan->pid = borrower.pid();
     auto lock = board_.Sync();
     if (!board_.IsOurs() || !board_.Claim()) return ClipboardOvertaken();
