@@ -5,6 +5,7 @@ import http.server
 import json
 import os
 import re
+import shutil
 import signal
 import threading
 
@@ -323,12 +324,16 @@ def manager(desktop, program):
 
 def test_a_clipboard_manager_changes_nothing(desktop, grant):
     agent = grant()
-    with manager(desktop, "xfce4-clipman"), apps.Probe(desktop, "gtk3") as probe:
-        with Person(desktop), copied(desktop, PERSONS):
-            run(agent, probe, do.paste("ab"), *COPY_ALL, do.key("End"), do.key("ctrl+v"))
-            probe.wait_for("change", name="Name", value="abab")
-            assert agent.call("ReadClipboard").text == "ab"
-            assert xclip(desktop) == b"person's"
+    with (
+        manager(desktop, "xfce4-clipman"),
+        apps.Probe(desktop, "gtk3") as probe,
+        Person(desktop),
+        copied(desktop, PERSONS),
+    ):
+        run(agent, probe, do.paste("ab"), *COPY_ALL, do.key("End"), do.key("ctrl+v"))
+        probe.wait_for("change", name="Name", value="abab")
+        assert agent.call("ReadClipboard").text == "ab"
+        assert xclip(desktop) == b"person's"
 
 
 def test_a_manager_that_takes_the_clipboard_back_makes_a_paste_a_refusal(desktop, grant):
@@ -345,16 +350,17 @@ def test_a_manager_that_takes_the_clipboard_back_makes_a_paste_a_refusal(desktop
 @long
 def test_calc_pastes_the_agents_formula_and_leaves_the_persons_copy(desktop, grant):
     agent = grant()
-    with apps.calc(desktop, FIXTURES / "sheet.fods") as calc, Person(desktop):
-        with copied(desktop, PERSONS):
-            before = all_formats(desktop)
-            observe_tree(agent, calc, "table", None)
-            run(
-                agent, calc, do.key("ctrl+End"), do.key("Down"), do.type_text("=ROW()*0+COLUMN()\n")
-            )
-            run(agent, calc, do.key("Up"), do.key("ctrl+c"))
-            column = int(agent.call("ReadClipboard").text)
-            run(agent, calc, do.key("Right"), do.key("ctrl+v"))
-            run(agent, calc, do.key("ctrl+c"))
-            assert int(agent.call("ReadClipboard").text) == column + 1
-            assert all_formats(desktop) == before
+    with (
+        apps.calc(desktop, shutil.copy(FIXTURES / "sheet.fods", desktop.home)) as calc,
+        Person(desktop),
+        copied(desktop, PERSONS),
+    ):
+        before = all_formats(desktop)
+        observe_tree(agent, calc, "table", None)
+        run(agent, calc, do.key("ctrl+End"), do.key("Down"), do.type_text("=ROW()*0+COLUMN()\n"))
+        run(agent, calc, do.key("Up"), do.key("ctrl+c"))
+        column = int(agent.call("ReadClipboard").text)
+        run(agent, calc, do.key("Right"), do.key("ctrl+v"))
+        run(agent, calc, do.key("ctrl+c"))
+        assert int(agent.call("ReadClipboard").text) == column + 1
+        assert all_formats(desktop) == before

@@ -118,8 +118,8 @@ class ClipboardSwitch {
   // The address of a Loan, an OwnCopy or the Desktop; null for nothing.
   const void* ViewOf(const ClipboardTurns::Turn* turn);
   void NoteInput(const PersonsInputReader::Input& input);
-  void NoteClipboardOwner(xcb_window_t window, xcb_timestamp_t time);
-  void NotePrimaryOwner(xcb_window_t window, bool by_request);
+  void NoteClipboardOwner(xcb_window_t owner, xcb_timestamp_t time);
+  void NotePrimaryOwner(xcb_window_t owner, bool by_request);
   bool IsRelay(xcb_window_t window) const;
 
   const std::unique_ptr<Connection> x_;

@@ -128,8 +128,8 @@ class X11Clipboard final : public Clipboard {
   }
 
   void EndBatch(const ipc::v1::DispatchRequest& request) override {
-    const auto lock = board_.Sync();
-    board_.on_seat.erase(request.dispatch_id());
+    NoteSeat(request, /*taken=*/false);
+    const auto lock = board_.TakeLock();
     board_.turns.EndBatch(request.dispatch_id(), SystemClock().Now());
   }
 
