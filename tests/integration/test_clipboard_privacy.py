@@ -10,6 +10,7 @@ import signal
 import threading
 
 import pytest
+from Xlib import Xatom
 
 from harness import (
     FIXTURES,
@@ -284,6 +285,19 @@ def test_the_persons_selection_is_not_pasted(desktop, grant, why):
             assert_refused(act(agent, xterm, step), pb.REASON_ACTION_UNAVAILABLE)
         run(agent, xterm, do.click(30, 30))
         assert reads_of(desktop, copier) == []
+
+
+def test_xterm_does_not_paste_a_selection_that_has_ended(desktop, grant, client):
+    root, file = desktop.x.screen().root, desktop.home / "cut.txt"
+    root.change_property(Xatom.CUT_BUFFER0, Xatom.STRING, 8, b"person's\n")
+    desktop.x.sync()
+    middle = do.click(30, 30, button=pb.BUTTON_MIDDLE)
+    with apps.xterm(desktop, "sh", "-c", f"cat > {file}") as xterm:
+        assert_refused(act(grant(scopes=NO_SCOPE), xterm, middle), pb.REASON_ACTION_UNAVAILABLE)
+        run(client, xterm, middle)
+        wait_until(lambda: file.exists() and file.read_text() == "person's\n", "one paste")
+    root.delete_property(Xatom.CUT_BUFFER0)
+    desktop.x.sync()
 
 
 def test_taking_the_selection_is_reported_and_the_agent_may_paste_its_own(desktop, grant):

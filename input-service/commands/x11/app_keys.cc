@@ -31,7 +31,9 @@ AppKeys::App AppKeys::Of(xcb_window_t window) {
   if (const auto found = known_.find(KeyOf(process)); found != known_.end()) return found->second;
   if (known_.size() >= kAppsRemembered) known_.clear();
   const Toolkit toolkit = ToolkitOfWindow(x_, window, process.pid);
-  App app{.key = KeyOf(process), .copies_in_silence = toolkit == Toolkit::kTk};
+  App app{.key = KeyOf(process),
+          .copies_in_silence = toolkit == Toolkit::kTk,
+          .reads_cut_buffer = toolkit == Toolkit::kAthena || toolkit == Toolkit::kUnknown};
   if (const std::optional<int32_t> wine = WineClipboardProcess(x_, process.pid)) {
     app.key = KeyOf({*wine, StartTicks(*wine)});
     app.wine_reader = *wine;

@@ -17,6 +17,8 @@ class AppKeys {
     int32_t wine_reader = 0;
     // While it owns the clipboard, a new copy in it is announced to nobody.
     bool copies_in_silence = false;
+    // Where there is no primary selection, it pastes what a terminal last left on the root window.
+    bool reads_cut_buffer = true;
   };
 
   explicit AppKeys(const Connection& x) : x_(x) {}

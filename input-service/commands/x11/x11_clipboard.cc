@@ -4,6 +4,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "common/status_macros.h"
+#include "common/x11/property.h"
 #include "input-service/commands/clipboard.h"
 #include "input-service/commands/read_back.h"
 #include "input-service/commands/x11/clipboard_keeper.h"
@@ -100,7 +101,7 @@ class X11Clipboard final : public Clipboard {
     const ipc::v1::ClipboardRights& rights = request.clipboard();
     const AppKeys::App app = AwaitApp(request.target().window(), must_halt);
     if (use.pastes) AwaitCopy(rights, must_halt);
-    if (use.pastes_primary) RETURN_IF_ERROR(CheckPrimary(rights, must_halt));
+    if (use.pastes_primary) RETURN_IF_ERROR(CheckPrimary(app, rights, must_halt));
     auto lock = board_.TakeLock();
     board_.NoteStep(app.key, request, use);
     const bool was_ours = board_.IsOurs();
@@ -226,11 +227,17 @@ class X11Clipboard final : public Clipboard {
   }
 
   // Taking the primary selection would deselect the person's text, so the step is refused instead.
-  absl::Status CheckPrimary(const ipc::v1::ClipboardRights& rights, const HaltCheck& must_halt) {
+  absl::Status CheckPrimary(const AppKeys::App& app, const ipc::v1::ClipboardRights& rights,
+                            const HaltCheck& must_halt) {
     auto lock = board_.Sync();
     const xcb_window_t owner = board_.primary.window;
-    if (owner == XCB_NONE || board_.primary_author == rights.caller()) return absl::OkStatus();
+    if (board_.primary_author == rights.caller()) return absl::OkStatus();
     lock.unlock();
+    if (owner == XCB_NONE) {
+      const Property left(board_.x(), board_.x().root(), XCB_ATOM_CUT_BUFFER0, /*max_bytes=*/0);
+      if (!app.reads_cut_buffer || !left.exists()) return absl::OkStatus();
+      return CheckReadable({.apps = {}, .apps_unknown = true, .author = ""}, rights);
+    }
     ClipboardOrigin origin{.apps = OriginOf(board_.x(), owner), .author = ""};
     RETURN_IF_ERROR(CheckReadable(origin, rights));
     const std::scoped_lock turn(primary_turn_);
