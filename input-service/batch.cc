@@ -176,7 +176,8 @@ class Batch final : public StepContext {
     const v1::Action& action = request_.actions(index);
     gate_.EnterStep(index);
     StepOutcome step;
-    step.halt = CheckBeforeStep(action);
+    step.halt = tools_.commands.GuardClipboard(request_, action, must_halt_);
+    if (!step.halt) step.halt = CheckBeforeStep(action);
     if (step.halt) return step;
     if (IsCommand(action)) {
       if (CommandsWindow(action)) tools_.clear_the_way();
@@ -213,6 +214,7 @@ class Batch final : public StepContext {
     bool waited = false;
     RETURN_IF_HALTED(sender_.AwaitStart(course, waited));
     if (waited) {
+      RETURN_IF_HALTED(tools_.commands.GuardClipboard(request_, action, must_halt_));
       RETURN_IF_HALTED(Look());
       RETURN_IF_HALTED(CheckInPlace(expected_, state_));
       RETURN_IF_HALTED(CheckPoints(action, to_desktop, state_));

@@ -84,6 +84,7 @@ class InputService final : public api::InputService::Service {
       const auto on_seat = [&](bool taken) {
         watched.set_delivery(taken ? v1::DELIVERY_FOREGROUND : v1::DELIVERY_BACKGROUND);
         guard_.Begin(watched);
+        commands_.clipboard().NoteSeat(*request, taken);
       };
       if (request->delivery() != v1::DELIVERY_FOREGROUND) on_seat(false);
       const auto on_pointer = [&](DesktopPoint point) { guard_.FollowPointer(*request, point); };
@@ -91,7 +92,8 @@ class InputService final : public api::InputService::Service {
           *request, std::move(grant), [context] { return context->IsCancelled(); },
           {on_seat, on_pointer}, tell);
       guard_.End(*request);
-      const auto seen = guard_.Disturbances(request->dispatch_id());
+      commands_.clipboard().EndBatch(*request);
+      const auto seen = commands_.Disturbances(request->dispatch_id());
       report.mutable_disturbances()->Add(seen.begin(), seen.end());
       return report;
     });
@@ -119,7 +121,7 @@ class InputService final : public api::InputService::Service {
                                const api::GetDisturbancesRequest* request,
                                api::GetDisturbancesResponse* response) override {
     return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      const auto seen = guard_.Disturbances(request->dispatch_id());
+      const auto seen = commands_.Disturbances(request->dispatch_id());
       api::GetDisturbancesResponse answer;
       answer.mutable_disturbances()->Assign(seen.begin(), seen.end());
       return answer;
@@ -144,7 +146,7 @@ class InputService final : public api::InputService::Service {
   grpc::Status ReadClipboard(grpc::ServerContext* context, const api::ReadClipboardRequest* request,
                              api::ReadClipboardResponse* response) override {
     return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      return commands_.ReadClipboard([context] { return context->IsCancelled(); });
+      return commands_.ReadClipboard(*request, [context] { return context->IsCancelled(); });
     });
   }
 
@@ -187,6 +189,7 @@ int main(int argc, char** argv) {
   backseat::BlockStopSignals();
   backseat::InitLogging("input");
   if (const auto code = backseat::RunWatchdogIfAsked({argv, argv + argc})) return *code;
+  if (const auto code = backseat::RunClipboardHeirIfAsked({argv, argv + argc})) return *code;
   const std::filesystem::path state_dir = backseat::ParseStateDirFlag(
       argc, argv, "Delivers Backseat's input and reads element trees. `backseat serve` runs it.");
   return backseat::RunBesideMainLoop(

@@ -34,7 +34,7 @@ class StreamingPlatformTest : public ::testing::Test {
   ListedWindow& Open(uint32_t id, const DesktopRect& bounds, int32_t layer = 0,
                      uint32_t parent = 0) {
     screen_.colors[id] = kBlue;
-    return *screen_.windows.insert(screen_.windows.begin(), {id, 9, 99, "App", "Title", bounds,
+    return *screen_.windows.insert(screen_.windows.begin(), {id, 9, 99, "App", "", "Title", bounds,
                                                              layer, 1, true, true, parent, false});
   }
   ListedWindow& window() { return screen_.windows.back(); }
