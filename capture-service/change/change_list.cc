@@ -86,13 +86,12 @@ class LayerChanges {
       if (keeps_changing(rect)) moving.push_back(OnDesktop(rect));
     }
     if (moving.empty()) return;
-    const CellMask racing = history_.Racing(layer_.surface, layer_.fingerprint.rect());
-    const CellMask running = history_.Running(layer_.surface, layer_.fingerprint.rect());
+    const CellMask racing = history_.Racing(layer_.surface, layer_.fingerprint.rect(), false);
+    const CellMask paused = history_.Racing(layer_.surface, layer_.fingerprint.rect(), true);
     for (const DesktopRect& cluster : Clusters(std::move(moving), kAnimationGap)) {
       const PixelRect area = PixelsUnder(cluster, layer_.bounds, observed_.scale);
-      if (!racing.Touches(area)) continue;
-      if (!running.Touches(area)) {
-        list_.paused = true;
+      if (!racing.Touches(area)) {
+        list_.paused |= paused.Touches(area);
         continue;
       }
       Add(area, ipc::v1::CHANGE_KIND_ANIMATION);

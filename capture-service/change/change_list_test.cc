@@ -116,6 +116,23 @@ TEST_F(ChangeListTest, AMinusSignAndALineThroughTextAreContentButAnUnderlineIsNo
   EXPECT_THAT(KindsAfter({100, 106, 60, 1}), ElementsAre(CHANGE_KIND_CONTENT));
 }
 
+TEST_F(ChangeListTest, TheTipOfAProgressBarIsSlightButALoneDotIsNot) {
+  pixels().Fill({20, 20, 200, 8}, kTint);
+  pixels().Fill({20, 20, 50, 8}, kBlue);
+  EXPECT_THAT(KindsAfter({70, 20, 9, 8}, kBlue), ElementsAre(CHANGE_KIND_SLIGHT));
+  EXPECT_THAT(KindsAfter({70, 60, 9, 8}, kBlue), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, AFadeBesideATickingTextDoesNotMakeItASpinner) {
+  Animate(kSpot, 4, milliseconds(900));
+  Animate({kSpot.x, kSpot.bottom() + 8, 20, 2}, 1, milliseconds(100));
+  Animate({kSpot.x, kSpot.bottom() + 8, 20, 2}, 1, milliseconds(600));
+  Animate({kSpot.x, kSpot.bottom() + 8, 20, 2}, 6, milliseconds(30));
+  Observe();
+  Animate(kSpot, 1, milliseconds(600));
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
+}
+
 TEST_F(ChangeListTest, AFocusRingIsSlightButAZeroIsNot) {
   const auto ring = [&](const PixelRect& outside) {
     Observe();

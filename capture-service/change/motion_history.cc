@@ -73,9 +73,11 @@ CellMask MotionHistory::Running(SurfaceId surface, const PixelRect& whole) const
   });
 }
 
-CellMask MotionHistory::Racing(SurfaceId surface, const PixelRect& whole) const {
-  return CellsWhere(surface, whole, [](const Cell& cell, uint32_t now) {
-    return cell.Reaches(Level::kAnimating, now) && cell.rate >= kRacingRate;
+CellMask MotionHistory::Racing(SurfaceId surface, const PixelRect& whole, bool or_paused) const {
+  return CellsWhere(surface, whole, [or_paused](const Cell& cell, uint32_t now) {
+    const uint32_t due = std::min(kOverdueMs + (10U * cell.last_gap), kStallMs);
+    return cell.Reaches(Level::kAnimating, now) && cell.rate >= kRacingRate &&
+           now - cell.last_change <= (or_paused ? kStallMs : due);
   });
 }
 

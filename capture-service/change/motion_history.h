@@ -32,8 +32,9 @@ class MotionHistory {
   // Those that are not overdue for their next change, as they soon are once a fade has ended.
   CellMask Running(SurfaceId surface, const PixelRect& whole) const;
 
-  // Those that change several times a second, as no clock does.
-  CellMask Racing(SurfaceId surface, const PixelRect& whole) const;
+  // Those that change several times a second, as no clock does. With `or_paused`, also those that
+  // are overdue, but by no more than a busy machine explains.
+  CellMask Racing(SurfaceId surface, const PixelRect& whole, bool or_paused) const;
 
   // Forgets changes that are explained, so that an agent that works one control again and again
   // does not make an animation of it. Cells that are animating already stay so.

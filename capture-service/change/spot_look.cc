@@ -18,6 +18,7 @@ constexpr double kShortestCaret = 11;
 // Longer than a minus sign.
 constexpr double kShortestUnderline = 18;
 constexpr double kWidestScrollbar = 16;
+constexpr double kThickestBar = 12;
 
 // A caret has one column that changes all the way down. A curve of a glyph has none.
 bool IsUpright(const Spot& spot) {
@@ -51,6 +52,35 @@ bool IsUnderline(const Spot& spot) {
 bool IsScrollbar(const Spot& spot) {
   return spot.width() <= kWidestScrollbar && spot.height() >= 40 &&
          spot.ShareChanged(kFaintestChange - 1) >= 0.6;
+}
+
+// The end of a progress bar has moved along its track, or its block has gone elsewhere.
+bool IsProgress(const Spot& spot) {
+  if (spot.height() < 3 || spot.height() > kThickestBar ||
+      spot.ShareChanged(Spot::kStrongestTint) < 0.75)
+    return false;
+  if (spot.width() >= 3 * kThickestBar && spot.height() <= kThickestBar / 2) return true;
+  const PixelRect& rect = spot.rect();
+  const int x = rect.x + (rect.width / 2);
+  const int y = rect.y + (rect.height / 2);
+  const int reach = static_cast<int>(kThickestBar * spot.scale());
+  // In that picture the spot is a part of something that goes on to one side.
+  const auto goes_on = [&](const GreyPicture& picture, int step) {
+    const int end = step < 0 ? rect.x - reach : rect.right() + reach;
+    if (end < 0 || end >= picture.rect().width) return false;
+    for (int at = x; at != end; at += step) {
+      if (std::abs(picture.At(at, y) - picture.At(x, y)) > Spot::kStrongestTint) return false;
+    }
+    return true;
+  };
+  return (goes_on(spot.before(), -1) || goes_on(spot.before(), 1)) &&
+         (goes_on(spot.now(), -1) || goes_on(spot.now(), 1));
+}
+
+// One character's cell, filled or outlined. A thin glyph, such as a 1, fills most of its rectangle
+// too.
+bool IsBlockCaret(const Spot& spot) {
+  return spot.IsBlockCaret() && (spot.width() >= 5 || spot.ShareChanged(Spot::kStrongestTint) == 1);
 }
 
 bool IsStroke(const Spot& spot) { return IsUpright(spot) || IsUnderline(spot); }
@@ -104,9 +134,8 @@ SpotLook LookOfRecoloured(const Spot& spot) {
 }  // namespace
 
 SpotLook LookOf(const Spot& spot) {
-  // A thin glyph, such as a 1, fills much of its rectangle too.
-  const bool block = spot.width() >= 5 && spot.IsBlockCaret();
-  if (block || IsStroke(spot) || IsScrollbar(spot)) return {Shape::kDecoration};
+  if (IsBlockCaret(spot) || IsStroke(spot) || IsScrollbar(spot) || IsProgress(spot))
+    return {Shape::kDecoration};
   return HoldsWhatItHeld(spot) ? LookOfRecoloured(spot) : SpotLook{Shape::kContent};
 }
 

@@ -147,7 +147,7 @@ absl::StatusOr<const ipc::v1::Node*> ContentGuard::CheckTree(const View& view,
   auto& nodes = *read.mutable_tree()->mutable_nodes();
   const std::vector<ipc::v1::Node> now(std::make_move_iterator(nodes.begin()),
                                        std::make_move_iterator(nodes.end()));
-  const TreeComparison comparison{detail.nodes, now, pixels.doubts, pixels.excused, disturbed};
+  const TreeComparison comparison{detail.nodes, now, pixels.doubts, pixels.elsewhere, disturbed};
   // A later step's point is for the window as the batch will have left it.
   for (const TargetContext& context :
        std::span(view.contexts).first(disturbed ? 1 : view.contexts.size())) {

@@ -25,6 +25,8 @@ bool IsContent(const Change& change) {
          change.kind() == ipc::v1::CHANGE_KIND_TICKING;
 }
 
+bool IsAnimation(const Change& change) { return change.kind() == ipc::v1::CHANGE_KIND_ANIMATION; }
+
 bool IsSpinner(const DesktopRect& rect) {
   return std::max(rect.width, rect.height) <= kLargestSpinner ||
          rect.height <= kThickestProgressBar;
@@ -57,62 +59,69 @@ bool IsInFarCorner(const DesktopRect& cluster, bool ticks, const TargetContext& 
 
 bool Stops(const Change& change, const DesktopRect& cluster, const TargetContext& context) {
   const DesktopRect rect = DesktopRect::From(change.bounds());
-  const bool on_target =
-      context.point ? rect.Contains(*context.point) : Overlap(rect, context.target);
-  switch (change.kind()) {
-    case ipc::v1::CHANGE_KIND_SELECTION:
-      return true;
-    case ipc::v1::CHANGE_KIND_POPUP:
-      return on_target || context.keys;
-    case ipc::v1::CHANGE_KIND_TOOLTIP:
-      return context.point && on_target;
-    default:
-      return context.Reaches(rect) &&
-             !IsInFarCorner(cluster, change.kind() == ipc::v1::CHANGE_KIND_TICKING, context);
+  if (change.kind() == ipc::v1::CHANGE_KIND_SELECTION) return true;
+  if (change.kind() == ipc::v1::CHANGE_KIND_POPUP) {
+    return context.keys ||
+           (context.point ? rect.Contains(*context.point) : Overlap(rect, context.target));
   }
+  return context.Reaches(rect) &&
+         !IsInFarCorner(cluster, change.kind() != ipc::v1::CHANGE_KIND_CONTENT, context);
+}
+
+std::vector<DesktopRect> ClustersOf(std::span<const Change> changes,
+                                    bool (*belongs)(const Change&)) {
+  std::vector<DesktopRect> rects;
+  for (const Change& change : changes) {
+    if (belongs(change)) rects.push_back(DesktopRect::From(change.bounds()));
+  }
+  return Clusters(std::move(rects), kClusterGap);
+}
+
+DesktopRect ClusterAt(const DesktopRect& rect, std::span<const DesktopRect> clusters) {
+  const auto found =
+      std::ranges::find_if(clusters, [&](const DesktopRect& one) { return Overlap(one, rect); });
+  return found == clusters.end() ? rect : *found;
 }
 
 }  // namespace
 
 PixelVerdict JudgePixels(std::span<const Change> changes, std::span<const TargetContext> contexts,
                          bool whole_window) {
-  std::vector<DesktopRect> content;
-  for (const Change& change : changes) {
-    if (IsContent(change)) content.push_back(DesktopRect::From(change.bounds()));
-  }
-  const std::vector<DesktopRect> clusters = Clusters(std::move(content), kClusterGap);
+  const std::vector<DesktopRect> content = ClustersOf(changes, IsContent);
+  const std::vector<DesktopRect> animations = ClustersOf(changes, IsAnimation);
   const auto in_any = [&](const auto& holds) { return std::ranges::any_of(contexts, holds); };
 
   PixelVerdict verdict{};
   verdict.restless = true;
   for (const Change& change : changes) {
     const DesktopRect rect = DesktopRect::From(change.bounds());
-    if (change.kind() == ipc::v1::CHANGE_KIND_SLIGHT ||
-        change.kind() == ipc::v1::CHANGE_KIND_ANIMATION) {
+    const DesktopRect cluster = ClusterAt(rect, IsAnimation(change) ? animations : content);
+    const auto counts = [&](const TargetContext& one) {
+      return whole_window || Stops(change, cluster, one);
+    };
+    if (change.kind() == ipc::v1::CHANGE_KIND_SLIGHT) {
       if (in_any([&](const auto& one) {
             return (whole_window || one.Reaches(rect)) && !IsCaret(rect, one);
           })) {
         verdict.doubts.push_back(rect);
       }
-      if (change.kind() == ipc::v1::CHANGE_KIND_SLIGHT) continue;
-      if (IsSpinner(rect)) {
-        verdict.excused.push_back(rect);
-      } else if (whole_window || in_any([&](const auto& one) { return Overlap(rect, one.row); })) {
-        verdict.moving_rows.push_back(rect);
-      }
-      continue;
-    }
-    const auto cluster =
-        std::ranges::find_if(clusters, [&](const DesktopRect& one) { return Overlap(one, rect); });
-    const bool tooltip = change.kind() == ipc::v1::CHANGE_KIND_TOOLTIP;
-    if ((whole_window && !tooltip) || in_any([&](const auto& one) {
-          return Stops(change, cluster == clusters.end() ? rect : *cluster, one);
-        })) {
+    } else if (IsAnimation(change)) {
+      if (!in_any(counts)) continue;
+      verdict.doubts.push_back(rect);
+      const auto in_row = [&](const TargetContext& one) {
+        return whole_window || Overlap(rect, one.row);
+      };
+      if (!IsSpinner(cluster) && in_any(in_row)) verdict.moving_rows.push_back(rect);
+    } else if (change.kind() == ipc::v1::CHANGE_KIND_TOOLTIP) {
+      if (!in_any([&](const auto& one) { return one.point && rect.Contains(*one.point); }))
+        continue;
+      verdict.refused.push_back(rect);
+      verdict.restless = false;
+    } else if (in_any(counts)) {
       verdict.refused.push_back(rect);
       verdict.restless &= change.kind() == ipc::v1::CHANGE_KIND_TICKING;
-    } else if (!tooltip) {
+    } else {
       verdict.elsewhere.push_back(rect);
-      if (IsContent(change)) verdict.excused.push_back(rect);
     }
   }
   return verdict;

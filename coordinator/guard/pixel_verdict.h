@@ -16,8 +16,6 @@ struct PixelVerdict {
   bool restless = false;
   // These are reported.
   std::vector<DesktopRect> elsewhere;
-  // Spinners, and content that passes, so that what the tree says there may change too.
-  std::vector<DesktopRect> excused;
   // What has passed for a caret, a hover or an animation in a context. A tree may know better.
   std::vector<DesktopRect> doubts;
   // Large animations in a target's row. They pass only if the tree says that the row is the same.

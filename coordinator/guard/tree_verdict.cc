@@ -84,7 +84,7 @@ const Node* TreeComparison::FirstChange(const TargetContext& context) const {
     const auto touches = [&](const DesktopRect& area) {
       return Overlap(Grown(area, 2, 2), *place);
     };
-    return place && (std::ranges::any_of(excused, touches) ||
+    return place && (std::ranges::any_of(elsewhere, touches) ||
                      (!disturbed && std::ranges::none_of(doubts, touches)));
   };
 

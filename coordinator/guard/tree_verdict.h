@@ -15,7 +15,7 @@ struct TreeComparison {
   std::span<const ipc::v1::Node> now;
   // As in PixelVerdict. What is in view and in no doubt has been vouched for by its pixels.
   std::span<const DesktopRect> doubts;
-  std::span<const DesktopRect> excused;
+  std::span<const DesktopRect> elsewhere;
   // The batch has scrolled or resized the window, or begun on the target. So things have moved,
   // come and gone, and the target itself may differ.
   bool disturbed = false;

@@ -184,6 +184,9 @@ TEST_F(VerdictTest, ASpinnerPassesButARowThatMovesNeedsTheTreesWord) {
   EXPECT_THAT(Judge({{830, 490, 24, 24}}, kAnimation).moving_rows, IsEmpty());
   EXPECT_THAT(Judge({{400, 100, 600, 300}}, kAnimation).moving_rows, IsEmpty());
   EXPECT_THAT(Judge({{400, 400, 600, 300}}, kAnimation).moving_rows, testing::SizeIs(1));
+  EXPECT_THAT(Judge({{90, 453, 9, 14}, {90, 493, 9, 14}, {90, 533, 9, 14}}, kAnimation).moving_rows,
+              testing::SizeIs(1))
+      << "the last digits of a list";
 }
 
 TEST_F(VerdictTest, TheTreeTellsOfARowThatShowsAnotherRecordInNewNodes) {

@@ -241,7 +241,8 @@ def test_an_action_follows_its_element_and_is_refused_when_that_is_another_or_go
     seen = bench.observe()
     probe.command("insert")
     bench.observe("button", "Delete")
-    assert_completed(client.act(seen, do.click(find(seen, "button", "OK"), modifiers=["shift"])))
+    click = do.click(find(seen, "button", "OK"), modifiers=["shift"])
+    assert_completed(client.act(seen, click, allow_content_change=True))
     probe.wait_for("press", name="OK")
 
     seen = bench.observe()

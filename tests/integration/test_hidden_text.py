@@ -88,7 +88,9 @@ def test_a_password_in_a_libreoffice_form_is_masked(desktop, server, client, tmp
         def look():
             return client.observe(calc, pb.OBSERVE_MODE_ACCESSIBILITY)
 
-        seen = wait_until(lambda: passwords(seen := look()) and seen, "the field")
+        wait_until(lambda: passwords(look()), "the field")
+        client.wait_for(calc, window_quiet=actions.duration(2))
+        seen = look()
         steps = actions.click(passwords(seen)[0]), actions.type_text(SECRET)
         result = assert_completed(client.act(seen, *steps))
         seen = wait_until(lambda: passwords(seen := look())[0].value and seen, "the text")

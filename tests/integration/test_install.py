@@ -104,7 +104,9 @@ def install_sdks(installed):
 
 
 def test_both_sdks_edit_a_file_through_the_installed_server(installed):
-    address, notes = f"127.0.0.1:{free_port()}", installed.home / "notes.txt"
+    address = f"127.0.0.1:{free_port()}"
+    # Confined apps have a home of their own.
+    notes = installed.home / ".local/state/backseat/home/notes.txt"
     flags = ["--credentials", "credentials"]
     installed.run(
         "backseat", "authorize", "agent", *flags, "--address", address, "-o", "settings.json"

@@ -72,7 +72,7 @@ def test_a_request_that_was_cut_never_runs_again_and_is_told_how_it_ended(
     assert again.spent_by == pb.EarlierAction(request_id="click", outcome=pb.OUTCOME_COMPLETED)
     assert client.call("GetAction", request_id="kept").result == kept
     assert app.clicks() == [(1, 1, 1)]
-    assert client.call("ReadClipboard").text == ("new" if running else "")
+    assert client.call("ReadClipboard").text == "new"
     assert server.client("ada").act(NO_LEASE, click(1, 1), request_id="click").receipt.payload
     report = verified(server)
     assert (report["purgedActions"], report["actions"]) == (2, 3)

@@ -50,9 +50,9 @@ class Typist:
 
     def start(self, *steps, **fields):
         observation = self.client.observe(self.app)
-        return self.client.start_act(
-            observation, *steps, delivery=self.delivery, refresh={"skip": True}, **fields
-        )
+        # Nothing waits for the app to draw the last text.
+        fields |= {"refresh": {"skip": True}, "allow_content_change": True}
+        return self.client.start_act(observation, *steps, delivery=self.delivery, **fields)
 
     def do(self, *steps):
         assert_completed(self.start(*steps).result().result)

@@ -131,7 +131,9 @@ def test_an_id_names_the_same_control_however_many_leases_end_meanwhile(client, 
         client, probe, "button", "Delete", tree={"previous_observation_id": first.id}
     )
     ids = {element.id: element.name for element in seen.elements}
-    running = client.start_act(seen, actions.key("ctrl+k"), refresh={"min_wait": {"seconds": 3}})
+    running = client.start_act(
+        seen, actions.key("ctrl+k"), refresh={"min_wait": {"seconds": 3}}, allow_content_change=True
+    )
     probe.wait_for("chord")
     for _ in range(40):
         client.observe(app, pb.OBSERVE_MODE_PIXELS, lease_ttl={})
