@@ -9,7 +9,8 @@ backseat_library(capture_core
     capturer.cc displays.cc frame.cc last_look.cc masked_frames.cc surveyor.cc whole_screen_frames.cc
     change/caret.cc change/change_feed.cc change/change_list.cc change/comparison.cc
     change/effect_judge.cc change/grey_picture.cc change/motion_history.cc change/motion_sampler.cc
-    change/reference.cc change/snapshots.cc change/spot.cc change/spot_look.cc change/spots.cc
+    change/new_marks.cc change/reference.cc change/snapshots.cc change/spot.cc change/spot_look.cc
+    change/spots.cc
     image/jpeg_encoder.cc image/marks.cc image/png_encoder.cc image/render.cc image/scaler.cc
     live/live_view.cc live/rendition.cc live/streamer.cc
   DEPS capture_pixel_loops common common_app_filter PkgConfig::CODECS ${YUV_LIBRARY})

@@ -15,9 +15,9 @@ namespace {
 // However fast an app paints, Settle looks at it no more often than this.
 constexpr Duration kShortestLookInterval = std::chrono::milliseconds(8);
 constexpr Duration kCancelCheckInterval = std::chrono::milliseconds(100);
-// How long the guard waits for an animation that has paused, and for its history to tell of a
+// How long the guard waits for an animation to go on, and for its history to tell of a
 // frame.
-constexpr Duration kLongestPause = std::chrono::milliseconds(400);
+constexpr Duration kLongestPause = std::chrono::milliseconds(700);
 constexpr Duration kSamplingTime = std::chrono::milliseconds(40);
 constexpr int kReadAttempts = 5;
 
@@ -165,7 +165,7 @@ absl::StatusOr<ipc::v1::GuardResponse> Capturer::Guard(const ipc::v1::GuardReque
     ASSIGN_OR_RETURN(const Reference observed, Reference::Parse(request.reference()));
     ChangeList list = ChangesSince(observed, *now, request);
     const Instant give_up = clock_.Now() + kLongestPause;
-    while (list.paused && clock_.Now() < give_up &&
+    while (list.undecided && clock_.Now() < give_up &&
            changes_.Await(observed.Surfaces(), moment.bookmark, clock_.Now() + kSamplingTime,
                           give_up)) {
       ASSIGN_OR_RETURN(now, SnapshotAt(request.target(), last_.Now()));

@@ -12,11 +12,12 @@ namespace backseat::capture {
 namespace {
 
 using ipc::v1::ChangeKind;
-using Shape = SpotLook::Shape;
 
-// In desktop units: between the parts of one spinner, and how far a control reaches past its face.
-constexpr double kAnimationGap = 12;
+// In desktop units: between the parts of one spinner or of one word, and how far a control reaches
+// past its face. Of a shaded face, only a part may differ by a tint.
+constexpr double kGap = 12;
 constexpr double kHoverReach = 4;
+constexpr double kTintReach = 20;
 
 ipc::v1::Change ChangeAt(const DesktopRect& bounds, ChangeKind kind) {
   ipc::v1::Change change;
@@ -55,11 +56,6 @@ class LayerChanges {
   }
 
  private:
-  struct Fill {
-    PixelRect rect;
-    SpotLook look;
-  };
-
   DesktopRect OnDesktop(const PixelRect& rect) const {
     const double scale = observed_.scale;
     return {layer_.bounds.x + (rect.x / scale), layer_.bounds.y + (rect.y / scale),
@@ -86,12 +82,13 @@ class LayerChanges {
       if (keeps_changing(rect)) moving.push_back(OnDesktop(rect));
     }
     if (moving.empty()) return;
-    const CellMask racing = history_.Racing(layer_.surface, layer_.fingerprint.rect(), false);
-    const CellMask paused = history_.Racing(layer_.surface, layer_.fingerprint.rect(), true);
-    for (const DesktopRect& cluster : Clusters(std::move(moving), kAnimationGap)) {
+    const PixelRect whole = layer_.fingerprint.rect();
+    const CellMask racing = history_.Racing(layer_.surface, whole, observed_.motion_time);
+    const CellMask quick = history_.Quick(layer_.surface, whole);
+    for (const DesktopRect& cluster : Clusters(std::move(moving), kGap)) {
       const PixelRect area = PixelsUnder(cluster, layer_.bounds, observed_.scale);
       if (!racing.Touches(area)) {
-        list_.paused |= paused.Touches(area);
+        list_.undecided |= quick.Touches(area);
         continue;
       }
       Add(area, ipc::v1::CHANGE_KIND_ANIMATION);
@@ -102,15 +99,15 @@ class LayerChanges {
   }
 
   void Judge(const Spot& spot) {
-    const SpotLook look = LookOf(spot);
-    if (look.shape == Shape::kDecoration) return Add(spot.rect(), ipc::v1::CHANGE_KIND_SLIGHT);
-    if (look.shape == Shape::kFill) return fills_.push_back({spot.rect(), look});
-    const auto halves =
-        Halves(spot.before(), spot.now(), spot.rect(), spot.scale(), kFaintestChange);
-    if (!halves || LookOf(spot.At(halves->first)).shape == Shape::kContent)
-      return AddContent(spot.rect());
-    Judge(spot.At(halves->first));
-    Judge(spot.At(halves->second));
+    const SpotLook look = LookOf(spot, Refocused());
+    fills_.insert(fills_.end(), look.fills.begin(), look.fills.end());
+    if (look.content.empty() && look.fills.empty()) Add(spot.rect(), ipc::v1::CHANGE_KIND_SLIGHT);
+    std::vector<DesktopRect> marks;
+    marks.reserve(look.content.size());
+    for (const PixelRect& mark : look.content) marks.push_back(OnDesktop(mark));
+    for (const DesktopRect& cluster : Clusters(std::move(marks), kGap)) {
+      AddContent(PixelsUnder(cluster, layer_.bounds, observed_.scale));
+    }
   }
 
   bool PersonMoved() const { return observed_.presence.pointer != influences_.person.pointer; }
@@ -119,7 +116,7 @@ class LayerChanges {
   }
 
   DesktopRect FaceOf(const Fill& fill) const {
-    return Grown(OnDesktop(fill.rect), kHoverReach, kHoverReach);
+    return Grown(OnDesktop(fill.rect), kHoverReach, fill.strong ? kHoverReach : kTintReach);
   }
 
   bool IsUnderAgentsMove(const Fill& fill) const {
@@ -131,7 +128,7 @@ class LayerChanges {
   bool IsHovered(const Fill& fill) const {
     const auto on_face = [&](DesktopPoint point) { return FaceOf(fill).Contains(point); };
     const bool stirred = PersonMoved() || Refocused() || !influences_.agent_moves.empty();
-    return (stirred || !fill.look.strong) &&
+    return (stirred || !fill.strong) &&
            (on_face(observed_.presence.pointer) || on_face(influences_.person.pointer) ||
             (influences_.agent_pointer && on_face(*influences_.agent_pointer)) ||
             IsUnderAgentsMove(fill));
@@ -139,12 +136,11 @@ class LayerChanges {
 
   // The one has gained what the other has lost.
   static bool AreCounterparts(const Fill& a, const Fill& b) {
-    return a.look.strong == b.look.strong && a.look.darker && b.look.lighter &&
+    return a.strong == b.strong && a.darker && b.lighter &&
            std::abs(a.rect.height - b.rect.height) <= a.rect.height / 4;
   }
 
   ChangeKind KindOf(const Fill& fill) const {
-    const SpotLook& look = fill.look;
     const DesktopRect face = OnDesktop(fill.rect);
     const bool control = std::max(face.width, face.height) > Spot::kLargestCheckbox;
     for (const Fill& other : fills_) {
@@ -152,14 +148,14 @@ class LayerChanges {
       // In a menu the highlight follows the pointer.
       if (IsUnderAgentsMove(fill) || IsUnderAgentsMove(other)) return ipc::v1::CHANGE_KIND_SLIGHT;
       // A person who clicks one row and then another has hovered over both, so only a tint passes.
-      if (look.strong || !(Refocused() || (IsHovered(fill) && IsHovered(other)))) {
+      if (fill.strong || !(Refocused() || (IsHovered(fill) && IsHovered(other)))) {
         return ipc::v1::CHANGE_KIND_SELECTION;
       }
     }
     // A selection or an accent turns grey while its window lacks the focus.
-    const bool explained = !look.other_hue && (Refocused() || (control && IsHovered(fill)));
+    const bool explained = !fill.other_hue && (Refocused() || (control && IsHovered(fill)));
     const bool fits = face.height <= Spot::kTallestHighlight;
-    return !look.strong || (explained && fits) ? ipc::v1::CHANGE_KIND_SLIGHT
+    return !fill.strong || (explained && fits) ? ipc::v1::CHANGE_KIND_SLIGHT
                                                : ipc::v1::CHANGE_KIND_CONTENT;
   }
 

@@ -21,9 +21,9 @@ struct Influences {
 
 struct ChangeList {
   std::vector<ipc::v1::Change> changes;
-  // What was animating has paused, and is not listed as an animation. It was a fade, unless the
-  // machine has stalled.
-  bool paused = false;
+  // Something that was changing quickly has yet to show that it goes on, and is not listed as an
+  // animation. It may have been a fade.
+  bool undecided = false;
 };
 
 // Says where `now` differs from an observed picture, and what each difference looks like. `pixels`

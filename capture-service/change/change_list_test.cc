@@ -123,14 +123,26 @@ TEST_F(ChangeListTest, TheTipOfAProgressBarIsSlightButALoneDotIsNot) {
   EXPECT_THAT(KindsAfter({70, 60, 9, 8}, kBlue), ElementsAre(CHANGE_KIND_CONTENT));
 }
 
-TEST_F(ChangeListTest, AFadeBesideATickingTextDoesNotMakeItASpinner) {
-  Animate(kSpot, 4, milliseconds(900));
-  Animate({kSpot.x, kSpot.bottom() + 8, 20, 2}, 1, milliseconds(100));
-  Animate({kSpot.x, kSpot.bottom() + 8, 20, 2}, 1, milliseconds(600));
-  Animate({kSpot.x, kSpot.bottom() + 8, 20, 2}, 6, milliseconds(30));
+TEST_F(ChangeListTest, OneChangeSoonAfterAFadeIsNoSpinner) {
+  Animate(kSpot, 7, milliseconds(30));
+  clock_.Advance(milliseconds(50));
   Observe();
-  Animate(kSpot, 1, milliseconds(600));
+  Animate(kSpot, 1, milliseconds(50));
   EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
+}
+
+TEST_F(ChangeListTest, AFocusRingHidesNeitherALetterNorASelectionThatTouchesIt) {
+  const auto with_ring = [&](const PixelRect& inside, uint32_t colour) {
+    pixels().Fill(pixels().rect(), kWhite);
+    Observe();
+    pixels().Fill({8, 30, 304, 200}, kBlue);
+    pixels().Fill({10, 32, 300, 196}, kWhite);
+    pixels().Fill(inside, colour);
+    return Kinds();
+  };
+  EXPECT_THAT(with_ring({13, 100, 1, 16}, kBlack), ElementsAre(CHANGE_KIND_SLIGHT));
+  EXPECT_THAT(with_ring({13, 100, 6, 8}, kBlack), ElementsAre(CHANGE_KIND_CONTENT));
+  EXPECT_THAT(with_ring(kThirdRow, kBlue), ElementsAre(CHANGE_KIND_CONTENT));
 }
 
 TEST_F(ChangeListTest, AFocusRingIsSlightButAZeroIsNot) {

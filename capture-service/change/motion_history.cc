@@ -1,7 +1,5 @@
 #include "capture-service/change/motion_history.h"
 
-#include <cmath>
-
 #include "capture-service/change/caret.h"
 
 namespace backseat::capture {
@@ -13,8 +11,8 @@ constexpr uint32_t kLongestGapMs = 1500;
 constexpr uint32_t kStallMs = 500;
 // A fast animation that is later than this has most likely ended.
 constexpr uint32_t kOverdueMs = 150;
-// More than a clock reaches that is drawn in two strokes, and less than a spinner of four phases.
-constexpr float kRacingRate = 3.5F;
+// For two gaps together: more than a spinner of four phases takes, and less than a clock.
+constexpr uint32_t kQuickMs = 700;
 
 }  // namespace
 
@@ -22,11 +20,11 @@ void MotionHistory::Cell::Note(uint32_t now) {
   const uint32_t gap = now - last_change;
   if (changes > 0 && gap == 0) return;
   if (changes == 0 || gap > kLongestGapMs) {
-    *this = {.last_change = now, .pace = 0, .changes = 1, .rate = 1};
+    *this = {.last_change = now, .pace = 0, .changes = 1};
     return;
   }
   last_change = now;
-  rate = (rate * std::exp(static_cast<float>(gap) / -1000)) + 1;
+  earlier_gap = last_gap;
   last_gap = static_cast<uint8_t>(gap / 10);
   pace = static_cast<uint16_t>(std::max(gap, pace * 7U / 8));
   if (changes < static_cast<uint8_t>(Level::kAnimating)) ++changes;
@@ -35,6 +33,11 @@ void MotionHistory::Cell::Note(uint32_t now) {
 bool MotionHistory::Cell::Reaches(Level level, uint32_t now) const {
   return changes >= static_cast<uint8_t>(level) &&
          now - last_change <= std::clamp(pace * 3U, kStallMs, kLongestGapMs);
+}
+
+bool MotionHistory::Cell::IsQuick(uint32_t now) const {
+  return Reaches(Level::kAnimating, now) && 10U * (last_gap + earlier_gap) <= kQuickMs &&
+         now - last_change <= kStallMs;
 }
 
 uint32_t MotionHistory::NowMs() const {
@@ -73,11 +76,16 @@ CellMask MotionHistory::Running(SurfaceId surface, const PixelRect& whole) const
   });
 }
 
-CellMask MotionHistory::Racing(SurfaceId surface, const PixelRect& whole, bool or_paused) const {
-  return CellsWhere(surface, whole, [or_paused](const Cell& cell, uint32_t now) {
-    const uint32_t due = std::min(kOverdueMs + (10U * cell.last_gap), kStallMs);
-    return cell.Reaches(Level::kAnimating, now) && cell.rate >= kRacingRate &&
-           now - cell.last_change <= (or_paused ? kStallMs : due);
+CellMask MotionHistory::Quick(SurfaceId surface, const PixelRect& whole) const {
+  return CellsWhere(surface, whole,
+                    [](const Cell& cell, uint32_t now) { return cell.IsQuick(now); });
+}
+
+CellMask MotionHistory::Racing(SurfaceId surface, const PixelRect& whole, uint32_t since_ms) const {
+  return CellsWhere(surface, whole, [since_ms](const Cell& cell, uint32_t now) {
+    const uint32_t still = now - cell.last_change;
+    const uint32_t gap = 10U * cell.last_gap;
+    return cell.IsQuick(now) && still + gap < now - since_ms && still <= kOverdueMs + gap;
   });
 }
 

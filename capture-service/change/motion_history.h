@@ -32,9 +32,13 @@ class MotionHistory {
   // Those that are not overdue for their next change, as they soon are once a fade has ended.
   CellMask Running(SurfaceId surface, const PixelRect& whole) const;
 
-  // Those that change several times a second, as no clock does. With `or_paused`, also those that
-  // are overdue, but by no more than a busy machine explains.
-  CellMask Racing(SurfaceId surface, const PixelRect& whole, bool or_paused) const;
+  // Those that have just changed several times in a second, as no clock does.
+  CellMask Quick(SurfaceId surface, const PixelRect& whole) const;
+  // Those of them that have changed twice since then, and are not overdue, as no fade goes on to.
+  CellMask Racing(SurfaceId surface, const PixelRect& whole, uint32_t since_ms) const;
+
+  // It wraps.
+  uint32_t NowMs() const;
 
   // Forgets changes that are explained, so that an agent that works one control again and again
   // does not make an animation of it. Cells that are animating already stay so.
@@ -54,11 +58,12 @@ class MotionHistory {
     uint8_t changes = 0;
     // The latest gap, in hundredths of a second.
     uint8_t last_gap = 0;
-    // About how many changes the last second has had, as of the latest.
-    float rate = 0;
+    // The one before it.
+    uint8_t earlier_gap = 0;
 
     void Note(uint32_t now);
     bool Reaches(Level level, uint32_t now) const;
+    bool IsQuick(uint32_t now) const;
   };
 
   struct Track {
@@ -67,7 +72,6 @@ class MotionHistory {
     uint32_t last_change = 0;
   };
 
-  uint32_t NowMs() const;
   CellMask CellsWhere(SurfaceId surface, const PixelRect& whole,
                       const std::function<bool(const Cell&, uint32_t now)>& holds) const;
 

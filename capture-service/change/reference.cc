@@ -83,6 +83,7 @@ Reference Reference::Of(const Frame& frame) {
 
 Reference Reference::WithMotion(const MotionHistory& history) const {
   Reference reference = *this;
+  reference.motion_time = history.NowMs();
   for (Layer& layer : reference.layers) {
     layer.stirring =
         history.Moving(layer.surface, layer.fingerprint.rect(), MotionHistory::Level::kStirring);
@@ -122,6 +123,7 @@ std::string Reference::Serialize() const {
   writer.Put(kVersion);
   writer.Put(scale);
   writer.Put(presence);
+  writer.Put(motion_time);
   writer.PutAll<uint64_t>(app_windows);
   writer.Put(static_cast<uint32_t>(layers.size()));
   for (const Layer& layer : layers) {
@@ -142,6 +144,7 @@ absl::StatusOr<Reference> Reference::Parse(absl::string_view bytes) {
   Reference reference;
   reference.scale = reader.Get<double>();
   reference.presence = reader.Get<Presence>();
+  reference.motion_time = reader.Get<uint32_t>();
   reference.app_windows = reader.GetAll<uint64_t>();
   for (auto remaining = reader.Get<uint32_t>(); remaining > 0; --remaining) {
     const SurfaceId surface{reader.Get<SurfaceId::Kind>(), reader.Get<uint64_t>()};

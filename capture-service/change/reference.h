@@ -29,6 +29,8 @@ struct Reference {
   std::vector<uint64_t> app_windows;
   // At the observation.
   Presence presence = {};
+  // When it was found what is stirring, by MotionHistory::NowMs.
+  uint32_t motion_time = 0;
 
   // With nothing stirring.
   static Reference Of(const Frame& frame);

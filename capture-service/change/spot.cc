@@ -36,34 +36,11 @@ bool Spot::IsBlockCaret() const {
          (HasSides(0.95, 0) && before_.DifferenceIn(inside, now_).empty());
 }
 
-bool Spot::IsOnRim(int x, int y) const {
-  const double rim = (std::min(width(), height()) < 24 ? 3 : 6) * scale_;
-  const double from_side = std::min(x + 1 - rect_.x, rect_.right() - 1 - x);
-  const double from_top = std::min(y + 1 - rect_.y, rect_.bottom() - 1 - y);
-  const double radius = std::min(std::min(rect_.width, rect_.height) / 2.0, 24 * scale_);
-  if (from_side >= radius || from_top >= radius) return std::min(from_side, from_top) <= rim;
-  return std::hypot(radius - from_side, radius - from_top) >= radius - rim;
-}
-
 bool Spot::IsNewEdge(int x, int y, int next_x, int next_y, int weakest) const {
   if (next_x >= now_.rect().width || next_y >= now_.rect().height) return false;
   const int was = std::abs(before_.At(x, y) - before_.At(next_x, next_y));
   const int is = std::abs(now_.At(x, y) - now_.At(next_x, next_y));
   return std::min(was, is) <= weakest / 10 && std::max(was, is) >= weakest;
-}
-
-PixelRect Spot::NewEdges(int weakest, bool in_box, double enough) const {
-  const PixelRect area = rect_.Grown(1).Intersection(now_.rect());
-  PixelRect edges;
-  for (int y = area.y; y < area.bottom() && std::min(edges.width, edges.height) < enough; ++y) {
-    for (int x = area.x; x < area.right(); ++x) {
-      if ((IsNewEdge(x, y, x + 1, y, weakest) || IsNewEdge(x, y, x, y + 1, weakest)) &&
-          !(in_box && IsOnRim(x, y))) {
-        edges = edges.Union({x, y, 1, 1});
-      }
-    }
-  }
-  return edges;
 }
 
 }  // namespace backseat::capture

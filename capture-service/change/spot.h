@@ -7,8 +7,10 @@ namespace backseat::capture {
 // Measures one rectangle in which two pictures of one size differ.
 class Spot {
  public:
-  // In levels of brightness, of 255. A hover mostly stays below this.
+  // In levels of brightness, of 255. A hover mostly stays below the first, and text above the
+  // second.
   static constexpr int kStrongestTint = 24;
+  static constexpr int kPalestText = 28;
   // In desktop units.
   static constexpr double kLargestCheckbox = 20;
   static constexpr double kTallestHighlight = 160;
@@ -34,15 +36,11 @@ class Spot {
   bool HasSides(double share, int depth) const;
   // One character's cell, filled or outlined.
   bool IsBlockCaret() const;
-  // The smallest rectangle around the places where one picture has an edge of at least `weakest`
-  // levels and the other has none, each counted at the pixel before it. `in_box` leaves out where a
-  // control has its border and its focus ring. It stops once that is `enough` pixels both ways.
-  PixelRect NewEdges(int weakest, bool in_box, double enough) const;
-
- private:
-  bool IsOnRim(int x, int y) const;
+  // Between two neighbours one picture has an edge of at least `weakest` levels, and the other
+  // none.
   bool IsNewEdge(int x, int y, int next_x, int next_y, int weakest) const;
 
+ private:
   const GreyPicture& before_;
   const GreyPicture& now_;
   PixelRect rect_;

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <optional>
+
+#include "capture-service/change/new_marks.h"
 
 namespace backseat::capture {
 namespace {
-
-using Shape = SpotLook::Shape;
-
-// In levels of brightness: that of pale grey text.
-constexpr int kWeakestEdge = 28;
 
 // In desktop units.
 constexpr double kThickestStroke = 3;
@@ -34,18 +32,21 @@ bool CrossesGlyphs(const GreyPicture& picture, const PixelRect& line, int y) {
   if (y < 0 || y >= picture.rect().height) return false;
   int edges = 0;
   for (int x = line.x + 1; x < line.right(); ++x) {
-    edges += std::abs(picture.At(x, y) - picture.At(x - 1, y)) >= kWeakestEdge ? 1 : 0;
+    edges += std::abs(picture.At(x, y) - picture.At(x - 1, y)) >= Spot::kPalestText ? 1 : 0;
   }
   return edges > line.width / 6;
 }
 
-// Straight or wavy. A line through the text says something.
-bool IsUnderline(const Spot& spot) {
-  if (spot.height() > kThickestStroke + 2 || spot.width() < kShortestUnderline) return false;
+// Straight or wavy.
+bool IsLevelLine(const Spot& spot) {
+  return spot.height() <= kThickestStroke + 2 && spot.width() >= kShortestUnderline;
+}
+
+bool StrikesThrough(const Spot& spot) {
   const PixelRect& line = spot.rect();
   const int away = static_cast<int>(std::ceil(2 * spot.scale()));
-  return !CrossesGlyphs(spot.now(), line, line.y - away) ||
-         !CrossesGlyphs(spot.now(), line, line.bottom() + away - 1);
+  return CrossesGlyphs(spot.now(), line, line.y - away) &&
+         CrossesGlyphs(spot.now(), line, line.bottom() + away - 1);
 }
 
 // As one that shows only while the pointer moves.
@@ -83,29 +84,18 @@ bool IsBlockCaret(const Spot& spot) {
   return spot.IsBlockCaret() && (spot.width() >= 5 || spot.ShareChanged(Spot::kStrongestTint) == 1);
 }
 
-bool IsStroke(const Spot& spot) { return IsUpright(spot) || IsUnderline(spot); }
-
-// Larger than any round glyph, which would else pass for a focus ring.
-bool IsControlOutline(const Spot& spot) {
-  const bool shaped =
-      spot.width() >= 48 || (spot.width() >= 20 && spot.width() >= 0.85 * spot.height());
-  return shaped && spot.height() >= 14 && spot.HasSides(0.3, 2);
-}
-
-bool HoldsWhatItHeld(const Spot& spot) {
-  const double enough = (kThickestStroke + 4) * spot.scale();
-  const PixelRect edges = spot.NewEdges(kWeakestEdge, IsControlOutline(spot), enough);
-  if (edges.empty()) return true;
-  // Each is counted at the pixel before it.
-  const PixelRect stroke{edges.x + 1, edges.y + 1, edges.width - 1, edges.height - 1};
-  return !stroke.empty() && IsStroke(spot.At(stroke));
+bool IsSquareRing(const Spot& spot) {
+  const PixelRect inside = spot.rect().Grown(-static_cast<int>(4 * spot.scale()));
+  return spot.height() >= 14 && std::abs(spot.width() - spot.height()) <= 2 &&
+         spot.HasSides(0.3, 2) &&
+         spot.before().DifferenceIn(inside, spot.now(), Spot::kStrongestTint).empty();
 }
 
 bool IsColoured(GreyPicture::Hue hue) {
   return std::abs(hue.blue) + std::abs(hue.red) >= GreyPicture::kClearHue / 2;
 }
 
-SpotLook LookOfRecoloured(const Spot& spot) {
+std::optional<Fill> AsFill(const Spot& spot) {
   const PixelRect& rect = spot.rect();
   int darker = 0;
   int lighter = 0;
@@ -126,17 +116,43 @@ SpotLook LookOfRecoloured(const Spot& spot) {
     }
   }
   const double all = 1.0 * rect.width * rect.height;
-  if (changed < 0.7 * all) return {Shape::kDecoration};
-  return {Shape::kFill, strong >= 0.6 * all, darker >= 0.3 * all, lighter >= 0.3 * all,
-          other_hue >= 0.5 * all};
+  if (changed < 0.7 * all) return std::nullopt;
+  return Fill{rect, strong >= 0.6 * all, darker >= 0.3 * all, lighter >= 0.3 * all,
+              other_hue >= 0.5 * all};
+}
+
+// A selected row and the focus ring of its list make one spot.
+std::vector<Fill> FillsIn(const Spot& spot) {
+  if (const std::optional<Fill> whole = AsFill(spot)) return {*whole};
+  const PixelRect& rect = spot.rect();
+  const int ring = static_cast<int>(kThickestStroke * spot.scale());
+  std::vector<Fill> fills;
+  for (int y = rect.y, top = y; y <= rect.bottom(); ++y) {
+    if (y < rect.bottom() &&
+        spot.At({rect.x, y, rect.width, 1}).ShareChanged(kFaintestChange - 1) >= 0.3)
+      continue;
+    const PixelRect band{rect.x + ring, top, rect.width - (2 * ring), y - top};
+    top = y + 1;
+    if (band.height < kThickestBar * spot.scale() || band.empty()) continue;
+    const PixelRect face = spot.before().DifferenceIn(band, spot.now(), kFaintestChange);
+    if (const auto fill = face.empty() ? std::nullopt : AsFill(spot.At(face)))
+      fills.push_back(*fill);
+  }
+  return fills;
 }
 
 }  // namespace
 
-SpotLook LookOf(const Spot& spot) {
-  if (IsBlockCaret(spot) || IsStroke(spot) || IsScrollbar(spot) || IsProgress(spot))
-    return {Shape::kDecoration};
-  return HoldsWhatItHeld(spot) ? LookOfRecoloured(spot) : SpotLook{Shape::kContent};
+SpotLook LookOf(const Spot& spot, bool refocused) {
+  if (IsProgress(spot) || IsBlockCaret(spot) || IsUpright(spot) || IsScrollbar(spot) ||
+      (refocused && IsSquareRing(spot))) {
+    return {};
+  }
+  if (IsLevelLine(spot)) return StrikesThrough(spot) ? SpotLook{{spot.rect()}, {}} : SpotLook{};
+  std::vector<PixelRect> marks = NewMarks(spot);
+  // A window's frame is one spot too, and all else lies within its rectangle.
+  if (spot.height() > Spot::kTallestHighlight) return {std::move(marks), FillsIn(spot)};
+  return marks.empty() ? SpotLook{{}, FillsIn(spot)} : SpotLook{{spot.rect()}, {}};
 }
 
 }  // namespace backseat::capture

@@ -1,6 +1,9 @@
 #include "capture-service/change/spots.h"
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
 
 #include "capture-service/change/spot.h"
 
@@ -23,9 +26,30 @@ bool IsLine(const PixelRect& area, double scale, int margin = 0) {
   return thickness - margin <= kThickestLine * scale && length >= kShortestLine * scale;
 }
 
-// Of its new edges. A line is a caret, or what underlines a link.
-bool HasNothingOrLine(const Spot& spot, bool in_box) {
-  const PixelRect edges = spot.NewEdges(kWeakestEdge, in_box, (kThickestLine * spot.scale()) + 2);
+// Where a control has its border and its focus ring.
+bool IsOnRim(const Spot& spot, int x, int y) {
+  const PixelRect& rect = spot.rect();
+  const double rim = (std::min(spot.width(), spot.height()) < 24 ? 3 : 6) * spot.scale();
+  const double from_side = std::min(x + 1 - rect.x, rect.right() - 1 - x);
+  const double from_top = std::min(y + 1 - rect.y, rect.bottom() - 1 - y);
+  const double radius = std::min(std::min(rect.width, rect.height) / 2.0, 24 * spot.scale());
+  if (from_side >= radius || from_top >= radius) return std::min(from_side, from_top) <= rim;
+  return std::hypot(radius - from_side, radius - from_top) >= radius - rim;
+}
+
+// Of its new edges, or of those inside its rim. A line is a caret, or what underlines a link.
+bool HasNothingOrLine(const Spot& spot, bool inside_rim) {
+  const PixelRect area = spot.rect().Grown(1).Intersection(spot.now().rect());
+  PixelRect edges;
+  for (int y = area.y; y < area.bottom(); ++y) {
+    for (int x = area.x; x < area.right(); ++x) {
+      const bool is_new = spot.IsNewEdge(x, y, x + 1, y, kWeakestEdge) ||
+                          spot.IsNewEdge(x, y, x, y + 1, kWeakestEdge);
+      if (is_new && !(inside_rim && IsOnRim(spot, x, y))) edges = edges.Union({x, y, 1, 1});
+    }
+    if (std::min(edges.width, edges.height) - 1 > kThickestLine * spot.scale()) return false;
+  }
+  // An edge is counted at the pixel before it.
   return edges.empty() || IsLine(edges, spot.scale(), /*margin=*/1);
 }
 
@@ -65,15 +89,15 @@ std::vector<int> TakeConnected(int first, int across, std::vector<bool>& open) {
   return taken;
 }
 
-}  // namespace
-
+// Two controls that lie close together make one spot. This cuts it where a row, or else a column,
+// has not changed.
 std::optional<std::pair<PixelRect, PixelRect>> Halves(const GreyPicture& before,
                                                       const GreyPicture& now, const PixelRect& spot,
-                                                      double scale, int faintest) {
+                                                      double scale) {
   const int least = static_cast<int>(kSmallestControl * scale);
   if (std::min(spot.width, spot.height) < least) return std::nullopt;
   const auto changed = [&](int x, int y, int width, int height) {
-    return before.DifferenceIn({spot.x + x, spot.y + y, width, height}, now, faintest);
+    return before.DifferenceIn({spot.x + x, spot.y + y, width, height}, now);
   };
   const int width = spot.width;
   const int height = spot.height;
@@ -87,6 +111,8 @@ std::optional<std::pair<PixelRect, PixelRect>> Halves(const GreyPicture& before,
   }
   return std::nullopt;
 }
+
+}  // namespace
 
 std::vector<PixelRect> FindSpots(const GreyPicture& before, const GreyPicture& now,
                                  std::span<const PixelRect> changes, int faintest) {

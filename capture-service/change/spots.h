@@ -1,9 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "capture-service/change/grey_picture.h"
@@ -26,12 +24,6 @@ enum class SpotKind : uint8_t {
 // GreyPicture::DifferenceIn.
 std::vector<PixelRect> FindSpots(const GreyPicture& before, const GreyPicture& now,
                                  std::span<const PixelRect> changes, int faintest = 1);
-
-// Two controls that lie close together make one spot. This cuts it where a row, or else a column,
-// has not changed.
-std::optional<std::pair<PixelRect, PixelRect>> Halves(const GreyPicture& before,
-                                                      const GreyPicture& now, const PixelRect& spot,
-                                                      double scale, int faintest = 1);
 
 // `scale` is in pixels for each desktop unit.
 SpotKind JudgeSpot(const GreyPicture& before, const GreyPicture& now, const PixelRect& spot,
