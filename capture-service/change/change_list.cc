@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <span>
 
 #include "capture-service/change/caret.h"
 #include "capture-service/change/spot_look.h"
@@ -18,6 +20,9 @@ using ipc::v1::ChangeKind;
 constexpr double kGap = 12;
 constexpr double kHoverReach = 4;
 constexpr double kTintReach = 20;
+constexpr uint32_t kSoonMs = 1500;
+// So many outlines and texts at once are the look of a window that has gained or lost the focus.
+constexpr int kRestyled = 8;
 
 ipc::v1::Change ChangeAt(const DesktopRect& bounds, ChangeKind kind) {
   ipc::v1::Change change;
@@ -39,19 +44,29 @@ class LayerChanges {
 
   // `before` is null if only the hashes are left.
   void List(std::vector<PixelRect> differences, const GreyPicture* before, const GreyPicture& now) {
-    TakeAnimations(differences);
+    if (before != nullptr) TakeMarchingOutlines(differences, *before, now);
+    const std::vector<PixelRect> animations = TakeAnimations(differences);
     if (before == nullptr) {
-      for (const PixelRect& rect : WithoutCarets(differences, observed_.scale)) AddContent(rect);
+      for (const PixelRect& rect : WithoutCarets(differences, observed_.scale))
+        AddContent(rect, rect);
       return;
     }
     // The hashes miss one line in 256, and that may be a spot's outermost.
     for (PixelRect& rect : differences) rect = rect.Grown(2).Intersection(now.rect());
-    for (const PixelRect& rect : FindSpots(*before, now, differences, kFaintestChange)) {
-      Judge({*before, now, rect, observed_.scale});
+    std::vector<PixelRect> spots = FindSpots(*before, now, differences, kFaintestChange);
+    TakeLifted(spots, *before, now);
+    for (const PixelRect& rect : spots) Judge({*before, now, rect, observed_.scale});
+    const size_t standing = fills_.size();
+    // A highlight that fades out may be the counterpart of one that has come.
+    for (const PixelRect& area : animations) {
+      if (standing == 0 || area.height > Spot::kTallestHighlight * observed_.scale) continue;
+      std::ranges::copy(LookOf({*before, now, area, observed_.scale}, false).fills,
+                        std::back_inserter(fills_));
     }
-    for (const Fill& fill : fills_) {
-      const ChangeKind kind = KindOf(fill);
-      kind == ipc::v1::CHANGE_KIND_CONTENT ? AddContent(fill.rect) : Add(fill.rect, kind);
+    for (const Fill& fill : std::span(fills_).first(standing)) {
+      const ChangeKind kind = fill.thin ? KindOfThin(fill) : KindOf(fill);
+      kind == ipc::v1::CHANGE_KIND_CONTENT ? AddContent(fill.rect, fill.rect)
+                                           : Add(fill.rect, kind);
     }
   }
 
@@ -64,37 +79,81 @@ class LayerChanges {
 
   void Add(const PixelRect& rect, ChangeKind kind) {
     list_.changes.push_back(ChangeAt(OnDesktop(rect), kind));
+    list_.changes.back().set_soon(
+        history_.RestedSoonAfter(layer_.surface, rect, observed_.motion_time, kSoonMs));
   }
 
-  void AddContent(const PixelRect& rect) {
+  void AddContent(const PixelRect& rect, const PixelRect& line) {
     // A carry reaches digits that have been standing still.
     const bool ticks = layer_.stirring.Touches(rect) && animating_.Touches(rect);
     Add(rect, ticks ? ipc::v1::CHANGE_KIND_TICKING : ipc::v1::CHANGE_KIND_CONTENT);
+    *list_.changes.back().mutable_line() = OnDesktop(line).ToProto();
+  }
+
+  // The areas in which the rectangles that `belong` lie together.
+  std::vector<PixelRect> ClustersOf(std::span<const PixelRect> rects, const auto& belongs,
+                                    double gap = kGap) const {
+    std::vector<DesktopRect> chosen;
+    for (const PixelRect& rect : rects) {
+      if (belongs(rect)) chosen.push_back(OnDesktop(rect));
+    }
+    std::vector<PixelRect> areas;
+    for (const DesktopRect& cluster : Clusters(std::move(chosen), gap)) {
+      areas.push_back(PixelsUnder(cluster, layer_.bounds, observed_.scale)
+                          .Intersection(layer_.fingerprint.rect()));
+    }
+    return areas;
+  }
+
+  // They begin to march only after the action that selects, and so after its observation.
+  void TakeMarchingOutlines(std::vector<PixelRect>& differences, const GreyPicture& before,
+                            const GreyPicture& now) {
+    const auto moves = [&](const PixelRect& rect) { return animating_.Covers(rect); };
+    for (const PixelRect& area : ClustersOf(differences, moves)) {
+      if (!IsOutlineAlone({before, now, area, observed_.scale})) continue;
+      Add(area, ipc::v1::CHANGE_KIND_SLIGHT);
+      std::erase_if(differences, [&](const PixelRect& rect) {
+        return rect.Intersection(area) == rect && moves(rect);
+      });
+    }
   }
 
   // Some cells of an animation change seldom, so its pace is that of its fastest.
-  void TakeAnimations(std::vector<PixelRect>& differences) {
+  std::vector<PixelRect> TakeAnimations(std::vector<PixelRect>& differences) {
     const auto keeps_changing = [&](const PixelRect& rect) {
       return layer_.stirring.ShareOf(rect) >= 0.75 && animating_.ShareOf(rect) >= 0.75;
     };
-    std::vector<DesktopRect> moving;
-    for (const PixelRect& rect : differences) {
-      if (keeps_changing(rect)) moving.push_back(OnDesktop(rect));
-    }
-    if (moving.empty()) return;
+    const std::vector<PixelRect> moving = ClustersOf(differences, keeps_changing);
+    if (moving.empty()) return {};
+    std::vector<PixelRect> animations;
     const PixelRect whole = layer_.fingerprint.rect();
     const CellMask racing = history_.Racing(layer_.surface, whole, observed_.motion_time);
     const CellMask quick = history_.Quick(layer_.surface, whole);
-    for (const DesktopRect& cluster : Clusters(std::move(moving), kGap)) {
-      const PixelRect area = PixelsUnder(cluster, layer_.bounds, observed_.scale);
+    for (const PixelRect& area : moving) {
       if (!racing.Touches(area)) {
         list_.undecided |= quick.Touches(area);
         continue;
       }
-      Add(area, ipc::v1::CHANGE_KIND_ANIMATION);
+      Add(animations.emplace_back(area), ipc::v1::CHANGE_KIND_ANIMATION);
       std::erase_if(differences, [&](const PixelRect& rect) {
         return rect.Intersection(area) == rect && keeps_changing(rect);
       });
+    }
+    return animations;
+  }
+
+  // The edges and the label of such a button are spots of their own.
+  void TakeLifted(std::vector<PixelRect>& spots, const GreyPicture& before,
+                  const GreyPicture& now) {
+    if (!PersonMoved() && influences_.agent_moves.empty()) return;
+    const auto is_low = [&](const PixelRect& rect) {
+      return rect.height <= Spot::kTallestHighlight * observed_.scale;
+    };
+    for (const PixelRect& area : ClustersOf(spots, is_low, 2 * kGap)) {
+      if (!IsHovered({area, /*strong=*/true}) || !IsNudged({before, now, area, observed_.scale}))
+        continue;
+      Add(area, ipc::v1::CHANGE_KIND_SLIGHT);
+      std::erase_if(spots, [&](const PixelRect& rect) { return rect.Intersection(area) == rect; });
     }
   }
 
@@ -102,11 +161,9 @@ class LayerChanges {
     const SpotLook look = LookOf(spot, Refocused());
     fills_.insert(fills_.end(), look.fills.begin(), look.fills.end());
     if (look.content.empty() && look.fills.empty()) Add(spot.rect(), ipc::v1::CHANGE_KIND_SLIGHT);
-    std::vector<DesktopRect> marks;
-    marks.reserve(look.content.size());
-    for (const PixelRect& mark : look.content) marks.push_back(OnDesktop(mark));
-    for (const DesktopRect& cluster : Clusters(std::move(marks), kGap)) {
-      AddContent(PixelsUnder(cluster, layer_.bounds, observed_.scale));
+    for (const PixelRect& area :
+         ClustersOf(look.content, [](const PixelRect& /*mark*/) { return true; })) {
+      AddContent(area, LineAround(spot.At(area)));
     }
   }
 
@@ -136,8 +193,24 @@ class LayerChanges {
 
   // The one has gained what the other has lost.
   static bool AreCounterparts(const Fill& a, const Fill& b) {
-    return a.strong == b.strong && a.darker && b.lighter &&
+    return a.thin == b.thin && a.strong == b.strong && a.darker && b.lighter &&
            std::abs(a.rect.height - b.rect.height) <= a.rect.height / 4;
+  }
+
+  ChangeKind KindOfThin(const Fill& fill) const {
+    if (!fill.strong || std::ranges::count_if(fills_, [](const Fill& one) {
+                          return one.thin && one.strong;
+                        }) >= kRestyled) {
+      return ipc::v1::CHANGE_KIND_SLIGHT;
+    }
+    // A click that marks another choice also gives the window the focus.
+    const bool moved = std::ranges::any_of(fills_, [&](const Fill& other) {
+      return (AreCounterparts(fill, other) || AreCounterparts(other, fill)) &&
+             !(IsHovered(fill) && IsHovered(other)) &&
+             fill.rect.height <= Spot::kTallestHighlight * 2 * observed_.scale;
+    });
+    return !moved && (Refocused() || IsHovered(fill)) ? ipc::v1::CHANGE_KIND_SLIGHT
+                                                      : ipc::v1::CHANGE_KIND_RECOLOURED;
   }
 
   ChangeKind KindOf(const Fill& fill) const {

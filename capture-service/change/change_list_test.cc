@@ -112,6 +112,7 @@ TEST_F(ChangeListTest, AtABackingScaleOfTwoSizesAreMeasuredInPoints) {
 TEST_F(ChangeListTest, AMinusSignAndALineThroughTextAreContentButAnUnderlineIsNot) {
   for (int x = 100; x < 160; x += 5) pixels().Fill({x, 100, 2, 12}, kBlack);
   EXPECT_THAT(KindsAfter({90, 106, 7, 1}), ElementsAre(CHANGE_KIND_CONTENT));
+  EXPECT_THAT(KindsAfter({200, 106, 30, 4}), ElementsAre(CHANGE_KIND_CONTENT)) << "in a large font";
   EXPECT_THAT(KindsAfter({100, 114, 60, 1}), ElementsAre(CHANGE_KIND_SLIGHT));
   EXPECT_THAT(KindsAfter({100, 106, 60, 1}), ElementsAre(CHANGE_KIND_CONTENT));
 }
@@ -121,6 +122,48 @@ TEST_F(ChangeListTest, TheTipOfAProgressBarIsSlightButALoneDotIsNot) {
   pixels().Fill({20, 20, 50, 8}, kBlue);
   EXPECT_THAT(KindsAfter({70, 20, 9, 8}, kBlue), ElementsAre(CHANGE_KIND_SLIGHT));
   EXPECT_THAT(KindsAfter({70, 60, 9, 8}, kBlue), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, DashesThatBeginToMarchAroundASelectionAreSlight) {
+  const auto march = [&](int phase) {
+    clock_.Advance(milliseconds(200));
+    const Fingerprint before(pixels());
+    pixels().Fill({100, 100, 120, 60}, kWhite);
+    for (int x = 100 + (phase % 8); x < 216; x += 8) pixels().Fill({x, 100, 4, 60}, kBlack);
+    for (int y = 100 + (phase % 8); y < 156; y += 8) pixels().Fill({100, y, 120, 4}, kBlack);
+    pixels().Fill({101, 101, 118, 58}, kWhite);
+    history_.Record(frame_.layers.front().surface, pixels().rect(),
+                    before.Differences(Fingerprint(pixels())));
+  };
+  march(0);
+  Observe();
+  for (int phase = 2; phase <= 20; phase += 2) march(phase);
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_SLIGHT));
+}
+
+TEST_F(ChangeListTest, AButtonThatLiftsIsSlightOnlyUnderThePointer) {
+  const auto draw = [&](int y) {
+    pixels().Fill(pixels().rect(), kWhite);
+    pixels().Fill({10, y, 100, 30}, kBlue);
+    for (int x = 20; x < 100; x += 9) pixels().Fill({x, y + 10, 5, 8}, kWhite);
+  };
+  draw(40);
+  Observe();
+  draw(39);
+  EXPECT_THAT(Kinds(), testing::Contains(CHANGE_KIND_CONTENT));
+  MovePersonTo(kFirstRow);
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_SLIGHT));
+}
+
+TEST_F(ChangeListTest, AChangeTellsOfItsLineAndOfWhetherItCameSoon) {
+  for (int x = 20; x < 300; x += 9) pixels().Fill({x, 100, 5, 8}, kBlack);
+  Observe();
+  Animate({302, 100, 6, 8}, 1, milliseconds(900));
+  clock_.Advance(milliseconds(5000));
+  EXPECT_TRUE(Changes().at(0).soon());
+  EXPECT_EQ(Changes().at(0).line().x(), 20);
+  Animate({302, 100, 6, 8}, 1);
+  EXPECT_FALSE(Changes().at(0).soon());
 }
 
 TEST_F(ChangeListTest, OneChangeSoonAfterAFadeIsNoSpinner) {
@@ -140,20 +183,22 @@ TEST_F(ChangeListTest, AFocusRingHidesNeitherALetterNorASelectionThatTouchesIt) 
     pixels().Fill(inside, colour);
     return Kinds();
   };
-  EXPECT_THAT(with_ring({13, 100, 1, 16}, kBlack), ElementsAre(CHANGE_KIND_SLIGHT));
-  EXPECT_THAT(with_ring({13, 100, 6, 8}, kBlack), ElementsAre(CHANGE_KIND_CONTENT));
+  EXPECT_THAT(with_ring({13, 100, 1, 16}, kBlack), ElementsAre(CHANGE_KIND_RECOLOURED));
+  EXPECT_THAT(with_ring({13, 100, 6, 8}, kBlack), testing::Contains(CHANGE_KIND_CONTENT));
   EXPECT_THAT(with_ring(kThirdRow, kBlue), ElementsAre(CHANGE_KIND_CONTENT));
 }
 
-TEST_F(ChangeListTest, AFocusRingIsSlightButAZeroIsNot) {
+TEST_F(ChangeListTest, AnOutlineIsSlightOnlyIfTheFocusHasMovedAndAZeroNever) {
   const auto ring = [&](const PixelRect& outside) {
     Observe();
     pixels().Fill(outside, kBlue);
     pixels().Fill(outside.Grown(-2), kWhite);
     return Kinds();
   };
+  EXPECT_THAT(ring({20, 120, 90, 32}), ElementsAre(CHANGE_KIND_RECOLOURED));
+  influences_.focus_given = true;
   EXPECT_THAT(ring({20, 20, 90, 32}), ElementsAre(CHANGE_KIND_SLIGHT));
-  EXPECT_THAT(ring({200, 20, 13, 19}), ElementsAre(CHANGE_KIND_CONTENT));
+  EXPECT_THAT(ring({200, 20, 15, 19}), ElementsAre(CHANGE_KIND_CONTENT));
 }
 
 TEST_F(ChangeListTest, ALightThatTurnsFromGreenToAnEquallyBrightRedIsContent) {

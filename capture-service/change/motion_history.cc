@@ -1,5 +1,7 @@
 #include "capture-service/change/motion_history.h"
 
+#include <optional>
+
 #include "capture-service/change/caret.h"
 
 namespace backseat::capture {
@@ -7,6 +9,8 @@ namespace {
 
 // A clock that ticks each second is an animation; anything slower is a series of changes.
 constexpr uint32_t kLongestGapMs = 1500;
+// Longer than most agents think.
+constexpr uint32_t kRememberedMs = 120'000;
 // A busy machine stalls even a fast animation for this long.
 constexpr uint32_t kStallMs = 500;
 // A fast animation that is later than this has most likely ended.
@@ -52,7 +56,7 @@ void MotionHistory::Record(SurfaceId surface, const PixelRect& whole,
   const uint32_t now = NowMs();
   std::erase_if(tracks_, [&](const auto& entry) {
     const auto& [id, track] = entry;
-    return now - track.last_change > kLongestGapMs ||
+    return now - track.last_change > kRememberedMs ||
            (id == surface && track.grid.surface() != whole);
   });
   if (motion.empty()) return;
@@ -98,10 +102,25 @@ CellMask MotionHistory::CellsWhere(
   if (found == tracks_.end() || found->second.grid.surface() != whole) return mask;
   const Track& track = found->second;
   const uint32_t now = NowMs();
+  if (now - track.last_change > kLongestGapMs) return mask;
   for (int cell = 0; cell < track.grid.size(); ++cell) {
     if (holds(track.cells[cell], now)) mask.Add(track.grid.RectOf(cell).Grown(1));
   }
   return mask;
+}
+
+bool MotionHistory::RestedSoonAfter(SurfaceId surface, const PixelRect& area, uint32_t since_ms,
+                                    uint32_t span_ms) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = tracks_.find(surface);
+  if (found == tracks_.end()) return false;
+  const uint32_t age = NowMs() - since_ms;
+  std::optional<uint32_t> latest;
+  found->second.grid.ForEachCell(area, [&](int cell) {
+    const uint32_t after = found->second.cells[cell].last_change - since_ms;
+    if (after <= age) latest = std::max(latest.value_or(0), after);
+  });
+  return age <= span_ms || (latest && *latest <= span_ms);
 }
 
 void MotionHistory::Discount(SurfaceId surface, std::span<const PixelRect> changes) {
@@ -112,7 +131,7 @@ void MotionHistory::Discount(SurfaceId surface, std::span<const PixelRect> chang
   const uint32_t now = NowMs();
   for (const PixelRect& change : changes) {
     track.grid.ForEachCell(change, [&](int cell) {
-      if (!track.cells[cell].Reaches(Level::kAnimating, now)) track.cells[cell] = {};
+      if (!track.cells[cell].Reaches(Level::kAnimating, now)) track.cells[cell].changes = 0;
     });
   }
 }
@@ -123,7 +142,7 @@ void MotionHistory::Clear(SurfaceId surface, std::span<const PixelRect> areas) {
   if (found == tracks_.end()) return;
   Track& track = found->second;
   for (const PixelRect& area : areas) {
-    track.grid.ForEachCell(area, [&](int cell) { track.cells[cell] = {}; });
+    track.grid.ForEachCell(area, [&](int cell) { track.cells[cell].changes = 0; });
   }
 }
 

@@ -37,6 +37,10 @@ class MotionHistory {
   // Those of them that have changed twice since then, and are not overdue, as no fade goes on to.
   CellMask Racing(SurfaceId surface, const PixelRect& whole, uint32_t since_ms) const;
 
+  // Whether all that has been drawn in `area` since then was drawn within `span_ms` of it.
+  bool RestedSoonAfter(SurfaceId surface, const PixelRect& area, uint32_t since_ms,
+                       uint32_t span_ms) const;
+
   // It wraps.
   uint32_t NowMs() const;
 

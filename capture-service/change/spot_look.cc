@@ -13,8 +13,10 @@ namespace {
 // In desktop units.
 constexpr double kThickestStroke = 3;
 constexpr double kShortestCaret = 11;
-// Longer than a minus sign.
 constexpr double kShortestUnderline = 18;
+constexpr double kLongestMinus = 64;
+// Wider than the space between two words.
+constexpr double kWidestSpace = 20;
 constexpr double kWidestScrollbar = 16;
 constexpr double kThickestBar = 12;
 
@@ -42,11 +44,12 @@ bool IsLevelLine(const Spot& spot) {
   return spot.height() <= kThickestStroke + 2 && spot.width() >= kShortestUnderline;
 }
 
-bool StrikesThrough(const Spot& spot) {
-  const PixelRect& line = spot.rect();
-  const int away = static_cast<int>(std::ceil(2 * spot.scale()));
-  return CrossesGlyphs(spot.now(), line, line.y - away) &&
-         CrossesGlyphs(spot.now(), line, line.bottom() + away - 1);
+// A line through a text says something, and so does one with no text above it: a minus sign.
+bool HasGlyphsAt(const Spot& line, int units_below) {
+  const PixelRect& rect = line.rect();
+  const int away = static_cast<int>(std::ceil(std::abs(units_below) * line.scale()));
+  return CrossesGlyphs(line.now(), rect,
+                       units_below < 0 ? rect.y - away : rect.bottom() + away - 1);
 }
 
 // As one that shows only while the pointer moves.
@@ -60,7 +63,7 @@ bool IsProgress(const Spot& spot) {
   if (spot.height() < 3 || spot.height() > kThickestBar ||
       spot.ShareChanged(Spot::kStrongestTint) < 0.75)
     return false;
-  if (spot.width() >= 3 * kThickestBar && spot.height() <= kThickestBar / 2) return true;
+  if (spot.width() >= kLongestMinus && spot.height() <= kThickestBar / 2) return true;
   const PixelRect& rect = spot.rect();
   const int x = rect.x + (rect.width / 2);
   const int y = rect.y + (rect.height / 2);
@@ -74,8 +77,8 @@ bool IsProgress(const Spot& spot) {
     }
     return true;
   };
-  return (goes_on(spot.before(), -1) || goes_on(spot.before(), 1)) &&
-         (goes_on(spot.now(), -1) || goes_on(spot.now(), 1));
+  return (goes_on(spot.before(), -1) && goes_on(spot.now(), 1)) ||
+         (goes_on(spot.before(), 1) && goes_on(spot.now(), -1));
 }
 
 // One character's cell, filled or outlined. A thin glyph, such as a 1, fills most of its rectangle
@@ -84,18 +87,27 @@ bool IsBlockCaret(const Spot& spot) {
   return spot.IsBlockCaret() && (spot.width() >= 5 || spot.ShareChanged(Spot::kStrongestTint) == 1);
 }
 
-bool IsSquareRing(const Spot& spot) {
-  const PixelRect inside = spot.rect().Grown(-static_cast<int>(4 * spot.scale()));
-  return spot.height() >= 14 && std::abs(spot.width() - spot.height()) <= 2 &&
-         spot.HasSides(0.3, 2) &&
-         spot.before().DifferenceIn(inside, spot.now(), Spot::kStrongestTint).empty();
+bool IsSmallRing(const Spot& spot) {
+  const PixelRect& rect = spot.rect();
+  const auto is_hollow = [&](double rim) {
+    const PixelRect inside = rect.Grown(-static_cast<int>(rim * spot.scale()));
+    return spot.before().DifferenceIn(inside, spot.now(), Spot::kStrongestTint).empty();
+  };
+  const auto has_side = [&](const PixelRect& side) { return spot.At(side).ShareChanged(0) >= 0.9; };
+  if (spot.height() < 14) return false;
+  if (std::abs(spot.width() - spot.height()) <= 2) return spot.HasSides(0.3, 2) && is_hollow(4);
+  // A bar has become the left side of a hollow block.
+  return spot.width() <= 0.7 * spot.height() && is_hollow(2) &&
+         has_side({rect.x, rect.y, rect.width, 1}) &&
+         has_side({rect.x, rect.bottom() - 1, rect.width, 1}) &&
+         has_side({rect.right() - 1, rect.y, 1, rect.height});
 }
 
 bool IsColoured(GreyPicture::Hue hue) {
   return std::abs(hue.blue) + std::abs(hue.red) >= GreyPicture::kClearHue / 2;
 }
 
-std::optional<Fill> AsFill(const Spot& spot) {
+Fill AsFill(const Spot& spot) {
   const PixelRect& rect = spot.rect();
   int darker = 0;
   int lighter = 0;
@@ -115,15 +127,18 @@ std::optional<Fill> AsFill(const Spot& spot) {
                                                                                              : 0;
     }
   }
-  const double all = 1.0 * rect.width * rect.height;
-  if (changed < 0.7 * all) return std::nullopt;
-  return Fill{rect, strong >= 0.6 * all, darker >= 0.3 * all, lighter >= 0.3 * all,
-              other_hue >= 0.5 * all};
+  const bool thin =
+      changed < 0.7 * rect.width * rect.height || spot.height() <= kThickestStroke + 2;
+  const double all = thin ? std::max(changed, 1) : 1.0 * rect.width * rect.height;
+  return {
+      rect, strong >= 0.6 * all, darker >= 0.3 * all, lighter >= 0.3 * all, other_hue >= 0.5 * all,
+      thin};
 }
 
 // A selected row and the focus ring of its list make one spot.
 std::vector<Fill> FillsIn(const Spot& spot) {
-  if (const std::optional<Fill> whole = AsFill(spot)) return {*whole};
+  const Fill whole = AsFill(spot);
+  if (!whole.thin) return {whole};
   const PixelRect& rect = spot.rect();
   const int ring = static_cast<int>(kThickestStroke * spot.scale());
   std::vector<Fill> fills;
@@ -135,24 +150,82 @@ std::vector<Fill> FillsIn(const Spot& spot) {
     top = y + 1;
     if (band.height < kThickestBar * spot.scale() || band.empty()) continue;
     const PixelRect face = spot.before().DifferenceIn(band, spot.now(), kFaintestChange);
-    if (const auto fill = face.empty() ? std::nullopt : AsFill(spot.At(face)))
-      fills.push_back(*fill);
+    if (const Fill fill = AsFill(spot.At(face)); !face.empty() && !fill.thin) fills.push_back(fill);
   }
+  if (fills.empty()) fills.push_back(whole);
   return fills;
+}
+
+SpotLook LookOfLevelLine(const Spot& line) {
+  const Fill fill = AsFill(line);
+  const bool under_text = HasGlyphsAt(line, -2) || HasGlyphsAt(line, -5);
+  if (under_text ? HasGlyphsAt(line, 2) : line.width() < kLongestMinus) return {{line.rect()}, {}};
+  // One that has moved from word to word marks a choice.
+  return under_text && !(fill.darker && fill.lighter) ? SpotLook{} : SpotLook{{}, {fill}};
 }
 
 }  // namespace
 
 SpotLook LookOf(const Spot& spot, bool refocused) {
   if (IsProgress(spot) || IsBlockCaret(spot) || IsUpright(spot) || IsScrollbar(spot) ||
-      (refocused && IsSquareRing(spot))) {
+      (refocused && IsSmallRing(spot))) {
     return {};
   }
-  if (IsLevelLine(spot)) return StrikesThrough(spot) ? SpotLook{{spot.rect()}, {}} : SpotLook{};
+  if (IsLevelLine(spot)) return LookOfLevelLine(spot);
   std::vector<PixelRect> marks = NewMarks(spot);
   // A window's frame is one spot too, and all else lies within its rectangle.
   if (spot.height() > Spot::kTallestHighlight) return {std::move(marks), FillsIn(spot)};
   return marks.empty() ? SpotLook{{}, FillsIn(spot)} : SpotLook{{spot.rect()}, {}};
+}
+
+bool IsOutlineAlone(const Spot& spot) {
+  if (spot.width() < 24 || spot.height() < 14) return false;
+  const PixelRect inside = spot.rect().Grown(-static_cast<int>(4 * spot.scale()));
+  return spot.before().DifferenceIn(inside, spot.now(), kFaintestChange).empty() ||
+         (std::min(spot.width(), spot.height()) >= 64 &&
+          spot.ShareChanged(kFaintestChange) <= 0.02);
+}
+
+bool IsNudged(const Spot& spot) {
+  const int furthest = static_cast<int>(kThickestStroke * spot.scale());
+  const PixelRect inside = spot.rect().Grown(-furthest);
+  const auto has_moved_by = [&](int down) {
+    for (int y = inside.y; y < inside.bottom(); ++y) {
+      for (int x = inside.x; x < inside.right(); ++x) {
+        if (std::abs(spot.now().At(x, y + down) - spot.before().At(x, y)) >
+            3 * Spot::kStrongestTint)
+          return false;
+      }
+    }
+    return true;
+  };
+  // What matches where it stands too is plain, or has only changed its colour.
+  if (inside.empty() || has_moved_by(0)) return false;
+  for (int by = 1; by <= furthest; ++by) {
+    if (has_moved_by(-by) || has_moved_by(by)) return true;
+  }
+  return false;
+}
+
+PixelRect LineAround(const Spot& spot) {
+  const GreyPicture& picture = spot.now();
+  const PixelRect& rect = spot.rect();
+  const auto has_ink = [&](int x) {
+    for (int y = rect.y; y < rect.bottom(); ++y) {
+      if (std::abs(picture.At(x, y) - picture.At(x - 1, y)) >= Spot::kPalestText) return true;
+    }
+    return false;
+  };
+  const auto end = [&](int last, int step) {
+    for (int x = last;
+         x > 0 && x < picture.rect().width && std::abs(x - last) <= kWidestSpace * spot.scale();
+         x += step) {
+      if (has_ink(x)) last = x;
+    }
+    return last;
+  };
+  const int left = end(rect.x, -1);
+  return {left, rect.y, end(rect.right(), 1) - left, rect.height};
 }
 
 }  // namespace backseat::capture

@@ -9,7 +9,7 @@ namespace backseat::capture {
 // Fainter differences are dither, or the shade of a window that has lost the focus.
 inline constexpr int kFaintestChange = 7;
 
-// A face that has another colour, and holds what it held.
+// A face, an outline or a text that has another colour, and holds what it held.
 struct Fill {
   PixelRect rect;
   // It is more than a tint.
@@ -19,17 +19,28 @@ struct Fill {
   bool lighter = false;
   // From one colour to another, neither of them a grey.
   bool other_hue = false;
+  // It is an outline or a text.
+  bool thin = false;
 };
 
 // What the guard makes of a spot by its pixels alone. Where JudgeSpot takes a doubtful spot for
 // nothing, so as to claim no effect, this takes it for content, so as to let no change pass. With
-// neither content nor fills it is a caret, a line, an outline, or the same shapes in other colours.
+// neither content nor fills it is a caret, an underline, a scrollbar or a progress bar.
 struct SpotLook {
   std::vector<PixelRect> content;
   std::vector<Fill> fills;
 };
 
-// With `refocused`, a ring around a checkbox is no letter O.
+// With `refocused`, a small ring is that of a checkbox or a caret, and no letter O.
 SpotLook LookOf(const Spot& spot, bool refocused);
+
+// Only a hairline around something has changed, as of a selection's marching dashes.
+bool IsOutlineAlone(const Spot& spot);
+
+// All that it holds has moved up or down a little, as a button that lifts under the pointer.
+bool IsNudged(const Spot& spot);
+
+// The spot with the words before and after it.
+PixelRect LineAround(const Spot& spot);
 
 }  // namespace backseat::capture

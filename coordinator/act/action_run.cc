@@ -198,6 +198,7 @@ void ActionRun::Refresh(const Lease& lease, const std::string& hold_id) {
   look.previous =
       named.empty() || named == spent.id ? lease : tools_.leases.Find(caller_.name(), named);
   look.other_bytes = SignedSize(intent_, result_);
+  look.follows_action = result_.outcome() != v1::OUTCOME_REFUSED;
   look.hold_id = hold_id;
   absl::StatusOr<Observed> observed = tools_.observer.Take(look);
   if (!observed.ok()) {

@@ -12,13 +12,15 @@ using ipc::v1::Change;
 
 // In desktop units.
 constexpr double kWidestCaret = 3;
+constexpr double kTallestLetter = 40;
 constexpr double kLargestSpinner = 64;
 constexpr double kThickestProgressBar = 12;
 constexpr double kWidestClock = 240;
 constexpr double kTallestClock = 48;
 // Changes this near to each other are one, as the lines of a list that has moved are.
 constexpr double kClusterGap = 48;
-constexpr double kFar = 280;
+// Of the window's diagonal.
+constexpr double kFar = 0.35;
 
 bool IsContent(const Change& change) {
   return change.kind() == ipc::v1::CHANGE_KIND_CONTENT ||
@@ -34,7 +36,34 @@ bool IsSpinner(const DesktopRect& rect) {
 
 // A tree takes long to read, and half of all keys are sent while the caret has blinked.
 bool IsCaret(const DesktopRect& rect, const TargetContext& context) {
-  return rect.width <= kWidestCaret && Overlap(rect, context.focused);
+  return context.focused_takes_text && rect.width <= kWidestCaret && Overlap(rect, context.focused);
+}
+
+// What would be a caret in a terminal. The next key would replace it.
+bool IsSelectedLetter(const DesktopRect& rect, const TargetContext& context) {
+  return context.keys && context.focused_takes_text && rect.Intersection(context.focused) == rect &&
+         rect.width > kWidestCaret && rect.width <= 0.7 * rect.height &&
+         rect.height < kTallestLetter;
+}
+
+// The app's late answer to the action before: a word count, a button that it enables.
+bool IsAftermath(const Change& change, const TargetContext& context) {
+  if (!context.work_area || !change.soon()) return false;
+  if (change.kind() == ipc::v1::CHANGE_KIND_RECOLOURED) return true;
+  const DesktopRect rect = DesktopRect::From(change.bounds());
+  return !Overlap(rect, *context.work_area) && !Overlap(rect, context.target) &&
+         std::ranges::none_of(context.groups,
+                              [&](const DesktopRect& group) { return Overlap(rect, group); });
+}
+
+// It passes, unless a tree knows better.
+bool IsSlight(const Change& change, const TargetContext& context) {
+  const DesktopRect rect = DesktopRect::From(change.bounds());
+  if (change.kind() == ipc::v1::CHANGE_KIND_SLIGHT) return !IsSelectedLetter(rect, context);
+  // The ring goes by what the app believes of its focus, which others change too.
+  const bool is_ring = Overlap(rect, context.focused) && rect.Area() >= context.focused.Area() / 2;
+  return change.kind() == ipc::v1::CHANGE_KIND_RECOLOURED &&
+         (is_ring || IsAftermath(change, context));
 }
 
 double Distance(const DesktopRect& a, const DesktopRect& b) {
@@ -53,26 +82,31 @@ bool IsInFarCorner(const DesktopRect& cluster, bool ticks, const TargetContext& 
   if ((across > 0.25 && across < 0.75) || (down > 0.3 && down < 0.85)) return false;
   // Keys for a whole terminal or page land nowhere in particular, and a prompt is at the left.
   const bool placed = !context.row.empty();
-  if (placed && Distance(cluster, context.target) < kFar) return false;
+  if (placed && Distance(cluster, context.target) < kFar * std::hypot(window.width, window.height))
+    return false;
   return ticks || (!context.Holds(cluster) && (across > 0.5 || (placed && down > 0.5)));
 }
 
 bool Stops(const Change& change, const DesktopRect& cluster, const TargetContext& context) {
   const DesktopRect rect = DesktopRect::From(change.bounds());
+  if (IsAftermath(change, context)) return false;
   if (change.kind() == ipc::v1::CHANGE_KIND_SELECTION) return true;
   if (change.kind() == ipc::v1::CHANGE_KIND_POPUP) {
     return context.keys ||
            (context.point ? rect.Contains(*context.point) : Overlap(rect, context.target));
   }
   return context.Reaches(rect) &&
-         !IsInFarCorner(cluster, change.kind() != ipc::v1::CHANGE_KIND_CONTENT, context);
+         !IsInFarCorner(cluster,
+                        IsAnimation(change) || change.kind() == ipc::v1::CHANGE_KIND_TICKING,
+                        context);
 }
 
 std::vector<DesktopRect> ClustersOf(std::span<const Change> changes,
                                     bool (*belongs)(const Change&)) {
   std::vector<DesktopRect> rects;
   for (const Change& change : changes) {
-    if (belongs(change)) rects.push_back(DesktopRect::From(change.bounds()));
+    if (belongs(change))
+      rects.push_back(DesktopRect::From(change.bounds()).Union(DesktopRect::From(change.line())));
   }
   return Clusters(std::move(rects), kClusterGap);
 }
@@ -99,7 +133,7 @@ PixelVerdict JudgePixels(std::span<const Change> changes, std::span<const Target
     const auto counts = [&](const TargetContext& one) {
       return whole_window || Stops(change, cluster, one);
     };
-    if (change.kind() == ipc::v1::CHANGE_KIND_SLIGHT) {
+    if (std::ranges::all_of(contexts, [&](const auto& one) { return IsSlight(change, one); })) {
       if (in_any([&](const auto& one) {
             return (whole_window || one.Reaches(rect)) && !IsCaret(rect, one);
           })) {

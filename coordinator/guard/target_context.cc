@@ -14,9 +14,14 @@ using ipc::v1::Node;
 using Nodes = std::span<const Node>;
 
 // In desktop units, each way from the target.
-constexpr double kNearAcross = 480;
+constexpr double kNearAcross = 720;
 constexpr double kNearDown = 320;
 constexpr double kRowReach = 16;
+constexpr double kColumnReach = 160;
+// A smaller window may have no bars.
+constexpr double kLowestWithBars = 560;
+constexpr double kTallestTopBars = 160;
+constexpr double kTallestStatusBar = 36;
 // What is taller is a pane or a document, and has no row.
 constexpr double kTallestInRow = 120;
 
@@ -114,12 +119,31 @@ void AddTree(Nodes nodes, size_t target, std::span<const size_t> rivals, TargetC
 
 // A command in a bar or a menu works on what is selected, however far away that is.
 void AddSelection(Nodes nodes, TargetContext& context) {
+  context.region = context.region.Union(context.window);
   for (const Node& node : nodes) {
     const std::optional<DesktopRect> place = PlaceOf(node);
     if (place && HasState(node.element(), "selected") && !HasRole(node, {"tab"})) {
       context.groups.push_back(BandOf(*place, context.window));
     }
   }
+}
+
+DesktopRect BetweenBars(const DesktopRect& window) {
+  if (window.height < kLowestWithBars) return window;
+  const double top = std::min(kTallestTopBars, window.height / 6);
+  return {window.x, window.y + top, window.width, window.height - top - kTallestStatusBar};
+}
+
+// The document, where that has the focus or the tree names it.
+DesktopRect WorkArea(Nodes nodes, const TargetContext& context) {
+  DesktopRect area;
+  for (const Node& node : nodes) {
+    if (HasRole(node, {"document"})) area = area.Union(PlaceOf(node).value_or(DesktopRect()));
+  }
+  area = area.Union(context.focused);
+  const bool found =
+      area.Area() >= context.window.Area() / 4 && (!nodes.empty() || context.focused_takes_text);
+  return found ? area : BetweenBars(context.window);
 }
 
 // On a display, the window that has the point or else the keyboard.
@@ -143,6 +167,9 @@ TargetContext Around(const Lease& lease, const Scene& scene, const DesktopRect& 
   context.target = target;
   context.point = point;
   context.focused = PlaceOf(lease.detail->focus.control()).value_or(DesktopRect());
+  const Node& control = lease.detail->focus.control();
+  context.focused_takes_text =
+      HasState(control.element(), "editable") && !HasRole(control, {"terminal"});
   if ((shown != nullptr ? shown->window : seen.window()).owner_id() != 0) {
     context.groups.push_back(context.window);
   }
@@ -151,6 +178,13 @@ TargetContext Around(const Lease& lease, const Scene& scene, const DesktopRect& 
         BandOf(Grown(target, 0, std::max(0.0, kRowReach - (target.height / 2))), context.window);
   }
   context.region = target.empty() ? context.window : Grown(target, kNearAcross, kNearDown);
+  if (!target.empty()) {
+    context.column = {target.x - kColumnReach, context.window.y, target.width + (2 * kColumnReach),
+                      context.window.height};
+    if (lease.detail->nodes.empty() && target.bottom() <= BetweenBars(context.window).y)
+      AddSelection({}, context);
+  }
+  if (lease.sighting->follows_action) context.work_area = WorkArea(lease.detail->nodes, context);
   if (shown != nullptr) context.region = context.region.Intersection(context.window);
   return context;
 }
@@ -194,7 +228,8 @@ bool TargetContext::Holds(const DesktopRect& change) const {
 }
 
 bool TargetContext::Reaches(const DesktopRect& change) const {
-  return Holds(change) || (Overlap(change, region) && change.Intersection(list) != change);
+  const bool near = Overlap(change, region) || Overlap(change, column);
+  return Holds(change) || (near && change.Intersection(list) != change);
 }
 
 std::optional<DesktopRect> PlaceOf(const Node& node) {

@@ -38,11 +38,16 @@ struct TargetContext {
   DesktopRect row;
   // Its list item, form and dialog, and the selection that a command would work on.
   std::vector<DesktopRect> groups;
-  // What is near, but for the other items of the target's list.
+  // What is near, and what lies straight above and below, but for the other items of its list.
   DesktopRect region;
+  DesktopRect column;
   DesktopRect list;
-  // The control in which a caret is to be expected.
   DesktopRect focused;
+  // The focused control has a thin caret.
+  bool focused_takes_text = false;
+  // Set if the observation follows an action: the window without its bars and side panes, which
+  // apps bring up to date late.
+  std::optional<DesktopRect> work_area;
 
   // The target in the tree, and the innermost of its item, form and dialog.
   std::optional<size_t> node;

@@ -18,6 +18,8 @@ using Nodes = std::span<const Node>;
 
 // How many nodes on each side stand for the row of a target that has no place in view.
 constexpr size_t kNeighboursOutOfView = 4;
+// What is added to a text lies just beyond its old bounds.
+constexpr double kWidestLetter = 16;
 
 bool Speaks(const Node& node) {
   // A browser's tab names the memory that its page takes.
@@ -32,13 +34,10 @@ bool SameWords(const v1::Element& a, const v1::Element& b) {
   return a.role() == b.role() && a.name() == b.name() && a.value() == b.value();
 }
 
-bool SameStates(const v1::Element& a, const v1::Element& b) {
+bool IsSwitchedOn(const v1::Element& element) {
   // In a menu, what is selected is what is hovered.
-  const bool selects = !a.role().starts_with("menu");
-  return std::ranges::all_of(
-             std::array{"checked", "mixed", "pressed"},
-             [&](const char* state) { return HasState(a, state) == HasState(b, state); }) &&
-         (!selects || HasState(a, "selected") == HasState(b, "selected"));
+  return HasState(element, "checked") || HasState(element, "pressed") ||
+         (HasState(element, "selected") && !element.role().starts_with("menu"));
 }
 
 // The nodes that speak before or after one, the nearest first. Its own are left out.
@@ -82,7 +81,7 @@ const Node* TreeComparison::FirstChange(const TargetContext& context) const {
   const auto is_excused = [&](const Node& node) {
     const std::optional<DesktopRect> place = PlaceOf(node);
     const auto touches = [&](const DesktopRect& area) {
-      return Overlap(Grown(area, 2, 2), *place);
+      return Overlap(Grown(area, kWidestLetter, 2), *place);
     };
     return place && (std::ranges::any_of(elsewhere, touches) ||
                      (!disturbed && std::ranges::none_of(doubts, touches)));
@@ -110,14 +109,15 @@ const Node* TreeComparison::FirstChange(const TargetContext& context) const {
     const Node& node = observed[i];
     const std::optional<DesktopRect> place = PlaceOf(node);
     const bool in_context = context.scope.Has(i) || (place && context.Reaches(*place));
-    if (!in_context || !Speaks(node) || is_excused(node) || (disturbed && i == context.node))
+    if (!in_context || !(Speaks(node) || IsSwitchedOn(node.element())) || is_excused(node) ||
+        (disturbed && i == context.node))
       continue;
     if (const auto same = live.find(node.handle()); same != live.end()) {
       const v1::Element& element = now[same->second].element();
       // A list that scrolls may show other records in the same nodes.
       if (disturbed && context.list.Contains(place.value_or(DesktopRect()).Center())) continue;
-      if (!SameWords(node.element(), element) ||
-          (!disturbed && !SameStates(node.element(), element)))
+      if ((Speaks(node) && !SameWords(node.element(), element)) ||
+          (!disturbed && IsSwitchedOn(node.element()) != IsSwitchedOn(element)))
         return &node;
     } else if ((!disturbed || context.scope.Has(i)) && i != context.node) {
       const auto replaces = [&](const Node& other) {

@@ -51,6 +51,7 @@ class VerdictTest : public testing::Test {
     *sighting->target.mutable_window()->mutable_bounds() = kWindow.ToProto();
     *sighting->frame.mutable_bounds() = kWindow.ToProto();
     sighting->frame.set_scale(1);
+    sighting->follows_action = follows_action_;
     auto detail = std::make_shared<Detail>();
     detail->nodes = nodes_;
     Lease lease;
@@ -68,6 +69,7 @@ class VerdictTest : public testing::Test {
     for (const DesktopRect& area : areas) {
       *changes.emplace_back().mutable_bounds() = area.ToProto();
       changes.back().set_kind(kind);
+      changes.back().set_soon(soon_);
     }
     return JudgePixels(changes, contexts_, request_.guard_whole_window());
   }
@@ -84,6 +86,8 @@ class VerdictTest : public testing::Test {
   }
 
   v1::Window window_;
+  bool follows_action_ = false;
+  bool soon_ = false;
   std::vector<Node> nodes_;
   v1::ActRequest request_;
   std::vector<TargetContext> contexts_;
@@ -104,20 +108,38 @@ TEST_F(VerdictTest, WithoutATreeTheWholeRowAndAWideRegionCountAndTheRestIsReport
   Click(1400, 500);
   EXPECT_TRUE(Refuses(5, 495));
   EXPECT_TRUE(Refuses(1000, 250));
+  EXPECT_TRUE(Refuses(1300, 100)) << "what heads it";
   const PixelVerdict verdict = Judge({{5, 600, 40, 14}});
   EXPECT_THAT(verdict.refused, IsEmpty());
   EXPECT_THAT(verdict.elsewhere, ElementsAre(DesktopRect{5, 600, 40, 14}));
   request_.set_guard_whole_window(true);
   EXPECT_TRUE(Refuses(5, 600));
   EXPECT_FALSE(Refuses(5, 600, ipc::v1::CHANGE_KIND_SLIGHT));
+  request_.set_guard_whole_window(false);
+  EXPECT_TRUE(Refuses(5, 600, ipc::v1::CHANGE_KIND_SELECTION));
 }
 
 TEST_F(VerdictTest, TheEndOfADragAndALaterClickCountToo) {
-  Ask("actions { drag { path { x: 5 y: 5 } path { x: 1500 y: 500 } } } actions { click { point { "
-      "x: 700 y: 950 } } }");
-  EXPECT_TRUE(Refuses(1400, 600));
-  EXPECT_TRUE(Refuses(700, 900));
-  EXPECT_FALSE(Refuses(700, 400));
+  Ask("actions { drag { path { x: 5 y: 200 } path { x: 1500 y: 200 } } } actions { click { point { "
+      "x: 700 y: 990 } } }");
+  EXPECT_TRUE(Refuses(1200, 400));
+  EXPECT_TRUE(Refuses(400, 900));
+  EXPECT_FALSE(Refuses(400, 600));
+}
+
+TEST_F(VerdictTest, WhatBarsShowSoonAfterAnActionIsItsAftermathButNotWhatTheDocumentDoes) {
+  follows_action_ = true;
+  Ask(kKey);
+  EXPECT_TRUE(Refuses(700, 60));
+  EXPECT_TRUE(Refuses(700, 500, ipc::v1::CHANGE_KIND_RECOLOURED));
+  soon_ = true;
+  EXPECT_FALSE(Refuses(700, 60));
+  EXPECT_FALSE(Refuses(700, 980));
+  EXPECT_FALSE(Refuses(700, 500, ipc::v1::CHANGE_KIND_RECOLOURED));
+  EXPECT_TRUE(Refuses(700, 500));
+  follows_action_ = false;
+  Ask(kKey);
+  EXPECT_TRUE(Refuses(700, 60));
 }
 
 TEST_F(VerdictTest, AllOfAFormAndOfADialogCounts) {
@@ -155,8 +177,8 @@ TEST_F(VerdictTest, ACommandInAToolbarDependsOnWhatIsSelected) {
   Add(0, "cell", "customer", {0, 700, 200, 20}).add_states("selected");
   Click(10, 10);
   EXPECT_TRUE(Refuses(900, 702));
-  EXPECT_FALSE(Refuses(900, 602));
-  EXPECT_TRUE(Refuses(900, 602, ipc::v1::CHANGE_KIND_SELECTION));
+  EXPECT_TRUE(Refuses(900, 602));
+  EXPECT_FALSE(Refuses(1500, 980));
 }
 
 TEST_F(VerdictTest, KeysForNoKnownPlaceDependOnAllButASmallThingInACorner) {
@@ -201,6 +223,15 @@ TEST_F(VerdictTest, TheTreeTellsOfARowThatShowsAnotherRecordInNewNodes) {
     now[i].mutable_element()->set_name(nodes_[i + 3].element().name());
   EXPECT_EQ(ChangeIn(now), "8");
   EXPECT_EQ(ChangeIn(now, /*disturbed=*/true), "8");
+}
+
+TEST_F(VerdictTest, TheTreeTellsOfANamelessRowThatIsNoLongerSelected) {
+  Add(0, "button", "Delete", {5, 5, 30, 30});
+  Add(0, "listitem", "", {0, 100, 200, 20}).add_states("selected");
+  Click(10, 10);
+  std::vector<Node> now = nodes_;
+  now[1].mutable_element()->clear_states();
+  EXPECT_EQ(ChangeIn(now), "1");
 }
 
 TEST_F(VerdictTest, TheTreeTellsOfWhatIsOutOfView) {

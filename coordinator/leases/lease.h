@@ -37,6 +37,8 @@ struct Sighting {
   ImageRect image;
   LookOptions options;
   std::string receipt_sha256;
+  // It was taken as an action had settled, which its app may yet have been answering.
+  bool follows_action = false;
   // The highest number that an element's id has had, here or in an observation that led here.
   uint64_t last_element_number = 0;
 };

@@ -291,6 +291,7 @@ Observed Observer::Publish(const Look& look, Reading reading) {
   sighting.id = RandomHex(16);
   sighting.caller = look.caller.name();
   sighting.session_id = look.session_id;
+  sighting.follows_action = look.follows_action;
   sighting.lapsed = [caller = look.caller] { return !caller.StillValid().ok(); };
 
   v1::Observation reply;

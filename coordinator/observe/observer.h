@@ -28,6 +28,8 @@ struct Look {
   bool wants_latest = false;
   // What the rest of the reply takes of its limit.
   size_t other_bytes = 0;
+  // As in Sighting.
+  bool follows_action = false;
   // Passes to the new lease.
   std::string hold_id;
 };
