@@ -159,7 +159,11 @@ class LayerChanges {
 
   void Judge(const Spot& spot) {
     const SpotLook look = LookOf(spot, Refocused());
-    fills_.insert(fills_.end(), look.fills.begin(), look.fills.end());
+    // Beside content a fill adds nothing, unless it is a highlight that has moved.
+    std::ranges::copy_if(look.fills, std::back_inserter(fills_), [&](const Fill& fill) {
+      return look.content.empty() || fill.rect != spot.rect() ||
+             (fill.darker && fill.lighter && !fill.strong);
+    });
     if (look.content.empty() && look.fills.empty()) Add(spot.rect(), ipc::v1::CHANGE_KIND_SLIGHT);
     for (const PixelRect& area :
          ClustersOf(look.content, [](const PixelRect& /*mark*/) { return true; })) {

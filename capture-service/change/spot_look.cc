@@ -173,9 +173,12 @@ SpotLook LookOf(const Spot& spot, bool refocused) {
   }
   if (IsLevelLine(spot)) return LookOfLevelLine(spot);
   std::vector<PixelRect> marks = NewMarks(spot);
+  SpotLook look{std::move(marks), FillsIn(spot)};
+  if (look.content.empty()) return look;
+  std::erase_if(look.fills, [](const Fill& fill) { return fill.thin; });
   // A window's frame is one spot too, and all else lies within its rectangle.
-  if (spot.height() > Spot::kTallestHighlight) return {std::move(marks), FillsIn(spot)};
-  return marks.empty() ? SpotLook{{}, FillsIn(spot)} : SpotLook{{spot.rect()}, {}};
+  if (spot.height() <= Spot::kTallestHighlight) look.content = {spot.rect()};
+  return look;
 }
 
 bool IsOutlineAlone(const Spot& spot) {

@@ -51,6 +51,11 @@ bool IsAftermath(const Change& change, const TargetContext& context) {
   if (!context.work_area || !change.soon()) return false;
   if (change.kind() == ipc::v1::CHANGE_KIND_RECOLOURED) return true;
   const DesktopRect rect = DesktopRect::From(change.bounds());
+  // An editor marks the bracket that matches.
+  if (context.focused_takes_text && context.row.empty() && Overlap(rect, context.focused) &&
+      rect.width <= kTallestLetter / 2 && rect.height <= kTallestLetter) {
+    return true;
+  }
   return !Overlap(rect, *context.work_area) && !Overlap(rect, context.target) &&
          std::ranges::none_of(context.groups,
                               [&](const DesktopRect& group) { return Overlap(rect, group); });
@@ -84,12 +89,21 @@ bool IsInFarCorner(const DesktopRect& cluster, bool ticks, const TargetContext& 
   const bool placed = !context.row.empty();
   if (placed && Distance(cluster, context.target) < kFar * std::hypot(window.width, window.height))
     return false;
-  return ticks || (!context.Holds(cluster) && (across > 0.5 || (placed && down > 0.5)));
+  const bool in_terminal = context.focused_is_terminal && Overlap(cluster, context.focused);
+  return ticks ||
+         (!context.Holds(cluster) && !in_terminal && (across > 0.5 || (placed && down > 0.5)));
+}
+
+// Where a browser shows the address of a link that is hovered.
+bool IsLinkBubble(const DesktopRect& rect, const TargetContext& context) {
+  const DesktopRect& window = context.window;
+  return !context.row.empty() && !context.Holds(rect) && rect.height <= kTallestLetter &&
+         rect.x - window.x <= kWidestCaret && window.bottom() - rect.bottom() <= kWidestCaret;
 }
 
 bool Stops(const Change& change, const DesktopRect& cluster, const TargetContext& context) {
   const DesktopRect rect = DesktopRect::From(change.bounds());
-  if (IsAftermath(change, context)) return false;
+  if (IsAftermath(change, context) || IsLinkBubble(rect, context)) return false;
   if (change.kind() == ipc::v1::CHANGE_KIND_SELECTION) return true;
   if (change.kind() == ipc::v1::CHANGE_KIND_POPUP) {
     return context.keys ||

@@ -19,7 +19,8 @@ constexpr double kNearDown = 320;
 constexpr double kRowReach = 16;
 constexpr double kColumnReach = 160;
 // A smaller window may have no bars.
-constexpr double kLowestWithBars = 560;
+constexpr double kLowestWithTopBars = 560;
+constexpr double kLowestWithStatusBar = 440;
 constexpr double kTallestTopBars = 160;
 constexpr double kTallestStatusBar = 36;
 // What is taller is a pane or a document, and has no row.
@@ -129,9 +130,10 @@ void AddSelection(Nodes nodes, TargetContext& context) {
 }
 
 DesktopRect BetweenBars(const DesktopRect& window) {
-  if (window.height < kLowestWithBars) return window;
-  const double top = std::min(kTallestTopBars, window.height / 6);
-  return {window.x, window.y + top, window.width, window.height - top - kTallestStatusBar};
+  const double top =
+      window.height < kLowestWithTopBars ? 0 : std::min(kTallestTopBars, window.height / 6);
+  const double bottom = window.height < kLowestWithStatusBar ? 0 : kTallestStatusBar;
+  return {window.x, window.y + top, window.width, window.height - top - bottom};
 }
 
 // The document, where that has the focus or the tree names it.
@@ -168,8 +170,9 @@ TargetContext Around(const Lease& lease, const Scene& scene, const DesktopRect& 
   context.point = point;
   context.focused = PlaceOf(lease.detail->focus.control()).value_or(DesktopRect());
   const Node& control = lease.detail->focus.control();
+  context.focused_is_terminal = HasRole(control, {"terminal"});
   context.focused_takes_text =
-      HasState(control.element(), "editable") && !HasRole(control, {"terminal"});
+      HasState(control.element(), "editable") && !context.focused_is_terminal;
   if ((shown != nullptr ? shown->window : seen.window()).owner_id() != 0) {
     context.groups.push_back(context.window);
   }

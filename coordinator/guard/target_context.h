@@ -45,6 +45,7 @@ struct TargetContext {
   DesktopRect focused;
   // The focused control has a thin caret.
   bool focused_takes_text = false;
+  bool focused_is_terminal = false;
   // Set if the observation follows an action: the window without its bars and side panes, which
   // apps bring up to date late.
   std::optional<DesktopRect> work_area;
