@@ -8,6 +8,11 @@ DesktopRect Grown(const DesktopRect& rect, double across, double down) {
 
 bool Overlap(const DesktopRect& a, const DesktopRect& b) { return !a.Intersection(b).empty(); }
 
+DesktopPoint GapBetween(const DesktopRect& a, const DesktopRect& b) {
+  return {std::max({0.0, a.x - b.right(), b.x - a.right()}),
+          std::max({0.0, a.y - b.bottom(), b.y - a.bottom()})};
+}
+
 std::vector<DesktopRect> Clusters(std::vector<DesktopRect> rects, double gap) {
   std::vector<DesktopRect> clusters;
   for (DesktopRect& rect : rects) {

@@ -44,7 +44,7 @@ class LayerChanges {
 
   // `before` is null if only the hashes are left.
   void List(std::vector<PixelRect> differences, const GreyPicture* before, const GreyPicture& now) {
-    if (before != nullptr) TakeMarchingOutlines(differences, *before, now);
+    if (before != nullptr) FindMarchingOutlines(differences, *before, now);
     const std::vector<PixelRect> animations = TakeAnimations(differences);
     if (before == nullptr) {
       for (const PixelRect& rect : WithoutCarets(differences, observed_.scale))
@@ -106,16 +106,18 @@ class LayerChanges {
   }
 
   // They begin to march only after the action that selects, and so after its observation.
-  void TakeMarchingOutlines(std::vector<PixelRect>& differences, const GreyPicture& before,
+  void FindMarchingOutlines(std::span<const PixelRect> differences, const GreyPicture& before,
                             const GreyPicture& now) {
     const auto moves = [&](const PixelRect& rect) { return animating_.Covers(rect); };
     for (const PixelRect& area : ClustersOf(differences, moves)) {
-      if (!IsOutlineAlone({before, now, area, observed_.scale})) continue;
-      Add(area, ipc::v1::CHANGE_KIND_SLIGHT);
-      std::erase_if(differences, [&](const PixelRect& rect) {
-        return rect.Intersection(area) == rect && moves(rect);
-      });
+      if (IsOutlineAlone({before, now, area, observed_.scale})) marching_.push_back(area.Grown(2));
     }
+  }
+
+  bool Marches(const PixelRect& rect) const {
+    return animating_.Touches(rect) && std::ranges::any_of(marching_, [&](const PixelRect& area) {
+             return rect.Intersection(area) == rect;
+           });
   }
 
   // Some cells of an animation change seldom, so its pace is that of its fastest.
@@ -130,6 +132,7 @@ class LayerChanges {
     const CellMask racing = history_.Racing(layer_.surface, whole, observed_.motion_time);
     const CellMask quick = history_.Quick(layer_.surface, whole);
     for (const PixelRect& area : moving) {
+      if (Marches(area)) continue;
       if (!racing.Touches(area)) {
         list_.undecided |= quick.Touches(area);
         continue;
@@ -158,7 +161,7 @@ class LayerChanges {
   }
 
   void Judge(const Spot& spot) {
-    const SpotLook look = LookOf(spot, Refocused());
+    const SpotLook look = Marches(spot.rect()) ? SpotLook() : LookOf(spot, Refocused());
     // Beside content a fill adds nothing, unless it is a highlight that has moved.
     std::ranges::copy_if(look.fills, std::back_inserter(fills_), [&](const Fill& fill) {
       return look.content.empty() || fill.rect != spot.rect() ||
@@ -243,6 +246,7 @@ class LayerChanges {
   const CellMask animating_ =
       history_.Moving(layer_.surface, layer_.fingerprint.rect(), MotionHistory::Level::kAnimating);
   ChangeList& list_;
+  std::vector<PixelRect> marching_;
   std::vector<Fill> fills_;
 };
 

@@ -149,7 +149,12 @@ std::vector<Fill> FillsIn(const Spot& spot) {
     const PixelRect band{rect.x + ring, top, rect.width - (2 * ring), y - top};
     top = y + 1;
     if (band.height < kThickestBar * spot.scale() || band.empty()) continue;
-    const PixelRect face = spot.before().DifferenceIn(band, spot.now(), kFaintestChange);
+    // A text beside it may have changed too.
+    PixelRect face;
+    for (int x = band.x; x < band.right(); ++x) {
+      const PixelRect column{x, band.y, 1, band.height};
+      if (spot.At(column).ShareChanged(kFaintestChange - 1) >= 0.8) face = face.Union(column);
+    }
     if (const Fill fill = AsFill(spot.At(face)); !face.empty() && !fill.thin) fills.push_back(fill);
   }
   if (fills.empty()) fills.push_back(whole);

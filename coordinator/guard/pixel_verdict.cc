@@ -71,11 +71,6 @@ bool IsSlight(const Change& change, const TargetContext& context) {
          (is_ring || IsAftermath(change, context));
 }
 
-double Distance(const DesktopRect& a, const DesktopRect& b) {
-  return std::hypot(std::max({0.0, a.x - b.right(), b.x - a.right()}),
-                    std::max({0.0, a.y - b.bottom(), b.y - a.bottom()}));
-}
-
 // A clock or a counter. One that was not seen to tick may be anything, so it passes only where it
 // is merely near, and not at the top left, where the content begins.
 bool IsInFarCorner(const DesktopRect& cluster, bool ticks, const TargetContext& context) {
@@ -87,7 +82,8 @@ bool IsInFarCorner(const DesktopRect& cluster, bool ticks, const TargetContext& 
   if ((across > 0.25 && across < 0.75) || (down > 0.3 && down < 0.85)) return false;
   // Keys for a whole terminal or page land nowhere in particular, and a prompt is at the left.
   const bool placed = !context.row.empty();
-  if (placed && Distance(cluster, context.target) < kFar * std::hypot(window.width, window.height))
+  const DesktopPoint gap = GapBetween(cluster, context.target);
+  if (placed && std::hypot(gap.x, gap.y) < kFar * std::hypot(window.width, window.height))
     return false;
   const bool in_terminal = context.focused_is_terminal && Overlap(cluster, context.focused);
   return ticks ||

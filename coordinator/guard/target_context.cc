@@ -1,6 +1,7 @@
 #include "coordinator/guard/target_context.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/action_traits.h"
 #include "common/element_states.h"
@@ -121,6 +122,7 @@ void AddTree(Nodes nodes, size_t target, std::span<const size_t> rivals, TargetC
 // A command in a bar or a menu works on what is selected, however far away that is.
 void AddSelection(Nodes nodes, TargetContext& context) {
   context.region = context.region.Union(context.window);
+  context.square = true;
   for (const Node& node : nodes) {
     const std::optional<DesktopRect> place = PlaceOf(node);
     if (place && HasState(node.element(), "selected") && !HasRole(node, {"tab"})) {
@@ -231,7 +233,10 @@ bool TargetContext::Holds(const DesktopRect& change) const {
 }
 
 bool TargetContext::Reaches(const DesktopRect& change) const {
-  const bool near = Overlap(change, region) || Overlap(change, column);
+  const DesktopPoint gap = GapBetween(change, target);
+  const bool in_oval =
+      square || target.empty() || std::hypot(gap.x / kNearAcross, gap.y / kNearDown) <= 1;
+  const bool near = (in_oval && Overlap(change, region)) || Overlap(change, column);
   return Holds(change) || (near && change.Intersection(list) != change);
 }
 

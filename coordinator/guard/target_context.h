@@ -40,6 +40,8 @@ struct TargetContext {
   std::vector<DesktopRect> groups;
   // What is near, and what lies straight above and below, but for the other items of its list.
   DesktopRect region;
+  // All of `region` is near, and not only the oval in it.
+  bool square = false;
   DesktopRect column;
   DesktopRect list;
   DesktopRect focused;
