@@ -4,12 +4,16 @@
 #include <utility>
 
 #include "common/action_traits.h"
+#include "input-service/elements/tree_reader.h"
 #include "input-service/key_place.h"
+#include "input-service/keys/focus_moves.h"
 #include "input-service/step_sender.h"
 #include "input-service/target_checks.h"
 
 namespace backseat {
 namespace {
+
+constexpr Duration kPatienceForFocus = std::chrono::milliseconds(300);
 
 Halt NeedsEvents() {
   return {v1::REASON_ACTION_UNAVAILABLE,
@@ -172,11 +176,40 @@ class Batch final : public StepContext {
     return keys_.BeforeStep(action);
   }
 
+  KeyTaker FindKeyTaker() {
+    if (on_display()) return KeyTaker::kOtherOrUnknown;
+    // It has no tree, and no menu or button that a key can work.
+    if (state_.toolkit == Toolkit::kAthena) return KeyTaker::kEditor;
+    const v1::Window& window = request_.target().window();
+    const std::unique_ptr<FocusReader> reader = tools_.elements.FollowFocus(window);
+    // An app names its focus only in a window that it takes for focused.
+    if (!reader || PrepareWindow()) return KeyTaker::kOtherOrUnknown;
+    system_.AwaitRest(window, kPatienceForFocus, must_halt_);
+    const std::optional<Control> focus =
+        reader->Find(request_.focus().control().handle(), kTreeTime).value_or(std::nullopt);
+    if (!focus || !TakesText(focus->facts)) return KeyTaker::kOtherOrUnknown;
+    const bool has_lines = focus->facts.Is(State::kMultiline) || focus->facts.role == "terminal";
+    return has_lines ? KeyTaker::kEditor : KeyTaker::kField;
+  }
+
+  std::optional<Halt> GuardClipboard(const v1::Action& action) {
+    const auto has_popup = [](const TargetState& state) {
+      return !state.popups.empty() || state.menu_elsewhere;
+    };
+    const bool may_be_stale = sent_ && GoesToFocus(action);
+    const KeyScene scene{
+        .popup_open =
+            has_popup(may_be_stale ? system_.Look(request_.target()).value_or(state_) : state_),
+        .key_held = tools_.hand.HoldsKey(),
+        .find_taker = [this] { return FindKeyTaker(); }};
+    return tools_.commands.GuardClipboard(request_, action, scene, must_halt_);
+  }
+
   StepOutcome RunStep(int index) {
     const v1::Action& action = request_.actions(index);
     gate_.EnterStep(index);
     StepOutcome step;
-    step.halt = tools_.commands.GuardClipboard(request_, action, must_halt_);
+    step.halt = GuardClipboard(action);
     if (!step.halt) step.halt = CheckBeforeStep(action);
     if (step.halt) return step;
     if (IsCommand(action)) {
@@ -214,7 +247,7 @@ class Batch final : public StepContext {
     bool waited = false;
     RETURN_IF_HALTED(sender_.AwaitStart(course, waited));
     if (waited) {
-      RETURN_IF_HALTED(tools_.commands.GuardClipboard(request_, action, must_halt_));
+      RETURN_IF_HALTED(GuardClipboard(action));
       RETURN_IF_HALTED(Look());
       RETURN_IF_HALTED(CheckInPlace(expected_, state_));
       RETURN_IF_HALTED(CheckPoints(action, to_desktop, state_));

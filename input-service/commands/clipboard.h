@@ -23,6 +23,9 @@ inline constexpr Duration kOwnCopyLasts = std::chrono::minutes(10);
 inline absl::Status ClipboardTooLarge() {
   return absl::ResourceExhaustedError("the clipboard holds too much");
 }
+inline absl::Status ClipboardUnanswered() {
+  return absl::DeadlineExceededError("the app that holds the clipboard does not answer");
+}
 inline absl::Status ClipboardOvertaken() {
   return absl::AbortedError("an app has copied something in the same moment; try again");
 }

@@ -21,32 +21,33 @@ std::optional<Halt> AwaitTurn(std::unique_lock<std::timed_mutex>& turn,
   return must_halt();
 }
 
-v1::Reason ReasonFor(const absl::Status& error) {
-  return absl::IsDeadlineExceeded(error) ? v1::REASON_APP_UNRESPONSIVE
-                                         : v1::REASON_ACTION_UNAVAILABLE;
-}
-
 Halt CannotSave(const absl::Status& error) {
-  return {ReasonFor(error), absl::StrCat("the person's clipboard cannot be set aside for a paste (",
-                                         error.message(), "); use type_text or insert_text")};
+  return {v1::REASON_ACTION_UNAVAILABLE,
+          absl::StrCat("the person's clipboard cannot be set aside for a paste (", error.message(),
+                       "); use type_text or insert_text")};
 }
 
 }  // namespace
 
 std::optional<Halt> ClipboardCommands::Guard(const v1::Action& action,
                                              const ipc::v1::DispatchRequest& request,
-                                             const HaltCheck& must_halt) {
-  const ClipboardUse use = UseOf(action, request);
+                                             const KeyScene& scene, const HaltCheck& must_halt) {
+  const ClipboardUse use = UseOf(action, request, scene);
   if (!use.reaches_app) return std::nullopt;
-  const absl::Status ready = clipboard_.Prepare(use, request, must_halt);
+  absl::Status ready = clipboard_.Prepare(use, request, must_halt);
+  if (!ready.ok() && use.may_press && IsHarmless(action, scene)) {
+    ready = clipboard_.Prepare({.reaches_app = true}, request, must_halt);
+  }
   if (ready.ok()) return std::nullopt;
   RETURN_IF_HALTED(must_halt());
-  return Halt{ReasonFor(ready),
+  const char* until = absl::IsDeadlineExceeded(ready)
+                          ? "that app responds or is closed, or something else is copied"
+                          : "they have copied or selected something else";
+  return Halt{v1::REASON_ACTION_UNAVAILABLE,
               absl::StrCat("this step could paste or replace what the person has copied or "
                            "selected (",
-                           ready.message(),
-                           "); try again once they have copied or selected something else, or use "
-                           "type_text or set_value")};
+                           ready.message(), "); try again once ", until,
+                           ", or use set_value, or type_text in a text field")};
 }
 
 absl::StatusOr<std::optional<std::string>> ClipboardCommands::Read(

@@ -25,7 +25,7 @@ class ClipboardCommands {
                     const ipc::v1::DispatchRequest& request, StepContext& context);
   // As Commands::GuardClipboard.
   std::optional<Halt> Guard(const v1::Action& action, const ipc::v1::DispatchRequest& request,
-                            const HaltCheck& must_halt);
+                            const KeyScene& scene, const HaltCheck& must_halt);
 
  private:
   Clipboard& clipboard_;

@@ -34,7 +34,35 @@ ClipboardUse UseOfButton(v1::Button button) {
   return {.reaches_app = true, .presses = true, .pastes_primary = button == v1::BUTTON_MIDDLE};
 }
 
-ClipboardUse UseOfKeys(const std::string& keys) {
+// Whether the chord only moves the caret or the focus, erases, or closes a popup.
+bool OnlyNavigates(const std::string& keys, const KeyScene& scene) {
+  const absl::StatusOr<Chord> chord = ParseChord(keys);
+  const NamedKey* key = chord.ok() ? std::get_if<NamedKey>(&chord->key) : nullptr;
+  if (key == nullptr || scene.key_held) return false;
+  const bool is_plain = chord->modifiers.empty();
+  if (*key == NamedKey::kEscape) return is_plain;
+  if (scene.popup_open) return false;
+  if (*key == NamedKey::kBackspace || *key == NamedKey::kDelete) return is_plain;
+  const bool moves = *key == NamedKey::kTab || (*key >= NamedKey::kHome && *key <= NamedKey::kDown);
+  return moves && std::ranges::all_of(chord->modifiers, [](Modifier held) {
+           return held == Modifier::kShift || held == Modifier::kControl;
+         });
+}
+
+// A letter picks from a menu, and a tab can lead to a button, which a space then presses.
+bool StaysInControl(const std::string& text, const KeyScene& scene) {
+  return !scene.popup_open && !scene.key_held && !absl::StrContains(text, '\t');
+}
+
+ClipboardUse UseOfText(const std::string& text, const v1::Element& focus, const KeyScene& scene) {
+  const bool in_field =
+      focus.role() == "terminal" || std::ranges::count(focus.states(), "editable") > 0;
+  return {
+      .reaches_app = true, .presses = !in_field || !StaysInControl(text, scene), .may_press = true};
+}
+
+ClipboardUse UseOfKeys(const std::string& keys, const KeyScene& scene) {
+  if (OnlyNavigates(keys, scene)) return {.reaches_app = true};
   ClipboardUse use{.reaches_app = true, .presses = true};
   const absl::StatusOr<Chord> chord = ParseChord(keys);
   if (!chord.ok()) return use;
@@ -52,19 +80,23 @@ ClipboardUse UseOfKeys(const std::string& keys) {
 
 ClipboardUse UseOfLabel(const std::string& label) {
   const std::string name = absl::AsciiStrToLower(label);
-  const bool pastes = absl::StartsWith(name, "paste") || absl::EndsWith(name, ".paste");
+  const std::string first_word(name.begin(), std::ranges::find_if_not(name, absl::ascii_isalpha));
+  const bool pastes = first_word == "paste" || absl::EndsWith(name, ".paste");
   return {.reaches_app = true,
           .presses = true,
           .pastes = pastes,
-          .copies = absl::StartsWith(name, "copy") || name == "cut" ||
-                    absl::EndsWith(name, ".copy") || absl::EndsWith(name, ".cut"),
+          .copies = first_word == "copy" || name == "cut" || absl::EndsWith(name, ".copy") ||
+                    absl::EndsWith(name, ".cut"),
           .pastes_primary = pastes && (absl::StrContains(name, "selection") ||
                                        absl::StrContains(name, "primary"))};
 }
 
-std::string NameOfElement(const v1::Action& action, const ipc::v1::DispatchRequest& request) {
+// Empty unless the element is one whose name says what a press of it does.
+std::string CommandOfElement(const v1::Action& action, const ipc::v1::DispatchRequest& request) {
   for (const ipc::v1::Node& node : request.elements()) {
-    if (node.element().id() == ElementIdOf(action)) return node.element().name();
+    const v1::Element& element = node.element();
+    const bool is_command = element.role() == "button" || element.role().starts_with("menuitem");
+    if (is_command && element.id() == ElementIdOf(action)) return element.name();
   }
   return "";
 }
@@ -95,12 +127,13 @@ absl::Status CheckKeepable(const ClipboardOrigin& origin, const ipc::v1::Clipboa
   return AllowsEach(only_denials, origin) ? absl::OkStatus() : OutOfReach();
 }
 
-ClipboardUse UseOf(const v1::Action& action, const ipc::v1::DispatchRequest& request) {
+ClipboardUse UseOf(const v1::Action& action, const ipc::v1::DispatchRequest& request,
+                   const KeyScene& scene) {
   switch (action.kind_case()) {
     case v1::Action::kClick:
       return action.click().button() == v1::BUTTON_MIDDLE
                  ? UseOfButton(v1::BUTTON_MIDDLE)
-                 : UseOfLabel(NameOfElement(action, request));
+                 : UseOfLabel(CommandOfElement(action, request));
     case v1::Action::kDrag:
       return UseOfButton(action.drag().button());
     case v1::Action::kButtonDown:
@@ -108,25 +141,33 @@ ClipboardUse UseOf(const v1::Action& action, const ipc::v1::DispatchRequest& req
     case v1::Action::kButtonUp:
       return UseOfButton(action.button_up().button());
     case v1::Action::kPressKey:
-      return UseOfKeys(action.press_key().chord());
+      return UseOfKeys(action.press_key().chord(), scene);
     case v1::Action::kKeyDown:
-      return UseOfKeys(action.key_down().key());
+      return UseOfKeys(action.key_down().key(), scene);
     case v1::Action::kSelectMenu:
       return UseOfLabel(
           action.select_menu().path().empty() ? "" : *action.select_menu().path().rbegin());
     case v1::Action::kPerformAction: {
       const ClipboardUse by_name = UseOfLabel(action.perform_action().name());
       return by_name.pastes || by_name.copies ? by_name
-                                              : UseOfLabel(NameOfElement(action, request));
+                                              : UseOfLabel(CommandOfElement(action, request));
     }
     case v1::Action::kShowContextMenu:
       return UseOfButton(v1::BUTTON_RIGHT);
     case v1::Action::kTypeText:
-      // A tab can lead to a button, which a space then presses.
-      return {.reaches_app = true, .presses = absl::StrContains(action.type_text().text(), '\t')};
+      return UseOfText(action.type_text().text(), request.focus().control().element(), scene);
     default:
       return {.reaches_app = !action.has_wait() && !IsCommand(action)};
   }
+}
+
+bool IsHarmless(const v1::Action& action, const KeyScene& scene) {
+  const std::string& text = action.type_text().text();
+  if (!action.has_type_text() || !StaysInControl(text, scene)) return false;
+  const KeyTaker taker = scene.find_taker();
+  // Enter in a field presses the default button.
+  return taker == KeyTaker::kEditor ||
+         (taker == KeyTaker::kField && text.find_first_of("\r\n") == std::string::npos);
 }
 
 bool SharesCopies(const ipc::v1::DispatchRequest& request) {

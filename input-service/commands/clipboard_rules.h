@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -43,14 +45,30 @@ struct ClipboardUse {
   bool reaches_app = false;
   // It may work a button, a menu or a shortcut, and so may paste or copy.
   bool presses = false;
+  // Typed text: even if it seems to press nothing, the focus may have moved since it was observed.
+  bool may_press = false;
   // The rest say what it looks like, which is all that can be known.
   bool pastes = false;
   bool copies = false;
   bool pastes_primary = false;
 };
 
+// The kind of control that has the focus. In an editor or a terminal, Enter only ends a line.
+enum class KeyTaker : uint8_t { kOtherOrUnknown, kField, kEditor };
+
+// What decides the meaning of a step's keys.
+struct KeyScene {
+  bool popup_open = false;
+  bool key_held = false;
+  // Asks the app, which takes time.
+  std::function<KeyTaker()> find_taker = [] { return KeyTaker::kOtherOrUnknown; };
+};
+
 // `request` has the elements that the action names.
-ClipboardUse UseOf(const v1::Action& action, const ipc::v1::DispatchRequest& request);
+ClipboardUse UseOf(const v1::Action& action, const ipc::v1::DispatchRequest& request,
+                   const KeyScene& scene = {});
+// Whether a step that `may_press` is sure not to, and so needs no clipboard hidden from it.
+bool IsHarmless(const v1::Action& action, const KeyScene& scene);
 
 // Whether what the batch copies goes to the desktop's clipboard, as a person's copy would.
 bool SharesCopies(const ipc::v1::DispatchRequest& request);

@@ -61,6 +61,52 @@ TEST(ClipboardRulesTest, AnyPressMayPasteWhateverItLooksLike) {
   EXPECT_FALSE(UseOfChord("ctrl+Insert").pastes_primary);
 }
 
+TEST(ClipboardRulesTest, KeysThatOnlyNavigatePressNothing) {
+  for (const char* chord : {"End", "ctrl+shift+Left", "shift+Tab", "Backspace", "Escape"}) {
+    EXPECT_FALSE(UseOfChord(chord).presses) << chord;
+  }
+  for (const char* chord : {"Enter", "Insert", "shift+Delete", "alt+Down", "p"}) {
+    EXPECT_TRUE(UseOfChord(chord).presses) << chord;
+  }
+  v1::Action key;
+  key.mutable_press_key()->set_chord("Delete");
+  EXPECT_TRUE(UseOf(key, {}, {.key_held = true}).presses);
+  EXPECT_TRUE(UseOf(key, {}, {.popup_open = true}).presses);
+}
+
+TEST(ClipboardRulesTest, TextIsHarmlessOnlyInAControlThatTakesAllOfIt) {
+  const auto is_harmless = [](const char* text, KeyTaker taker, KeyScene scene = {}) {
+    v1::Action action;
+    action.mutable_type_text()->set_text(text);
+    scene.find_taker = [taker] { return taker; };
+    return IsHarmless(action, scene);
+  };
+  EXPECT_TRUE(is_harmless("a b", KeyTaker::kField));
+  EXPECT_TRUE(is_harmless("a\n", KeyTaker::kEditor));
+  EXPECT_FALSE(is_harmless("a\n", KeyTaker::kField));
+  EXPECT_FALSE(is_harmless("\t ", KeyTaker::kEditor));
+  EXPECT_FALSE(is_harmless(" ", KeyTaker::kOtherOrUnknown));
+  EXPECT_FALSE(is_harmless("p", KeyTaker::kEditor, {.popup_open = true}));
+  EXPECT_FALSE(is_harmless("v", KeyTaker::kEditor, {.key_held = true}));
+}
+
+TEST(ClipboardRulesTest, OnlyAButtonOrMenuItemIsKnownByTheWordPaste) {
+  const auto pastes = [](const char* role, const char* name) {
+    ipc::v1::DispatchRequest request;
+    v1::Element& element = *request.add_elements()->mutable_element();
+    element.set_id("e1");
+    element.set_role(role);
+    element.set_name(name);
+    v1::Action action;
+    action.mutable_perform_action()->set_element_id("e1");
+    return UseOf(action, request).pastes;
+  };
+  EXPECT_TRUE(pastes("button", "Paste"));
+  EXPECT_TRUE(pastes("menuitem", "Paste Special..."));
+  EXPECT_FALSE(pastes("button", "Pastel colours"));
+  EXPECT_FALSE(pastes("textbox", "Paste a link here"));
+}
+
 class ClipboardTurnsTest : public testing::Test {
  protected:
   static constexpr AppKey kApp = 7;
@@ -87,16 +133,39 @@ class ClipboardTurnsTest : public testing::Test {
   Instant now_ = Instant() + hours(1);
 };
 
-TEST_F(ClipboardTurnsTest, APastesTextOutlastsTimeOtherStepsAndThePersonsTyping) {
+TEST_F(ClipboardTurnsTest, APastesTextOutlastsTimeOtherStepsAndThePersonsFirstTyping) {
   Paste();
   Step("Enter");
-  EndAndWait(hours(100));
+  EndAndWait(seconds(10));
   turns_.NoteInput(kApp, PersonsInput::kOtherKey, now_);
+  ASSERT_FALSE(PastesForPerson());
+  now_ += hours(100);
   turns_.NoteInput(kApp + 1, PersonsInput::kPasteKeys, now_);
   ASSERT_FALSE(PastesForPerson());
   EXPECT_EQ(turns_.Paster(kApp, now_)->loan->text, "text");
   Step("ctrl+v");
   EXPECT_EQ(turns_.Paster(kApp, now_)->loan, nullptr);
+}
+
+TEST_F(ClipboardTurnsTest, AfterAPasteThePersonsMenuCountsAtOnceAndAnyKeyLater) {
+  Paste();
+  EndAndWait(seconds(1));
+  turns_.NoteInput(kApp, PersonsInput::kInMenu, now_);
+  EXPECT_TRUE(PastesForPerson());
+  now_ += seconds(20);
+  EXPECT_FALSE(PastesForPerson());
+  turns_.NoteInput(kApp, PersonsInput::kOtherKey, now_);
+  EXPECT_TRUE(PastesForPerson());
+}
+
+TEST_F(ClipboardTurnsTest, StepsThatCannotPasteDoNotTakeThePersonsPaste) {
+  for (const PersonsInput input : {PersonsInput::kPasteKeys, PersonsInput::kClick}) {
+    now_ += seconds(5);
+    Step("End");
+    turns_.NoteInput(kApp, input, now_);
+    Step("End");
+    EXPECT_TRUE(PastesForPerson());
+  }
 }
 
 TEST_F(ClipboardTurnsTest, AnotherCallerGetsNothingOfAPastesText) {
@@ -131,11 +200,12 @@ TEST_F(ClipboardTurnsTest, AnAppGoesBackToAPersonWhoUsesItLater) {
   EXPECT_TRUE(turns_.empty());
 }
 
-TEST_F(ClipboardTurnsTest, ACopyIsThePersonsAfterTheirKeysOrClickButNotTheirTyping) {
+TEST_F(ClipboardTurnsTest, ACopyIsThePersonsAfterAnyKeyOrClickOfTheirs) {
   Step("Enter");
   now_ += seconds(1);
   turns_.NoteInput(kApp, PersonsInput::kOtherKey, now_);
-  EXPECT_NE(turns_.TakeCopier(kApp, now_), nullptr);
+  EXPECT_EQ(turns_.TakeCopier(kApp, now_), nullptr);
+  now_ += seconds(1);
   turns_.NoteInput(kApp, PersonsInput::kCopyKeys, now_);
   Step("Enter");
   EXPECT_EQ(turns_.TakeCopier(kApp, now_), nullptr);

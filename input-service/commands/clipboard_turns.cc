@@ -48,6 +48,7 @@ void ClipboardTurns::NoteStep(AppKey app, const ipc::v1::DispatchRequest& reques
   turn.ended.reset();
   if (use.presses) {
     turn.last_press = now;
+    turn.presses_ended.reset();
     turn.person_pastes_until = {};
   }
   if (use.copies) turn.awaits_copy_until = now + kShortGap;
@@ -61,7 +62,9 @@ void ClipboardTurns::EndLoans(const std::string& caller) {
 
 void ClipboardTurns::EndBatch(const std::string& dispatch_id, Instant now) {
   for (Turn& turn : std::views::values(turns_)) {
-    if (turn.dispatch_id == dispatch_id) turn.ended = now;
+    if (turn.dispatch_id != dispatch_id) continue;
+    turn.ended = now;
+    if (!turn.presses_ended) turn.presses_ended = now;
   }
 }
 
@@ -74,7 +77,9 @@ void ClipboardTurns::NoteInput(AppKey app, PersonsInput input, Instant now) {
   Turn* turn = Find(app, now);
   if (turn == nullptr) return;
   turn->touched = now;
-  const bool settled = EndedBefore(*turn, kLongestDelay, now);
+  const auto has_rested = [&](Duration span) {
+    return turn->presses_ended && now - *turn->presses_ended >= span;
+  };
   bool may_paste = false;
   switch (input) {
     case PersonsInput::kPasteKeys:
@@ -84,17 +89,19 @@ void ClipboardTurns::NoteInput(AppKey app, PersonsInput input, Instant now) {
     case PersonsInput::kCopyKeys:
       turn->person_copies_until = now + kLongestDelay;
       break;
-    case PersonsInput::kMenuClick:
+    case PersonsInput::kInMenu:
       turn->commanded = now;
       may_paste = true;
       break;
     case PersonsInput::kClick:
       turn->commanded = now;
-      may_paste = turn->loan ? settled : turn->ended.has_value();
+      may_paste = has_rested(turn->loan ? kLongestDelay : Duration::zero());
       break;
     case PersonsInput::kOtherKey:
-      if (settled) turn->commanded = now;
-      may_paste = settled && !turn->loan;
+      turn->commanded = now;
+      // Mere typing must not open the person's clipboard to a paste of the caller's that is late.
+      may_paste =
+          turn->loan ? turn->loan->finished && has_rested(kAnswersFor) : has_rested(kLongestDelay);
       break;
   }
   if (may_paste && now - turn->last_press >= kUsualDelay) {

@@ -19,7 +19,8 @@ using AppKey = uint64_t;
 inline constexpr AppKey kEveryApp = 0;
 
 // The person's input, as far as it bears on the clipboard.
-enum class PersonsInput : uint8_t { kPasteKeys, kCopyKeys, kMenuClick, kClick, kOtherKey };
+// kInMenu is a click in a menu, or a key soon after one that opens a menu.
+enum class PersonsInput : uint8_t { kPasteKeys, kCopyKeys, kInMenu, kClick, kOtherKey };
 
 // Tells for whom an app pastes or copies: for the caller that last gave it input, or for the
 // person. An app may act on input at any later time, so only the person's own input gives it back
@@ -49,6 +50,8 @@ class ClipboardTurns {
     Instant last_press;
     // Absent while the batch runs.
     std::optional<Instant> ended;
+    // The same, of the last batch that pressed something.
+    std::optional<Instant> presses_ended = Instant();
     // Each is the end of a time.
     Instant awaits_copy_until;
     Instant person_pastes_until;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backseat/ipc/v1/input.pb.h"
+#include "input-service/commands/clipboard_rules.h"
 #include "input-service/elements/elements.h"
 #include "input-service/halt_check.h"
 
@@ -19,6 +20,7 @@ class Commands {
   // Call just before any step. Keeps the person's clipboard and selection from it, or halts.
   virtual std::optional<Halt> GuardClipboard(const ipc::v1::DispatchRequest& /*request*/,
                                              const v1::Action& /*action*/,
+                                             const KeyScene& /*scene*/,
                                              const HaltCheck& /*must_halt*/) {
     return std::nullopt;
   }

@@ -18,9 +18,9 @@ class DesktopCommands final : public Commands {
   StepOutcome Perform(const ipc::v1::DispatchRequest& request, int index,
                       StepContext& context) override;
   std::optional<Halt> GuardClipboard(const ipc::v1::DispatchRequest& request,
-                                     const v1::Action& action,
+                                     const v1::Action& action, const KeyScene& scene,
                                      const HaltCheck& must_halt) override {
-    return clipboard_commands_.Guard(action, request, must_halt);
+    return clipboard_commands_.Guard(action, request, scene, must_halt);
   }
   // To be told of each batch's seat and end.
   Clipboard& clipboard() { return *clipboard_; }

@@ -71,7 +71,7 @@ def test_a_clipboard_that_has_no_text_too_much_or_a_hung_owner_says_so(desktop, 
         assert rpc_error(client.call, "ReadClipboard").reason == "CLIPBOARD_TOO_LARGE"
         owner.send_signal(signal.SIGSTOP)
         assert rpc_error(client.call, "ReadClipboard").reason == "APP_UNRESPONSIVE"
-        assert_refused(client.act(client.observe(app), paste("x")), pb.REASON_APP_UNRESPONSIVE)
+        assert_refused(client.act(client.observe(app), paste("x")), pb.REASON_ACTION_UNAVAILABLE)
     assert app.events() == []
 
 

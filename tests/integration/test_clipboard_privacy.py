@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import signal
+import subprocess
 import threading
 
 import pytest
@@ -70,6 +71,14 @@ def press(person, letter):
     person.press("Control_L")
     person.tap(letter)
     person.release("Control_L")
+
+
+def pick_from_edit_menu(client, person, editor, letter):
+    person.press("Alt_L")
+    person.tap("e")
+    person.release("Alt_L")
+    wait_until(lambda: client.observe(editor).popups, "the menu")
+    person.tap(letter)
 
 
 def select_all(toolkit):
@@ -259,21 +268,144 @@ def test_no_step_pastes_what_the_caller_may_not_read(desktop, grant, client, sou
 
 
 @pytest.mark.parametrize("why", ["marked", "denied"])
-def test_a_secret_is_not_read_pasted_or_lost(desktop, grant, why):
+def test_a_secret_is_not_told_pasted_or_lost(desktop, grant, why):
     agent = grant("deny_apps = ['vault']")
     formats, name = (SECRET, "Copier") if why == "marked" else (PERSONS, "Vault")
     with apps.Probe(desktop, "gtk3") as probe, Person(desktop):
-        with copied(desktop, formats, name) as copier:
+        with copied(desktop, formats, name):
             theirs = owner(desktop)
             assert rpc_error(agent.call, "ReadClipboard").reason == "POLICY_DENIED"
             for step in (do.key("ctrl+v"), do.click(30, 30), do.paste("x"), do.key("ctrl+c")):
                 assert_refused(act(agent, probe, step), pb.REASON_ACTION_UNAVAILABLE)
-            run(agent, probe, do.type_text("typed"))
+            run(
+                agent,
+                probe,
+                do.type_text("tped"),
+                do.key("Home"),
+                do.key("Right"),
+                do.type_text("y"),
+            )
+            run(agent, probe, do.key("End"))
             probe.wait_for("change", name="Name", value="typed")
             assert owner(desktop) == theirs
-            assert reads_of(desktop, copier) == []
         run(agent, probe, do.paste("!"))
         probe.wait_for("change", name="Name", value="typed!")
+
+
+def test_steps_go_ahead_once_keepassxc_has_cleared_its_password(desktop, grant, client):
+    agent, vault, settings = grant(), desktop.home / "vault.kdbx", desktop.home / "keepassxc.ini"
+    settings.write_text("[Security]\nClearClipboardTimeout=4\n")
+    for words, typed in (
+        (["db-create", "-p", "-t", "100", vault], b"pw\npw\n"),
+        (["add", "-p", vault, "bank"], b"pw\nhunter2\n"),
+    ):
+        subprocess.run(["keepassxc-cli", *words], input=typed, env=desktop.env, check=True)
+    with apps.Probe(desktop, "gtk3") as probe, Person(desktop) as person:
+        command = ["keepassxc", "--config", settings, "--pw-stdin", vault]
+        keepass = desktop.spawn(command, stdin=subprocess.PIPE)
+        try:
+            keepass.stdin.write(b"pw\n")
+            keepass.stdin.close()
+
+            def unlocked():
+                return [one for one in client.windows() if one.title.endswith("s - KeePassXC")]
+
+            def copy():
+                person.tap("Down")
+                press(person, "c")
+                return xclip(desktop) == b"hunter2"
+
+            person.pick(wait_until(unlocked, "the vault to open")[0].id)
+            press(person, "f")
+            person.type("bank")
+            wait_until(copy, "the password")
+            assert_refused(act(agent, probe, do.key("Enter")), pb.REASON_ACTION_UNAVAILABLE)
+            person.take_seat()
+            wait_until(lambda: not xclip(desktop), "the password to be cleared")
+            assert "x-kde-passwordManagerHint" in all_formats(desktop)
+            run(agent, probe, do.key("ctrl+v"), do.paste("!"), do.click(30, 30))
+            probe.wait_for("change", name="Name", value="!")
+        finally:
+            desktop.end(keepass)
+
+
+@pytest.mark.parametrize("first", ["click", "paste", "read"])
+def test_a_denied_apps_empty_text_is_an_empty_clipboard(desktop, grant, first):
+    agent = grant("deny_apps = ['vault']")
+    with apps.Probe(desktop, "gtk3") as probe, copied(desktop, {"text/plain": b""}, "Vault"):
+        if first == "read":
+            assert not agent.call("ReadClipboard").HasField("text")
+        else:
+            run(agent, probe, do.click(30, 30) if first == "click" else do.paste("x"))
+
+
+def test_typed_text_works_no_menu_or_button_while_a_secret_is_copied(desktop, grant):
+    agent = grant()
+    file = desktop.home / "typed.txt"
+    file.write_text("")
+    with apps.mousepad(desktop, file) as editor, Person(desktop):
+        with copied(desktop, PERSONS):
+            run(agent, editor, do.key("alt+e"))
+            wait_until(lambda: agent.observe(editor).popups, "the menu")
+        with copied(desktop, SECRET):
+            assert_refused(act(agent, editor, do.type_text("p")), pb.REASON_ACTION_UNAVAILABLE)
+            while agent.observe(editor).popups:
+                run(agent, editor, do.key("Escape"))
+            run(agent, editor, do.type_text("p q\n"))
+        run(agent, editor, do.key("ctrl+s"))
+        assert wait_until(file.read_text, "the file to be saved") == "p q\n"
+    with apps.Probe(desktop, "gtk3") as probe, Person(desktop), copied(desktop, SECRET):
+        # The batch was observed with the focus in a field.
+        result = act(agent, probe, do.key("shift+Tab"), do.type_text(" "))
+        assert (result.outcome, result.reason) == (pb.OUTCOME_PARTIAL, pb.REASON_ACTION_UNAVAILABLE)
+    with apps.xterm(desktop, "sh", "-c", f"cat > {file}") as xterm, copied(desktop, SECRET):
+        run(agent, xterm, do.type_text("a b\n"))
+        wait_until(lambda: file.read_text() == "a b\n", "the line")
+
+
+def test_the_persons_keyboard_menu_pastes_and_copies_for_them(desktop, grant, client):
+    agent = grant()
+    file = desktop.home / "shared.txt"
+    file.write_text("")
+    with apps.mousepad(desktop, file) as editor, Person(desktop) as person:
+        with copied(desktop, {"text/plain": b"person's"}):
+            run(agent, editor, do.paste("agent's "), do.wait(0.2))
+            person.pick(editor.id)
+            pick_from_edit_menu(client, person, editor, "p")
+
+            def saved():
+                press(person, "s")
+                return file.read_text().removeprefix("agent's ")
+
+            assert wait_until(saved, "the paste") == "person's"
+            run(agent, editor, do.key("ctrl+a"), do.wait(0.2))
+            pick_from_edit_menu(client, person, editor, "c")
+            wait_until(lambda: xclip(desktop) == b"agent's person's", "the person's copy")
+
+
+def test_the_person_pastes_while_the_agent_moves_the_caret(desktop, grant):
+    agent = grant(scopes=NO_SCOPE)
+    with apps.Probe(desktop, "gtk3") as probe, Person(desktop) as person, copied(desktop, PERSONS):
+        person.pick(probe.id)
+        for count in range(1, 4):
+            run(agent, probe, do.key("End"))
+            press(person, "v")
+            probe.wait_for("change", name="Name", value="person's" * count)
+
+
+def test_a_hung_owner_is_waited_for_once_and_named_as_the_cause(desktop, grant, app):
+    agent = grant(scopes=NO_SCOPE)
+    with copied(desktop, PERSONS) as copier:
+        copier.send_signal(signal.SIGSTOP)
+        try:
+            for _ in range(2):
+                result = act(agent, app, do.click(10, 10))
+                assert_refused(result, pb.REASON_ACTION_UNAVAILABLE)
+                assert "holds the clipboard does not answer" in result.message
+        finally:
+            copier.send_signal(signal.SIGCONT)
+        wait_until(lambda: act(agent, app, do.click(10, 10)).outcome == pb.OUTCOME_COMPLETED)
+        assert xclip(desktop) == b"person's"
 
 
 @pytest.mark.parametrize("why", ["scope", "marked", "denied"])

@@ -17,6 +17,8 @@ constexpr Duration kPatienceForContent = std::chrono::milliseconds(100);
 // Some apps change their content without a word, so what was saved earlier is read again.
 constexpr Duration kFreshFor = std::chrono::milliseconds(500);
 constexpr Duration kPatienceForManager = std::chrono::milliseconds(100);
+// For an owner that was hung to show that it no longer is.
+constexpr Duration kPatienceForRecovery = std::chrono::milliseconds(200);
 constexpr int kTries = 3;
 
 absl::Status Contested() {
@@ -63,14 +65,34 @@ absl::Status ClipboardKeeper::Settle(const HaltCheck& must_halt) {
   return InTurn(must_halt, [] { return absl::OkStatus(); });
 }
 
+absl::Status ClipboardKeeper::DropIfEmpty(const ipc::v1::ClipboardRights& rights,
+                                          const HaltCheck& must_halt) {
+  const auto is_settled = [&] {
+    return board_.IsOurs() || board_.clipboard.window == XCB_NONE ||
+           (board_.desktop.inspected && CheckKeepable(board_.desktop.origin, rights).ok());
+  };
+  if (const auto lock = board_.Sync(); is_settled()) return absl::OkStatus();
+  return WithOwner(must_halt, [&]() -> absl::Status {
+    auto lock = board_.Sync();
+    if (board_.intruder) return ClipboardOvertaken();
+    if (is_settled()) return absl::OkStatus();
+    const uint64_t claims = board_.clipboard.claims;
+    lock.unlock();
+    ASSIGN_OR_RETURN(const auto targets, Inspect(claims, must_halt));
+    if (const auto held = board_.TakeLock(); is_settled()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const bool is_empty, reader_.AreEmpty(targets, While(claims, must_halt)));
+    return is_empty ? Clear(claims) : absl::OkStatus();
+  });
+}
+
 absl::Status ClipboardKeeper::Save(const ipc::v1::ClipboardRights& rights,
                                    const HaltCheck& must_halt) {
-  return InTurn(must_halt, [&] { return SaveNow({rights}, kFreshFor, must_halt); });
+  return WithOwner(must_halt, [&] { return SaveNow({rights}, kFreshFor, must_halt); });
 }
 
 absl::Status ClipboardKeeper::Hold(const ipc::v1::ClipboardRights& rights,
                                    const HaltCheck& must_halt) {
-  return InTurn(must_halt, [&] {
+  return WithOwner(must_halt, [&] {
     RETURN_IF_ERROR(SaveNow({rights}, kFreshFor, must_halt));
     return TakeOver(must_halt);
   });
@@ -157,6 +179,39 @@ absl::Status ClipboardKeeper::InTurn(const HaltCheck& must_halt,
     if (!absl::IsAborted(done)) break;
   }
   return done;
+}
+
+absl::Status ClipboardKeeper::WithOwner(const HaltCheck& must_halt,
+                                        const std::function<absl::Status()>& work) {
+  if (auto lock = board_.Sync(); board_.IsOwnerHung()) {
+    asked_ = true;
+    board_.changed.notify_all();
+    if (!board_.changed.wait_for(lock, kPatienceForRecovery,
+                                 [&] { return !board_.IsOwnerHung(); })) {
+      return ClipboardUnanswered();
+    }
+  }
+  // The thread that has the turn may be about to find it hung.
+  const auto is_hung = [&] {
+    const auto lock = board_.TakeLock();
+    return board_.IsOwnerHung();
+  };
+  const absl::Status done =
+      InTurn([&] { return is_hung() ? Halt{v1::REASON_CANCELLED, ""} : must_halt(); },
+             [&] { return is_hung() ? ClipboardUnanswered() : work(); });
+  return !done.ok() && is_hung() ? ClipboardUnanswered() : done;
+}
+
+absl::Status ClipboardKeeper::NoteAnswer(uint64_t claims, xcb_atom_t target, absl::Status status) {
+  const auto lock = board_.TakeLock();
+  if (board_.clipboard.claims != claims || board_.intruder) return status;
+  xcb_atom_t& unanswered = board_.desktop.unanswered;
+  if (absl::IsDeadlineExceeded(status)) unanswered = target;
+  if (status.ok() && unanswered == target) {
+    unanswered = XCB_ATOM_NONE;
+    board_.changed.notify_all();
+  }
+  return status;
 }
 
 absl::Status ClipboardKeeper::UndoCopy(const HaltCheck& must_halt) {
@@ -256,7 +311,7 @@ absl::Status ClipboardKeeper::TakeOver(const HaltCheck& must_halt) {
   return board_.IsOurs() ? absl::OkStatus() : ClipboardOvertaken();
 }
 
-absl::Status ClipboardKeeper::Clear(uint64_t claims, const std::string& dispatch_id) {
+absl::Status ClipboardKeeper::Clear(uint64_t claims) {
   const auto lock = board_.Sync();
   if (board_.clipboard.claims != claims || !board_.Claim()) return ClipboardOvertaken();
   const Instant now = SystemClock().Now();
@@ -265,18 +320,17 @@ absl::Status ClipboardKeeper::Clear(uint64_t claims, const std::string& dispatch
                     .copied_at = now,
                     .inspected = true,
                     .saved_at = now};
-  board_.Report(dispatch_id,
-                "the person copied a secret while the app was yet to paste, so it was cleared");
   return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<xcb_atom_t>> ClipboardKeeper::Inspect(uint64_t claims,
                                                                  const HaltCheck& must_halt) {
-  ASSIGN_OR_RETURN(auto targets, reader_.ReadTargets(While(claims, must_halt)));
+  auto targets = reader_.ReadTargets(While(claims, must_halt));
+  RETURN_IF_ERROR(NoteAnswer(claims, board_.x().Atom("TARGETS"), targets.status()));
   const auto lock = board_.Sync();
   if (board_.clipboard.claims != claims) return ClipboardOvertaken();
   board_.desktop.inspected = true;
-  board_.desktop.origin.secret |= reader_.MarksSecret(targets);
+  board_.desktop.origin.secret |= reader_.MarksSecret(*targets);
   return targets;
 }
 
@@ -290,7 +344,9 @@ absl::Status ClipboardKeeper::ReadFormats(std::vector<xcb_atom_t> targets, uint6
   size_t room = kLargestSavedClipboard;
   for (const xcb_atom_t target : targets) {
     if (content.contains(target)) continue;
-    ASSIGN_OR_RETURN(auto data, reader_.Read(target, room, While(claims, must_halt)));
+    auto read = reader_.Read(target, room, While(claims, must_halt));
+    RETURN_IF_ERROR(NoteAnswer(claims, target, read.status()));
+    std::optional<SelectionData>& data = *read;
     if (const auto lock = board_.Sync(); board_.clipboard.claims != claims) {
       return ClipboardOvertaken();
     }
@@ -341,8 +397,13 @@ absl::Status ClipboardKeeper::Tend(const HaltCheck& must_halt) {
       board_.turns.Alert([&](int32_t pid) { return IsBusy(board_.x(), pid); }, SystemClock().Now());
   const uint64_t claims = board_.clipboard.claims;
   const bool is_empty = board_.clipboard.window == XCB_NONE;
+  const xcb_atom_t unanswered = board_.desktop.unanswered;
   lock.unlock();
   heir_.Revoke();
+  if (unanswered != XCB_ATOM_NONE) {
+    RETURN_IF_ERROR(NoteAnswer(claims, unanswered,
+                               reader_.IsEmpty(unanswered, While(claims, must_halt)).status()));
+  }
   // An app that pastes from an empty clipboard gets nothing of the person's.
   if (alert.empty() || is_empty) return absl::OkStatus();
   Rights callers;
@@ -354,7 +415,13 @@ absl::Status ClipboardKeeper::Tend(const HaltCheck& must_halt) {
       const auto held = board_.TakeLock();
       return turn.OwesRead(SystemClock().Now());
     });
-    if (owing != alert.end()) return Clear(claims, owing->dispatch_id);
+    if (owing != alert.end()) {
+      RETURN_IF_ERROR(Clear(claims));
+      lock.lock();
+      board_.Report(owing->dispatch_id,
+                    "the person copied a secret while the app was yet to paste, so it was cleared");
+      return absl::OkStatus();
+    }
   }
   RETURN_IF_ERROR(saved);
   lock.lock();

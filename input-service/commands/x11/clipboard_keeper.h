@@ -24,6 +24,9 @@ class ClipboardKeeper {
   void SaveInPassing(const HaltCheck& must_halt);
   // Undoes a background copy, if there is one.
   absl::Status Settle(const HaltCheck& must_halt);
+  // A password manager clears the clipboard by copying an empty secret. Content that may not be
+  // kept for this caller, and has no length, is replaced by a clipboard that is plainly empty.
+  absl::Status DropIfEmpty(const ipc::v1::ClipboardRights& rights, const HaltCheck& must_halt);
   // Settles, and saves every format.
   absl::Status Save(const ipc::v1::ClipboardRights& rights, const HaltCheck& must_halt);
   // Saves, and makes the clipboard ours.
@@ -41,13 +44,17 @@ class ClipboardKeeper {
   // Runs `work` in a turn at the reader, after any background copy is undone, and again if another
   // app claimed the clipboard meanwhile.
   absl::Status InTurn(const HaltCheck& must_halt, const std::function<absl::Status()>& work);
+  // The same for work that needs the owner. One that has failed to answer is not waited for again.
+  absl::Status WithOwner(const HaltCheck& must_halt, const std::function<absl::Status()>& work);
+  // Returns `status`, that of asking the owner for this target.
+  absl::Status NoteAnswer(uint64_t claims, xcb_atom_t target, absl::Status status);
   absl::Status UndoCopy(const HaltCheck& must_halt);
   absl::Status SaveNow(const Rights& callers, Duration fresh_for, const HaltCheck& must_halt);
   absl::Status TakeOver(const HaltCheck& must_halt);
   // Of the desktop's content. `claims` here and below names the owner that is meant: ABORTED once
   // there is another.
   absl::StatusOr<std::vector<xcb_atom_t>> Inspect(uint64_t claims, const HaltCheck& must_halt);
-  absl::Status Clear(uint64_t claims, const std::string& dispatch_id);
+  absl::Status Clear(uint64_t claims);
   // After an error `content` has the formats before it.
   absl::Status ReadFormats(std::vector<xcb_atom_t> targets, uint64_t claims,
                            SelectionContent& content, const HaltCheck& must_halt);

@@ -124,6 +124,22 @@ void ClipboardSwitch::Nudge(AppKey app) {
   xcb_flush(x_->get());
 }
 
+uint32_t ClipboardSwitch::AskForEcho(AppKey app) {
+  const auto served = served_.find(app);
+  if (served == served_.end()) return last_echo_;
+  xcb_selection_request_event_t request{};
+  request.response_type = XCB_SELECTION_REQUEST;
+  // The answer repeats it.
+  request.time = ++echoes_asked_;
+  request.owner = served->second.asker;
+  request.requestor = window();
+  request.selection = x_->Atom("_BACKSEAT_ECHO");
+  request.target = x_->Atom("TIMESTAMP");
+  SendEvent(*x_, request.owner, request);
+  xcb_flush(x_->get());
+  return echoes_asked_;
+}
+
 void ClipboardSwitch::Report(const std::string& dispatch_id, const std::string& message) {
   if (std::ranges::count(reports_, std::pair(dispatch_id, message)) > 0) return;
   reports_.emplace_back(dispatch_id, message);
@@ -145,6 +161,9 @@ void ClipboardSwitch::Handle(const xcb_generic_event_t& event) {
   if (const auto* request =
           EventReader::As<xcb_selection_request_event_t>(event, XCB_SELECTION_REQUEST)) {
     Answer(*request);
+  } else if (const auto* echo =
+                 EventReader::As<xcb_selection_notify_event_t>(event, XCB_SELECTION_NOTIFY)) {
+    last_echo_ = std::max(last_echo_, echo->time);
   } else if (const auto* change =
                  EventReader::As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
     if (change->window == window() && change->atom == XCB_ATOM_WM_NAME) {

@@ -50,6 +50,8 @@ class ClipboardSwitch {
     std::optional<Instant> saved_at = {};
     // Its owner took it back from us at once, as some clipboard managers do.
     bool contested = false;
+    // A target that its owner was asked for in vain, until it answers for that one.
+    xcb_atom_t unanswered = XCB_ATOM_NONE;
   };
   // A background copy that has taken the place of the desktop's content.
   struct Intruder {
@@ -86,6 +88,7 @@ class ClipboardSwitch {
   std::set<std::string> on_seat;
 
   bool IsOurs() const { return clipboard.window == window(); }
+  bool IsOwnerHung() const { return desktop.unanswered != XCB_ATOM_NONE && !IsOurs() && !intruder; }
   // Null if the caller goes by the desktop's content.
   OwnCopy* OwnCopyOf(const std::string& caller);
   void SetOwnCopy(const std::string& caller, std::optional<absl::StatusOr<SelectionContent>> copy);
@@ -102,6 +105,10 @@ class ClipboardSwitch {
   bool HasAsked(AppKey app) const { return served_.contains(app); }
   // Sends an event of no meaning to the app's window that last asked.
   void Nudge(AppKey app);
+  // Asks that window for a selection that it does not own. Wine refuses that once it has dealt with
+  // all earlier events, and from then on HasEchoed holds for the number that is returned.
+  uint32_t AskForEcho(AppKey app);
+  bool HasEchoed(uint32_t number) const { return last_echo_ >= number; }
 
   void Report(const std::string& dispatch_id, const std::string& message);
   std::vector<v1::Disturbance> Reports(const std::string& dispatch_id) const;
@@ -131,6 +138,8 @@ class ClipboardSwitch {
   std::condition_variable synced_;
   uint64_t syncs_asked_ = 0;
   uint64_t syncs_done_ = 0;
+  uint32_t echoes_asked_ = 0;
+  uint32_t last_echo_ = 0;
   xcb_timestamp_t server_time_ = 0;
   std::map<std::string, OwnCopy> own_copies_;
   std::map<AppKey, Served> served_;

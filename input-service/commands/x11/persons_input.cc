@@ -11,6 +11,12 @@
 #include "input-service/x11/xtest_device.h"
 
 namespace backseat::x11 {
+namespace {
+
+// A menu, a submenu and an item.
+constexpr int kPicksInMenu = 3;
+
+}  // namespace
 
 void PersonsInputReader::Listen(bool on) {
   if (std::exchange(listening_, on) == on) return;
@@ -23,6 +29,7 @@ void PersonsInputReader::Listen(bool on) {
   xcb_flush(x_.get());
   controls_down_.clear();
   shifts_down_.clear();
+  picks_left_ = 0;
 }
 
 std::optional<PersonsInputReader::Input> PersonsInputReader::Read(
@@ -52,7 +59,8 @@ std::optional<PersonsInputReader::Input> PersonsInputReader::Read(
   // Some window managers' frames have the mark of a popup too.
   const bool in_menu = top && top->override_redirect != 0 &&
                        x_.ClientOf(windows.front()) == x_.ClientOf(windows.back());
-  return Input{in_menu ? PersonsInput::kMenuClick : PersonsInput::kClick, windows.back(), raw.time};
+  picks_left_ = in_menu || raw.detail == XCB_BUTTON_INDEX_3 ? kPicksInMenu : 0;
+  return Input{in_menu ? PersonsInput::kInMenu : PersonsInput::kClick, windows.back(), raw.time};
 }
 
 std::optional<PersonsInput> PersonsInputReader::ReadKeyPress(xcb_keycode_t key) {
@@ -75,7 +83,17 @@ std::optional<PersonsInput> PersonsInputReader::ReadKeyPress(xcb_keycode_t key) 
       (shift && is(XKB_KEY_Delete))) {
     return PersonsInput::kCopyKeys;
   }
-  return PersonsInput::kOtherKey;
+  if (is(XKB_KEY_Alt_L) || is(XKB_KEY_Alt_R) || is(XKB_KEY_F10) || is(XKB_KEY_Menu)) {
+    picks_left_ = kPicksInMenu;
+    return PersonsInput::kOtherKey;
+  }
+  // Alt+Tab opens no menu.
+  if (is(XKB_KEY_Escape) || is(XKB_KEY_Tab)) picks_left_ = 0;
+  if (picks_left_ == 0) return PersonsInput::kOtherKey;
+  if (!is(XKB_KEY_Up) && !is(XKB_KEY_Down) && !is(XKB_KEY_Left) && !is(XKB_KEY_Right)) {
+    --picks_left_;
+  }
+  return PersonsInput::kInMenu;
 }
 
 std::vector<xcb_window_t> PersonsInputReader::WindowsUnderPointer() const {

@@ -9,8 +9,8 @@
 
 namespace backseat::x11 {
 
-// Tells from the raw events of the person's devices where they work, and whether they copy or
-// paste. Of their keys nothing else is kept. Not thread-safe.
+// Tells from the raw events of the person's devices where they work, and whether they copy,
+// paste or use a menu. Of their keys nothing else is kept. Not thread-safe.
 class PersonsInputReader {
  public:
   struct Input {
@@ -35,6 +35,8 @@ class PersonsInputReader {
   bool listening_ = false;
   std::set<xcb_keycode_t> controls_down_;
   std::set<xcb_keycode_t> shifts_down_;
+  // How many more keys that pick an item are taken to go to a menu.
+  int picks_left_ = 0;
 };
 
 }  // namespace backseat::x11

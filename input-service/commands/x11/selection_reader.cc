@@ -18,6 +18,7 @@ namespace {
 // For each answer; an image may have to be encoded first.
 constexpr Duration kOwnerPatience = std::chrono::seconds(3);
 constexpr size_t kLongestTargetList = 16384;
+constexpr const char* kAnswerProperty = "_BACKSEAT_SELECTION";
 // These are about the selection, or change it.
 constexpr std::array kNotContent{"TARGETS", "TIMESTAMP",        "MULTIPLE",       "SAVE_TARGETS",
                                  "DELETE",  "INSERT_SELECTION", "INSERT_PROPERTY"};
@@ -33,16 +34,8 @@ absl::StatusOr<std::optional<SelectionData>> SelectionReader::Read(xcb_atom_t ta
     xcb_destroy_window(x_->get(), window);
     xcb_flush(x_->get());
   };
-  const xcb_atom_t property = x_->Atom("_BACKSEAT_SELECTION");
-  xcb_convert_selection(x_->get(), window, selection_, target, property, XCB_CURRENT_TIME);
-  bool offered = false;
-  const Awaited is_answer = [&](const xcb_generic_event_t& event) {
-    const auto* answer = EventReader::As<xcb_selection_notify_event_t>(event, XCB_SELECTION_NOTIFY);
-    if (answer == nullptr || answer->requestor != window) return false;
-    offered = answer->property != XCB_ATOM_NONE;
-    return true;
-  };
-  RETURN_IF_ERROR(AwaitEvent(is_answer, must_halt));
+  const xcb_atom_t property = x_->Atom(kAnswerProperty);
+  ASSIGN_OR_RETURN(const bool offered, Convert(window, target, must_halt));
   if (!offered) return std::nullopt;
   ASSIGN_OR_RETURN(SelectionData data, Take(window, property, max_bytes));
   if (data.type == XCB_ATOM_NONE) return std::nullopt;
@@ -84,6 +77,46 @@ bool SelectionReader::MarksSecret(const std::vector<xcb_atom_t>& targets) const 
   });
 }
 
+absl::StatusOr<bool> SelectionReader::IsEmpty(xcb_atom_t target, const HaltCheck& must_halt) {
+  const xcb_window_t window = CreateInputWindow(*x_, XCB_EVENT_MASK_NO_EVENT);
+  // The property goes with it.
+  const absl::Cleanup destroy = [&] {
+    xcb_destroy_window(x_->get(), window);
+    xcb_flush(x_->get());
+  };
+  ASSIGN_OR_RETURN(const bool offered, Convert(window, target, must_halt));
+  if (!offered) return true;
+  const auto reply = x_->Await(xcb_get_property_reply,
+                               xcb_get_property(x_->get(), /*_delete=*/0, window,
+                                                x_->Atom(kAnswerProperty), XCB_ATOM_ANY, 0, 0));
+  return reply && reply->bytes_after == 0 && reply->type != x_->Atom("INCR");
+}
+
+absl::StatusOr<bool> SelectionReader::AreEmpty(const std::vector<xcb_atom_t>& targets,
+                                               const HaltCheck& must_halt) {
+  for (const xcb_atom_t target : targets) {
+    if (MarksSecret({target})) continue;
+    ASSIGN_OR_RETURN(const bool is_empty, IsEmpty(target, must_halt));
+    if (!is_empty) return false;
+  }
+  return true;
+}
+
+absl::StatusOr<bool> SelectionReader::Convert(xcb_window_t window, xcb_atom_t target,
+                                              const HaltCheck& must_halt) {
+  xcb_convert_selection(x_->get(), window, selection_, target, x_->Atom(kAnswerProperty),
+                        XCB_CURRENT_TIME);
+  bool offered = false;
+  const Awaited is_answer = [&](const xcb_generic_event_t& event) {
+    const auto* answer = EventReader::As<xcb_selection_notify_event_t>(event, XCB_SELECTION_NOTIFY);
+    if (answer == nullptr || answer->requestor != window) return false;
+    offered = answer->property != XCB_ATOM_NONE;
+    return true;
+  };
+  RETURN_IF_ERROR(AwaitEvent(is_answer, must_halt));
+  return offered;
+}
+
 absl::Status SelectionReader::AwaitEvent(const Awaited& is_it, const HaltCheck& must_halt) {
   const Instant deadline = SystemClock().Now() + kOwnerPatience;
   xcb_flush(x_->get());
@@ -93,7 +126,7 @@ absl::Status SelectionReader::AwaitEvent(const Awaited& is_it, const HaltCheck& 
     }
     x_->ExitIfLost();
     if (SystemClock().Now() >= deadline) {
-      return absl::DeadlineExceededError("the app that holds the clipboard does not answer");
+      return ClipboardUnanswered();
     }
     pollfd readable{xcb_get_file_descriptor(x_->get()), POLLIN, 0};
     poll(&readable, 1, static_cast<int>(kHaltCheckInterval / std::chrono::milliseconds(1)));

@@ -8,7 +8,6 @@
 #include "input-service/commands/clipboard.h"
 #include "input-service/commands/read_back.h"
 #include "input-service/commands/x11/clipboard_keeper.h"
-#include "input-service/x11/process_rest.h"
 #include "input-service/x11/xtest_device.h"
 
 namespace backseat::x11 {
@@ -21,10 +20,10 @@ constexpr std::array kTerminalNameParts{"terminal",  "terminator", "konsole",   
                                         "ptyxis",    "guake",      "sakura",      "roxterm",
                                         "tilda",     "yakuake",    "st-256color", "kgx"};
 
-constexpr Duration kPatienceForWine = std::chrono::seconds(2);
-// It sleeps this long between looks for our answer.
-constexpr Duration kWinePollInterval = std::chrono::milliseconds(20);
+constexpr Duration kPatienceForWine = std::chrono::seconds(3);
 constexpr Duration kPatienceForTurn = std::chrono::seconds(1);
+
+bool CanPaste(const ClipboardUse& use) { return use.presses || use.may_press; }
 
 class X11Loan final : public ClipboardLoan {
  public:
@@ -67,6 +66,9 @@ class X11Clipboard final : public Clipboard {
   absl::StatusOr<std::optional<std::string>> ReadText(const ipc::v1::ClipboardRights& rights,
                                                       const HaltCheck& must_halt) override {
     AwaitCopy(rights, must_halt);
+    auto text = keeper_.ReadText(rights, must_halt);
+    const bool may_be_empty = absl::IsPermissionDenied(text.status()) && rights.may_read();
+    if (!may_be_empty || !keeper_.DropIfEmpty(rights, must_halt).ok()) return text;
     return keeper_.ReadText(rights, must_halt);
   }
 
@@ -82,6 +84,7 @@ class X11Clipboard final : public Clipboard {
                                                       const HaltCheck& must_halt) override {
     const AppKeys::App app = AwaitApp(borrower, must_halt);
     AwaitCopy(request.clipboard(), must_halt);
+    RETURN_IF_ERROR(keeper_.DropIfEmpty(request.clipboard(), must_halt));
     RETURN_IF_ERROR(keeper_.Hold(request.clipboard(), must_halt));
     auto loan = std::make_shared<ClipboardTurns::Loan>();
     loan->text = text;
@@ -93,6 +96,12 @@ class X11Clipboard final : public Clipboard {
     board_.turns.Lend(app.key, loan);
     lock.unlock();
     AwaitWine(app, must_halt);
+    if (app.wine_reader != 0) {
+      // What Wine has read so far, it read to learn of the formats.
+      lock.lock();
+      loan->last_read.reset();
+      lock.unlock();
+    }
     return std::make_unique<X11Loan>(board_, app.key, std::move(loan));
   }
 
@@ -106,8 +115,7 @@ class X11Clipboard final : public Clipboard {
     board_.NoteStep(app.key, request, use);
     const bool was_ours = board_.IsOurs();
     lock.unlock();
-    // Typed text pastes only in the rarest of apps, so it goes ahead where nothing can be done.
-    if (const absl::Status ready = Arrange(use, request, app, must_halt); use.presses) {
+    if (const absl::Status ready = Arrange(use, request, app, must_halt); CanPaste(use)) {
       RETURN_IF_ERROR(ready);
     }
     lock = board_.Sync();
@@ -181,9 +189,14 @@ class X11Clipboard final : public Clipboard {
       return board_.HasAsked(app.key);
     };
     if (app.wine_reader == 0 || !AwaitEffect(kPatienceForWine, must_halt, has_asked)) return;
-    AwaitRest(board_.x(), app.wine_reader, Threads::kWholeFamily, kPatienceForWine, must_halt);
-    SleepUnlessHalted(kWinePollInterval, must_halt);
-    AwaitRest(board_.x(), app.wine_reader, Threads::kWholeFamily, kPatienceForWine, must_halt);
+    // That process looks idle while it waits for Wine's server, so only an answer tells.
+    auto lock = board_.TakeLock();
+    const uint32_t echo = board_.AskForEcho(app.key);
+    lock.unlock();
+    AwaitEffect(kPatienceForWine, must_halt, [&] {
+      const auto held = board_.TakeLock();
+      return board_.HasEchoed(echo);
+    });
   }
 
   // Only an owner can choose who gets what, so the clipboard becomes ours if the app must not get
@@ -195,6 +208,11 @@ class X11Clipboard final : public Clipboard {
     RETURN_IF_ERROR(keeper_.Settle(must_halt));
     keeper_.SaveInPassing(must_halt);
     auto lock = board_.TakeLock();
+    if (CanPaste(use) && board_.desktop.inspected) {
+      lock.unlock();
+      RETURN_IF_ERROR(keeper_.DropIfEmpty(rights, must_halt));
+      lock.lock();
+    }
     const ClipboardTurns::Turn* turn = board_.turns.Paster(app.key, SystemClock().Now());
     const ClipboardSwitch::OwnCopy* own = board_.OwnCopyOf(rights.caller());
     if (use.pastes && own != nullptr && (turn == nullptr || !turn->loan)) {
@@ -214,7 +232,7 @@ class X11Clipboard final : public Clipboard {
     // Nothing is gained by waiting once more for an owner that has failed.
     const bool is_hopeless = !board_.desktop.saved_at || board_.desktop.contested;
     lock.unlock();
-    const bool must_hold = (!may_paste && use.presses) || (needs_view && use.pastes);
+    const bool must_hold = (!may_paste && CanPaste(use)) || (needs_view && use.pastes);
     if (must_hold) return keeper_.Hold(rights, must_halt);
     if ((needs_view || (hides_copy && use.presses)) && !is_hopeless &&
         keeper_.Hold(rights, must_halt).ok()) {
@@ -239,11 +257,16 @@ class X11Clipboard final : public Clipboard {
       return CheckReadable({.apps = {}, .apps_unknown = true, .author = ""}, rights);
     }
     ClipboardOrigin origin{.apps = OriginOf(board_.x(), owner), .author = ""};
-    RETURN_IF_ERROR(CheckReadable(origin, rights));
+    if (!rights.may_read()) return CheckReadable(origin, rights);
     const std::scoped_lock turn(primary_turn_);
     ASSIGN_OR_RETURN(const auto targets, primary_.ReadTargets(must_halt));
     origin.secret = primary_.MarksSecret(targets);
-    return CheckReadable(origin, rights);
+    const absl::Status readable = CheckReadable(origin, rights);
+    if (CheckKeepable(origin, rights).ok()) return readable;
+    // A password manager clears this selection too. xterm would go on to the cut buffer.
+    const bool is_empty =
+        !app.reads_cut_buffer && primary_.AreEmpty(targets, must_halt).value_or(false);
+    return is_empty ? absl::OkStatus() : readable;
   }
 
   ClipboardSwitch board_;
