@@ -308,7 +308,7 @@ def test_steps_go_ahead_once_keepassxc_has_cleared_its_password(desktop, grant, 
             keepass.stdin.close()
 
             def unlocked():
-                return [one for one in client.windows() if one.title.endswith("s - KeePassXC")]
+                return [one for one in client.windows() if one.title == "vault.kdbx - KeePassXC"]
 
             def copy():
                 person.tap("Down")
