@@ -369,8 +369,8 @@ def test_the_persons_keyboard_menu_pastes_and_copies_for_them(desktop, grant, cl
     file.write_text("")
     with apps.mousepad(desktop, file) as editor, Person(desktop) as person:
         with copied(desktop, {"text/plain": b"person's"}):
-            run(agent, editor, do.paste("agent's "), do.wait(0.2))
             person.pick(editor.id)
+            run(agent, editor, do.paste("agent's "), do.wait(0.2))
             pick_from_edit_menu(client, person, editor, "p")
 
             def saved():
