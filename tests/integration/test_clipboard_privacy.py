@@ -367,20 +367,23 @@ def test_the_persons_keyboard_menu_pastes_and_copies_for_them(desktop, grant, cl
     agent = grant()
     file = desktop.home / "shared.txt"
     file.write_text("")
-    with apps.mousepad(desktop, file) as editor, Person(desktop) as person:
-        with copied(desktop, {"text/plain": b"person's"}):
-            person.pick(editor.id)
-            run(agent, editor, do.paste("agent's "), do.wait(0.2))
-            pick_from_edit_menu(client, person, editor, "p")
+    with (
+        apps.mousepad(desktop, file) as editor,
+        Person(desktop) as person,
+        copied(desktop, PERSONS),
+    ):
+        person.pick(editor.id)
+        run(agent, editor, do.paste("agent's "), do.wait(0.2))
+        pick_from_edit_menu(client, person, editor, "p")
 
-            def saved():
-                press(person, "s")
-                return file.read_text().removeprefix("agent's ")
+        def saved():
+            press(person, "s")
+            return file.read_text().removeprefix("agent's ")
 
-            assert wait_until(saved, "the paste") == "person's"
-            run(agent, editor, do.key("ctrl+a"), do.wait(0.2))
-            pick_from_edit_menu(client, person, editor, "c")
-            wait_until(lambda: xclip(desktop) == b"agent's person's", "the person's copy")
+        assert wait_until(saved, "the paste") == "person's"
+        run(agent, editor, do.key("ctrl+a"), do.wait(0.2))
+        pick_from_edit_menu(client, person, editor, "c")
+        wait_until(lambda: xclip(desktop) == b"agent's person's", "the person's copy")
 
 
 def test_the_person_pastes_while_the_agent_moves_the_caret(desktop, grant):
