@@ -28,7 +28,10 @@ AppKey KeyOf(const Process& process) {
 AppKeys::App AppKeys::Of(xcb_window_t window) {
   const Process process = Owners(x_).Of(window);
   if (process.pid == 0) return {.key = kRemoteApp | x_.ClientOf(window)};
-  if (const auto found = known_.find(KeyOf(process)); found != known_.end()) return found->second;
+  if (const auto found = known_.find(KeyOf(process));
+      found != known_.end() && (found->second.wine_reader == 0 || !HasEnded(found->second.key))) {
+    return found->second;
+  }
   if (known_.size() >= kAppsRemembered) known_.clear();
   const Toolkit toolkit = ToolkitOfWindow(x_, window, process.pid);
   App app{.key = KeyOf(process),

@@ -16,6 +16,8 @@ std::string ProcessFile(int32_t pid, const char* name) {
   return ReadFile(absl::StrCat("/proc/", pid, "/", name)).value_or("");
 }
 
+bool IsExplorer(int32_t pid) { return ProcessFile(pid, "comm") == "explorer.exe\n"; }
+
 // Empty for the default one.
 std::string WinePrefixOf(int32_t pid) {
   const std::string variables = ProcessFile(pid, "environ");
@@ -29,10 +31,11 @@ std::string WinePrefixOf(int32_t pid) {
 
 std::optional<int32_t> WineClipboardProcess(const Connection& x, int32_t pid) {
   if (ToolkitOf({.files = MappedFiles(pid)}) != Toolkit::kWine) return std::nullopt;
+  // While Wine starts, the only one with a window may be an earlier one that is about to end.
+  if (IsExplorer(pid)) return pid;
   for (const TopLevel& window : ScanTopLevels(x)) {
     const int32_t other = window.process.pid;
-    if (ProcessFile(other, "comm") == "explorer.exe\n" &&
-        WinePrefixOf(other) == WinePrefixOf(pid)) {
+    if (IsExplorer(other) && WinePrefixOf(other) == WinePrefixOf(pid)) {
       return other;
     }
   }
