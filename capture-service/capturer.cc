@@ -92,13 +92,14 @@ absl::StatusOr<std::shared_ptr<const LastLook::Look>> Capturer::Draw(
   }
   std::optional<LastLook::Picture> patched = last_.TakePatched(target, now);
   LastLook::Picture picture;
+  const bool is_hashed = patched.has_value();
   if (patched) {
     picture = *std::move(patched);
   } else {
     ASSIGN_OR_RETURN(picture.frame, frames_.Read(target, FrameSource::When::kOnceDrawn));
   }
   std::future<void> summing_up = std::async(std::launch::async, [&] {
-    if (!patched) picture.reference = Reference::Of(picture.frame);
+    if (!is_hashed) picture.reference = Reference::Of(picture.frame);
     if (observed_.Find(picture.reference)) return;
     observed_.Keep(std::make_shared<const Snapshot>(picture.frame, picture.reference));
   });

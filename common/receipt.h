@@ -48,7 +48,8 @@ absl::StatusOr<v1::ActionStatement> VerifyResult(const v1::ActionResult& result,
 // Each copies the fields that a receipt binds from the message to its statement.
 void BindObservation(const v1::Observation& observation, v1::ObservationStatement& statement);
 void BindResult(const v1::ActionResult& result, v1::ActionStatement& statement);
-// After BindResult. Asking costs a caller nothing, so it must not be a way to fill a disk or a stream.
+// After BindResult. Asking costs a caller nothing, so it must not be a way to fill a disk or a
+// stream.
 void OmitUnstarted(v1::ActionStatement& statement);
 
 }  // namespace backseat

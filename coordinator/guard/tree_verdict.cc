@@ -75,57 +75,62 @@ bool HasUnseenParts(Nodes observed, const TargetContext& context) {
              });
 }
 
+bool TreeComparison::IsExcused(const Node& node) const {
+  const std::optional<DesktopRect> place = PlaceOf(node);
+  if (!place) return false;
+  const auto touches = [&](const DesktopRect& area) {
+    return Overlap(Grown(area, kWidestLetter, 2), *place);
+  };
+  return std::ranges::any_of(elsewhere, touches) ||
+         (!disturbed && std::ranges::none_of(doubts, touches));
+}
+
+const Node* TreeComparison::ChangeInRow(const TargetContext& context, size_t was, size_t is) const {
+  if (context.point && !DesktopRect::From(now[is].element().bounds()).Contains(*context.point))
+    return &observed[was];
+  for (const bool before : {true, false}) {
+    const auto then = Neighbours(observed, was, before);
+    const auto later = Neighbours(now, is, before);
+    for (size_t i = 0; i < then.size() && IsInRow(*then[i], i, context); ++i) {
+      const bool same = i < later.size() && SameWords(then[i]->element(), later[i]->element());
+      if (!same && !IsExcused(*then[i])) return then[i];
+    }
+  }
+  return nullptr;
+}
+
+bool TreeComparison::Differs(const Node& was, const Node& is, const TargetContext& context) const {
+  // A list that scrolls may show other records in the same nodes.
+  if (disturbed && Overlap(context.list, PlaceOf(was).value_or(DesktopRect()))) return false;
+  return (Speaks(was) && !SameWords(was.element(), is.element())) ||
+         (!disturbed && IsSwitchedOn(was.element()) != IsSwitchedOn(is.element()));
+}
+
+bool TreeComparison::IsReplaced(const Node& was) const {
+  const std::optional<DesktopRect> place = PlaceOf(was);
+  return std::ranges::any_of(now, [&](const Node& other) {
+    return SameWords(was.element(), other.element()) &&
+           (disturbed || !place || std::abs(other.element().bounds().y() - place->y) < 2);
+  });
+}
+
 const Node* TreeComparison::FirstChange(const TargetContext& context) const {
   std::map<std::string_view, size_t> live;
   for (size_t i = 0; i < now.size(); ++i) live.emplace(now[i].handle(), i);
-  const auto is_excused = [&](const Node& node) {
-    const std::optional<DesktopRect> place = PlaceOf(node);
-    const auto touches = [&](const DesktopRect& area) {
-      return Overlap(Grown(area, kWidestLetter, 2), *place);
-    };
-    return place && (std::ranges::any_of(elsewhere, touches) ||
-                     (!disturbed && std::ranges::none_of(doubts, touches)));
-  };
-
-  // Pages reuse a row's controls for another record, so the row goes by order and not by identity.
-  if (const auto target = context.node ? live.find(observed[*context.node].handle()) : live.end();
-      target != live.end()) {
-    const Node& was = observed[*context.node];
-    if (context.point &&
-        !DesktopRect::From(now[target->second].element().bounds()).Contains(*context.point))
-      return &was;
-    for (const bool before : {true, false}) {
-      const auto then = Neighbours(observed, *context.node, before);
-      const auto later = Neighbours(now, target->second, before);
-      for (size_t i = 0; i < then.size() && IsInRow(*then[i], i, context); ++i) {
-        if (is_excused(*then[i])) continue;
-        if (i >= later.size() || !SameWords(then[i]->element(), later[i]->element()))
-          return then[i];
-      }
-    }
-  }
-
   for (size_t i = 0; i < observed.size(); ++i) {
     const Node& node = observed[i];
-    const std::optional<DesktopRect> place = PlaceOf(node);
-    const bool in_context = context.scope.Has(i) || (place && context.Reaches(*place));
-    if (!in_context || !(Speaks(node) || IsSwitchedOn(node.element())) || is_excused(node) ||
-        (disturbed && i == context.node))
-      continue;
-    if (const auto same = live.find(node.handle()); same != live.end()) {
-      const v1::Element& element = now[same->second].element();
-      // A list that scrolls may show other records in the same nodes.
-      if (disturbed && context.list.Contains(place.value_or(DesktopRect()).Center())) continue;
-      if ((Speaks(node) && !SameWords(node.element(), element)) ||
-          (!disturbed && IsSwitchedOn(node.element()) != IsSwitchedOn(element)))
-        return &node;
-    } else if ((!disturbed || context.scope.Has(i)) && i != context.node) {
-      const auto replaces = [&](const Node& other) {
-        return SameWords(node.element(), other.element()) &&
-               (disturbed || !place || std::abs(other.element().bounds().y() - place->y) < 2);
-      };
-      if (std::ranges::none_of(now, replaces)) return &node;
+    const auto same = live.find(node.handle());
+    if (i == context.node) {
+      if (same == live.end()) continue;
+      if (const Node* changed = ChangeInRow(context, i, same->second)) return changed;
+      if (disturbed) continue;
     }
+    const bool in_scope = context.scope.Has(i);
+    const bool bears = in_scope || context.Reaches(PlaceOf(node).value_or(DesktopRect()));
+    if (!bears || !(Speaks(node) || IsSwitchedOn(node.element())) || IsExcused(node)) continue;
+    const bool changed = same != live.end() ? Differs(node, now[same->second], context)
+                                            : (!disturbed || in_scope) && !IsReplaced(node);
+    if (changed) return &node;
   }
   return nullptr;
 }

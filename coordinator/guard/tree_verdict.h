@@ -23,6 +23,16 @@ struct TreeComparison {
   // An observed node of the context that now says something else. A target that is gone is left to
   // the step itself to report.
   const ipc::v1::Node* FirstChange(const TargetContext& context) const;
+
+ private:
+  bool IsExcused(const ipc::v1::Node& node) const;
+  // Given the target's place in each tree. Pages reuse a row's controls for another record, so the
+  // row goes by order and not by identity.
+  const ipc::v1::Node* ChangeInRow(const TargetContext& context, size_t was, size_t is) const;
+  bool Differs(const ipc::v1::Node& was, const ipc::v1::Node& is,
+               const TargetContext& context) const;
+  // By a new node with the same words in the same place.
+  bool IsReplaced(const ipc::v1::Node& was) const;
 };
 
 }  // namespace backseat

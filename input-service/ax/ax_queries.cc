@@ -113,8 +113,8 @@ bool IsChromium(const std::filesystem::path& executable) {
   const auto frameworks = ListFolder(executable.parent_path().parent_path() / "Frameworks");
   // "Google Chrome Framework", "Electron Framework", "Chromium Embedded Framework".
   return frameworks.ok() && std::ranges::any_of(*frameworks, [](const std::filesystem::path& path) {
-    return absl::EndsWith(path.string(), " Framework.framework");
-  });
+           return absl::EndsWith(path.string(), " Framework.framework");
+         });
 }
 
 }  // namespace backseat::ax
