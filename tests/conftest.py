@@ -3,6 +3,7 @@
 import pytest
 
 from harness import Desktop, Person, PlainApp, Server
+from harness.client import Client
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +36,11 @@ def person(desktop):
     """Name it after the apps that it is to cover."""
     with Person(desktop) as person:
         yield person
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    Client.allows_content_change = bool(item.get_closest_marker("unguarded"))
 
 
 @pytest.hookimpl(hookwrapper=True)

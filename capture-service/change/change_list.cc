@@ -216,8 +216,10 @@ class LayerChanges {
              !(IsHovered(fill) && IsHovered(other)) &&
              fill.rect.height <= Spot::kTallestHighlight * 2 * observed_.scale;
     });
-    return !moved && (Refocused() || IsHovered(fill)) ? ipc::v1::CHANGE_KIND_SLIGHT
-                                                      : ipc::v1::CHANGE_KIND_RECOLOURED;
+    // Qt takes its ring away only a moment after the focus has gone.
+    return !moved && (Refocused() || IsHovered(fill) || fill.ring)
+               ? ipc::v1::CHANGE_KIND_SLIGHT
+               : ipc::v1::CHANGE_KIND_RECOLOURED;
   }
 
   ChangeKind KindOf(const Fill& fill) const {

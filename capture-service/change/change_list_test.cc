@@ -188,16 +188,17 @@ TEST_F(ChangeListTest, AFocusRingHidesNeitherALetterNorASelectionThatTouchesIt) 
   EXPECT_THAT(with_ring(kThirdRow, kBlue), ElementsAre(CHANGE_KIND_CONTENT));
 }
 
-TEST_F(ChangeListTest, AnOutlineIsSlightOnlyIfTheFocusHasMovedAndAZeroNever) {
+TEST_F(ChangeListTest, ACardsOutlineIsSlightOnlyIfTheFocusHasMovedAndAZeroNever) {
   const auto ring = [&](const PixelRect& outside) {
     Observe();
     pixels().Fill(outside, kBlue);
     pixels().Fill(outside.Grown(-2), kWhite);
     return Kinds();
   };
-  EXPECT_THAT(ring({20, 120, 90, 32}), ElementsAre(CHANGE_KIND_RECOLOURED));
+  EXPECT_THAT(ring({20, 120, 90, 80}), ElementsAre(CHANGE_KIND_RECOLOURED));
+  EXPECT_THAT(ring({20, 240, 90, 32}), ElementsAre(CHANGE_KIND_SLIGHT)) << "a field's";
   influences_.focus_given = true;
-  EXPECT_THAT(ring({20, 20, 90, 32}), ElementsAre(CHANGE_KIND_SLIGHT));
+  EXPECT_THAT(ring({20, 20, 90, 80}), ElementsAre(CHANGE_KIND_SLIGHT));
   EXPECT_THAT(ring({200, 20, 15, 19}), ElementsAre(CHANGE_KIND_CONTENT));
 }
 

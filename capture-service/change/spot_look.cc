@@ -14,6 +14,7 @@ namespace {
 constexpr double kThickestStroke = 3;
 constexpr double kShortestCaret = 11;
 constexpr double kShortestUnderline = 18;
+constexpr double kTallestField = 48;
 constexpr double kLongestMinus = 64;
 // Wider than the space between two words.
 constexpr double kWidestSpace = 20;
@@ -130,9 +131,14 @@ Fill AsFill(const Spot& spot) {
   const bool thin =
       changed < 0.7 * rect.width * rect.height || spot.height() <= kThickestStroke + 2;
   const double all = thin ? std::max(changed, 1) : 1.0 * rect.width * rect.height;
-  return {
-      rect, strong >= 0.6 * all, darker >= 0.3 * all, lighter >= 0.3 * all, other_hue >= 0.5 * all,
-      thin};
+  return {rect,
+          strong >= 0.6 * all,
+          darker >= 0.3 * all,
+          lighter >= 0.3 * all,
+          other_hue >= 0.5 * all,
+          thin,
+          thin && spot.height() >= kShortestCaret && spot.height() <= kTallestField &&
+              spot.HasSides(0.8, 2)};
 }
 
 // A selected row and the focus ring of its list make one spot.

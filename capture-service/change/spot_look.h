@@ -21,6 +21,8 @@ struct Fill {
   bool other_hue = false;
   // It is an outline or a text.
   bool thin = false;
+  // It is the outline of a field or a button.
+  bool ring = false;
 };
 
 // What the guard makes of a spot by its pixels alone. Where JudgeSpot takes a doubtful spot for

@@ -16,7 +16,7 @@ using Nodes = std::span<const Node>;
 
 // In desktop units, each way from the target.
 constexpr double kNearAcross = 720;
-constexpr double kNearDown = 320;
+constexpr double kNearDown = 360;
 constexpr double kRowReach = 16;
 constexpr double kColumnReach = 160;
 // A smaller window may have no bars.

@@ -20,6 +20,8 @@ def selector(window):
 class Client:
     # Whether a call waits for a server that is down, rather than fail.
     waits = False
+    # Set for the tests that are marked `unguarded`.
+    allows_content_change = False
 
     def __init__(self, socket, caller=None):
         self.metadata = [("backseat-caller", caller)] if caller else []
@@ -71,6 +73,7 @@ class Client:
     def start_act(self, observation, *actions, **fields):
         """Returns the future of an ActResponse."""
         fields.setdefault("refresh", {"mode": observation.mode})
+        fields.setdefault("allow_content_change", self.allows_content_change)
         return self.start("Act", observation_id=observation.id, actions=actions, **fields)
 
     def act_without_lease(self, *actions, **fields):

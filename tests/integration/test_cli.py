@@ -13,6 +13,8 @@ from google.protobuf import json_format
 from harness import BIN, PlainApp, apps, pb, wait_until
 from harness.waiting import PATIENCE
 
+pytestmark = pytest.mark.unguarded
+
 DONE, FAILED, BAD_USAGE, REFUSED, PARTIAL, UNKNOWN = range(6)
 
 

@@ -11,6 +11,8 @@ from harness.actions import key, paste, write_clipboard
 from harness.clipboard import all_formats, copied, xclip
 from harness.streams import Events
 
+pytestmark = pytest.mark.unguarded
+
 TEXT = "Grüße, 世界 🙂"
 # The most that can be written. It travels in parts.
 LARGE = "".join(random.Random(1).choices("aé世🙂\n", k=1_000_000))

@@ -28,6 +28,8 @@ from harness.clipboard import all_formats, copied, owner, xclip
 from harness.elements import centre, find, observe_tree
 from harness.remote import RemoteServer
 
+pytestmark = pytest.mark.unguarded
+
 PERSONS = {"text/plain": b"person's", "text/html": b"<b>person's</b>", "image/png": b"\x89PNG"}
 SECRET = {"text/plain": b"hunter2", "x-kde-passwordManagerHint": b"secret"}
 COPY_ALL = (do.key("ctrl+a"), do.key("ctrl+c"))

@@ -15,6 +15,8 @@ from harness import (
 )
 from harness.private_desktop import PrivateDesktop
 
+pytestmark = pytest.mark.unguarded
+
 AUTO = {"delivery": pb.DELIVERY_AUTO}
 
 

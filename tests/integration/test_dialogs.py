@@ -5,6 +5,8 @@ import pytest
 from harness import Desktop, Person, actions, apps, assert_completed, assert_refused, pb, wait_until
 from harness.elements import centre, find, observe_tree
 
+pytestmark = pytest.mark.unguarded
+
 
 @pytest.fixture(scope="module", params=["openbox", "xfwm4"])
 def desktop(request):

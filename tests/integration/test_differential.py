@@ -12,6 +12,8 @@ from harness import Desktop, Person, Server, apps
 from harness.differential import Comparison, Side
 from harness.random_batches import RandomBatches
 
+pytestmark = pytest.mark.unguarded
+
 FIRST_SEED = int(os.environ.get("BACKSEAT_SEED", 0))
 # One for each family of routes.
 QUICK = [(toolkit, 15, FIRST_SEED) for toolkit in ("gtk3", "gtk4", "qt", "tk", "xterm", "sdl")]

@@ -6,6 +6,8 @@ from harness import Person, apps, assert_completed, assert_refused, pb, wait_unt
 from harness import actions as do
 from harness.elements import find, find_all, observe_tree
 
+pytestmark = pytest.mark.unguarded
+
 DESKTOP_TOOLKITS = ("gtk3", "gtk4", "qt")
 
 

@@ -19,6 +19,8 @@ from harness import (
 from harness import actions as do
 from harness.elements import centre, find, observe_tree, rect_of
 
+pytestmark = pytest.mark.unguarded
+
 COMMANDS = {
     "gtk3": [sys.executable, FIXTURES / "layers_gtk.py", "3"],
     "gtk4": [sys.executable, FIXTURES / "layers_gtk.py", "4"],

@@ -8,6 +8,8 @@ from harness import FIXTURES, Server, apps, assert_completed, wait_until
 from harness import actions as do
 from harness.elements import observe_tree
 
+pytestmark = pytest.mark.unguarded
+
 
 def test_a_dialog_that_runs_inside_an_action_takes_keys_after_we_are_killed(desktop):
     with Server(desktop) as server, apps.Probe(desktop, "gtk3") as probe:

@@ -9,6 +9,8 @@ from harness import actions as do
 from harness.elements import find_all, observe_tree
 from harness.pages import PageServer
 
+pytestmark = pytest.mark.unguarded
+
 
 class Page:
     def __init__(self, window, record, client):

@@ -22,6 +22,8 @@ from harness import actions as do
 from harness.elements import centre, find, find_all, observe_tree, rect_of
 from harness.processes import group_members
 
+pytestmark = pytest.mark.unguarded
+
 TREE = pb.OBSERVE_MODE_ACCESSIBILITY
 
 

@@ -6,6 +6,8 @@ from harness import Person, actions, apps, assert_completed, assert_refused, pb,
 from harness.elements import centre, find, observe_tree
 from harness.waiting import PATIENCE
 
+pytestmark = pytest.mark.unguarded
+
 TREE = pb.OBSERVE_MODE_ACCESSIBILITY
 
 

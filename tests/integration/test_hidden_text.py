@@ -11,6 +11,8 @@ from harness.elements import find_all, observe_tree
 from harness.pages import PageServer
 from harness.paths import FIXTURES
 
+pytestmark = pytest.mark.unguarded
+
 SECRET, PLAIN, MASK = "Kept-zq7", "●●●", "•" * 8
 
 

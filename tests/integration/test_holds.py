@@ -10,6 +10,8 @@ from Xlib.ext import shape
 
 from harness import Person, actions, apps, assert_completed, pb, picture, wait_until
 
+pytestmark = pytest.mark.unguarded
+
 BACKGROUND, FOREGROUND = pb.DELIVERY_BACKGROUND, pb.DELIVERY_FOREGROUND
 each_delivery = pytest.mark.parametrize("delivery", [BACKGROUND, FOREGROUND])
 

@@ -23,6 +23,8 @@ from harness import (
 from harness.raw_windows import RawWindows
 from harness.waiting import read_line
 
+pytestmark = pytest.mark.unguarded
+
 BACKGROUND, FOREGROUND = pb.DELIVERY_BACKGROUND, pb.DELIVERY_FOREGROUND
 each_delivery = pytest.mark.parametrize("delivery", [BACKGROUND, FOREGROUND])
 LONG_TEXT = "abcdefghij" * 10_000

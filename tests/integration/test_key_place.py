@@ -11,6 +11,8 @@ from harness import actions as do
 from harness.elements import centre, find, find_all, observe_tree
 from harness.pages import PageServer
 
+pytestmark = pytest.mark.unguarded
+
 # The page's scenes strike at the 24th character, in the middle of a word.
 TEXT = "a sentence that is interrupted and goes on\n"
 

@@ -18,6 +18,8 @@ from harness import (
     wait_until,
 )
 
+pytestmark = pytest.mark.unguarded
+
 XK.load_keysym_group("xkb")
 
 BACKGROUND, FOREGROUND = pb.DELIVERY_BACKGROUND, pb.DELIVERY_FOREGROUND

@@ -22,6 +22,8 @@ from harness.paths import FIXTURES
 from harness.raw_windows import RawWindows
 from harness.waiting import read_line
 
+pytestmark = pytest.mark.unguarded
+
 # Each is asked to stop before it is killed, since XSecureLock's helpers leave its process group.
 LOCKERS = {
     "i3lock": (["i3lock", "--nofork"], None),

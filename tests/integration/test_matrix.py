@@ -27,6 +27,8 @@ from harness import (
 )
 from harness.gestures import WITHOUT_PASTE_KEY, Gestures, await_pad
 
+pytestmark = pytest.mark.unguarded
+
 DESKTOPS = {
     "openbox": {},
     "xfwm4": {"window_manager": "xfwm4"},

@@ -24,6 +24,8 @@ from harness import (
 )
 from harness.gestures import LAG, await_pad, for_keys
 
+pytestmark = pytest.mark.unguarded
+
 ENGINES = {"IBus US": ibus.US, "IBus Hangul": ibus.HANGUL}
 # One for each way to reach IBus: GTK's module, Qt's, and XIM. The others are long.
 FOR_EVERY_CHANGE = ("gtk3", "qt", "xterm")

@@ -8,6 +8,8 @@ from harness import apps, assert_completed
 from harness.gestures import Gestures
 from harness.private_desktop import PrivateDesktop
 
+pytestmark = pytest.mark.unguarded
+
 
 @pytest.fixture(scope="module")
 def desktop():

@@ -15,6 +15,8 @@ from harness import (
 )
 from harness.elements import centre, find_all, observe_tree
 
+pytestmark = pytest.mark.unguarded
+
 CASES = [*(("openbox", toolkit) for toolkit in apps.TOOLKITS), ("xfwm4", "gtk3"), ("xfwm4", "qt")]
 # These grab the person's pointer by its id, so they can only be made to let go.
 GRAB_ALL_POINTERS = ("qt", "chromium")

@@ -17,6 +17,8 @@ from harness import (
 )
 from harness.gestures import await_pad
 
+pytestmark = pytest.mark.unguarded
+
 ANYWAY = {"allow_content_change": True}
 
 

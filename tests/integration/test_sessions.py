@@ -18,6 +18,8 @@ from harness import (
 )
 from harness.elements import centre, find, observe_tree
 
+pytestmark = pytest.mark.unguarded
+
 Code = grpc.StatusCode
 
 

@@ -5,6 +5,8 @@ import pytest
 from harness import actions, assert_completed, assert_refused, pb, wait_until
 from harness.editors import Editors
 
+pytestmark = pytest.mark.unguarded
+
 TEXT = "AGENT" * 60
 
 

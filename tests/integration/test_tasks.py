@@ -12,6 +12,8 @@ from harness.agent import Agent
 from harness.elements import centre
 from harness.pages import PageServer
 
+pytestmark = pytest.mark.unguarded
+
 PAGE = "".join(
     f"{line}.\tÀ Noël, Zoë goûte la crème brûlée; Ñandú, Größe, Œuvre, Łódź: «{line * 7} €»\n"
     for line in range(1, 41)

@@ -8,6 +8,8 @@ import pytest
 from harness import Person, actions, apps, assert_completed, assert_refused, pb, picture, rpc_error
 from harness.elements import centre, find, find_all, observe_tree, rect_of
 
+pytestmark = pytest.mark.unguarded
+
 TREE = pb.OBSERVE_MODE_ACCESSIBILITY
 
 

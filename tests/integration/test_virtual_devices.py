@@ -17,6 +17,8 @@ from harness import (
 from harness.elements import centre, find, observe_tree
 from harness.leftovers import our_devices
 
+pytestmark = pytest.mark.unguarded
+
 
 def type_in(server, app, text, **fields):
     client = server.client()

@@ -8,6 +8,8 @@ from harness import Person, actions, apps, assert_completed, pb, rpc_error
 from harness.elements import find, observe_tree
 from harness.waiting import PATIENCE
 
+pytestmark = pytest.mark.unguarded
+
 MET, NOT_MET, CANNOT_TELL = pb.WAIT_ANSWER_MET, pb.WAIT_ANSWER_NOT_MET, pb.WAIT_ANSWER_CANNOT_TELL
 OK = {"role": "button", "name": "OK"}
 

@@ -12,6 +12,8 @@ from harness import Person, Server, actions, apps, assert_completed, pb, wait_un
 from harness.leftovers import our_devices, watchdog
 from harness.processes import signal_group
 
+pytestmark = pytest.mark.unguarded
+
 MISHAPS = pytest.mark.parametrize("mishap", [signal.SIGSTOP, signal.SIGKILL], ids=["stop", "kill"])
 
 

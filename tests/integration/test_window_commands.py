@@ -29,6 +29,8 @@ from harness.actions import (
     type_text,
 )
 
+pytestmark = pytest.mark.unguarded
+
 FOREGROUND = pb.DELIVERY_FOREGROUND
 
 
