@@ -29,6 +29,8 @@ Duration TimeAllowed(const ipc::v1::DispatchRequest& batch) {
     // A click may first wait out the double-click time.
     allowed += PauseOf(action) + milliseconds(1500) + milliseconds(10 * events) +
                milliseconds(200 * action.click().count());
+    // GTK 4 reaches an option of a dropdown one key at a time, and draws after each.
+    if (action.has_set_value()) allowed += std::chrono::seconds(30);
     if (IsCommand(action)) allowed += std::chrono::seconds(10) + FromProto(batch.app_wait());
   }
   return allowed;

@@ -97,7 +97,8 @@ def test_a_clock_that_is_set_back_revives_no_lease_and_breaks_no_chain():
             "FAKETIME_NO_CACHE": "1",
             "FAKETIME_DONT_FAKE_MONOTONIC": "1",
         }
-        with Server(desktop, env=env) as server:
+        # The library sets files' times back too, so retention would race with the last replay.
+        with Server(desktop, "--keep-content-days=36500", env=env) as server:
             client = server.client()
             first = assert_completed(client.act(client.observe(app), click(1, 1), request_id="a"))
             brief = client.observe(app, lease_ttl=duration(0.2))
