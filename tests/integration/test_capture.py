@@ -169,10 +169,17 @@ def test_a_partly_drawn_window_from_before_the_start_is_found_unnoticed(desktop,
     sketch.draw()
 
     def screen():
-        data = desktop.x.screen().root.get_image(0, 0, 1400, 500, X.ZPixmap, 0xFFFFFF).data
-        return PIL.Image.frombytes("RGB", (1400, 500), data, "raw", "BGRX")
+        # Without the frames, which the window manager redraws for the focus in its own time.
+        data = desktop.x.screen().root.get_image(100, 100, 1200, 200, X.ZPixmap, 0xFFFFFF).data
+        whole = PIL.Image.frombytes("RGB", (1200, 200), data, "raw", "BGRX")
+        whole.paste(0, (300, 0, 900, 200))
+        return whole
 
-    before = wait_until(lambda: colours(image := screen()).get(GREEN) and image, "the sketch")
+    def all_drawn():
+        image = screen()
+        return {GREEN, BLUE, WHITE} <= set(colours(image)) and image
+
+    before = wait_until(all_drawn, "both windows")
     server.start()
     client = server.client()
     sketch.assert_shows_only_itself(lambda: picture(look(client, sketch)), 300)
