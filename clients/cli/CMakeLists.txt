@@ -10,7 +10,8 @@ backseat_library(cli
     purge_command.cc recording_commands.cc request_commands.cc serve_commands.cc server_files.cc
     session_commands.cc settings.cc stop_commands.cc supervisor.cc values.cc verify_command.cc
     wait_command.cc watch_commands.cc
-    confinement/app_rules.cc confinement/confined_apps.cc journal/chain_check.cc
+    confinement/app_rules.cc confinement/confined_apps.cc confinement/kept_modes.cc
+    journal/chain_check.cc
     journal/entry_text.cc journal/journal_commands.cc journal/time_flag.cc journal/trace_page.cc
   DEPS cli_connection common common_access common_receipts)
 target_link_libraries(cli PRIVATE absl::time nlohmann_json::nlohmann_json)

@@ -159,10 +159,15 @@ absl::Status KeepServing(const Plan& plan) {
   EndConfinement(plan.state_dir);
   const absl::Cleanup end_confinement = [&] { EndConfinement(plan.state_dir); };
   if (plan.protected_paths) RETURN_IF_ERROR(SetUpConfinement(*plan.protected_paths));
+  std::unique_ptr<ModeWatch> modes;
   while (true) {
     Supervisor supervisor;
     const absl::Cleanup forget = forget_desktop;
     RETURN_IF_ERROR(StartAll(plan, supervisor));
+    // Only now are the keys sure to exist.
+    if (plan.protected_paths && !modes) {
+      ASSIGN_OR_RETURN(modes, WatchModes(KeptModes(plan.protected_paths->AllSecret())));
+    }
     spdlog::info("ready on {}", plan.socket.string());
     absl::Status end = supervisor.Tend();
     if (!absl::IsAborted(end)) return end;

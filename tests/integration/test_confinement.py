@@ -158,6 +158,19 @@ def test_an_app_changes_nothing_that_the_server_or_the_user_relies_on(server, co
     assert "Permission denied" in said or "cross-device link" in said
 
 
+@pytest.mark.parametrize("change", ["-R a+rwX", "u-w"])
+def test_modes_that_an_app_changes_are_put_back(server, change):
+    names = [STATE, f"{STATE}/keys", "credentials", *SECRETS]
+
+    def modes():
+        return {name: (server.home / name).stat().st_mode for name in names}
+
+    before = modes()
+    server.inside("chmod", *change.split(), *names[1:])
+    wait_until(lambda: modes() == before, "the modes of before")
+    wait_until(lambda: "put back the mode of" in server.log(), "the warning")
+
+
 def test_the_servers_processes_give_nothing_away(server):
     for pid in (server.process.pid, *server.pids().values()):
         for name in ("mem", "environ", "fd/2", f"root{server.home}/{READABLE}", "cwd/."):

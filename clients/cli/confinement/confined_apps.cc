@@ -97,17 +97,22 @@ void SetAppEnvironment(const AppRules& rules) {
 
 }  // namespace
 
-absl::Status SetUpConfinement(const ServerPaths& server) {
-  AppRules rules;
-  rules.secret = server.secret;
-  rules.read_only = server.read_only;
-  rules.secret.push_back(server.state_dir);
+Paths ServerPaths::AllSecret() const {
+  Paths paths = secret;
+  paths.push_back(state_dir);
   for (const char* name :
        {state_layout::kKeys, state_layout::kSigningKey, "keys/secret", state_layout::kJournal,
         state_layout::kContent, state_layout::kRecordings}) {
     // Each may be a link to another disk.
-    rules.secret.push_back(server.state_dir / name);
+    paths.push_back(state_dir / name);
   }
+  return paths;
+}
+
+absl::Status SetUpConfinement(const ServerPaths& server) {
+  AppRules rules;
+  rules.secret = server.AllSecret();
+  rules.read_only = server.read_only;
   AddUserRules(rules);
   AddSystemRules(rules);
   // An app can change a folder's mode, and so hide a link from a later look.

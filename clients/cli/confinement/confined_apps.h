@@ -13,6 +13,9 @@ namespace backseat::cli {
 
 // What a server's flags name.
 struct ServerPaths {
+  // `secret`, the state directory and its parts.
+  Paths AllSecret() const;
+
   std::filesystem::path state_dir;
   Paths secret;
   Paths read_only;

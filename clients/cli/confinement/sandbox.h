@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "clients/cli/confinement/app_rules.h"
+#include "clients/cli/confinement/kept_modes.h"
 
 // The system's means of confining a process. Each platform's folder implements this.
 namespace backseat::cli {
@@ -16,5 +18,12 @@ void AddSystemRules(AppRules& rules);
 
 // Holds this thread, and all that it starts or becomes, to these for good.
 absl::Status EnterSandbox(const std::vector<Allowance>& allowed);
+
+// While it lives, the modes are restored as soon as one changes.
+class ModeWatch {
+ public:
+  virtual ~ModeWatch() = default;
+};
+absl::StatusOr<std::unique_ptr<ModeWatch>> WatchModes(KeptModes modes);
 
 }  // namespace backseat::cli

@@ -11,4 +11,8 @@ void AddSystemRules(AppRules& /*rules*/) {}
 
 absl::Status EnterSandbox(const std::vector<Allowance>& /*allowed*/) { return CheckSandbox(); }
 
+absl::StatusOr<std::unique_ptr<ModeWatch>> WatchModes(KeptModes /*modes*/) {
+  return CheckSandbox();
+}
+
 }  // namespace backseat::cli
