@@ -25,5 +25,6 @@ backseat_program(backseat-capture
 backseat_test(capture_test
   SOURCES
     capturer_test.cc last_look_test.cc change/change_list_test.cc change/comparison_test.cc
-    change/effect_judge_test.cc image/render_test.cc live/streamer_test.cc undrawn_test.cc
+    change/effect_judge_test.cc change/snapshots_test.cc
+    image/render_test.cc live/streamer_test.cc undrawn_test.cc
   DEPS capture_core)

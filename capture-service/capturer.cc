@@ -101,7 +101,7 @@ absl::StatusOr<std::shared_ptr<const LastLook::Look>> Capturer::Draw(
   std::future<void> summing_up = std::async(std::launch::async, [&] {
     if (!is_hashed) picture.reference = Reference::Of(picture.frame);
     if (observed_.Find(picture.reference)) return;
-    observed_.Keep(std::make_shared<const Snapshot>(picture.frame, picture.reference));
+    observed_.Keep(observed_.Take(picture.frame, picture.reference));
   });
   ASSIGN_OR_RETURN(ipc::v1::CaptureResponse response,
                    Render(picture.frame, request, png_, &picture.row_hashes));
@@ -146,14 +146,14 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> Capturer::SnapshotAt(const ipc::
                                                                      const LastLook::Moment& now) {
   std::shared_ptr<const Snapshot> snapshot;
   const auto take = [&](const LastLook::Picture& kept) {
-    snapshot = std::make_shared<const Snapshot>(kept.frame, kept.reference);
+    snapshot = observed_.Take(kept.frame, kept.reference);
   };
   if (const auto look = LookAgain(target, now)) {
     snapshot = observed_.Find(look->reference);
     if (snapshot || last_.Show(*look, take)) return snapshot;
   }
   ASSIGN_OR_RETURN(const Frame frame, ReadNow(target));
-  return std::make_shared<const Snapshot>(frame, Reference::Of(frame));
+  return observed_.Take(frame, Reference::Of(frame));
 }
 
 absl::StatusOr<ipc::v1::GuardResponse> Capturer::Guard(const ipc::v1::GuardRequest& request) {

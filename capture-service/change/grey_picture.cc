@@ -4,14 +4,27 @@
 
 namespace backseat::capture {
 
-GreyPicture::GreyPicture(const Pixels& pixels)
-    : rect_(pixels.rect()),
-      levels_(static_cast<size_t>(rect_.width) * rect_.height),
-      blues_(static_cast<size_t>(HuesAcross()) * ((rect_.height + 1) / 2)),
-      reds_(blues_.size()) {
-  libyuv::ARGBToJ420(pixels.bytes(), pixels.stride_bytes(), levels_.data(), rect_.width,
-                     blues_.data(), HuesAcross(), reds_.data(), HuesAcross(), rect_.width,
-                     rect_.height);
+GreyPicture::GreyPicture(const Pixels& pixels) : rect_(pixels.rect()) {
+  for (int top = 0; top < rect_.height; top += kBand) bands_.push_back(Convert(pixels, top));
+}
+
+GreyPicture::GreyPicture(const Pixels& pixels, const GreyPicture& earlier,
+                         const std::vector<PixelRect>& changes)
+    : rect_(pixels.rect()), bands_(earlier.bands_) {
+  for (const PixelRect& change : changes) {
+    for (int band = change.y / kBand; band * kBand < change.bottom(); ++band) {
+      if (bands_[band] == earlier.bands_[band]) bands_[band] = Convert(pixels, band * kBand);
+    }
+  }
+}
+
+std::shared_ptr<const GreyPicture::Band> GreyPicture::Convert(const Pixels& pixels, int top) const {
+  const Pixels rows = pixels.Crop({0, top, rect_.width, kBand});
+  auto band = std::make_shared<Band>(BandBytes());
+  libyuv::ARGBToJ420(rows.bytes(), rows.stride_bytes(), band->data(), rect_.width,
+                     band->data() + BluesAt(), HuesAcross(), band->data() + RedsAt(), HuesAcross(),
+                     rows.width(), rows.height());
+  return band;
 }
 
 PixelRect GreyPicture::DifferenceIn(const PixelRect& area, const GreyPicture& other,

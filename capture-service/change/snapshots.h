@@ -12,8 +12,8 @@ namespace backseat::capture {
 
 // A target at one moment, in enough detail to tell what kind of change follows.
 struct Snapshot {
-  // `reference` is that of `frame`.
-  Snapshot(const Frame& frame, Reference reference);
+  // `reference` is that of `frame`. What `earlier` shows too is not worked out or stored again.
+  Snapshot(const Frame& frame, Reference reference, const Snapshot* earlier = nullptr);
 
   size_t bytes() const;
 
@@ -31,6 +31,8 @@ class RecentSnapshots {
   void Keep(std::shared_ptr<const Snapshot> snapshot);
   // One that shows the same, or null.
   std::shared_ptr<const Snapshot> Find(const Reference& reference);
+  // A new one, which is not kept. It shares what it can with the latest of its target.
+  std::shared_ptr<const Snapshot> Take(const Frame& frame, const Reference& reference);
 
  private:
   std::mutex mutex_;
