@@ -88,7 +88,8 @@ def test_a_request_over_16_mib_is_turned_away_and_the_next_is_served(client, app
     assert app.text() == "a"
 
 
-def test_the_longest_text_arrives_whole(client, app):
-    text = ("The quick brown fox, 0123456789. " * 3100)[:100_000]
+@pytest.mark.parametrize("length", [10_000, pytest.param(100_000, marks=pytest.mark.long)])
+def test_a_text_up_to_the_longest_arrives_whole(client, app, length):
+    text = ("The quick brown fox, 0123456789. " * 3100)[:length]
     assert_completed(client.act(client.observe(app), do.type_text(text)))
     assert app.text() == text
