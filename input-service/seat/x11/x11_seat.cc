@@ -104,7 +104,11 @@ class X11Seat final : public Seat {
     const xcb_window_t decoyed = decoy_.FocusedFrame();
     // The app has only answered the person's coming. While a second keyboard is in the window, the
     // server would tell nobody that they leave it or come back.
-    if (decoyed != XCB_NONE && decoyed == focused) decoy_.DropFocus();
+    if (decoyed != XCB_NONE && decoyed == focused) {
+      decoy_.DropFocus();
+      // GTK takes the decoy's leaving for theirs, and would hide its caret and grey out commands.
+      AnnounceFocus();
+    }
     const Property active(*x_, x_->root(), "_NET_ACTIVE_WINDOW");
     windows_ = ScanTopLevels(*scanner_);
     // For the events that led to what it shows.
@@ -183,8 +187,8 @@ class X11Seat final : public Seat {
     return FindTopLevel(windows_, static_cast<xcb_window_t>(id));
   }
 
-  // A window manager that took the decoy's focus for the person's waits to hear theirs come back,
-  // although it never left.
+  // A window manager or an app that took the decoy's focus for the person's waits to hear theirs
+  // come back, although it never left.
   void AnnounceFocus() const {
     const ServerGrab alone(*x_);
     const auto now = x_->Await(xcb_get_input_focus_reply, xcb_get_input_focus(x_->get()));
