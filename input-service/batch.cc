@@ -1,6 +1,7 @@
 #include "input-service/batch.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "common/action_traits.h"
@@ -50,6 +51,16 @@ v1::Action SomeKeys(bool text) {
   return keys;
 }
 
+StepEnd EndOf(const v1::Action& action, const StepOutcome& step) {
+  if (step.sent == Sent::kNothing) return StepEnd::kNotSent;
+  if (step.unread || (step.halt && step.halt->reason == v1::REASON_APP_UNRESPONSIVE)) {
+    return StepEnd::kUnread;
+  }
+  // An app may take an element's action now, and run it a moment later.
+  const bool was_read = step.result.evidence() >= v1::EVIDENCE_RECEIVED && !NeedsTree(action);
+  return was_read ? StepEnd::kRead : StepEnd::kSent;
+}
+
 class Batch final : public StepContext {
  public:
   Batch(const ipc::v1::DispatchRequest& request, const BatchTools& tools)
@@ -61,6 +72,7 @@ class Batch final : public StepContext {
     response.set_outcome(v1::OUTCOME_COMPLETED);
     for (int index = 0; index < request_.actions_size(); ++index) {
       StepOutcome step = RunStep(index);
+      tools_.commands.EndStep(request_, EndOf(request_.actions(index), step));
       sent_ = sent_ || step.sent != Sent::kNothing;
       if (step.halt && !sent_) return Refusal(*step.halt);
       if (!step.halt || step.sent != Sent::kNothing) *response.add_steps() = std::move(step.result);
@@ -196,12 +208,21 @@ class Batch final : public StepContext {
     const auto has_popup = [](const TargetState& state) {
       return !state.popups.empty() || state.menu_elsewhere;
     };
-    const bool may_be_stale = sent_ && GoesToFocus(action);
-    const KeyScene scene{
-        .popup_open =
-            has_popup(may_be_stale ? system_.Look(request_.target()).value_or(state_) : state_),
-        .key_held = tools_.hand.HoldsKey(),
-        .find_taker = [this] { return FindKeyTaker(); }};
+    const bool may_be_stale = sent_ && (PressesOrTypes(action) || action.has_button_up());
+    KeyScene scene{.popup_open = has_popup(
+                       may_be_stale ? system_.Look(request_.target()).value_or(state_) : state_),
+                   .key_held = tools_.hand.HoldsKey(),
+                   .find_taker = [this] { return FindKeyTaker(); }};
+    constexpr std::array kWithoutSelectionItem{Toolkit::kAthena, Toolkit::kChromium,
+                                               Toolkit::kFirefox, Toolkit::kLibreOffice};
+    if (!on_display() && std::ranges::count(kWithoutSelectionItem, state_.toolkit) == 0) {
+      scene.read_tree = [this] {
+        ipc::v1::InspectRequest whole;
+        *whole.mutable_target() = expected_;
+        whole.set_tree(true);
+        return tools_.elements.Inspect(whole).tree();
+      };
+    }
     return tools_.commands.GuardClipboard(request_, action, scene, must_halt_);
   }
 

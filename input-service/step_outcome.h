@@ -23,6 +23,8 @@ struct StepOutcome {
   v1::StepResult result;
   // Set unless the step was carried out in full.
   std::optional<Halt> halt;
+  // The app was still to read its events at the end.
+  bool unread = false;
 };
 
 }  // namespace backseat

@@ -144,11 +144,11 @@ std::optional<Halt> StepSender::Send(const v1::Action& action, const Course& cou
     RETURN_IF_HALTED(
         keys_.BeginKeys(action, [this, route = course.route] { return PressDelete(route); }));
   step.halt = Play(course, types, step);
-  if (!step.halt &&
-      tools_.hand.sink(course.route).AwaitApp(kPatienceForEvidence, tools_.must_halt) ==
-          Reading::kDone) {
-    step.result.set_evidence(v1::EVIDENCE_RECEIVED);
-  }
+  const Reading reading =
+      step.halt ? Reading::kCannotTell
+                : tools_.hand.sink(course.route).AwaitApp(kPatienceForEvidence, tools_.must_halt);
+  if (reading == Reading::kDone) step.result.set_evidence(v1::EVIDENCE_RECEIVED);
+  step.unread = reading == Reading::kUnresponsive;
   if (const auto press = std::ranges::find_if(backwards, IsButtonPress);
       press != backwards.end() && step.sent != Sent::kNothing) {
     tools_.clicks.Note(app(), *press, SystemClock().Now());

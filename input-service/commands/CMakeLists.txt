@@ -2,7 +2,7 @@ backseat_library(input_clipboard_rules SOURCES clipboard_rules.cc DEPS common_ap
 
 backseat_library(input_commands
   SOURCES app_commands.cc clipboard_commands.cc clipboard_turns.cc desktop_commands.cc
-    window_commands.cc
+    selection_menus.cc window_commands.cc
   DEPS input_clipboard_rules input_seat)
 set_target_properties(input_commands PROPERTIES UNITY_BUILD ON)
 

@@ -74,6 +74,13 @@ class Clipboard {
   // can be undone. After an error the step must not be sent.
   virtual absl::Status Prepare(const ClipboardUse& use, const ipc::v1::DispatchRequest& request,
                                const HaltCheck& must_halt) = 0;
+  // Follows each step, prepared or not.
+  virtual void EndStep(const ipc::v1::DispatchRequest& /*request*/, StepEnd /*end*/) {}
+  // Whether the caller may paste the primary selection, where there is such a thing.
+  virtual bool MayPasteSelection(const ipc::v1::DispatchRequest& /*request*/,
+                                 const HaltCheck& /*must_halt*/) {
+    return true;
+  }
   // Meanwhile the real devices' events are the batch's, and not the person's.
   virtual void NoteSeat(const ipc::v1::DispatchRequest& /*request*/, bool /*taken*/) {}
   virtual void EndBatch(const ipc::v1::DispatchRequest& request) = 0;

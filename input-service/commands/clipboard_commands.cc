@@ -4,6 +4,7 @@
 #include "common/error_reason.h"
 #include "common/utf8.h"
 #include "input-service/commands/read_back.h"
+#include "input-service/commands/selection_menus.h"
 
 namespace backseat {
 namespace {
@@ -32,10 +33,14 @@ Halt CannotSave(const absl::Status& error) {
 std::optional<Halt> ClipboardCommands::Guard(const v1::Action& action,
                                              const ipc::v1::DispatchRequest& request,
                                              const KeyScene& scene, const HaltCheck& must_halt) {
-  const ClipboardUse use = UseOf(action, request, scene);
+  ClipboardUse use = UseOf(action, request, scene);
   if (!use.reaches_app) return std::nullopt;
+  if (MayPickFromMenu(action, request, scene) &&
+      !clipboard_.MayPasteSelection(request, must_halt)) {
+    use.pastes_primary |= MayPickSelection(action, request, scene.read_tree());
+  }
   absl::Status ready = clipboard_.Prepare(use, request, must_halt);
-  if (!ready.ok() && use.may_press && IsHarmless(action, scene)) {
+  if (!ready.ok() && use.may_press && !use.pastes_primary && IsHarmless(action, scene)) {
     ready = clipboard_.Prepare({.reaches_app = true}, request, must_halt);
   }
   if (ready.ok()) return std::nullopt;
@@ -115,8 +120,7 @@ StepOutcome ClipboardCommands::Paste(const std::string& text, const v1::Window& 
   const bool has_read_keys = step.result.evidence() == v1::EVIDENCE_RECEIVED;
   const bool finished = AwaitEffect(patience_, must_halt, [&] {
     const std::optional<Instant> read = loan.LastRead();
-    if (!read) return false;
-    const Duration quiet = SystemClock().Now() - *read;
+    const Duration quiet = read ? SystemClock().Now() - *read : Duration::zero();
     if (quiet < kReadsEnd / 2) loan.WakeBorrower();
     return quiet >= kReadsEnd && !loan.IsBorrowerBusy();
   });

@@ -10,6 +10,12 @@
 namespace backseat {
 namespace {
 
+// Parts of their classes, in lower case.
+constexpr std::array kTerminalNameParts{"terminal",  "terminator", "konsole",     "kitty",
+                                        "alacritty", "wezterm",    "tilix",       "ghostty",
+                                        "ptyxis",    "guake",      "sakura",      "roxterm",
+                                        "tilda",     "yakuake",    "st-256color", "kgx"};
+
 bool AllowsEach(const ipc::v1::AppFilter& apps, const ClipboardOrigin& origin) {
   const AppFilter filter = AppFilter::From(apps);
   return std::ranges::all_of(origin.apps,
@@ -61,7 +67,7 @@ ClipboardUse UseOfText(const std::string& text, const v1::Element& focus, const 
       .reaches_app = true, .presses = !in_field || !StaysInControl(text, scene), .may_press = true};
 }
 
-ClipboardUse UseOfKeys(const std::string& keys, const KeyScene& scene) {
+ClipboardUse UseOfKeys(const std::string& keys, const std::string& app, const KeyScene& scene) {
   if (OnlyNavigates(keys, scene)) return {.reaches_app = true};
   ClipboardUse use{.reaches_app = true, .presses = true};
   const absl::StatusOr<Chord> chord = ParseChord(keys);
@@ -72,23 +78,13 @@ ClipboardUse UseOfKeys(const std::string& keys, const KeyScene& scene) {
   const bool insert = chord->key == Key(NamedKey::kInsert);
   // Shift may be down from an earlier step, and the keypad's 0 is Insert too.
   use.pastes_primary = (insert && (shift || !mod)) || (shift && chord->key == Key(KeypadDigit(0)));
+  if (absl::EqualsIgnoreCase(app, "kitty") && chord->key == Key(U's')) {
+    use.pastes_primary = (mod && shift) || scene.key_held;
+  }
   use.pastes = (mod && chord->key == Key(U'v')) || (shift && insert);
   use.copies = (mod && (chord->key == Key(U'c') || chord->key == Key(U'x'))) ||
                (mod && !shift && insert) || (shift && chord->key == Key(NamedKey::kDelete));
   return use;
-}
-
-ClipboardUse UseOfLabel(const std::string& label) {
-  const std::string name = absl::AsciiStrToLower(label);
-  const std::string first_word(name.begin(), std::ranges::find_if_not(name, absl::ascii_isalpha));
-  const bool pastes = first_word == "paste" || absl::EndsWith(name, ".paste");
-  return {.reaches_app = true,
-          .presses = true,
-          .pastes = pastes,
-          .copies = first_word == "copy" || name == "cut" || absl::EndsWith(name, ".copy") ||
-                    absl::EndsWith(name, ".cut"),
-          .pastes_primary = pastes && (absl::StrContains(name, "selection") ||
-                                       absl::StrContains(name, "primary"))};
 }
 
 // Empty unless the element is one whose name says what a press of it does.
@@ -101,7 +97,55 @@ std::string CommandOfElement(const v1::Action& action, const ipc::v1::DispatchRe
   return "";
 }
 
+ClipboardUse UseOfKind(const v1::Action& action, const ipc::v1::DispatchRequest& request,
+                       const KeyScene& scene) {
+  const std::string& app = request.target().window().app();
+  switch (action.kind_case()) {
+    case v1::Action::kClick:
+      return action.click().button() == v1::BUTTON_MIDDLE
+                 ? UseOfButton(v1::BUTTON_MIDDLE)
+                 : UseOfLabel(CommandOfElement(action, request));
+    case v1::Action::kDrag:
+      return UseOfButton(action.drag().button());
+    case v1::Action::kButtonDown:
+      return UseOfButton(action.button_down().button());
+    case v1::Action::kButtonUp:
+      return UseOfButton(action.button_up().button());
+    case v1::Action::kPressKey:
+      return UseOfKeys(action.press_key().chord(), app, scene);
+    case v1::Action::kKeyDown:
+      return UseOfKeys(action.key_down().key(), app, scene);
+    case v1::Action::kSelectMenu:
+      return UseOfLabel(
+          action.select_menu().path().empty() ? "" : *action.select_menu().path().rbegin());
+    case v1::Action::kPerformAction: {
+      const ClipboardUse by_name = UseOfLabel(action.perform_action().name());
+      return by_name.pastes || by_name.copies ? by_name
+                                              : UseOfLabel(CommandOfElement(action, request));
+    }
+    case v1::Action::kShowContextMenu:
+      return UseOfButton(v1::BUTTON_RIGHT);
+    case v1::Action::kTypeText:
+      return UseOfText(action.type_text().text(), request.focus().control().element(), scene);
+    default:
+      return {.reaches_app = !action.has_wait() && !IsCommand(action)};
+  }
+}
+
 }  // namespace
+
+ClipboardUse UseOfLabel(const std::string& label) {
+  const std::string name = absl::AsciiStrToLower(absl::StripAsciiWhitespace(label));
+  const std::string first_word(name.begin(), std::ranges::find_if_not(name, absl::ascii_isalpha));
+  const bool pastes = first_word == "paste" || absl::EndsWith(name, ".paste");
+  return {.reaches_app = true,
+          .presses = true,
+          .pastes = pastes,
+          .copies = first_word == "copy" || name == "cut" || absl::EndsWith(name, ".copy") ||
+                    absl::EndsWith(name, ".cut"),
+          .pastes_primary = pastes && (absl::StrContains(name, "selection") ||
+                                       absl::StrContains(name, "primary"))};
+}
 
 bool MayPaste(const ClipboardOrigin& origin, const ipc::v1::ClipboardRights& rights) {
   if (!origin.author.empty() && origin.author == rights.caller()) return true;
@@ -129,36 +173,9 @@ absl::Status CheckKeepable(const ClipboardOrigin& origin, const ipc::v1::Clipboa
 
 ClipboardUse UseOf(const v1::Action& action, const ipc::v1::DispatchRequest& request,
                    const KeyScene& scene) {
-  switch (action.kind_case()) {
-    case v1::Action::kClick:
-      return action.click().button() == v1::BUTTON_MIDDLE
-                 ? UseOfButton(v1::BUTTON_MIDDLE)
-                 : UseOfLabel(CommandOfElement(action, request));
-    case v1::Action::kDrag:
-      return UseOfButton(action.drag().button());
-    case v1::Action::kButtonDown:
-      return UseOfButton(action.button_down().button());
-    case v1::Action::kButtonUp:
-      return UseOfButton(action.button_up().button());
-    case v1::Action::kPressKey:
-      return UseOfKeys(action.press_key().chord(), scene);
-    case v1::Action::kKeyDown:
-      return UseOfKeys(action.key_down().key(), scene);
-    case v1::Action::kSelectMenu:
-      return UseOfLabel(
-          action.select_menu().path().empty() ? "" : *action.select_menu().path().rbegin());
-    case v1::Action::kPerformAction: {
-      const ClipboardUse by_name = UseOfLabel(action.perform_action().name());
-      return by_name.pastes || by_name.copies ? by_name
-                                              : UseOfLabel(CommandOfElement(action, request));
-    }
-    case v1::Action::kShowContextMenu:
-      return UseOfButton(v1::BUTTON_RIGHT);
-    case v1::Action::kTypeText:
-      return UseOfText(action.type_text().text(), request.focus().control().element(), scene);
-    default:
-      return {.reaches_app = !action.has_wait() && !IsCommand(action)};
-  }
+  ClipboardUse use = UseOfKind(action, request, scene);
+  use.is_opaque = use.presses && (scene.popup_open || scene.key_held);
+  return use;
 }
 
 bool IsHarmless(const v1::Action& action, const KeyScene& scene) {
@@ -168,6 +185,12 @@ bool IsHarmless(const v1::Action& action, const KeyScene& scene) {
   // Enter in a field presses the default button.
   return taker == KeyTaker::kEditor ||
          (taker == KeyTaker::kField && text.find_first_of("\r\n") == std::string::npos);
+}
+
+bool IsTerminal(const std::string& app) {
+  const std::string name = absl::AsciiStrToLower(app);
+  return std::ranges::any_of(kTerminalNameParts,
+                             [&](const char* part) { return absl::StrContains(name, part); });
 }
 
 bool SharesCopies(const ipc::v1::DispatchRequest& request) {

@@ -47,28 +47,47 @@ struct ClipboardUse {
   bool presses = false;
   // Typed text: even if it seems to press nothing, the focus may have moved since it was observed.
   bool may_press = false;
+  // It goes to a menu, or with a key that is held, so its look says little.
+  bool is_opaque = false;
   // The rest say what it looks like, which is all that can be known.
   bool pastes = false;
   bool copies = false;
   bool pastes_primary = false;
 };
 
+// What is known of a step once it is over.
+enum class StepEnd : uint8_t {
+  kNotSent,
+  // The app has said that it has read the events.
+  kRead,
+  kSent,
+  // The app was asked, and has not answered.
+  kUnread,
+};
+
 // The kind of control that has the focus. In an editor or a terminal, Enter only ends a line.
 enum class KeyTaker : uint8_t { kOtherOrUnknown, kField, kEditor };
 
-// What decides the meaning of a step's keys.
+// What decides the meaning of a step's keys and clicks.
 struct KeyScene {
   bool popup_open = false;
   bool key_held = false;
-  // Asks the app, which takes time.
+  // These ask the app, which takes time. The second is null if the app's menus are known to have
+  // nothing for the primary selection.
   std::function<KeyTaker()> find_taker = [] { return KeyTaker::kOtherOrUnknown; };
+  std::function<ipc::v1::Tree()> read_tree = nullptr;
 };
 
 // `request` has the elements that the action names.
 ClipboardUse UseOf(const v1::Action& action, const ipc::v1::DispatchRequest& request,
                    const KeyScene& scene = {});
+// Of a press on a button or menu item with this name.
+ClipboardUse UseOfLabel(const std::string& label);
 // Whether a step that `may_press` is sure not to, and so needs no clipboard hidden from it.
 bool IsHarmless(const v1::Action& action, const KeyScene& scene);
+
+// By the name of the app.
+bool IsTerminal(const std::string& app);
 
 // Whether what the batch copies goes to the desktop's clipboard, as a person's copy would.
 bool SharesCopies(const ipc::v1::DispatchRequest& request);

@@ -2,6 +2,7 @@
 
 #include "input-service/commands/clipboard_rules.h"
 #include "input-service/commands/clipboard_turns.h"
+#include "input-service/commands/selection_menus.h"
 
 namespace backseat {
 namespace {
@@ -107,20 +108,55 @@ TEST(ClipboardRulesTest, OnlyAButtonOrMenuItemIsKnownByTheWordPaste) {
   EXPECT_FALSE(pastes("textbox", "Paste a link here"));
 }
 
+TEST(SelectionMenusTest, ATerminalsMenuIsRefusedWhereItsItemsCannotBeTold) {
+  ipc::v1::DispatchRequest request;
+  request.mutable_target()->mutable_window()->set_app("Xfce4-terminal");
+  v1::Action letter;
+  letter.mutable_press_key()->set_chord("a");
+  const auto tree_of = [](const char* menu) {
+    ipc::v1::Tree tree;
+    tree.set_quality(v1::TREE_QUALITY_COMPLETE);
+    tree.add_nodes()->mutable_element()->set_role("terminal");
+    v1::Element& element = *tree.add_nodes()->mutable_element();
+    element.set_role("menu");
+    element.set_name(menu);
+    return tree;
+  };
+  EXPECT_FALSE(MayPickSelection(letter, request, tree_of("Edit")));
+  EXPECT_TRUE(MayPickSelection(letter, request, tree_of("Bearbeiten")));
+  EXPECT_TRUE(MayPickSelection(letter, request, {}));
+  request.mutable_target()->mutable_window()->set_app("Editor");
+  EXPECT_FALSE(MayPickSelection(letter, request, {}));
+  EXPECT_TRUE(MayPickSelection(letter, request, tree_of("Paste Selection")));
+}
+
 class ClipboardTurnsTest : public testing::Test {
  protected:
   static constexpr AppKey kApp = 7;
 
-  void Step(const std::string& chord, const std::string& caller = "agent") {
+  void Begin(const std::string& chord, const std::string& caller = "agent") {
     ipc::v1::DispatchRequest request;
     request.set_dispatch_id("batch");
     *request.mutable_clipboard() = RightsOf(caller, true);
     turns_.NoteStep(kApp, request, UseOfChord(chord), /*has_copy=*/false, now_);
+    turns_.BeginStep(kApp, UseOfChord(chord), is_browser_, /*sees_reads=*/true, now_);
+  }
+  void Step(const std::string& chord, const std::string& caller = "agent") {
+    Begin(chord, caller);
+    turns_.EndStep("batch", StepEnd::kRead, now_);
   }
   void Paste() {
     Step("ctrl+v");
     turns_.Lend(kApp, std::make_shared<ClipboardTurns::Loan>(
                           ClipboardTurns::Loan{.text = "text", .open = false, .finished = true}));
+    turns_.NoteRead(kApp, now_);
+  }
+  // Whose content the app gets after this input of the person's.
+  std::string After(PersonsInput input) {
+    turns_.NoteInput(kApp, input, now_);
+    const ClipboardTurns::Turn* turn = turns_.Paster(kApp, now_);
+    if (turn == nullptr) return "person";
+    return now_ < turn->nobody_pastes_until ? "nobody" : "caller";
   }
   void EndAndWait(Duration time) {
     turns_.EndBatch("batch", now_);
@@ -130,6 +166,7 @@ class ClipboardTurnsTest : public testing::Test {
   bool PastesForPerson() { return turns_.Paster(kApp, now_) == nullptr; }
 
   ClipboardTurns turns_;
+  bool is_browser_ = false;
   Instant now_ = Instant() + hours(1);
 };
 
@@ -185,11 +222,62 @@ TEST_F(ClipboardTurnsTest, ThePersonsPasteIsTheirsForAMomentOnly) {
   EXPECT_FALSE(PastesForPerson());
 }
 
-TEST_F(ClipboardTurnsTest, ThePersonsInputCannotAnswerForAStepThatWasJustSent) {
+TEST_F(ClipboardTurnsTest, ThePersonsPasteIsNobodysDuringAPressAndTheirsOnceItIsRead) {
+  Begin("Enter");
+  now_ += seconds(1);
+  EXPECT_EQ(After(PersonsInput::kPasteKeys), "nobody");
+  turns_.EndStep("batch", StepEnd::kRead, now_);
+  EXPECT_EQ(After(PersonsInput::kPasteKeys), "person");
+}
+
+TEST_F(ClipboardTurnsTest, ABrowserThatOwesAPasteOpensOnlyToThePersonsOwnPasteAndOnlyLater) {
+  is_browser_ = true;
   Step("ctrl+v");
-  now_ += milliseconds(10);
-  turns_.NoteInput(kApp, PersonsInput::kPasteKeys, now_);
+  EndAndWait(seconds(5));
+  EXPECT_EQ(After(PersonsInput::kClick), "caller");
+  EXPECT_EQ(After(PersonsInput::kInMenu), "nobody");
+  now_ += seconds(20);
+  EXPECT_EQ(After(PersonsInput::kClick), "nobody");
+  EXPECT_EQ(After(PersonsInput::kTyping), "nobody");
+  EXPECT_EQ(After(PersonsInput::kPasteKeys), "person");
+  turns_.NoteRead(kApp, now_);
+  now_ += milliseconds(250);
   EXPECT_FALSE(PastesForPerson());
+  now_ += seconds(5);
+  turns_.NoteRead(kApp, now_);
+  EXPECT_EQ(After(PersonsInput::kClick), "person");
+}
+
+TEST_F(ClipboardTurnsTest, ReadsDoNotPayForTwoPastes) {
+  is_browser_ = true;
+  Step("ctrl+v");
+  Step("ctrl+v");
+  for (int read = 0; read < 3; ++read) {
+    EndAndWait(seconds(10));
+    turns_.NoteRead(kApp, now_);
+  }
+  EXPECT_EQ(After(PersonsInput::kPasteKeys), "nobody");
+}
+
+TEST_F(ClipboardTurnsTest, OnlyAnAppThatMayBeBehindGoesOnOwingAPaste) {
+  for (const StepEnd end : {StepEnd::kNotSent, StepEnd::kRead, StepEnd::kUnread}) {
+    Begin("ctrl+v");
+    turns_.EndStep("batch", end, now_);
+    EndAndWait(seconds(3));
+    EXPECT_EQ(After(PersonsInput::kPasteKeys), end == StepEnd::kUnread ? "nobody" : "person");
+  }
+}
+
+TEST_F(ClipboardTurnsTest, TypingDoesNotClaimTheCopyOfAFreshPress) {
+  Begin("Enter");
+  turns_.NoteInput(kApp, PersonsInput::kTyping, now_);
+  turns_.EndStep("batch", StepEnd::kRead, now_);
+  now_ += milliseconds(100);
+  turns_.NoteInput(kApp, PersonsInput::kTyping, now_);
+  EXPECT_NE(turns_.TakeCopier(kApp, now_), nullptr);
+  now_ += seconds(1);
+  turns_.NoteInput(kApp, PersonsInput::kTyping, now_);
+  EXPECT_EQ(turns_.TakeCopier(kApp, now_), nullptr);
 }
 
 TEST_F(ClipboardTurnsTest, AnAppGoesBackToAPersonWhoUsesItLater) {

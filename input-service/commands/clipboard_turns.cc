@@ -16,6 +16,7 @@ constexpr Duration kLongestDelay = std::chrono::seconds(2);
 constexpr Duration kShortGap = std::chrono::milliseconds(500);
 // For this long after a batch, what its app does unasked is the batch's doing.
 constexpr Duration kAnswersFor = std::chrono::seconds(15);
+constexpr Duration kDoubtedFor = std::chrono::minutes(1);
 constexpr Duration kKeptFor = std::chrono::hours(1);
 
 bool EndedBefore(const Turn& turn, Duration span, Instant now) {
@@ -23,10 +24,6 @@ bool EndedBefore(const Turn& turn, Duration span, Instant now) {
 }
 
 }  // namespace
-
-bool Turn::OwesRead(Instant now) const {
-  return loan && !loan->last_read && now - loan->since < kAnswersFor;
-}
 
 void ClipboardTurns::NoteStep(AppKey app, const ipc::v1::DispatchRequest& request,
                               const ClipboardUse& use, bool has_copy, Instant now) {
@@ -48,10 +45,24 @@ void ClipboardTurns::NoteStep(AppKey app, const ipc::v1::DispatchRequest& reques
   turn.ended.reset();
   if (use.presses) {
     turn.last_press = now;
-    turn.presses_ended.reset();
+    turn.nobody_pastes_until = IsPersonPasting(app, now) ? now + kShortGap : Instant();
     turn.person_pastes_until = {};
   }
-  if (use.copies) turn.awaits_copy_until = now + kShortGap;
+}
+
+void ClipboardTurns::BeginStep(AppKey app, const ClipboardUse& use, bool app_lags, bool sees_reads,
+                               Instant now) {
+  Turn& turn = turns_.at(app);
+  const bool was_owed = turn.step && turn.step->is_owed;
+  turn.step = {use, app_lags, was_owed || (use.pastes && sees_reads)};
+  if (use.copies) turn.awaits_copy_until = Instant::max();
+  if (was_owed || !turn.step->is_owed) return;
+  if (!turn.ExpectsPaste(now) && std::exchange(turn.owed, 0) > 0) {
+    turn.doubted_until = std::max(turn.doubted_until, turn.possible_until);
+  }
+  ++turn.owed;
+  turn.expected_until = now + kAnswersFor;
+  turn.possible_until = now + kKeptFor;
 }
 
 void ClipboardTurns::EndLoans(const std::string& caller) {
@@ -60,11 +71,32 @@ void ClipboardTurns::EndLoans(const std::string& caller) {
   }
 }
 
-void ClipboardTurns::EndBatch(const std::string& dispatch_id, Instant now) {
+void ClipboardTurns::EndStep(const std::string& dispatch_id, StepEnd end, Instant now) {
   for (Turn& turn : std::views::values(turns_)) {
-    if (turn.dispatch_id != dispatch_id) continue;
-    turn.ended = now;
-    if (!turn.presses_ended) turn.presses_ended = now;
+    if (turn.dispatch_id != dispatch_id || !turn.step) continue;
+    const Turn::Step step = *std::exchange(turn.step, std::nullopt);
+    const bool was_sent = end != StepEnd::kNotSent;
+    turn.awaits_copy_until = std::min(turn.awaits_copy_until, now + kShortGap);
+    if (!was_sent && step.is_owed && turn.owed > 0) --turn.owed;
+    if (!was_sent || !step.use.presses) continue;
+    const bool is_behind = step.app_lags || end == StepEnd::kUnread;
+    turn.acted = end == StepEnd::kRead && !is_behind ? now : now + kUsualDelay;
+    turn.surely_acted = now + (is_behind ? kLongestDelay : kShortGap);
+    if (!is_behind) {
+      // It has read the keys, so it pastes soon or never.
+      turn.expected_until = std::min(turn.expected_until, turn.last_press + kLongestDelay);
+      turn.possible_until = turn.expected_until;
+    } else if (!step.is_owed &&
+               (step.use.pastes || step.use.is_opaque || end == StepEnd::kUnread)) {
+      turn.doubted_until = std::max(turn.doubted_until, now + kDoubtedFor);
+    }
+  }
+}
+
+void ClipboardTurns::EndBatch(const std::string& dispatch_id, Instant now) {
+  EndStep(dispatch_id, StepEnd::kSent, now);
+  for (Turn& turn : std::views::values(turns_)) {
+    if (turn.dispatch_id == dispatch_id) turn.ended = now;
   }
 }
 
@@ -72,47 +104,51 @@ void ClipboardTurns::NoteInput(AppKey app, PersonsInput input, Instant now) {
   std::erase_if(turns_, [&](const auto& entry) {
     const auto& [key, turn] = entry;
     if (key == kEveryApp) return turn.ended.has_value();
-    return key == app && !turn.loan && EndedBefore(turn, kAnswersFor, now);
+    return key == app && !turn.loan && !turn.MayOwePaste(now) &&
+           EndedBefore(turn, kAnswersFor, now);
   });
   Turn* turn = Find(app, now);
   if (turn == nullptr) return;
   turn->touched = now;
+  if (input == PersonsInput::kCopyKeys) {
+    turn->person_copies_until = now + kLongestDelay;
+    return;
+  }
+  if (input == PersonsInput::kPasteKeys) {
+    turn->pasted = now;
+  } else if (input != PersonsInput::kTyping || (!turn->IsPressing() && now >= turn->surely_acted)) {
+    // Typing copies in Vim, but is the less likely cause while a press of the caller's is fresh.
+    turn->commanded = now;
+  }
   const auto has_rested = [&](Duration span) {
-    return turn->presses_ended && now - *turn->presses_ended >= span;
+    return !turn->IsPressing() && now >= turn->acted + span;
   };
-  bool may_paste = false;
-  switch (input) {
-    case PersonsInput::kPasteKeys:
-      turn->pasted = now;
-      may_paste = true;
-      break;
-    case PersonsInput::kCopyKeys:
-      turn->person_copies_until = now + kLongestDelay;
-      break;
-    case PersonsInput::kInMenu:
-      turn->commanded = now;
-      may_paste = true;
-      break;
-    case PersonsInput::kClick:
-      turn->commanded = now;
-      may_paste = has_rested(turn->loan ? kLongestDelay : Duration::zero());
-      break;
-    case PersonsInput::kOtherKey:
-      turn->commanded = now;
-      // Mere typing must not open the person's clipboard to a paste of the caller's that is late.
-      may_paste =
-          turn->loan ? turn->loan->finished && has_rested(kAnswersFor) : has_rested(kLongestDelay);
-      break;
+  bool is_theirs = false;
+  if (input == PersonsInput::kPasteKeys || input == PersonsInput::kInMenu) {
+    is_theirs = has_rested(Duration::zero()) && !turn->ExpectsPaste(now);
+  } else {
+    // Most clicks and keys paste nothing, and must not spoil a paste of the caller's.
+    const bool counts = input == PersonsInput::kClick
+                            ? has_rested(turn->loan ? kLongestDelay : Duration::zero())
+                            : (turn->loan ? turn->loan->finished && has_rested(kAnswersFor)
+                                          : has_rested(kLongestDelay));
+    if (!counts || turn->ExpectsPaste(now)) return;
+    is_theirs = !turn->MayOwePaste(now);
   }
-  if (may_paste && now - turn->last_press >= kUsualDelay) {
-    turn->person_pastes_until = now + kLongestDelay;
-  }
+  (is_theirs ? turn->person_pastes_until : turn->nobody_pastes_until) = now + kLongestDelay;
 }
 
 void ClipboardTurns::NoteRead(AppKey app, Instant now) {
   Turn* turn = Find(app, now);
-  if (turn != nullptr && now < turn->person_pastes_until) {
-    turn->person_pastes_until = now + kShortGap;
+  if (turn == nullptr) return;
+  if (now < turn->person_pastes_until) {
+    turn->person_pastes_until = now + (turn->MayOwePaste(now) ? kUsualDelay : kShortGap);
+    turn->nobody_pastes_until = now + kShortGap;
+  } else if (turn->owed == 1) {
+    turn->owed = 0;
+  } else if (turn->ExpectsPaste(now) && turn->expected_until < turn->possible_until) {
+    // A page reads as often as it likes for one paste, so reads do not tell how many are left.
+    turn->expected_until = now + kAnswersFor;
   }
 }
 
@@ -153,8 +189,8 @@ std::vector<Turn> ClipboardTurns::Alert(const std::function<bool(int32_t pid)>& 
   std::vector<Turn> alert;
   for (const Turn& turn : std::views::values(turns_)) {
     const Loan* loan = turn.loan.get();
-    if (!EndedBefore(turn, kAnswersFor, now) ||
-        (loan != nullptr && (!loan->finished || is_busy(loan->pid)))) {
+    if (!EndedBefore(turn, kAnswersFor, now) || turn.MayYetPaste(now) ||
+        (loan != nullptr && is_busy(loan->pid))) {
       alert.push_back(turn);
     }
   }
@@ -163,7 +199,22 @@ std::vector<Turn> ClipboardTurns::Alert(const std::function<bool(int32_t pid)>& 
 
 bool ClipboardTurns::IsPersonPasting(AppKey app, Instant now) {
   const Turn* turn = Find(app, now);
-  return turn != nullptr && now < turn->pasted + kShortGap && now < turn->person_pastes_until;
+  return turn != nullptr && now < turn->pasted + kShortGap &&
+         now < std::max(turn->person_pastes_until, turn->nobody_pastes_until);
+}
+
+bool ClipboardTurns::AwaitsRead(AppKey app, Instant now) {
+  const Turn* turn = Find(app, now);
+  return turn != nullptr && !turn->step && turn->owed == 1 &&
+         now < turn->last_press + kLongestDelay && turn->expected_until < turn->possible_until;
+}
+
+std::vector<AppKey> ClipboardTurns::Owing(Instant now) const {
+  std::vector<AppKey> owing;
+  for (const auto& [app, turn] : turns_) {
+    if (turn.IsPressing() || (turn.owed > 0 && now < turn.possible_until)) owing.push_back(app);
+  }
+  return owing;
 }
 
 bool ClipboardTurns::AwaitsCopy(const std::string& caller, Instant now) const {

@@ -19,12 +19,14 @@ using AppKey = uint64_t;
 inline constexpr AppKey kEveryApp = 0;
 
 // The person's input, as far as it bears on the clipboard.
-// kInMenu is a click in a menu, or a key soon after one that opens a menu.
-enum class PersonsInput : uint8_t { kPasteKeys, kCopyKeys, kInMenu, kClick, kOtherKey };
+// kInMenu is a click in a menu, or a key soon after one that opens a menu. kTyping is a key that
+// seems only to write or edit text.
+enum class PersonsInput : uint8_t { kPasteKeys, kCopyKeys, kInMenu, kClick, kOtherKey, kTyping };
 
 // Tells for whom an app pastes or copies: for the caller that last gave it input, or for the
 // person. An app may act on input at any later time, so only the person's own input gives it back
-// to them. Not thread-safe.
+// to them, and only if it owes the caller no paste. A request to paste does not say which event
+// caused it, so one that could be either's is nobody's. Not thread-safe.
 class ClipboardTurns {
  public:
   // The text of a `paste`.
@@ -32,7 +34,6 @@ class ClipboardTurns {
     std::string text;
     // The process that got the keys.
     int32_t pid = 0;
-    Instant since = {};
     std::optional<Instant> last_read = {};
     // The step still runs.
     bool open = true;
@@ -46,23 +47,47 @@ class ClipboardTurns {
     bool shares_copies = false;
     std::shared_ptr<Loan> loan;
 
+    // The step that has been let through and still runs.
+    struct Step {
+      ClipboardUse use;
+      // The app passes input on, as to a page, so that its having read it says nothing.
+      bool app_lags = false;
+      // It is counted in `owed`.
+      bool is_owed = false;
+    };
+    std::optional<Step> step;
     Instant last_step;
     Instant last_press;
+    // When the last press has had its effect, as a rule, and when at the latest.
+    Instant acted;
+    Instant surely_acted;
     // Absent while the batch runs.
     std::optional<Instant> ended;
-    // The same, of the last batch that pressed something.
-    std::optional<Instant> presses_ended = Instant();
-    // Each is the end of a time.
+
+    // Pastes that the app was sent, and has not read.
+    int owed = 0;
+    // Each is the end of a time. An owed paste is first expected, and then only possible.
+    Instant expected_until;
+    Instant possible_until;
+    // A step may turn out to have been a paste.
+    Instant doubted_until;
     Instant awaits_copy_until;
     Instant person_pastes_until;
+    Instant nobody_pastes_until;
     Instant person_copies_until;
     // Each is the person's latest.
     Instant pasted;
     Instant commanded;
     Instant touched;
 
-    // Its app was sent a paste a moment ago, and has yet to read the text.
-    bool OwesRead(Instant now) const;
+    bool IsPressing() const { return step && step->use.presses; }
+    bool ExpectsPaste(Instant now) const { return owed > 0 && now < expected_until; }
+    bool MayOwePaste(Instant now) const {
+      return now < doubted_until || (owed > 0 && now < possible_until);
+    }
+    bool MayYetPaste(Instant now) const {
+      return IsPressing() || now < surely_acted || MayOwePaste(now) || (loan && !loan->finished);
+    }
   };
 
   bool empty() const { return turns_.empty(); }
@@ -70,10 +95,12 @@ class ClipboardTurns {
   // `has_copy` says that the caller has a clipboard of its own.
   void NoteStep(AppKey app, const ipc::v1::DispatchRequest& request, const ClipboardUse& use,
                 bool has_copy, Instant now);
-  // After NoteStep for that app.
+  // These two follow NoteStep for that app. `sees_reads` says that NoteRead will be called.
+  void BeginStep(AppKey app, const ClipboardUse& use, bool app_lags, bool sees_reads, Instant now);
   void Lend(AppKey app, std::shared_ptr<Loan> loan) { turns_.at(app).loan = std::move(loan); }
   // The caller has a newer clipboard than the texts of its pastes.
   void EndLoans(const std::string& caller);
+  void EndStep(const std::string& dispatch_id, StepEnd end, Instant now);
   void EndBatch(const std::string& dispatch_id, Instant now);
   void NoteInput(AppKey app, PersonsInput input, Instant now);
   // The app was given some content.
@@ -90,6 +117,10 @@ class ClipboardTurns {
   std::vector<Turn> Alert(const std::function<bool(int32_t pid)>& is_busy, Instant now) const;
   // A step would take over a paste that the person has just begun in this app.
   bool IsPersonPasting(AppKey app, Instant now);
+  // A further paste would leave it unknown which of the two a read is for.
+  bool AwaitsRead(AppKey app, Instant now);
+  // Those with a step under way or a paste owed.
+  std::vector<AppKey> Owing(Instant now) const;
   bool AwaitsCopy(const std::string& caller, Instant now) const;
 
  private:

@@ -24,6 +24,8 @@ class Commands {
                                              const HaltCheck& /*must_halt*/) {
     return std::nullopt;
   }
+  // Call after it, also if it was halted.
+  virtual void EndStep(const ipc::v1::DispatchRequest& /*request*/, StepEnd /*end*/) {}
 };
 
 }  // namespace backseat

@@ -22,6 +22,9 @@ class DesktopCommands final : public Commands {
                                      const HaltCheck& must_halt) override {
     return clipboard_commands_.Guard(action, request, scene, must_halt);
   }
+  void EndStep(const ipc::v1::DispatchRequest& request, StepEnd end) override {
+    clipboard_->EndStep(request, end);
+  }
   // To be told of each batch's seat and end.
   Clipboard& clipboard() { return *clipboard_; }
   // The seat's and the clipboard's.

@@ -10,6 +10,8 @@
 #include <thread>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "common/files.h"
 #include "input-service/recovery_notes.h"
 #include "input-service/x11/spawn_detached.h"
 #include "spdlog/spdlog.h"
@@ -46,6 +48,13 @@ void TellWatchdog(const Connection& x, xcb_window_t watchdog, const char* type) 
 }  // namespace
 
 bool IsServiceMarker(const TopLevel& window) { return window.ours && window.title == kMarkerTitle; }
+
+bool IsSuspended(int32_t pid) {
+  const std::string stat = ReadFile(absl::StrCat("/proc/", pid, "/stat")).value_or("");
+  // The state follows the name, which may hold any character.
+  const size_t name_end = stat.rfind(") ");
+  return name_end != std::string::npos && stat[name_end + 2] == 'T';
+}
 
 xcb_window_t WatchdogWindow(const Connection& x) {
   const auto owner = x.Await(xcb_get_selection_owner_reply,

@@ -20,6 +20,7 @@ inline constexpr const char* kServiceStarted = "_BACKSEAT_STARTED";
 inline constexpr const char* kServiceStopped = "_BACKSEAT_STOPPED";
 
 bool IsServiceMarker(const TopLevel& window);
+bool IsSuspended(int32_t pid);
 
 // None if there is no watchdog.
 xcb_window_t WatchdogWindow(const Connection& x);

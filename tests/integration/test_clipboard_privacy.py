@@ -8,6 +8,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import threading
 
 import pytest
@@ -27,6 +28,7 @@ from harness import actions as do
 from harness.clipboard import all_formats, copied, owner, xclip
 from harness.elements import centre, find, observe_tree
 from harness.remote import RemoteServer
+from harness.waiting import PATIENCE
 
 pytestmark = pytest.mark.unguarded
 
@@ -163,7 +165,7 @@ def test_the_agent_and_the_person_each_paste_their_own_copy_in_one_app(desktop, 
 
         person.pick(probe.id)
         person.tap("End")
-        # A person's key in the very moment of the agent's is not told from it.
+        # A browser may be yet to act on the agent's key.
         run(agent, probe, do.wait(0.2))
         press(person, "v")
         probe.wait_for("change", name="Name", value="minemineperson's")
@@ -176,17 +178,119 @@ def test_the_agent_and_the_person_each_paste_their_own_copy_in_one_app(desktop, 
         assert xclip(desktop) == b"minemineperson's"
 
 
-def test_a_secret_that_is_copied_while_a_paste_is_owed_is_cleared_unread(desktop, grant, app):
+@pytest.mark.parametrize("browser", ["chromium", pytest.param("firefox", marks=long)])
+def test_a_stalled_page_gets_nothing_of_the_persons_when_they_paste_in_that_browser(
+    desktop, grant, browser
+):
+    agent = grant()
+    with (
+        stalling_page(desktop, browser, "key") as (app, events, stalled, go),
+        Person(desktop) as person,
+        copied(desktop, PERSONS),
+    ):
+        act(agent, app, do.paste("agent's"))
+        wait_until(stalled.is_set, "the page to stall")
+        person.pick(app.id)
+        press(person, "v")
+        go.set()
+        wait_until(lambda: len(events) >= 3, "the paste")
+        assert "person's" not in str(events)
+
+
+@pytest.mark.parametrize("why", ["marked", "denied"])
+def test_a_secret_that_is_copied_while_a_paste_is_owed_is_hidden_unread(desktop, grant, app, why):
+    agent = grant("deny_apps = ['vault']")
+    formats, name = (SECRET, "Copier") if why == "marked" else ({"text/plain": b"hunter2"}, "Vault")
+    with apps.Probe(desktop, "gtk3") as probe, Person(desktop):
+        seen = agent.observe(probe)
+        call = agent.start_act(seen, do.paste("a"), do.key("F5", hold=5), allow_content_change=True)
+        probe.wait_for("change", name="Name", value="a")
+        ours = owner(desktop)
+        with copied(desktop, formats, name) as copier:
+            wait_until(lambda: owner(desktop) == ours, "the secret to be shielded")
+            call.cancel()
+            assert xclip(desktop) == b"hunter2"
+            assert_refused(act(agent, app, do.key("ctrl+v")), pb.REASON_ACTION_UNAVAILABLE)
+            assert rpc_error(agent.call, "ReadClipboard").reason == "POLICY_DENIED"
+            assert xclip(desktop) == b"hunter2"
+            desktop.end(copier)
+        wait_until(lambda: not owner(desktop), "the secret to end with its app")
+
+
+def test_a_stalled_page_does_not_get_a_secret_that_is_copied_later(desktop, grant):
+    agent = grant()
+    with stalling_page(desktop, "chromium", "key") as (app, events, stalled, go), Person(desktop):
+        call = agent.start_act(agent.observe(app), do.paste("agent's"), allow_content_change=True)
+        wait_until(stalled.is_set, "the page to stall")
+        ours = owner(desktop)
+        with copied(desktop, SECRET) as copier:
+            wait_until(lambda: owner(desktop) == ours, "the secret to be shielded")
+            go.set()
+            wait_until(lambda: len(events) == 3, "the paste")
+            assert "hunter2" not in str(events)
+            call.result()
+            assert xclip(desktop) == b"hunter2"
+            assert reads_of(desktop, copier) == [b"read text/plain"]
+
+
+def test_a_secret_that_cannot_be_hidden_from_an_owed_paste_is_cleared(desktop, grant, app):
     agent = grant()
     # This app never asks for the text.
     call = agent.start_act(agent.observe(app), do.paste("agent's"))
     wait_until(lambda: app.events("key_press"))
-    ours = owner(desktop)
-    with copied(desktop, SECRET) as copier:
-        wait_until(lambda: owner(desktop) == ours, "the secret to be cleared")
-        assert xclip(desktop) is None
-        assert reads_of(desktop, copier) == []
-    assert call.result().result.outcome == pb.OUTCOME_PARTIAL
+    # It ends once it has lost the clipboard.
+    command = ["xclip", "-quiet", "-selection", "clipboard", "-target", "x-kde-passwordManagerHint"]
+    subprocess.run(command, input=b"secret", env=desktop.env, timeout=PATIENCE, check=True)
+    assert all_formats(desktop) == {}
+    result = call.result().result
+    assert result.outcome == pb.OUTCOME_PARTIAL
+    assert "cleared" in result.disturbances[0].message
+
+
+def test_the_persons_paste_amid_the_agents_steps_never_gives_the_agents_text(desktop, grant):
+    agent = grant()
+    with apps.Probe(desktop, "gtk3") as probe, Person(desktop) as person, copied(desktop, PERSONS):
+        person.pick(probe.id)
+        run(agent, probe, do.paste("agent's "))
+        probe.clear()
+        call = agent.start_act(agent.observe(probe), *[do.key("ctrl+k")] * 30)
+        wait_until(probe.events, "the first key")
+        press(person, "v")
+        call.result()
+        person.type(".")
+        wait_until(lambda: (probe.value("Name") or "").endswith("."), "the person's key")
+        assert probe.value("Name") in ("agent's .", "agent's person's.")
+
+
+def test_a_copy_by_a_button_is_the_callers_while_the_person_types_in_that_app(desktop, grant):
+    agent = grant()
+    command = [sys.executable, FIXTURES / "copy_button_gtk3.py"]
+    with (
+        apps.App(desktop, command, "Copying") as app,
+        Person(desktop) as person,
+        copied(desktop, PERSONS),
+    ):
+        person.pick(wait_until(lambda: apps.find_windows(desktop, "Writing"))[0])
+        with person.working():
+            run(agent, app, do.click(50, 50))
+            assert agent.call("ReadClipboard").text == "link"
+        assert xclip(desktop) == b"person's"
+
+
+def test_the_person_finds_paste_enabled_right_after_a_step(desktop, grant, client):
+    agent = grant(scopes=NO_SCOPE)
+    file = desktop.home / "enabled.txt"
+    file.write_text("")
+    with (
+        apps.mousepad(desktop, file) as editor,
+        Person(desktop) as person,
+        copied(desktop, PERSONS),
+    ):
+        run(agent, editor, do.click(100, 200))
+        person.pick(editor.id)
+        pick_from_edit_menu(client, person, editor, "p")
+        wait_until(lambda: press(person, "s") or file.read_text(), "the paste")
+        assert file.read_text() == "person's"
 
 
 @pytest.mark.parametrize("toolkit", ["tk", "qt"])
@@ -424,6 +528,28 @@ def test_the_persons_selection_is_not_pasted(desktop, grant, why):
         assert reads_of(desktop, copier) == []
 
 
+def test_a_terminals_menu_works_but_for_the_item_that_pastes_the_selection(desktop, grant):
+    agent = grant(scopes=NO_SCOPE)
+    command = ["xfce4-terminal", "--disable-server", "--title", "Shell", "--execute", "cat"]
+    with (
+        apps.App(desktop, command, "Shell") as terminal,
+        Person(desktop),
+        copied(desktop, PERSONS, selection="primary") as copier,
+    ):
+        run(agent, terminal, do.click(*centre(find(observe_tree(agent, terminal), name="Edit"))))
+        menu = observe_tree(agent, terminal, name="Paste Selection")
+        item, other = (centre(find(menu, name=name)) for name in ("Paste Selection", "Select All"))
+        run(agent, terminal, do.move(*item))
+        for step in (do.click(*item), do.key("Enter"), do.key("s"), do.type_text(" ")):
+            assert_refused(act(agent, terminal, step), pb.REASON_ACTION_UNAVAILABLE)
+        run(agent, terminal, do.key("Down"), do.key("Enter"))
+        assert reads_of(desktop, copier) == []
+        with copied(desktop, PERSONS, selection="primary") as copier:
+            run(agent, terminal, do.key("alt+e"))
+            run(agent, terminal, do.click(*other))
+            assert reads_of(desktop, copier) == []
+
+
 def test_xterm_does_not_paste_a_selection_that_has_ended(desktop, grant, client):
     root, file = desktop.x.screen().root, desktop.home / "cut.txt"
     root.change_property(Xatom.CUT_BUFFER0, Xatom.STRING, 8, b"person's\n")
@@ -461,6 +587,24 @@ def test_the_clipboard_and_whose_it_is_outlive_the_input_service(
     assert all_formats(desktop) == before
     assert client.call("ReadClipboard").text == "person's"
     assert rpc_error(grant("deny_apps = ['vault']").call, "ReadClipboard").reason == "POLICY_DENIED"
+
+
+def test_the_person_pastes_while_the_input_service_is_suspended(desktop, server, grant, app):
+    agent = grant(scopes=NO_SCOPE)
+    with copied(desktop, PERSONS):
+        before = all_formats(desktop)
+        run(agent, app, do.click(10, 10))
+    ours, service = owner(desktop), server.pids()["input"]
+    for _ in range(2):
+        os.kill(service, signal.SIGSTOP)
+        try:
+            wait_until(lambda: owner(desktop) != ours, "the heir")
+            assert all_formats(desktop) == before
+        finally:
+            os.kill(service, signal.SIGCONT)
+        wait_until(lambda: owner(desktop) == ours, "the service to take the clipboard back")
+    assert all_formats(desktop) == before
+    assert_refused(act(agent, app, do.key("ctrl+v")), pb.REASON_ACTION_UNAVAILABLE)
 
 
 @contextlib.contextmanager

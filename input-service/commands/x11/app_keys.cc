@@ -1,7 +1,9 @@
 #include "input-service/commands/x11/app_keys.h"
 
 #include <algorithm>
+#include <array>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/x11/property.h"
@@ -23,6 +25,14 @@ AppKey KeyOf(const Process& process) {
   return (process.generation << kPidBits) | static_cast<AppKey>(process.pid);
 }
 
+// Chromium is told otherwise.
+bool PassesInputOn(int32_t pid) {
+  const std::string files = MappedFiles(pid);
+  return std::ranges::any_of(
+      std::array{"/libxul.so", "/libwebkit", "WebEngineCore.so", "/libcef.so", "/libawt_xawt.so"},
+      [&](const char* library) { return absl::StrContains(files, library); });
+}
+
 }  // namespace
 
 AppKeys::App AppKeys::Of(xcb_window_t window) {
@@ -34,9 +44,13 @@ AppKeys::App AppKeys::Of(xcb_window_t window) {
   }
   if (known_.size() >= kAppsRemembered) known_.clear();
   const Toolkit toolkit = ToolkitOfWindow(x_, window, process.pid);
+  // The window may be a hidden one, which lacks the marks of its toolkit.
+  const bool is_chromium = ToolkitOfProcess(process.pid) == Toolkit::kChromium;
   App app{.key = KeyOf(process),
           .copies_in_silence = toolkit == Toolkit::kTk,
-          .reads_cut_buffer = toolkit == Toolkit::kAthena || toolkit == Toolkit::kUnknown};
+          .reads_cut_buffer = toolkit == Toolkit::kAthena || toolkit == Toolkit::kUnknown,
+          .lags = is_chromium || PassesInputOn(process.pid),
+          .glances = is_chromium};
   if (const std::optional<int32_t> wine = WineClipboardProcess(x_, process.pid)) {
     app.key = KeyOf({*wine, StartTicks(*wine)});
     app.wine_reader = *wine;
@@ -47,6 +61,13 @@ AppKeys::App AppKeys::Of(xcb_window_t window) {
 bool AppKeys::HasEnded(AppKey app) {
   const auto pid = static_cast<int32_t>(app & ((AppKey{1} << kPidBits) - 1));
   return (app & kRemoteApp) == 0 && KeyOf({pid, StartTicks(pid)}) != app;
+}
+
+bool OutlastsLoss(const Connection& x, xcb_window_t owner) {
+  const Property modern(x, owner, "_NET_WM_NAME");
+  const Property plain(x, owner, XCB_ATOM_WM_NAME);
+  const absl::string_view name = modern.exists() ? modern.bytes() : plain.bytes();
+  return absl::StartsWith(name, "Qt Selection Owner") || name == "Chromium clipboard";
 }
 
 // Words that end in a zero byte: for each app E and its program, then N and each of its names.

@@ -19,6 +19,10 @@ class AppKeys {
     bool copies_in_silence = false;
     // Where there is no primary selection, it pastes what a terminal last left on the root window.
     bool reads_cut_buffer = true;
+    // It passes input on to a page or another thread, which may act on it at any later time.
+    bool lags = false;
+    // It reads the text at a paste key for itself, before the page that is to paste has the key.
+    bool glances = false;
   };
 
   explicit AppKeys(const Connection& x) : x_(x) {}
@@ -31,6 +35,10 @@ class AppKeys {
   // By the key of the window's own process.
   std::map<AppKey, App> known_;
 };
+
+// Whether this owner still answers for its content after losing the clipboard to a claim of the
+// same time as its own. Those of GTK, Tk and Firefox forget it.
+bool OutlastsLoss(const Connection& x, xcb_window_t owner);
 
 // A window of Backseat's that holds an app's content names that app in this property.
 inline constexpr const char* kOriginProperty = "_BACKSEAT_ORIGIN";

@@ -1,11 +1,13 @@
 #include "input-service/commands/x11/clipboard_heir.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spdlog/spdlog.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
@@ -22,6 +24,7 @@
 #include "input-service/commands/x11/selection_owner.h"
 #include "input-service/x11/event_reader.h"
 #include "input-service/x11/spawn_detached.h"
+#include "input-service/x11/watchdog_link.h"
 
 namespace backseat::x11 {
 namespace {
@@ -29,9 +32,13 @@ namespace {
 constexpr const char* kHeirName = "backseat-heir";
 // On the owner's window: the heir's, once that is ready.
 constexpr const char* kHeirProperty = "_BACKSEAT_HEIR";
+// On the owner's window: the bytes of AppKeys.
+constexpr const char* kOwingProperty = "_BACKSEAT_OWING";
 constexpr Duration kPatienceForHeir = std::chrono::seconds(2);
+// Nothing announces that a process was suspended.
+constexpr int kLookEveryMillis = 200;
 
-// Before each format's bytes.
+// Before each format's bytes. One without a target has the source in place of a type.
 struct FormatHeader {
   xcb_atom_t target;
   xcb_atom_t type;
@@ -40,81 +47,144 @@ struct FormatHeader {
 };
 
 // Leaves out a format that was not written whole.
-SelectionContent ParseBequest(absl::string_view bytes) {
-  SelectionContent content;
+SelectionOwner::Offer ParseBequest(absl::string_view bytes) {
+  SelectionOwner::Offer offer{.content = {}};
   for (FormatHeader header{}; bytes.size() >= sizeof(header); bytes.remove_prefix(header.size)) {
     std::memcpy(&header, bytes.data(), sizeof(header));
     bytes.remove_prefix(sizeof(header));
     if (bytes.size() < header.size) break;
-    content[header.target] = std::make_shared<const SelectionData>(
+    if (header.target == XCB_ATOM_NONE) {
+      offer.source = header.type;
+      continue;
+    }
+    offer.content[header.target] = std::make_shared<const SelectionData>(
         SelectionData{header.type, static_cast<uint8_t>(header.format),
                       std::string(bytes.substr(0, header.size))});
   }
-  return content;
+  return offer;
 }
 
-void Serve(const Connection& x, SelectionOwner& owner, const SelectionOwner::Offer& offer) {
-  while (const Owned<xcb_generic_event_t> event{xcb_wait_for_event(x.get())}) {
-    if (EventReader::As<xcb_selection_clear_event_t>(*event, XCB_SELECTION_CLEAR) != nullptr)
-      return;
-    if (const auto* request =
-            EventReader::As<xcb_selection_request_event_t>(*event, XCB_SELECTION_REQUEST)) {
-      owner.Answer(*request, offer);
-    } else if (const auto* change =
-                   EventReader::As<xcb_property_notify_event_t>(*event, XCB_PROPERTY_NOTIFY)) {
-      owner.Continue(*change);
+class Heir {
+ public:
+  Heir(const Connection& x, xcb_window_t testator, int memory)
+      : x_(x), testator_(testator), memory_(memory), owner_(x), apps_(x) {}
+
+  // Returns once the testator is gone and nothing is left to hold.
+  void Run() {
+    const pid_t service = getppid();
+    if (!WatchWindow(x_, testator_)) return;
+    ReadOwing();
+    const xcb_window_t window = owner_.window();
+    xcb_change_property(x_.get(), XCB_PROP_MODE_REPLACE, testator_, x_.Atom(kHeirProperty),
+                        XCB_ATOM_WINDOW, 32, 1, &window);
+    while (testator_ != XCB_NONE || HasContent()) {
+      xcb_flush(x_.get());
+      if (const Owned<xcb_generic_event_t> event{xcb_poll_for_event(x_.get())}) {
+        Handle(*event);
+        continue;
+      }
+      if (xcb_connection_has_error(x_.get()) != 0) return;
+      pollfd readable{xcb_get_file_descriptor(x_.get()), POLLIN, 0};
+      const bool watches = testator_ != XCB_NONE;
+      if (poll(&readable, 1, watches ? kLookEveryMillis : -1) == 0 && IsSuspended(service)) {
+        InheritFrom(testator_);
+      }
     }
-    xcb_flush(x.get());
   }
-}
+
+ private:
+  bool HasContent() const { return !offer_.content.empty() || offer_.source != XCB_NONE; }
+
+  void InheritFrom(xcb_window_t holder) {
+    const xcb_atom_t clipboard = x_.Atom("CLIPBOARD");
+    if (OwnerOf(x_, clipboard) != holder) return;
+    SelectionOwner::Offer offer =
+        ParseBequest(ReadFile(absl::StrCat("/proc/self/fd/", memory_)).value_or(""));
+    if (offer.source != XCB_NONE && !WatchWindow(x_, offer.source)) offer.source = XCB_NONE;
+    const ServerGrab alone(x_);
+    if (OwnerOf(x_, clipboard) == holder && owner_.Claim(XCB_CURRENT_TIME))
+      offer_ = std::move(offer);
+  }
+
+  void ReadOwing() {
+    const Property listed(x_, testator_, kOwingProperty);
+    if (!listed.exists()) return;
+    owing_.resize(listed.bytes().size() / sizeof(AppKey));
+    std::copy_n(listed.bytes().data(), owing_.size() * sizeof(AppKey),
+                reinterpret_cast<char*>(owing_.data()));
+  }
+
+  void Handle(const xcb_generic_event_t& event) {
+    if (EventReader::As<xcb_selection_clear_event_t>(event, XCB_SELECTION_CLEAR) != nullptr) {
+      offer_ = {.content = {}};
+    } else if (const auto* request =
+                   EventReader::As<xcb_selection_request_event_t>(event, XCB_SELECTION_REQUEST)) {
+      offer_.is_withheld =
+          !owing_.empty() && std::ranges::count(owing_, apps_.Of(request->requestor).key) > 0;
+      owner_.Answer(*request, offer_);
+    } else if (const auto* change =
+                   EventReader::As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
+      if (change->window == testator_ && change->atom == x_.Atom(kOwingProperty)) ReadOwing();
+      owner_.Continue(*change);
+    } else if (const auto* gone =
+                   EventReader::As<xcb_destroy_notify_event_t>(event, XCB_DESTROY_NOTIFY)) {
+      if (gone->window == offer_.source) offer_.source = XCB_NONE;
+      if (gone->window != testator_) return;
+      testator_ = XCB_NONE;
+      InheritFrom(XCB_NONE);
+    }
+  }
+
+  const Connection& x_;
+  // None once it is gone.
+  xcb_window_t testator_;
+  const int memory_;
+  SelectionOwner owner_;
+  AppKeys apps_;
+  // Empty unless the clipboard is the heir's.
+  SelectionOwner::Offer offer_{.content = {}};
+  std::vector<AppKey> owing_;
+};
 
 absl::Status RunHeir(xcb_window_t testator, const std::string& memory_path) {
   const UniqueFd memory(open(memory_path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!memory.valid()) return absl::ErrnoToStatus(errno, "cannot open the clipboard's memory");
   ASSIGN_OR_RETURN(const auto x, Connection::Open());
-  SelectionOwner owner(*x);
-  const uint32_t events = XCB_EVENT_MASK_STRUCTURE_NOTIFY;
-  if (!x->Succeeded(
-          xcb_change_window_attributes_checked(x->get(), testator, XCB_CW_EVENT_MASK, &events))) {
-    return absl::OkStatus();
-  }
-  const xcb_window_t window = owner.window();
-  xcb_change_property(x->get(), XCB_PROP_MODE_REPLACE, testator, x->Atom(kHeirProperty),
-                      XCB_ATOM_WINDOW, 32, 1, &window);
-  xcb_flush(x->get());
-  while (const Owned<xcb_generic_event_t> event{xcb_wait_for_event(x->get())}) {
-    if (EventReader::As<xcb_destroy_notify_event_t>(*event, XCB_DESTROY_NOTIFY) == nullptr)
-      continue;
-    ASSIGN_OR_RETURN(std::string bytes, ReadFile(absl::StrCat("/proc/self/fd/", memory.get())));
-    const SelectionOwner::Offer offer{ParseBequest(std::exchange(bytes, {}))};
-    {
-      const ServerGrab alone(*x);
-      if (offer.content.empty() || OwnerOf(*x, x->Atom("CLIPBOARD")) != XCB_NONE) break;
-      owner.Claim(XCB_CURRENT_TIME);
-    }
-    Serve(*x, owner, offer);
-    break;
-  }
+  Heir(*x, testator, memory.get()).Run();
   return absl::OkStatus();
 }
 
 }  // namespace
 
+xcb_window_t HeirOf(const Connection& x, xcb_window_t owner) {
+  return Property(x, owner, kHeirProperty).ValueOr(XCB_NONE);
+}
+
+void SetOwing(const Connection& x, xcb_window_t owner, const std::vector<AppKey>& apps) {
+  xcb_change_property(x.get(), XCB_PROP_MODE_REPLACE, owner, x.Atom(kOwingProperty),
+                      XCB_ATOM_STRING, 8, static_cast<uint32_t>(apps.size() * sizeof(AppKey)),
+                      apps.data());
+  xcb_flush(x.get());
+}
+
 void ClipboardHeir::Bequeath(const SelectionContent& content,
-                             const std::vector<AppIdentity>& origin) {
-  if (content != content_) Revoke();
-  if (content.empty()) return;
+                             const std::vector<AppIdentity>& origin, xcb_window_t source) {
+  if (content != content_ || source != source_) Revoke();
+  const auto write = [&](const FormatHeader& header, const std::string& bytes) -> absl::Status {
+    RETURN_IF_ERROR(WriteAll(memory_.get(),
+                             {reinterpret_cast<const char*>(&header), sizeof(header)}, "memory"));
+    return WriteAll(memory_.get(), bytes, "memory");
+  };
   const absl::Status done = [&]() -> absl::Status {
     RETURN_IF_ERROR(Start());
-    SetOrigin(x_, Property(x_, owner_, kHeirProperty).ValueOr(XCB_NONE), origin);
-    if (content == content_) return absl::OkStatus();
+    SetOrigin(x_, HeirOf(x_, owner_), origin);
+    if (content == content_ && source == source_) return absl::OkStatus();
     content_ = content;
+    source_ = source;
+    if (source != XCB_NONE) RETURN_IF_ERROR(write({XCB_ATOM_NONE, source, 0, 0}, ""));
     for (const auto& [target, data] : content) {
-      const FormatHeader header{target, data->type, data->format,
-                                static_cast<uint32_t>(data->bytes.size())};
-      RETURN_IF_ERROR(WriteAll(memory_.get(),
-                               {reinterpret_cast<const char*>(&header), sizeof(header)}, "memory"));
-      RETURN_IF_ERROR(WriteAll(memory_.get(), data->bytes, "memory"));
+      const auto size = static_cast<uint32_t>(data->bytes.size());
+      RETURN_IF_ERROR(write({target, data->type, data->format, size}, data->bytes));
     }
     return absl::OkStatus();
   }();
@@ -122,8 +192,9 @@ void ClipboardHeir::Bequeath(const SelectionContent& content,
 }
 
 void ClipboardHeir::Revoke() {
-  if (content_.empty()) return;
+  if (content_.empty() && source_ == XCB_NONE) return;
   content_.clear();
+  source_ = XCB_NONE;
   if (ftruncate(memory_.get(), 0) != 0 || lseek(memory_.get(), 0, SEEK_SET) != 0) {
     spdlog::warn("the heir's memory cannot be cleared");
   }

@@ -68,7 +68,7 @@ absl::Status ClipboardKeeper::Settle(const HaltCheck& must_halt) {
 absl::Status ClipboardKeeper::DropIfEmpty(const ipc::v1::ClipboardRights& rights,
                                           const HaltCheck& must_halt) {
   const auto is_settled = [&] {
-    return board_.IsOurs() || board_.clipboard.window == XCB_NONE ||
+    return board_.IsHeld() || board_.clipboard.window == XCB_NONE ||
            (board_.desktop.inspected && CheckKeepable(board_.desktop.origin, rights).ok());
   };
   if (const auto lock = board_.Sync(); is_settled()) return absl::OkStatus();
@@ -104,17 +104,15 @@ absl::Status ClipboardKeeper::Replace(SelectionContent content, const std::strin
     heir_.Bequeath(content, {});
     const auto lock = board_.Sync();
     const Instant now = SystemClock().Now();
-    ClipboardSwitch::Desktop next{.id = board_.desktop.id + 1,
-                                  .origin = {.apps = {}, .author = caller},
-                                  .copied_at = now,
-                                  .inspected = true,
-                                  .saved = content,
-                                  .saved_at = now};
-    std::swap(board_.desktop, next);
-    if (board_.intruder || !board_.Claim()) {
-      board_.desktop = std::move(next);
-      return ClipboardOvertaken();
-    }
+    if (board_.intruder || !board_.Claim()) return ClipboardOvertaken();
+    board_.DropSource();
+    board_.desktop = {.id = board_.desktop.id + 1,
+                      .origin = {.apps = {}, .author = caller},
+                      .copied_at = now,
+                      .inspected = true,
+                      .saved = content,
+                      .saved_at = now};
+    SetOrigin(board_.x(), board_.window(), {});
     board_.SetOwnCopy(caller, std::nullopt);
     return absl::OkStatus();
   });
@@ -133,7 +131,7 @@ absl::StatusOr<std::optional<std::string>> ClipboardKeeper::ReadText(
     }
     if (board_.clipboard.window == XCB_NONE) return absl::OkStatus();
     RETURN_IF_ERROR(CheckReadable(board_.desktop.origin, rights));
-    if (board_.IsOurs()) {
+    if (board_.IsHeld()) {
       content = board_.desktop.saved;
       return absl::OkStatus();
     }
@@ -231,7 +229,7 @@ absl::Status ClipboardKeeper::UndoCopy(const HaltCheck& must_halt) {
     return ReadFormats(std::move(targets), claims, content, must_halt);
   }();
   if (absl::IsCancelled(read)) return read;
-  heir_.Bequeath(desktop.saved, desktop.origin.apps);
+  heir_.Bequeath(desktop.saved, desktop.origin.apps, desktop.source);
 
   lock = board_.Sync();
   if (board_.clipboard.claims != claims || !board_.Claim()) return ClipboardOvertaken();
@@ -241,7 +239,7 @@ absl::Status ClipboardKeeper::UndoCopy(const HaltCheck& must_halt) {
   } else {
     board_.SetOwnCopy(copier.rights.caller(), read);
   }
-  if (!desktop.saved_at) {
+  if (!desktop.saved_at && board_.desktop.source == XCB_NONE) {
     board_.Report(copier.dispatch_id,
                   "the app replaced the person's clipboard, and not all of it could be put back");
     board_.desktop.saved_at = SystemClock().Now();
@@ -261,7 +259,7 @@ absl::Status ClipboardKeeper::SaveNow(const Rights& callers, Duration fresh_for,
   };
   auto lock = board_.Sync();
   if (board_.intruder) return ClipboardOvertaken();
-  if (board_.IsOurs() || board_.clipboard.window == XCB_NONE) return absl::OkStatus();
+  if (board_.IsHeld() || board_.clipboard.window == XCB_NONE) return absl::OkStatus();
   // The list of formats is no content, and other callers need to know whether it is secret.
   if (board_.desktop.inspected) RETURN_IF_ERROR(check_keepable());
   const std::optional<Instant> saved_at = board_.desktop.saved_at;
@@ -288,7 +286,7 @@ absl::Status ClipboardKeeper::SaveNow(const Rights& callers, Duration fresh_for,
 
 absl::Status ClipboardKeeper::TakeOver(const HaltCheck& must_halt) {
   auto lock = board_.TakeLock();
-  if (board_.IsOurs()) return absl::OkStatus();
+  if (board_.IsHeld()) return absl::OkStatus();
   const ClipboardSwitch::Desktop desktop = board_.desktop;
   const xcb_window_t from = board_.clipboard.window;
   if (desktop.contested) return Contested();
@@ -302,6 +300,7 @@ absl::Status ClipboardKeeper::TakeOver(const HaltCheck& must_halt) {
   if (board_.intruder || board_.desktop.id != desktop.id || !board_.Claim()) {
     return ClipboardOvertaken();
   }
+  board_.DropSource();
   if (manager == XCB_NONE || (from != XCB_NONE && x.ClientOf(manager) != x.ClientOf(from))) {
     return absl::OkStatus();
   }
@@ -311,9 +310,21 @@ absl::Status ClipboardKeeper::TakeOver(const HaltCheck& must_halt) {
   return board_.IsOurs() ? absl::OkStatus() : ClipboardOvertaken();
 }
 
+bool ClipboardKeeper::Proxy(uint64_t claims) {
+  auto lock = board_.Sync();
+  if (board_.clipboard.claims != claims || !(board_.IsOurs() || board_.ClaimAsProxy()))
+    return false;
+  const ClipboardSwitch::Desktop desktop = board_.desktop;
+  lock.unlock();
+  heir_.Bequeath({}, desktop.origin.apps, desktop.source);
+  return true;
+}
+
 absl::Status ClipboardKeeper::Clear(uint64_t claims) {
+  heir_.Bequeath({}, {});
   const auto lock = board_.Sync();
   if (board_.clipboard.claims != claims || !board_.Claim()) return ClipboardOvertaken();
+  board_.DropSource();
   const Instant now = SystemClock().Now();
   board_.desktop = {.id = board_.desktop.id + 1,
                     .origin = {},
@@ -391,15 +402,23 @@ void ClipboardKeeper::Run() {
 
 absl::Status ClipboardKeeper::Tend(const HaltCheck& must_halt) {
   auto lock = board_.Sync();
-  if (board_.IsOurs() || board_.intruder) return absl::OkStatus();
+  if (board_.IsHeld() || board_.intruder) return absl::OkStatus();
   board_.turns.ForgetIf(AppKeys::HasEnded, SystemClock().Now());
   const auto alert =
       board_.turns.Alert([&](int32_t pid) { return IsBusy(board_.x(), pid); }, SystemClock().Now());
   const uint64_t claims = board_.clipboard.claims;
   const bool is_empty = board_.clipboard.window == XCB_NONE;
   const xcb_atom_t unanswered = board_.desktop.unanswered;
+  const bool was_ours = board_.IsOurs();
   lock.unlock();
-  heir_.Revoke();
+  if (!was_ours) heir_.Revoke();
+  const auto first = [&](bool (ClipboardTurns::Turn::*holds)(Instant) const) {
+    const auto held = board_.TakeLock();
+    return std::ranges::find_if(
+        alert, [&](const auto& turn) { return (turn.*holds)(SystemClock().Now()); });
+  };
+  // Saving takes time, in which a late paste would get the content.
+  if (first(&ClipboardTurns::Turn::MayOwePaste) != alert.end()) Proxy(claims);
   if (unanswered != XCB_ATOM_NONE) {
     RETURN_IF_ERROR(NoteAnswer(claims, unanswered,
                                reader_.IsEmpty(unanswered, While(claims, must_halt)).status()));
@@ -410,11 +429,9 @@ absl::Status ClipboardKeeper::Tend(const HaltCheck& must_halt) {
   for (const ClipboardTurns::Turn& turn : alert) callers.push_back(turn.rights);
   const absl::Status saved = SaveNow(callers, Duration::max(), must_halt);
   if (absl::IsPermissionDenied(saved)) {
+    if (first(&ClipboardTurns::Turn::MayYetPaste) == alert.end() || Proxy(claims)) return saved;
     // A page can hold a paste back until a password is copied. That is better lost than given away.
-    const auto owing = std::ranges::find_if(alert, [&](const ClipboardTurns::Turn& turn) {
-      const auto held = board_.TakeLock();
-      return turn.OwesRead(SystemClock().Now());
-    });
+    const auto owing = first(&ClipboardTurns::Turn::ExpectsPaste);
     if (owing != alert.end()) {
       RETURN_IF_ERROR(Clear(claims));
       lock.lock();
@@ -425,8 +442,9 @@ absl::Status ClipboardKeeper::Tend(const HaltCheck& must_halt) {
   }
   RETURN_IF_ERROR(saved);
   lock.lock();
-  const bool needed =
-      std::ranges::any_of(alert, [&](const auto& turn) { return board_.NeedsOwnView(turn); });
+  const bool needed = board_.IsOurs() || std::ranges::any_of(alert, [&](const auto& turn) {
+                        return board_.NeedsOwnView(turn);
+                      });
   lock.unlock();
   return needed ? TakeOver(must_halt) : absl::OkStatus();
 }

@@ -51,6 +51,8 @@ class ClipboardKeeper {
   absl::Status UndoCopy(const HaltCheck& must_halt);
   absl::Status SaveNow(const Rights& callers, Duration fresh_for, const HaltCheck& must_halt);
   absl::Status TakeOver(const HaltCheck& must_halt);
+  // Whether the clipboard is ours now, with its content left in the app that copied.
+  bool Proxy(uint64_t claims);
   // Of the desktop's content. `claims` here and below names the owner that is meant: ABORTED once
   // there is another.
   absl::StatusOr<std::vector<xcb_atom_t>> Inspect(uint64_t claims, const HaltCheck& must_halt);

@@ -8,6 +8,7 @@
 
 #include "common/x11/property.h"
 #include "input-service/commands/clipboard.h"
+#include "input-service/commands/x11/clipboard_heir.h"
 
 namespace backseat::x11 {
 namespace {
@@ -15,6 +16,8 @@ namespace {
 // A clipboard manager that takes over what was copied does so within this time.
 constexpr Duration kRelayDelay = std::chrono::seconds(1);
 constexpr uint32_t kOldestClaimMillis = 10'000;
+// The formats and the text. A page's paste asks for the formats many times before it reads.
+constexpr int kRequestsOfGlance = 2;
 constexpr size_t kReportsKept = 1024;
 
 Instant Now() { return SystemClock().Now(); }
@@ -71,7 +74,15 @@ const void* ClipboardSwitch::ViewOf(const ClipboardTurns::Turn* turn) {
   if (turn->loan) return turn->loan->text.empty() ? nullptr : turn->loan.get();
   if (const OwnCopy* own = OwnCopyOf(turn->rights.caller())) return own;
   const bool is_empty = clipboard.window == XCB_NONE || (desktop.saved_at && desktop.saved.empty());
-  return is_empty || MayPaste(desktop.origin, turn->rights) ? &desktop : nullptr;
+  const bool may_be_secret = desktop.source != XCB_NONE && !desktop.inspected;
+  return is_empty || (!may_be_secret && MayPaste(desktop.origin, turn->rights)) ? &desktop
+                                                                                : nullptr;
+}
+
+const void* ClipboardSwitch::ViewOfApp(AppKey app) {
+  const ClipboardTurns::Turn* turn = turns.Paster(app, Now());
+  const void* view = ViewOf(turn);
+  return view != &desktop && Now() < turn->nobody_pastes_until ? nullptr : view;
 }
 
 bool ClipboardSwitch::NeedsOwnView(const ClipboardTurns::Turn& turn) {
@@ -82,7 +93,15 @@ void ClipboardSwitch::NoteStep(AppKey app, const ipc::v1::DispatchRequest& reque
                                const ClipboardUse& use) {
   turns.ForgetIf(AppKeys::HasEnded, Now());
   turns.NoteStep(app, request, use, OwnCopyOf(request.clipboard().caller()) != nullptr, Now());
+  if (use.pastes) NotePasteKey(app);
   input_.Listen(true);
+}
+
+void ClipboardSwitch::PublishOwing() {
+  std::vector<AppKey> owing = turns.Owing(Now());
+  if (owing == owing_) return;
+  owing_ = std::move(owing);
+  SetOwing(*x_, window(), owing_);
 }
 
 bool ClipboardSwitch::Claim() {
@@ -97,6 +116,34 @@ bool ClipboardSwitch::Claim() {
     // The server's clock may move in steps of some milliseconds.
     if (age < 1) std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
+  return ClaimAt(time);
+}
+
+bool ClipboardSwitch::ClaimAsProxy() {
+  const Owner from = clipboard;
+  if (IsOurs() || intruder || desktop.contested || from.time == XCB_CURRENT_TIME ||
+      from.window == XCB_NONE || !OutlastsLoss(*x_, from.window) ||
+      !WatchWindow(*x_, from.window) || !ClaimAt(from.time)) {
+    return false;
+  }
+  desktop.source = from.window;
+  source_time_ = from.time;
+  return true;
+}
+
+void ClipboardSwitch::DropSource() {
+  if (desktop.source == XCB_NONE) return;
+  xcb_selection_clear_event_t loss{};
+  loss.response_type = XCB_SELECTION_CLEAR;
+  // It does not count against a later copy.
+  loss.time = source_time_ + 1;
+  loss.owner = std::exchange(desktop.source, XCB_NONE);
+  loss.selection = x_->Atom("CLIPBOARD");
+  SendEvent(*x_, loss.owner, loss);
+  xcb_flush(x_->get());
+}
+
+bool ClipboardSwitch::ClaimAt(xcb_timestamp_t time) {
   SetOrigin(*x_, window(), desktop.origin.apps);
   if (!owner_.Claim(time)) return false;
   clipboard = {.window = window(), .claims = clipboard.claims, .time = time, .since = Now()};
@@ -107,7 +154,7 @@ bool ClipboardSwitch::Claim() {
 bool ClipboardSwitch::Refresh(AppKey app) {
   const bool is_stale = std::ranges::any_of(served_, [&](const auto& entry) {
     const auto& [asker, served] = entry;
-    return (app == kEveryApp || asker == app) && served.view != ViewOf(turns.Paster(asker, Now()));
+    return (app == kEveryApp || asker == app) && served.view != ViewOfApp(asker);
   });
   return is_stale && IsOurs() && Claim();
 }
@@ -172,6 +219,13 @@ void ClipboardSwitch::Handle(const xcb_generic_event_t& event) {
       synced_.notify_all();
     }
     owner_.Continue(*change);
+  } else if (const auto* gone =
+                 EventReader::As<xcb_destroy_notify_event_t>(event, XCB_DESTROY_NOTIFY)) {
+    if (gone->window != desktop.source) return;
+    desktop.source = XCB_NONE;
+    // As it would have been without us. The time spares a later copy.
+    if (IsOurs())
+      xcb_set_selection_owner(x_->get(), XCB_NONE, x_->Atom("CLIPBOARD"), clipboard.time);
   } else if (event.response_type == owner_event_) {
     const auto& news = reinterpret_cast<const xcb_xfixes_selection_notify_event_t&>(event);
     const bool by_request = news.subtype == XCB_XFIXES_SELECTION_EVENT_SET_SELECTION_OWNER;
@@ -189,26 +243,45 @@ void ClipboardSwitch::Handle(const xcb_generic_event_t& event) {
 }
 
 void ClipboardSwitch::Answer(const xcb_selection_request_event_t& request) {
-  const AppKey app = apps.Of(request.requestor).key;
+  const AppKeys::App asker = apps.Of(request.requestor);
+  const AppKey app = asker.key;
   const ClipboardTurns::Turn* turn = turns.Paster(app, Now());
-  const void* view = ViewOf(turn);
-  served_[app] = {view, request.requestor};
-  SelectionOwner::Offer offer;
-  if (view == &desktop) {
-    offer = {desktop.saved, [this, app] { turns.NoteRead(app, Now()); }};
-  } else if (view != nullptr && turn->loan) {
-    offer = {ContentOf(*x_, turn->loan->text), [loan = turn->loan] { loan->last_read = Now(); }};
-  } else if (OwnCopy* own = view == nullptr ? nullptr : OwnCopyOf(turn->rights.caller())) {
+  // The keeper asks a source through us.
+  const void* view = app == apps.Of(window()).key ? &desktop : ViewOfApp(app);
+  Served& served = served_[app];
+  served = {view, request.requestor, served.requests + 1};
+  SelectionOwner::Offer offer{.content = {}};
+  std::shared_ptr<ClipboardTurns::Loan> loan;
+  if (view == &desktop || view == nullptr) {
+    offer = {.content = desktop.saved, .source = desktop.source, .is_withheld = view == nullptr};
+  } else if (turn->loan) {
+    loan = turn->loan;
+    offer.content = ContentOf(*x_, loan->text);
+  } else if (OwnCopy* own = OwnCopyOf(turn->rights.caller())) {
     own->used_at = Now();
     offer.content = own->content.value_or(SelectionContent());
   }
+  if (!asker.glances || served.requests > kRequestsOfGlance) {
+    offer.on_read = [this, app, loan] {
+      if (loan) loan->last_read = Now();
+      turns.NoteRead(app, Now());
+      PublishOwing();
+    };
+  }
   owner_.Answer(request, offer);
+}
+
+void ClipboardSwitch::NotePasteKey(AppKey app) {
+  for (auto& [asker, served] : served_) {
+    if (asker == app || app == kEveryApp) served.requests = 0;
+  }
 }
 
 void ClipboardSwitch::NoteInput(const PersonsInputReader::Input& input) {
   const AppKey app = apps.Of(input.window).key;
   // An app that has the primary selection changes it without a word.
   if (app == primary.app) primary_author.clear();
+  if (input.kind == PersonsInput::kPasteKeys) NotePasteKey(app);
   turns.NoteInput(app, input.kind, Now());
   server_time_ = input.time;
   Refresh(app);
@@ -224,10 +297,22 @@ bool ClipboardSwitch::IsRelay(xcb_window_t window) const {
 
 void ClipboardSwitch::NoteClipboardOwner(xcb_window_t owner, xcb_timestamp_t time) {
   if (owner == window()) {
-    if (!IsOurs()) clipboard = {owner, kEveryApp, clipboard.claims, time, Now()};
+    if (IsOurs()) return;
+    // The owner claimed a second time, just before ClaimAsProxy.
+    if (!intruder && time == source_time_ && time == clipboard.time)
+      desktop.source = clipboard.window;
+    clipboard = {owner, kEveryApp, clipboard.claims, time, Now()};
     return;
   }
   const bool was_ours = IsOurs();
+  if (was_ours && owner != XCB_NONE && owner == HeirOf(*x_, window())) {
+    // It stood in while this process was suspended.
+    clipboard.window = owner;
+    clipboard.time = time;
+    if (Claim()) return;
+  }
+  // What it had is gone with its new copy.
+  if (owner == desktop.source) desktop.source = XCB_NONE;
   const bool at_once = Now() - clipboard.since < kRelayDelay;
   clipboard = {owner, kEveryApp, clipboard.claims + 1, time, Now()};
   served_.clear();
@@ -238,6 +323,7 @@ void ClipboardSwitch::NoteClipboardOwner(xcb_window_t owner, xcb_timestamp_t tim
     next.origin.apps = desktop.origin.apps;
     next.inspected = true;
     next.saved_at = Now();
+    DropSource();
     desktop = std::move(next);
     return;
   }
@@ -262,6 +348,7 @@ void ClipboardSwitch::NoteClipboardOwner(xcb_window_t owner, xcb_timestamp_t tim
     SetOwnCopy(next.origin.author, std::nullopt);
   }
   if (intruder) SetOwnCopy(std::exchange(intruder, {})->rights.caller(), ClipboardOvertaken());
+  DropSource();
   desktop = std::move(next);
 }
 

@@ -48,6 +48,9 @@ class ClipboardSwitch {
     SelectionContent saved = {};
     // Set if `saved` has every format.
     std::optional<Instant> saved_at = {};
+    // The window that had the clipboard, if requests are passed on to it. Nothing need be saved
+    // then.
+    xcb_window_t source = XCB_NONE;
     // Its owner took it back from us at once, as some clipboard managers do.
     bool contested = false;
     // A target that its owner was asked for in vain, until it answers for that one.
@@ -88,7 +91,9 @@ class ClipboardSwitch {
   std::set<std::string> on_seat;
 
   bool IsOurs() const { return clipboard.window == window(); }
-  bool IsOwnerHung() const { return desktop.unanswered != XCB_ATOM_NONE && !IsOurs() && !intruder; }
+  // It is ours, and needs no other app.
+  bool IsHeld() const { return IsOurs() && desktop.source == XCB_NONE; }
+  bool IsOwnerHung() const { return desktop.unanswered != XCB_ATOM_NONE && !IsHeld() && !intruder; }
   // Null if the caller goes by the desktop's content.
   OwnCopy* OwnCopyOf(const std::string& caller);
   void SetOwnCopy(const std::string& caller, std::optional<absl::StatusOr<SelectionContent>> copy);
@@ -96,9 +101,16 @@ class ClipboardSwitch {
   bool NeedsOwnView(const ClipboardTurns::Turn& turn);
 
   void NoteStep(AppKey app, const ipc::v1::DispatchRequest& request, const ClipboardUse& use);
+  // Tells the heir which apps must not get the desktop's content from it.
+  void PublishOwing();
   // Right after Sync. False if another client has claimed the clipboard since. Apps forget what
   // they have read.
   bool Claim();
+  // Right after Sync: claims without reading anything, and makes the owner the source. False if the
+  // owner would forget its content.
+  bool ClaimAsProxy();
+  // Tells the source, if there is one, that it has lost the clipboard.
+  void DropSource();
   // Right after Sync: claims again if the app may remember another view than it has now.
   bool Refresh(AppKey app);
   // Since the last claim.
@@ -118,12 +130,18 @@ class ClipboardSwitch {
     // Equal for equal views.
     const void* view = nullptr;
     xcb_window_t asker = XCB_NONE;
+    // Since the last paste key.
+    int requests = 0;
   };
 
+  bool ClaimAt(xcb_timestamp_t time);
   void Handle(const xcb_generic_event_t& event);
   void Answer(const xcb_selection_request_event_t& request);
   // The address of a Loan, an OwnCopy or the Desktop; null for nothing.
   const void* ViewOf(const ClipboardTurns::Turn* turn);
+  // The same for a request that the app makes now.
+  const void* ViewOfApp(AppKey app);
+  void NotePasteKey(AppKey app);
   void NoteInput(const PersonsInputReader::Input& input);
   void NoteClipboardOwner(xcb_window_t owner, xcb_timestamp_t time);
   void NotePrimaryOwner(xcb_window_t owner, bool by_request);
@@ -141,6 +159,9 @@ class ClipboardSwitch {
   uint32_t echoes_asked_ = 0;
   uint32_t last_echo_ = 0;
   xcb_timestamp_t server_time_ = 0;
+  // Of the source's own claim.
+  xcb_timestamp_t source_time_ = 0;
+  std::vector<AppKey> owing_;
   std::map<std::string, OwnCopy> own_copies_;
   std::map<AppKey, Served> served_;
   // A dispatch and a message, oldest first.

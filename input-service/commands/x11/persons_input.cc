@@ -45,6 +45,7 @@ std::optional<PersonsInputReader::Input> PersonsInputReader::Read(
   if (raw.event_type == XCB_INPUT_RAW_KEY_PRESS) {
     const std::optional<PersonsInput> kind = ReadKeyPress(key);
     if (!kind) return std::nullopt;
+    is_typing_ = kind == PersonsInput::kTyping;
     const auto focus = x_.Await(xcb_get_input_focus_reply, xcb_get_input_focus(x_.get()));
     if (focus && focus->focus > XCB_INPUT_FOCUS_POINTER_ROOT) {
       return Input{*kind, focus->focus, raw.time};
@@ -53,6 +54,7 @@ std::optional<PersonsInputReader::Input> PersonsInputReader::Read(
   }
   // The higher ones are the wheel.
   if (raw.detail > XCB_BUTTON_INDEX_3) return std::nullopt;
+  is_typing_ = false;
   const std::vector<xcb_window_t> windows = WindowsUnderPointer();
   const auto top =
       x_.Await(xcb_get_window_attributes_reply, xcb_get_window_attributes(x_.get(), windows[0]));
@@ -89,7 +91,14 @@ std::optional<PersonsInput> PersonsInputReader::ReadKeyPress(xcb_keycode_t key) 
   }
   // Alt+Tab opens no menu.
   if (is(XKB_KEY_Escape) || is(XKB_KEY_Tab)) picks_left_ = 0;
-  if (picks_left_ == 0) return PersonsInput::kOtherKey;
+  if (picks_left_ == 0) {
+    const bool presses = is(XKB_KEY_space) || is(XKB_KEY_Return) || is(XKB_KEY_KP_Enter);
+    const bool commands = control || is(XKB_KEY_Tab) || is(XKB_KEY_XF86Copy) ||
+                          is(XKB_KEY_XF86Cut) || std::ranges::any_of(keysyms, [](auto one) {
+                            return one >= XKB_KEY_F1 && one <= XKB_KEY_F35;
+                          });
+    return commands || (presses && !is_typing_) ? PersonsInput::kOtherKey : PersonsInput::kTyping;
+  }
   if (!is(XKB_KEY_Up) && !is(XKB_KEY_Down) && !is(XKB_KEY_Left) && !is(XKB_KEY_Right)) {
     --picks_left_;
   }

@@ -10,7 +10,7 @@
 namespace backseat::x11 {
 
 // Tells from the raw events of the person's devices where they work, and whether they copy,
-// paste or use a menu. Of their keys nothing else is kept. Not thread-safe.
+// paste, type or use a menu. Of their keys nothing else is kept. Not thread-safe.
 class PersonsInputReader {
  public:
   struct Input {
@@ -35,6 +35,8 @@ class PersonsInputReader {
   bool listening_ = false;
   std::set<xcb_keycode_t> controls_down_;
   std::set<xcb_keycode_t> shifts_down_;
+  // The last input was typing, so that a space or Enter presses no button.
+  bool is_typing_ = false;
   // How many more keys that pick an item are taken to go to a menu.
   int picks_left_ = 0;
 };

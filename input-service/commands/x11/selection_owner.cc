@@ -35,6 +35,12 @@ xcb_window_t OwnerOf(const Connection& x, xcb_atom_t selection) {
   return reply ? reply->owner : XCB_NONE;
 }
 
+bool WatchWindow(const Connection& x, xcb_window_t window) {
+  const uint32_t events = XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_PROPERTY_CHANGE;
+  return x.Succeeded(
+      xcb_change_window_attributes_checked(x.get(), window, XCB_CW_EVENT_MASK, &events));
+}
+
 SelectionOwner::SelectionOwner(const Connection& x)
     : x_(x), window_(CreateInputWindow(x, XCB_EVENT_MASK_PROPERTY_CHANGE)) {}
 
@@ -47,6 +53,14 @@ bool SelectionOwner::Claim(xcb_timestamp_t time) {
 }
 
 void SelectionOwner::Answer(const xcb_selection_request_event_t& request, const Offer& offer) {
+  const bool asks_formats = request.target == x_.Atom("TARGETS");
+  if (offer.source != XCB_NONE && (asks_formats || !offer.is_withheld)) {
+    xcb_selection_request_event_t passed = request;
+    passed.owner = offer.source;
+    SendEvent(x_, offer.source, passed);
+    if (!asks_formats) offer.on_read();
+    return;
+  }
   const xcb_window_t to = request.requestor;
   // Clients from before ICCCM name no property.
   const xcb_atom_t property = request.property == XCB_ATOM_NONE ? request.target : request.property;
@@ -89,15 +103,14 @@ bool SelectionOwner::Convert(xcb_window_t to, xcb_atom_t target, xcb_atom_t prop
     return true;
   }
   const auto found = content.find(target);
-  if (found == content.end()) return false;
+  if (found == content.end() || offer.is_withheld) return false;
   const SelectionData& data = *found->second;
   offer.on_read();
   if (data.bytes.size() <= kPartBytes) {
     PutPart(x_, to, property, data, 0);
     return true;
   }
-  const uint32_t events = XCB_EVENT_MASK_PROPERTY_CHANGE;
-  xcb_change_window_attributes(x_.get(), to, XCB_CW_EVENT_MASK, &events);
+  WatchWindow(x_, to);
   PutItems(x_, to, property, x_.Atom("INCR"), {static_cast<uint32_t>(data.bytes.size())});
   transfers_[{to, property}] = {found->second, 0, offer.on_read, SystemClock().Now()};
   return true;

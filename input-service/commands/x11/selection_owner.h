@@ -13,6 +13,9 @@ namespace backseat::x11 {
 // None if nobody has it.
 xcb_window_t OwnerOf(const Connection& x, xcb_atom_t selection);
 
+// Asks for the news of the window's properties and of its end. False if that is past.
+bool WatchWindow(const Connection& x, xcb_window_t window);
+
 // Holds the clipboard and gives it to the clients that ask, by ICCCM's protocol. Its user reads the
 // connection's events. Not thread-safe.
 class SelectionOwner {
@@ -21,6 +24,10 @@ class SelectionOwner {
     SelectionContent content;
     // Called whenever some of it is sent.
     std::function<void()> on_read = [] {};
+    // In place of `content`: a former owner that answers the asker by itself.
+    xcb_window_t source = XCB_NONE;
+    // The asker learns the formats, so that its Paste is not greyed out, and gets none of them.
+    bool is_withheld = false;
   };
 
   explicit SelectionOwner(const Connection& x);

@@ -2,7 +2,6 @@
 #include <array>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "common/status_macros.h"
 #include "common/x11/property.h"
 #include "input-service/commands/clipboard.h"
@@ -15,10 +14,6 @@ namespace {
 
 // By their class, in lower case. In a terminal Ctrl+V is the shell's, and in Vim a command.
 constexpr std::array kAppsWithoutPasteKey{"xterm", "uxterm", "rxvt", "urxvt", "vim", "gvim"};
-constexpr std::array kTerminalNameParts{"terminal",  "terminator", "konsole",     "kitty",
-                                        "alacritty", "wezterm",    "tilix",       "ghostty",
-                                        "ptyxis",    "guake",      "sakura",      "roxterm",
-                                        "tilda",     "yakuake",    "st-256color", "kgx"};
 
 constexpr Duration kPatienceForWine = std::chrono::seconds(3);
 constexpr Duration kPatienceForTurn = std::chrono::seconds(1);
@@ -82,17 +77,16 @@ class X11Clipboard final : public Clipboard {
                                                       const v1::Window& borrower,
                                                       const ipc::v1::DispatchRequest& request,
                                                       const HaltCheck& must_halt) override {
-    const AppKeys::App app = AwaitApp(borrower, must_halt);
+    const AppKeys::App app = AwaitApp(borrower, /*pastes=*/true, must_halt);
     AwaitCopy(request.clipboard(), must_halt);
     RETURN_IF_ERROR(keeper_.DropIfEmpty(request.clipboard(), must_halt));
     RETURN_IF_ERROR(keeper_.Hold(request.clipboard(), must_halt));
     auto loan = std::make_shared<ClipboardTurns::Loan>();
     loan->text = text;
-    loan->since = SystemClock().Now();
     loan->pid = borrower.pid();
     auto lock = board_.Sync();
-    if (!board_.IsOurs() || !board_.Claim()) return ClipboardOvertaken();
-    board_.NoteStep(app.key, request, {.reaches_app = true, .presses = true});
+    if (!board_.IsHeld() || !board_.Claim()) return ClipboardOvertaken();
+    Admit({.reaches_app = true, .presses = true, .pastes = true}, request, app);
     board_.turns.Lend(app.key, loan);
     lock.unlock();
     AwaitWine(app, must_halt);
@@ -108,22 +102,44 @@ class X11Clipboard final : public Clipboard {
   absl::Status Prepare(const ClipboardUse& use, const ipc::v1::DispatchRequest& request,
                        const HaltCheck& must_halt) override {
     const ipc::v1::ClipboardRights& rights = request.clipboard();
-    const AppKeys::App app = AwaitApp(request.target().window(), must_halt);
-    if (use.pastes) AwaitCopy(rights, must_halt);
-    if (use.pastes_primary) RETURN_IF_ERROR(CheckPrimary(app, rights, must_halt));
-    auto lock = board_.TakeLock();
-    board_.NoteStep(app.key, request, use);
-    const bool was_ours = board_.IsOurs();
-    lock.unlock();
-    if (const absl::Status ready = Arrange(use, request, app, must_halt); CanPaste(use)) {
-      RETURN_IF_ERROR(ready);
+    // The person may copy or paste meanwhile.
+    for (bool may_retry = true;; may_retry = false) {
+      const AppKeys::App app = AwaitApp(request.target().window(), use.pastes, must_halt);
+      if (use.pastes) AwaitCopy(rights, must_halt);
+      if (use.pastes_primary) RETURN_IF_ERROR(CheckPrimary(app, rights, must_halt));
+      auto lock = board_.TakeLock();
+      board_.NoteStep(app.key, request, use);
+      const bool was_ours = board_.IsOurs();
+      const uint64_t claims = board_.clipboard.claims;
+      lock.unlock();
+      if (const absl::Status ready = Arrange(use, request, app, must_halt); CanPaste(use)) {
+        RETURN_IF_ERROR(ready);
+      }
+      lock = board_.Sync();
+      if (use.presses && may_retry &&
+          (board_.clipboard.claims != claims ||
+           board_.turns.IsPersonPasting(app.key, SystemClock().Now()))) {
+        continue;
+      }
+      Admit(use, request, app);
+      const bool claimed = board_.Refresh(app.key) || (board_.IsOurs() && !was_ours);
+      lock.unlock();
+      if (claimed) AwaitWine(app, must_halt);
+      return absl::OkStatus();
     }
-    lock = board_.Sync();
-    board_.NoteStep(app.key, request, use);
-    const bool claimed = board_.Refresh(app.key) || (board_.IsOurs() && !was_ours);
-    lock.unlock();
-    if (claimed) AwaitWine(app, must_halt);
-    return absl::OkStatus();
+  }
+
+  void EndStep(const ipc::v1::DispatchRequest& request, StepEnd end) override {
+    // Input of the person's from before the end must not be taken for later.
+    const auto lock = board_.Sync();
+    board_.turns.EndStep(request.dispatch_id(), end, SystemClock().Now());
+    board_.PublishOwing();
+  }
+
+  bool MayPasteSelection(const ipc::v1::DispatchRequest& request,
+                         const HaltCheck& must_halt) override {
+    const AppKeys::App app = AwaitApp(request.target().window(), /*pastes=*/false, must_halt);
+    return CheckPrimary(app, request.clipboard(), must_halt).ok();
   }
 
   void NoteSeat(const ipc::v1::DispatchRequest& request, bool taken) override {
@@ -155,21 +171,27 @@ class X11Clipboard final : public Clipboard {
     if (std::ranges::count(kAppsWithoutPasteKey, name) > 0) return std::nullopt;
     // Unlike Ctrl+Y, this yanks in Emacs's Vim and CUA modes too.
     if (name.starts_with("emacs")) return "shift+Insert";
-    const bool terminal =
-        in_terminal || std::ranges::any_of(kTerminalNameParts, [&](const char* part) {
-          return absl::StrContains(name, part);
-        });
-    return terminal ? "ctrl+shift+v" : "ctrl+v";
+    return in_terminal || IsTerminal(app) ? "ctrl+shift+v" : "ctrl+v";
   }
 
  private:
-  // Every app if there is no window. A paste that the person has begun in it goes first.
-  AppKeys::App AwaitApp(const v1::Window& window, const HaltCheck& must_halt) {
+  // Under the board's lock, once nothing stands in the step's way.
+  void Admit(const ClipboardUse& use, const ipc::v1::DispatchRequest& request,
+             const AppKeys::App& app) {
+    board_.NoteStep(app.key, request, use);
+    board_.turns.BeginStep(app.key, use, app.lags, board_.IsOurs(), SystemClock().Now());
+    board_.PublishOwing();
+  }
+
+  // Every app if there is no window. A paste that has begun in it goes first.
+  AppKeys::App AwaitApp(const v1::Window& window, bool pastes, const HaltCheck& must_halt) {
     AppKeys::App app;
     AwaitEffect(kPatienceForTurn, must_halt, [&] {
       const auto lock = board_.Sync();
       if (window.id() != 0) app = board_.apps.Of(static_cast<xcb_window_t>(window.id()));
-      return !board_.turns.IsPersonPasting(app.key, SystemClock().Now());
+      const Instant now = SystemClock().Now();
+      return !board_.turns.IsPersonPasting(app.key, now) &&
+             !(pastes && board_.turns.AwaitsRead(app.key, now));
     });
     return app;
   }
@@ -223,7 +245,7 @@ class X11Clipboard final : public Clipboard {
     if (use.pastes && is_withheld && !use.pastes_primary) {
       return CheckReadable(board_.desktop.origin, rights);
     }
-    if (board_.IsOurs()) return absl::OkStatus();
+    if (board_.IsHeld()) return absl::OkStatus();
     const bool may_paste =
         board_.clipboard.window == XCB_NONE || MayPaste(board_.desktop.origin, rights);
     const bool needs_view = turn == nullptr || board_.NeedsOwnView(*turn);

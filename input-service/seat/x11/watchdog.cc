@@ -11,8 +11,6 @@
 #include <map>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
-#include "common/files.h"
 #include "common/poll_timeout.h"
 #include "common/status_macros.h"
 #include "common/stop_signals.h"
@@ -39,13 +37,6 @@ constexpr Duration kCutOffAfter = std::chrono::seconds(1);
 constexpr Duration kAwaitRestartFor = std::chrono::seconds(2);
 // An app crashes if a device is gone by the time that it hears of its arrival.
 constexpr Duration kShortestSeatLife = std::chrono::seconds(1);
-
-bool IsSuspended(int32_t pid) {
-  const std::string stat = ReadFile(absl::StrCat("/proc/", pid, "/stat")).value_or("");
-  // The state follows the name, which may hold any character.
-  const size_t name_end = stat.rfind(") ");
-  return name_end != std::string::npos && stat[name_end + 2] == 'T';
-}
 
 std::optional<Stroke> RealPressOf(const Note& note) {
   const std::optional<NotedPress> press = NotedPress::From(note);
