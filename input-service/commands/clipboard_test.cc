@@ -269,6 +269,8 @@ TEST_F(ClipboardTurnsTest, OnlyAnAppThatMayBeBehindGoesOnOwingAPaste) {
 }
 
 TEST_F(ClipboardTurnsTest, TypingDoesNotClaimTheCopyOfAFreshPress) {
+  Step("End");
+  turns_.NoteInput(kApp, PersonsInput::kTyping, now_);
   Begin("Enter");
   turns_.NoteInput(kApp, PersonsInput::kTyping, now_);
   turns_.EndStep("batch", StepEnd::kRead, now_);

@@ -116,9 +116,8 @@ void ClipboardTurns::NoteInput(AppKey app, PersonsInput input, Instant now) {
   }
   if (input == PersonsInput::kPasteKeys) {
     turn->pasted = now;
-  } else if (input != PersonsInput::kTyping || (!turn->IsPressing() && now >= turn->surely_acted)) {
-    // Typing copies in Vim, but is the less likely cause while a press of the caller's is fresh.
-    turn->commanded = now;
+  } else {
+    (input == PersonsInput::kTyping ? turn->typed : turn->commanded) = now;
   }
   const auto has_rested = [&](Duration span) {
     return !turn->IsPressing() && now >= turn->acted + span;
@@ -180,6 +179,8 @@ const Turn* ClipboardTurns::TakeCopier(AppKey app, Instant now) {
     return nullptr;
   }
   if (now < std::exchange(turn->awaits_copy_until, {})) return turn;
+  // Typing copies in Vim, but is the less likely cause while a press of the caller's is fresh.
+  if (!turn->IsPressing() && turn->typed > turn->surely_acted) return nullptr;
   return turn->commanded + kUsualDelay < turn->last_press || turn->commanded == Instant() ? turn
                                                                                           : nullptr;
 }

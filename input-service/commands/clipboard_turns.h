@@ -78,6 +78,7 @@ class ClipboardTurns {
     // Each is the person's latest.
     Instant pasted;
     Instant commanded;
+    Instant typed;
     Instant touched;
 
     bool IsPressing() const { return step && step->use.presses; }

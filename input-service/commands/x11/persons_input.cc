@@ -30,6 +30,7 @@ void PersonsInputReader::Listen(bool on) {
   controls_down_.clear();
   shifts_down_.clear();
   picks_left_ = 0;
+  is_typing_ = true;
 }
 
 std::optional<PersonsInputReader::Input> PersonsInputReader::Read(

@@ -35,8 +35,8 @@ class PersonsInputReader {
   bool listening_ = false;
   std::set<xcb_keycode_t> controls_down_;
   std::set<xcb_keycode_t> shifts_down_;
-  // The last input was typing, so that a space or Enter presses no button.
-  bool is_typing_ = false;
+  // The last input was typing, or went unheard, so that a space or Enter is taken to press nothing.
+  bool is_typing_ = true;
   // How many more keys that pick an item are taken to go to a menu.
   int picks_left_ = 0;
 };
