@@ -202,7 +202,10 @@ std::optional<Halt> StepSender::Play(const Course& course, bool types, StepOutco
     burst = {burst.begin(), std::ranges::find_if(burst, &Event::IsPacing)};
     if (is_typing) burst = burst.first(keys_.BurstLength(burst));
     const size_t offered = burst.size();
-    if (step.sent == Sent::kNothing) tools_.clear_the_way();
+    if (step.sent == Sent::kNothing) {
+      RETURN_IF_HALTED(tools_.commands.StartEvents(request_));
+      tools_.clear_the_way();
+    }
     if (burst.back().IsPointer() && course.route != Route::kForeground &&
         QuirksOf(state_.toolkit).asks_for_pointer) {
       tools_.listener.pointer(PlaceForStandIn(course.route, burst));

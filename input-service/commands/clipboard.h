@@ -74,6 +74,9 @@ class Clipboard {
   // can be undone. After an error the step must not be sent.
   virtual absl::Status Prepare(const ClipboardUse& use, const ipc::v1::DispatchRequest& request,
                                const HaltCheck& must_halt) = 0;
+  // Just before a step's first event. False if the person has begun to paste since Prepare, so that
+  // the step must not be sent.
+  virtual bool StartEvents(const ipc::v1::DispatchRequest& /*request*/) { return true; }
   // Follows each step, prepared or not.
   virtual void EndStep(const ipc::v1::DispatchRequest& /*request*/, StepEnd /*end*/) {}
   // Whether the caller may paste the primary selection, where there is such a thing.

@@ -175,6 +175,7 @@ ClipboardUse UseOf(const v1::Action& action, const ipc::v1::DispatchRequest& req
                    const KeyScene& scene) {
   ClipboardUse use = UseOfKind(action, request, scene);
   use.is_opaque = use.presses && (scene.popup_open || scene.key_held);
+  use.is_announced = !NeedsTree(action);
   return use;
 }
 

@@ -49,6 +49,8 @@ struct ClipboardUse {
   bool may_press = false;
   // It goes to a menu, or with a key that is held, so its look says little.
   bool is_opaque = false;
+  // Nothing reaches the app before StartEvents is called.
+  bool is_announced = false;
   // The rest say what it looks like, which is all that can be known.
   bool pastes = false;
   bool copies = false;

@@ -224,10 +224,18 @@ TEST_F(ClipboardTurnsTest, ThePersonsPasteIsTheirsForAMomentOnly) {
 
 TEST_F(ClipboardTurnsTest, ThePersonsPasteIsNobodysDuringAPressAndTheirsOnceItIsRead) {
   Begin("Enter");
+  EXPECT_TRUE(turns_.StartEvents("batch", now_).empty());
   now_ += seconds(1);
   EXPECT_EQ(After(PersonsInput::kPasteKeys), "nobody");
   turns_.EndStep("batch", StepEnd::kRead, now_);
   EXPECT_EQ(After(PersonsInput::kPasteKeys), "person");
+}
+
+TEST_F(ClipboardTurnsTest, ThePersonsPasteGoesBeforeAPressThatIsYetToBeSent) {
+  Begin("Enter");
+  EXPECT_EQ(After(PersonsInput::kClick), "caller");
+  EXPECT_EQ(After(PersonsInput::kPasteKeys), "person");
+  EXPECT_EQ(turns_.StartEvents("batch", now_).size(), 1U);
 }
 
 TEST_F(ClipboardTurnsTest, ABrowserThatOwesAPasteOpensOnlyToThePersonsOwnPasteAndOnlyLater) {

@@ -54,7 +54,7 @@ void ClipboardTurns::BeginStep(AppKey app, const ClipboardUse& use, bool app_lag
                                Instant now) {
   Turn& turn = turns_.at(app);
   const bool was_owed = turn.step && turn.step->is_owed;
-  turn.step = {use, app_lags, was_owed || (use.pastes && sees_reads)};
+  turn.step = {use, app_lags, was_owed || (use.pastes && sees_reads), use.is_announced};
   if (use.copies) turn.awaits_copy_until = Instant::max();
   if (was_owed || !turn.step->is_owed) return;
   if (!turn.ExpectsPaste(now) && std::exchange(turn.owed, 0) > 0) {
@@ -69,6 +69,17 @@ void ClipboardTurns::EndLoans(const std::string& caller) {
   for (Turn& turn : std::views::values(turns_)) {
     if (turn.rights.caller() == caller && turn.loan && !turn.loan->open) turn.loan.reset();
   }
+}
+
+std::vector<const Turn*> ClipboardTurns::StartEvents(const std::string& dispatch_id, Instant now) {
+  std::vector<const Turn*> overtaken;
+  for (Turn& turn : std::views::values(turns_)) {
+    if (turn.dispatch_id != dispatch_id || !turn.IsPressing()) continue;
+    if (std::exchange(turn.step->waits, false) && now < turn.person_pastes_until) {
+      overtaken.push_back(&turn);
+    }
+  }
+  return overtaken;
 }
 
 void ClipboardTurns::EndStep(const std::string& dispatch_id, StepEnd end, Instant now) {
@@ -119,13 +130,15 @@ void ClipboardTurns::NoteInput(AppKey app, PersonsInput input, Instant now) {
   } else {
     (input == PersonsInput::kTyping ? turn->typed : turn->commanded) = now;
   }
-  const auto has_rested = [&](Duration span) {
-    return !turn->IsPressing() && now >= turn->acted + span;
-  };
   bool is_theirs = false;
   if (input == PersonsInput::kPasteKeys || input == PersonsInput::kInMenu) {
-    is_theirs = has_rested(Duration::zero()) && !turn->ExpectsPaste(now);
+    const bool goes_first = input == PersonsInput::kPasteKeys && turn->step && turn->step->waits;
+    is_theirs =
+        (goes_first || !turn->IsPressing()) && now >= turn->acted && !turn->ExpectsPaste(now);
   } else {
+    const auto has_rested = [&](Duration span) {
+      return !turn->IsPressing() && now >= turn->acted + span;
+    };
     // Most clicks and keys paste nothing, and must not spoil a paste of the caller's.
     const bool counts = input == PersonsInput::kClick
                             ? has_rested(turn->loan ? kLongestDelay : Duration::zero())

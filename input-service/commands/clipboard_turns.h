@@ -54,6 +54,8 @@ class ClipboardTurns {
       bool app_lags = false;
       // It is counted in `owed`.
       bool is_owed = false;
+      // Nothing of it has reached the app yet.
+      bool waits = false;
     };
     std::optional<Step> step;
     Instant last_step;
@@ -101,6 +103,8 @@ class ClipboardTurns {
   void Lend(AppKey app, std::shared_ptr<Loan> loan) { turns_.at(app).loan = std::move(loan); }
   // The caller has a newer clipboard than the texts of its pastes.
   void EndLoans(const std::string& caller);
+  // The turns in which the person has begun to paste while a press waited.
+  std::vector<const Turn*> StartEvents(const std::string& dispatch_id, Instant now);
   void EndStep(const std::string& dispatch_id, StepEnd end, Instant now);
   void EndBatch(const std::string& dispatch_id, Instant now);
   void NoteInput(AppKey app, PersonsInput input, Instant now);

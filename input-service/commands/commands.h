@@ -24,6 +24,10 @@ class Commands {
                                              const HaltCheck& /*must_halt*/) {
     return std::nullopt;
   }
+  // Call just before its first event, if it has any.
+  virtual std::optional<Halt> StartEvents(const ipc::v1::DispatchRequest& /*request*/) {
+    return std::nullopt;
+  }
   // Call after it, also if it was halted.
   virtual void EndStep(const ipc::v1::DispatchRequest& /*request*/, StepEnd /*end*/) {}
 };

@@ -22,6 +22,11 @@ class DesktopCommands final : public Commands {
                                      const HaltCheck& must_halt) override {
     return clipboard_commands_.Guard(action, request, scene, must_halt);
   }
+  std::optional<Halt> StartEvents(const ipc::v1::DispatchRequest& request) override {
+    if (clipboard_->StartEvents(request)) return std::nullopt;
+    return Halt{v1::REASON_PERSON_ACTIVE,
+                "the person is pasting in this app; observe again, and go on later"};
+  }
   void EndStep(const ipc::v1::DispatchRequest& request, StepEnd end) override {
     clipboard_->EndStep(request, end);
   }

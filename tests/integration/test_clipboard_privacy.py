@@ -71,6 +71,22 @@ def reads_of(desktop, copier):
     return copier.stdout.read().splitlines()
 
 
+def last_claim(desktop, service):
+    """The owner's id does not tell of a claim in the name of the app that copied."""
+    window = desktop.x.create_resource_object("window", service)
+    return window.get_full_property(desktop.x.get_atom("_BACKSEAT_CLAIMED"), Xatom.INTEGER).value
+
+
+@contextlib.contextmanager
+def shielded(desktop, *copy):
+    """A copy while the service is the owner, once that has claimed the clipboard again."""
+    ours = owner(desktop)
+    before = last_claim(desktop, ours)
+    with copied(desktop, *copy) as copier:
+        wait_until(lambda: last_claim(desktop, ours) != before, "the copy to be shielded")
+        yield copier
+
+
 def press(person, letter):
     person.press("Control_L")
     person.tap(letter)
@@ -205,9 +221,7 @@ def test_a_secret_that_is_copied_while_a_paste_is_owed_is_hidden_unread(desktop,
         seen = agent.observe(probe)
         call = agent.start_act(seen, do.paste("a"), do.key("F5", hold=5), allow_content_change=True)
         probe.wait_for("change", name="Name", value="a")
-        ours = owner(desktop)
-        with copied(desktop, formats, name) as copier:
-            wait_until(lambda: owner(desktop) == ours, "the secret to be shielded")
+        with shielded(desktop, formats, name) as copier:
             call.cancel()
             assert xclip(desktop) == b"hunter2"
             assert_refused(act(agent, app, do.key("ctrl+v")), pb.REASON_ACTION_UNAVAILABLE)
@@ -217,14 +231,37 @@ def test_a_secret_that_is_copied_while_a_paste_is_owed_is_hidden_unread(desktop,
         wait_until(lambda: not owner(desktop), "the secret to end with its app")
 
 
+def test_the_app_of_a_hidden_secret_still_pastes_it(desktop, grant):
+    """A password manager reads the clipboard to know whether to clear it."""
+    agent = grant("deny_apps = ['probe']")
+    with (
+        apps.Probe(desktop, "qt") as vault,
+        apps.Probe(desktop, "gtk3") as probe,
+        Person(desktop) as person,
+    ):
+        person.pick(vault.id)
+        person.type("pw")
+        press(person, "a")
+        seen = agent.observe(probe)
+        call = agent.start_act(seen, do.paste("a"), do.key("F5", hold=5), allow_content_change=True)
+        probe.wait_for("change", name="Name", value="a")
+        ours = owner(desktop)
+        before = last_claim(desktop, ours)
+        press(person, "c")
+        wait_until(lambda: last_claim(desktop, ours) != before, "the copy to be shielded")
+        call.cancel()
+        assert owner(desktop) != ours
+        person.tap("End")
+        press(person, "v")
+        vault.wait_for("change", name="Name", value="pwpw")
+
+
 def test_a_stalled_page_does_not_get_a_secret_that_is_copied_later(desktop, grant):
     agent = grant()
     with stalling_page(desktop, "chromium", "key") as (app, events, stalled, go), Person(desktop):
         call = agent.start_act(agent.observe(app), do.paste("agent's"), allow_content_change=True)
         wait_until(stalled.is_set, "the page to stall")
-        ours = owner(desktop)
-        with copied(desktop, SECRET) as copier:
-            wait_until(lambda: owner(desktop) == ours, "the secret to be shielded")
+        with shielded(desktop, SECRET) as copier:
             go.set()
             wait_until(lambda: len(events) == 3, "the paste")
             assert "hunter2" not in str(events)

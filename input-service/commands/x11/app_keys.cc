@@ -63,13 +63,6 @@ bool AppKeys::HasEnded(AppKey app) {
   return (app & kRemoteApp) == 0 && KeyOf({pid, StartTicks(pid)}) != app;
 }
 
-bool OutlastsLoss(const Connection& x, xcb_window_t owner) {
-  const Property modern(x, owner, "_NET_WM_NAME");
-  const Property plain(x, owner, XCB_ATOM_WM_NAME);
-  const absl::string_view name = modern.exists() ? modern.bytes() : plain.bytes();
-  return absl::StartsWith(name, "Qt Selection Owner") || name == "Chromium clipboard";
-}
-
 // Words that end in a zero byte: for each app E and its program, then N and each of its names.
 void SetOrigin(const Connection& x, xcb_window_t holder, const std::vector<AppIdentity>& apps) {
   std::string bytes;

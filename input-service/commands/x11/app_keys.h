@@ -36,10 +36,6 @@ class AppKeys {
   std::map<AppKey, App> known_;
 };
 
-// Whether this owner still answers for its content after losing the clipboard to a claim of the
-// same time as its own. Those of GTK, Tk and Firefox forget it.
-bool OutlastsLoss(const Connection& x, xcb_window_t owner);
-
 // A window of Backseat's that holds an app's content names that app in this property.
 inline constexpr const char* kOriginProperty = "_BACKSEAT_ORIGIN";
 void SetOrigin(const Connection& x, xcb_window_t holder, const std::vector<AppIdentity>& apps);

@@ -86,8 +86,10 @@ class Heir {
       if (xcb_connection_has_error(x_.get()) != 0) return;
       pollfd readable{xcb_get_file_descriptor(x_.get()), POLLIN, 0};
       const bool watches = testator_ != XCB_NONE;
-      if (poll(&readable, 1, watches ? kLookEveryMillis : -1) == 0 && IsSuspended(service)) {
-        InheritFrom(testator_);
+      if (poll(&readable, 1, watches ? kLookEveryMillis : -1) == 0 && !has_tried_ &&
+          IsSuspended(service)) {
+        has_tried_ = true;
+        StandIn();
       }
     }
   }
@@ -95,15 +97,30 @@ class Heir {
  private:
   bool HasContent() const { return !offer_.content.empty() || offer_.source != XCB_NONE; }
 
-  void InheritFrom(xcb_window_t holder) {
-    const xcb_atom_t clipboard = x_.Atom("CLIPBOARD");
-    if (OwnerOf(x_, clipboard) != holder) return;
+  SelectionOwner::Offer ReadBequest() const {
     SelectionOwner::Offer offer =
         ParseBequest(ReadFile(absl::StrCat("/proc/self/fd/", memory_)).value_or(""));
     if (offer.source != XCB_NONE && !WatchWindow(x_, offer.source)) offer.source = XCB_NONE;
-    const ServerGrab alone(x_);
-    if (OwnerOf(x_, clipboard) == holder && owner_.Claim(XCB_CURRENT_TIME))
+    return offer;
+  }
+
+  void StandIn() {
+    SelectionOwner::Offer offer = ReadBequest();
+    const xcb_window_t named = StaysNamedOwner(x_, offer.source) ? offer.source : testator_;
+    // The time spares a later copy.
+    if (OwnerOf(x_, x_.Atom("CLIPBOARD")) == named &&
+        owner_.Claim(TimeOfClaim(x_, testator_), offer.source)) {
       offer_ = std::move(offer);
+    }
+  }
+
+  void Inherit() {
+    SelectionOwner::Offer offer = ReadBequest();
+    const ServerGrab alone(x_);
+    if (OwnerOf(x_, x_.Atom("CLIPBOARD")) == XCB_NONE &&
+        owner_.Claim(XCB_CURRENT_TIME, offer.source)) {
+      offer_ = std::move(offer);
+    }
   }
 
   void ReadOwing() {
@@ -125,13 +142,14 @@ class Heir {
     } else if (const auto* change =
                    EventReader::As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
       if (change->window == testator_ && change->atom == x_.Atom(kOwingProperty)) ReadOwing();
+      if (change->window == testator_) has_tried_ = false;
       owner_.Continue(*change);
     } else if (const auto* gone =
                    EventReader::As<xcb_destroy_notify_event_t>(event, XCB_DESTROY_NOTIFY)) {
       if (gone->window == offer_.source) offer_.source = XCB_NONE;
       if (gone->window != testator_) return;
       testator_ = XCB_NONE;
-      InheritFrom(XCB_NONE);
+      Inherit();
     }
   }
 
@@ -144,6 +162,8 @@ class Heir {
   // Empty unless the clipboard is the heir's.
   SelectionOwner::Offer offer_{.content = {}};
   std::vector<AppKey> owing_;
+  // To stand in, since the testator was last seen at work.
+  bool has_tried_ = false;
 };
 
 absl::Status RunHeir(xcb_window_t testator, const std::string& memory_path) {

@@ -104,8 +104,7 @@ absl::Status ClipboardKeeper::Replace(SelectionContent content, const std::strin
     heir_.Bequeath(content, {});
     const auto lock = board_.Sync();
     const Instant now = SystemClock().Now();
-    if (board_.intruder || !board_.Claim()) return ClipboardOvertaken();
-    board_.DropSource();
+    if (board_.intruder || !board_.ClaimWhole()) return ClipboardOvertaken();
     board_.desktop = {.id = board_.desktop.id + 1,
                       .origin = {.apps = {}, .author = caller},
                       .copied_at = now,
@@ -297,10 +296,9 @@ absl::Status ClipboardKeeper::TakeOver(const HaltCheck& must_halt) {
   const xcb_window_t manager = OwnerOf(x, x.Atom("CLIPBOARD_MANAGER"));
 
   lock = board_.Sync();
-  if (board_.intruder || board_.desktop.id != desktop.id || !board_.Claim()) {
+  if (board_.intruder || board_.desktop.id != desktop.id || !board_.ClaimWhole()) {
     return ClipboardOvertaken();
   }
-  board_.DropSource();
   if (manager == XCB_NONE || (from != XCB_NONE && x.ClientOf(manager) != x.ClientOf(from))) {
     return absl::OkStatus();
   }
@@ -323,8 +321,7 @@ bool ClipboardKeeper::Proxy(uint64_t claims) {
 absl::Status ClipboardKeeper::Clear(uint64_t claims) {
   heir_.Bequeath({}, {});
   const auto lock = board_.Sync();
-  if (board_.clipboard.claims != claims || !board_.Claim()) return ClipboardOvertaken();
-  board_.DropSource();
+  if (board_.clipboard.claims != claims || !board_.ClaimWhole()) return ClipboardOvertaken();
   const Instant now = SystemClock().Now();
   board_.desktop = {.id = board_.desktop.id + 1,
                     .origin = {},

@@ -122,13 +122,17 @@ bool ClipboardSwitch::Claim() {
 bool ClipboardSwitch::ClaimAsProxy() {
   const Owner from = clipboard;
   if (IsOurs() || intruder || desktop.contested || from.time == XCB_CURRENT_TIME ||
-      from.window == XCB_NONE || !OutlastsLoss(*x_, from.window) ||
-      !WatchWindow(*x_, from.window) || !ClaimAt(from.time)) {
+      !OutlastsLoss(*x_, from.window) || !WatchWindow(*x_, from.window)) {
     return false;
   }
+  // It would paste without asking.
+  const ClipboardTurns::Turn* turn = turns.Paster(from.app, Now());
+  if (turn != nullptr && turn->MayYetPaste(Now()) && StaysNamedOwner(*x_, from.window))
+    return false;
   desktop.source = from.window;
   source_time_ = from.time;
-  return true;
+  if (!ClaimAt(from.time)) desktop.source = XCB_NONE;
+  return IsOurs();
 }
 
 void ClipboardSwitch::DropSource() {
@@ -145,7 +149,7 @@ void ClipboardSwitch::DropSource() {
 
 bool ClipboardSwitch::ClaimAt(xcb_timestamp_t time) {
   SetOrigin(*x_, window(), desktop.origin.apps);
-  if (!owner_.Claim(time)) return false;
+  if (!owner_.Claim(time, desktop.source)) return false;
   clipboard = {.window = window(), .claims = clipboard.claims, .time = time, .since = Now()};
   served_.clear();
   return true;
@@ -234,7 +238,8 @@ void ClipboardSwitch::Handle(const xcb_generic_event_t& event) {
       NotePrimaryOwner(owner, by_request);
     } else {
       server_time_ = news.timestamp;
-      NoteClipboardOwner(owner, news.selection_timestamp);
+      const bool is_ours = owner_.IsOwnClaim(event, news.selection_timestamp);
+      NoteClipboardOwner(is_ours ? window() : owner, news.selection_timestamp);
       changed.notify_all();
     }
   } else if (const auto input = input_.Read(event); input && on_seat.empty()) {

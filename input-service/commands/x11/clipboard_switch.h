@@ -109,8 +109,11 @@ class ClipboardSwitch {
   // Right after Sync: claims without reading anything, and makes the owner the source. False if the
   // owner would forget its content.
   bool ClaimAsProxy();
-  // Tells the source, if there is one, that it has lost the clipboard.
-  void DropSource();
+  // Claim, with no source from then on.
+  bool ClaimWhole() {
+    DropSource();
+    return Claim();
+  }
   // Right after Sync: claims again if the app may remember another view than it has now.
   bool Refresh(AppKey app);
   // Since the last claim.
@@ -135,6 +138,8 @@ class ClipboardSwitch {
   };
 
   bool ClaimAt(xcb_timestamp_t time);
+  // Tells the source, if there is one, that it has lost the clipboard.
+  void DropSource();
   void Handle(const xcb_generic_event_t& event);
   void Answer(const xcb_selection_request_event_t& request);
   // The address of a Loan, an OwnCopy or the Desktop; null for nothing.

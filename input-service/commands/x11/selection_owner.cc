@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "common/x11/property.h"
 #include "input-service/x11/screen_queries.h"
 
@@ -11,6 +12,13 @@ namespace {
 // Under the largest request that every server takes, and whole items of any format.
 constexpr size_t kPartBytes = size_t{128} << 10U;
 constexpr Duration kTransferPatience = std::chrono::seconds(30);
+constexpr const char* kClaimTimeProperty = "_BACKSEAT_CLAIMED";
+
+std::string NameOf(const Connection& x, xcb_window_t window) {
+  const Property modern(x, window, "_NET_WM_NAME");
+  const Property plain(x, window, XCB_ATOM_WM_NAME);
+  return std::string(modern.exists() ? modern.bytes() : plain.bytes());
+}
 
 void PutItems(const Connection& x, xcb_window_t to, xcb_atom_t property, xcb_atom_t type,
               const std::vector<uint32_t>& items) {
@@ -41,15 +49,34 @@ bool WatchWindow(const Connection& x, xcb_window_t window) {
       xcb_change_window_attributes_checked(x.get(), window, XCB_CW_EVENT_MASK, &events));
 }
 
+bool OutlastsLoss(const Connection& x, xcb_window_t owner) {
+  return StaysNamedOwner(x, owner) || NameOf(x, owner) == "Chromium clipboard";
+}
+
+bool StaysNamedOwner(const Connection& x, xcb_window_t source) {
+  return source != XCB_NONE && absl::StartsWith(NameOf(x, source), "Qt Selection Owner");
+}
+
+xcb_timestamp_t TimeOfClaim(const Connection& x, xcb_window_t window) {
+  return Property(x, window, kClaimTimeProperty).ValueOr(XCB_CURRENT_TIME);
+}
+
 SelectionOwner::SelectionOwner(const Connection& x)
     : x_(x), window_(CreateInputWindow(x, XCB_EVENT_MASK_PROPERTY_CHANGE)) {}
 
-bool SelectionOwner::Claim(xcb_timestamp_t time) {
+bool SelectionOwner::Claim(xcb_timestamp_t time, xcb_window_t source) {
   const xcb_atom_t clipboard = x_.Atom("CLIPBOARD");
-  xcb_set_selection_owner(x_.get(), window_, clipboard, time);
-  if (OwnerOf(x_, clipboard) != window_) return false;
+  const xcb_window_t named = StaysNamedOwner(x_, source) ? source : window_;
+  const uint32_t request = xcb_set_selection_owner(x_.get(), named, clipboard, time).sequence;
+  if (named != window_) unheard_.emplace(request, time);
+  PutItems(x_, window_, x_.Atom(kClaimTimeProperty), XCB_ATOM_INTEGER, {time});
+  if (OwnerOf(x_, clipboard) != named) return false;
   owned_since_ = time;
   return true;
+}
+
+bool SelectionOwner::IsOwnClaim(const xcb_generic_event_t& news, xcb_timestamp_t time) {
+  return unheard_.erase({news.full_sequence, time}) > 0;
 }
 
 void SelectionOwner::Answer(const xcb_selection_request_event_t& request, const Offer& offer) {

@@ -129,6 +129,13 @@ class X11Clipboard final : public Clipboard {
     }
   }
 
+  bool StartEvents(const ipc::v1::DispatchRequest& request) override {
+    const auto lock = board_.Sync();
+    return std::ranges::none_of(
+        board_.turns.StartEvents(request.dispatch_id(), SystemClock().Now()),
+        [&](const ClipboardTurns::Turn* turn) { return board_.NeedsOwnView(*turn); });
+  }
+
   void EndStep(const ipc::v1::DispatchRequest& request, StepEnd end) override {
     // Input of the person's from before the end must not be taken for later.
     const auto lock = board_.Sync();
