@@ -80,7 +80,9 @@ bool KeyTrap::Has(xcb_window_t window) const {
 
 void KeyTrap::Release() {
   const std::scoped_lock lock(mutex_);
-  if (grabs_) ReleaseTrappedKeys(*grabs_);
+  if (!grabs_) return;
+  ReleaseTrappedKeys(*grabs_);
+  grabs_->Sync();
 }
 
 void KeyTrap::Handle(const xcb_generic_event_t& event) {

@@ -17,6 +17,7 @@
 #include "input-service/seat/x11/seat_events.h"
 #include "input-service/x11/key_binding.h"
 #include "input-service/x11/pretended_focus.h"
+#include "input-service/x11/process_toolkit.h"
 #include "input-service/x11/screen_queries.h"
 #include "input-service/x11/xtest_device.h"
 
@@ -106,8 +107,7 @@ class X11Seat final : public Seat {
     // server would tell nobody that they leave it or come back.
     if (decoyed != XCB_NONE && decoyed == focused) {
       decoy_.DropFocus();
-      // GTK takes the decoy's leaving for theirs, and would hide its caret and grey out commands.
-      AnnounceFocus();
+      Reassure(WindowIn(focused));
     }
     const Property active(*x_, x_->root(), "_NET_ACTIVE_WINDOW");
     windows_ = ScanTopLevels(*scanner_);
@@ -156,7 +156,9 @@ class X11Seat final : public Seat {
   }
 
   void ReleaseKeys() override {
-    if (std::exchange(keys_waiting_, false)) trap_.Release();
+    if (!std::exchange(keys_waiting_, false)) return;
+    trap_.Release();
+    if (std::exchange(was_unheard_, false)) AnnounceFocus();
   }
 
   void DivertGrabs(const std::set<uint64_t>& windows) override { decoy_.Set(windows, windows_); }
@@ -197,6 +199,18 @@ class X11Seat final : public Seat {
     xcb_set_input_focus(x_->get(), now->revert_to, now->focus, XCB_CURRENT_TIME);
   }
 
+  // GTK takes the decoy's leaving for the person's, and would hide its caret and grey out commands.
+  void Reassure(xcb_window_t window) {
+    const TopLevel* found = Find(window);
+    if (found == nullptr) return;
+    if (QuirksOf(ToolkitOfWindow(*x_, window, found->process.pid)).heeds_sent_focus) {
+      PretendFocus(*x_, window, {});
+    } else {
+      AnnounceFocus();
+      was_unheard_ = IsDeviceGrabbed(*x_, kPersonsKeyboard, never_shown_);
+    }
+  }
+
   xcb_window_t WindowIn(uint64_t frame) const {
     const auto found = std::ranges::find(windows_, frame, &TopLevel::frame);
     return found == windows_.end() || IsOurFixture(*found) ? XCB_NONE : found->id;
@@ -225,6 +239,8 @@ class X11Seat final : public Seat {
   Decoy decoy_{*x_};
   std::set<xcb_window_t> tucked_;
   bool keys_waiting_ = false;
+  // The focus was announced while the trap held a key, when apps pass over such news.
+  bool was_unheard_ = false;
 };
 
 }  // namespace
