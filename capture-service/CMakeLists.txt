@@ -10,7 +10,8 @@ backseat_library(capture_core
     change/caret.cc change/change_feed.cc change/change_list.cc change/comparison.cc
     change/effect_judge.cc change/grey_picture.cc change/motion_history.cc change/motion_sampler.cc
     change/new_marks.cc change/reference.cc change/snapshots.cc change/spot.cc change/spot_look.cc
-    change/spots.cc
+    change/spots.cc change/animations.cc change/caret_trail.cc change/fill_kinds.cc change/glyphs.cc
+    change/layer_facts.cc change/passing_content.cc
     image/jpeg_encoder.cc image/marks.cc image/png_encoder.cc image/render.cc image/scaler.cc
     live/live_view.cc live/rendition.cc live/streamer.cc
   DEPS capture_pixel_loops common common_app_filter PkgConfig::CODECS ${YUV_LIBRARY})

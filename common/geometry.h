@@ -50,6 +50,10 @@ struct RectIn {
   bool Contains(PointIn<Space> point) const {
     return point.x >= x && point.x < right() && point.y >= y && point.y < bottom();
   }
+  bool Covers(const RectIn& other) const {
+    return !empty() && other.x >= x && other.right() <= right() && other.y >= y &&
+           other.bottom() <= bottom();
+  }
   RectIn Intersection(const RectIn& other) const {
     const double left = std::max(x, other.x);
     const double top = std::max(y, other.y);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "common/geometry.h"
@@ -13,5 +14,15 @@ DesktopPoint GapBetween(const DesktopRect& a, const DesktopRect& b);
 
 // Joins rectangles that lie less than `gap` apart, until no two do.
 std::vector<DesktopRect> Clusters(std::vector<DesktopRect> rects, double gap);
+
+// The same for the rectangles of those items that belong.
+std::vector<DesktopRect> ClustersOf(const auto& items, const auto& belongs, const auto& rect_of,
+                                    double gap) {
+  std::vector<DesktopRect> rects;
+  for (const auto& item : items) {
+    if (belongs(item)) rects.push_back(rect_of(item));
+  }
+  return Clusters(std::move(rects), gap);
+}
 
 }  // namespace backseat

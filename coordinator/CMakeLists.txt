@@ -13,7 +13,8 @@ backseat_library(coordinator
     apps/app_list.cc apps/launched_apps.cc
     events/action_events.cc events/event_hub.cc events/event_stream.cc events/window_events.cc
     frames/frame_feed.cc frames/frame_stream.cc frames/subscription.cc
-    guard/content_guard.cc guard/pixel_verdict.cc guard/target_context.cc guard/tree_verdict.cc
+    guard/content_guard.cc guard/pixel_verdict.cc guard/target_context.cc guard/text_verdict.cc
+    guard/tree_verdict.cc
     leases/holds.cc leases/lease_table.cc
     observe/capture_memory.cc observe/conditions.cc observe/element_list.cc observe/observer.cc
     observe/tree_diff.cc observe/tree_reply.cc observe/tree_text.cc observe/waiter.cc

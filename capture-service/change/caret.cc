@@ -1,14 +1,15 @@
 #include "capture-service/change/caret.h"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
+#include <numeric>
+#include <utility>
 
 namespace backseat::capture {
 namespace {
 
 // In desktop units.
-constexpr double kWidestCaret = 3;
-constexpr double kShortestCaret = 11;
 constexpr double kTallestCaret = 96;
 
 }  // namespace
@@ -26,10 +27,11 @@ bool IsCaret(std::span<const PixelRect> changes, double scale) {
          bar.height <= kTallestCaret * scale;
 }
 
-std::vector<PixelRect> WithoutCarets(std::span<const PixelRect> changes, double scale) {
+std::vector<PixelRect> TakeCarets(std::vector<PixelRect>& changes, double scale) {
   // A picture that changes in more places is not being typed in.
   constexpr size_t kMostChanges = 256;
   std::vector<PixelRect> rest;
+  std::vector<PixelRect> carets;
   for (const PixelRect& change : changes) {
     std::vector<PixelRect> pieces;
     if (change.width <= kWidestCaret * scale && changes.size() <= kMostChanges) {
@@ -37,9 +39,15 @@ std::vector<PixelRect> WithoutCarets(std::span<const PixelRect> changes, double 
         return !other.Intersection(change.Grown(2)).empty();
       });
     }
-    if (!IsCaret(pieces, scale)) rest.push_back(change);
+    if (IsCaret(pieces, scale)) {
+      carets.push_back(std::accumulate(pieces.begin(), pieces.end(), PixelRect(),
+                                       std::mem_fn(&PixelRect::Union)));
+    } else {
+      rest.push_back(change);
+    }
   }
-  return rest;
+  changes = std::move(rest);
+  return carets;
 }
 
 }  // namespace backseat::capture

@@ -18,6 +18,7 @@ using namespace ipc::v1;  // NOLINT(google-build-using-namespace): for the kinds
 constexpr PixelRect kSpot{190, 140, 20, 20};
 constexpr PixelRect kFirstRow{10, 40, 300, 24};
 constexpr PixelRect kThirdRow{10, 88, 300, 24};
+constexpr PixelRect kCaret{200, 140, 1, 18};
 constexpr uint32_t kBlue = 0xff3080e0;
 constexpr uint32_t kTint = 0xfff0f0f0;
 
@@ -60,6 +61,20 @@ class ChangeListTest : public ::testing::Test {
     }
   }
 
+  // Draws after a pause, and tells the history.
+  void Draw(int after_ms, std::initializer_list<std::pair<PixelRect, uint32_t>> fills) {
+    clock_.Advance(milliseconds(after_ms));
+    const Fingerprint before(pixels());
+    for (const auto& [area, colour] : fills) pixels().Fill(area, colour);
+    history_.Record(frame_.layers.front().surface, pixels().rect(),
+                    before.Differences(Fingerprint(pixels())));
+  }
+
+  void Blink(const PixelRect& caret) {
+    Draw(500, {{caret, kBlack}});
+    Draw(500, {{caret, kWhite}});
+  }
+
   void MovePersonTo(const PixelRect& row) {
     influences_.person.pointer = {row.x + 9.0, row.y + 9.0};
   }
@@ -83,11 +98,11 @@ TEST_F(ChangeListTest, AnySmallMarkIsContentAndIsFoundWhereItIs) {
   }
 }
 
-TEST_F(ChangeListTest, ACaretIsSlightWhereverItStandsAndPassesByItsHashesAlone) {
+TEST_F(ChangeListTest, ACaretIsKnownWhereverItStandsAndPassesByItsHashesAlone) {
   for (int round = 0; round < 200; ++round) {
     const PixelRect caret{Between(100, 300, random_), Between(100, 190, random_),
                           Between(1, 3, random_), Between(13, 40, random_)};
-    EXPECT_THAT(KindsAfter(caret), ElementsAre(CHANGE_KIND_SLIGHT)) << round;
+    EXPECT_THAT(KindsAfter(caret), ElementsAre(CHANGE_KIND_CARET)) << round;
     snapshot_.reset();
     EXPECT_THAT(Kinds(), IsEmpty()) << round;
     pixels().Fill(caret, kWhite);
@@ -104,7 +119,7 @@ TEST_F(ChangeListTest, AtABackingScaleOfTwoSizesAreMeasuredInPoints) {
   frame_ = PlainFrame({0, 0, 800, 600});
   frame_.scale = 2;
   frame_.layers.front().bounds = {-400, -300, 400, 300};
-  EXPECT_THAT(KindsAfter({100, 100, 6, 40}), ElementsAre(CHANGE_KIND_SLIGHT));
+  EXPECT_THAT(KindsAfter({100, 100, 6, 40}), ElementsAre(CHANGE_KIND_CARET));
   EXPECT_THAT(KindsAfter({400, 300, 4, 14}), ElementsAre(CHANGE_KIND_CONTENT));
   EXPECT_EQ(DesktopRect::From(Changes().front().bounds()), (DesktopRect{-200, -150, 2, 7}));
 }
@@ -138,7 +153,7 @@ TEST_F(ChangeListTest, DashesThatBeginToMarchAroundASelectionAreSlight) {
   march(0);
   Observe();
   for (int phase = 2; phase <= 20; phase += 2) march(phase);
-  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_SLIGHT));
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_SLIGHT, CHANGE_KIND_CARET));
 }
 
 TEST_F(ChangeListTest, AButtonThatLiftsIsSlightOnlyUnderThePointer) {
@@ -244,6 +259,111 @@ TEST_F(ChangeListTest, ASelectionThatTurnsGreyIsSlightOnlyIfTheFocusHasMoved) {
 TEST_F(ChangeListTest, ABlinkingCaretDoesNotExcuseALetterBesideIt) {
   Animate({200, 140, 2, 16}, 6, milliseconds(500));
   EXPECT_THAT(KindsAfter({202, 146, 6, 8}), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, ACaretHasMovedThoughNeitherPictureShowsIt) {
+  Blink(kCaret);
+  Observe();
+  Blink(kCaret);
+  EXPECT_THAT(ListUnseenChanges(observed_, history_).changes, IsEmpty());
+  Observe();
+  Blink(kCaret.Moved(40, 0));
+  EXPECT_THAT(ListUnseenChanges(observed_, history_).changes, testing::SizeIs(1));
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CARET_MOVED));
+  Observe();
+  Blink(kCaret.Moved(40, 0));
+  EXPECT_THAT(Kinds(), IsEmpty());
+}
+
+TEST_F(ChangeListTest, ACaretThatTypingTookAlongAndTwoThatBlinkTogetherHaveNotMoved) {
+  Blink(kCaret);
+  const PixelRect next = kCaret.Moved(12, 0);
+  Draw(100, {{{kCaret.x, kCaret.y + 4, 11, 9}, kBlack}, {next, kBlack}});
+  Observe();
+  Draw(500, {{next, kWhite}});
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CARET));
+  for (const uint32_t colour : {kBlack, kWhite, kBlack}) {
+    Draw(500, {{next, colour}, {next.Moved(0, 70), colour}});
+  }
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CARET));
+}
+
+TEST_F(ChangeListTest, ABarIsALetterIfItIsLowOrStandsOnTheBaselineAndHasNotBlinked) {
+  for (int x = 100; x < 160; x += 8) pixels().Fill({x, 100, 4, 20}, kBlack);
+  EXPECT_THAT(KindsAfter({164, 100, 2, 20}), ElementsAre(CHANGE_KIND_CONTENT));
+  EXPECT_THAT(KindsAfter({172, 96, 2, 30}), ElementsAre(CHANGE_KIND_CARET));
+  EXPECT_THAT(KindsAfter({300, 200, 1, 12}), ElementsAre(CHANGE_KIND_CONTENT));
+  Blink({340, 200, 1, 12});
+  EXPECT_THAT(KindsAfter({340, 200, 1, 12}), ElementsAre(CHANGE_KIND_CARET));
+}
+
+TEST_F(ChangeListTest, ACaretDoesNotHideTheThinLetterThatItFollows) {
+  Observe();
+  pixels().Fill({kCaret.x - 2, kCaret.y + 3, 1, 11}, kBlack);
+  pixels().Fill(kCaret, kBlack);
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, AFaceThatThePersonHasPressedIsNoHoverNorTheLookOfTheFocus) {
+  Observe();
+  pixels().Fill(kFirstRow, kBlue);
+  MovePersonTo(kFirstRow);
+  influences_.person.focus = 7;
+  influences_.person.NotePress({390, 290});
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_SLIGHT));
+  influences_.person.NotePress(influences_.person.pointer);
+  influences_.person.NotePress({390, 290});
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, ContentIsRevealedOnlyIfItCameWithTheTintOfAPointerThatCame) {
+  constexpr PixelRect kWord{280, 48, 8, 8};
+  const auto hover = [&](bool changes_first) {
+    influences_.person.pointer = {};
+    Draw(2000, {{kFirstRow, kWhite}});
+    Observe();
+    if (changes_first) Draw(2000, {{kWord, kBlack}});
+    Draw(2000, {{kFirstRow, kTint}, {kWord, kBlack}});
+    EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CONTENT)) << "with no pointer";
+    MovePersonTo(kFirstRow);
+    return Kinds();
+  };
+  EXPECT_THAT(hover(true), ElementsAre(CHANGE_KIND_CONTENT));
+  EXPECT_THAT(hover(false), ElementsAre(CHANGE_KIND_REVEALED));
+  Draw(2000, {{kWord.Moved(-30, 0), kBlack}});
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, OnlyWhatHadJustComeAndWentGraduallyHasFaded) {
+  constexpr PixelRect kWord{100, 100, 9, 8};
+  const auto go = [&](int age_ms, bool gradually) {
+    Draw(5000, {{kWord, kBlack}});
+    clock_.Advance(milliseconds(age_ms));
+    Observe();
+    clock_.Advance(milliseconds(2000));
+    if (gradually) Draw(100, {{kWord, kBlue}});
+    Draw(150, {{kWord, kWhite}});
+    return Kinds();
+  };
+  EXPECT_THAT(go(300, true), ElementsAre(CHANGE_KIND_FADED));
+  EXPECT_THAT(go(300, false), ElementsAre(CHANGE_KIND_CONTENT));
+  EXPECT_THAT(go(9000, true), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, DigitsThatRaceAreNoSpinner) {
+  // A 2 or a 5, of five strokes.
+  const auto digit = [&](bool five) {
+    Draw(100, {{{100, 100, 8, 12}, kWhite},
+               {{100, 100, 8, 2}, kBlack},
+               {{100, 105, 8, 2}, kBlack},
+               {{100, 110, 8, 2}, kBlack},
+               {{five ? 100 : 106, 100, 2, 6}, kBlack},
+               {{five ? 106 : 100, 106, 2, 6}, kBlack}});
+  };
+  for (int i = 0; i < 6; ++i) digit(i % 2 == 0);
+  Observe();
+  for (int i = 0; i < 3; ++i) digit(i % 2 == 0);
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
 }
 
 TEST_F(ChangeListTest, TheUnusedAlphaByteIsNoChange) {

@@ -1,5 +1,6 @@
 #include "capture-service/change/motion_history.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "capture-service/change/caret.h"
@@ -17,14 +18,21 @@ constexpr uint32_t kStallMs = 500;
 constexpr uint32_t kOverdueMs = 150;
 // For two gaps together: more than a spinner of four phases takes, and less than a clock.
 constexpr uint32_t kQuickMs = 700;
+constexpr uint32_t kPauseMs = 250;
+// In pixels.
+constexpr int kWidestLetter = 24;
+
+uint16_t Capped(uint32_t ms) { return std::min<uint32_t>(ms, UINT16_MAX); }
 
 }  // namespace
 
 void MotionHistory::Cell::Note(uint32_t now) {
   const uint32_t gap = now - last_change;
   if (changes > 0 && gap == 0) return;
+  if (gap > kPauseMs) pause = Capped(gap);
+  burst = gap > kPauseMs ? 0 : Capped(burst + gap);
   if (changes == 0 || gap > kLongestGapMs) {
-    *this = {.last_change = now, .pace = 0, .changes = 1};
+    *this = {.last_change = now, .pace = 0, .changes = 1, .burst = burst, .pause = pause};
     return;
   }
   last_change = now;
@@ -51,21 +59,29 @@ uint32_t MotionHistory::NowMs() const {
 void MotionHistory::Record(SurfaceId surface, const PixelRect& whole,
                            std::span<const PixelRect> changes) {
   // A caret that counted as an animation would excuse what is typed beside it.
-  const std::vector<PixelRect> motion = WithoutCarets(changes);
+  std::vector<PixelRect> motion(changes.begin(), changes.end());
+  const std::vector<PixelRect> carets = TakeCarets(motion);
   const std::scoped_lock lock(mutex_);
   const uint32_t now = NowMs();
   std::erase_if(tracks_, [&](const auto& entry) {
     const auto& [id, track] = entry;
-    return now - track.last_change > kRememberedMs ||
+    return now - track.last_sample > kRememberedMs ||
            (id == surface && track.grid.surface() != whole);
   });
-  if (motion.empty()) return;
+  if (changes.empty()) return;
   Track& track = tracks_.try_emplace(surface, Track{CellGrid(whole), {}}).first->second;
   track.cells.resize(track.grid.size());
-  track.last_change = now;
+  track.last_sample = now;
+  if (!motion.empty()) track.last_change = now;
+  track.carets.Note(carets, !motion.empty(), now);
+  PixelRect all;
   for (const PixelRect& change : motion) {
     track.grid.ForEachCell(change, [&](int cell) { track.cells[cell].Note(now); });
+    all = all.Union(change);
   }
+  if (all.width <= kWidestLetter && all.height <= 2 * kWidestLetter) return;
+  if (now - track.flow_ended > kLongestGapMs) track.flow_began = now;
+  track.flow_ended = now;
 }
 
 CellMask MotionHistory::Moving(SurfaceId surface, const PixelRect& whole, Level level) const {
@@ -121,6 +137,47 @@ bool MotionHistory::RestedSoonAfter(SurfaceId surface, const PixelRect& area, ui
     if (after <= age) latest = std::max(latest.value_or(0), after);
   });
   return age <= span_ms || (latest && *latest <= span_ms);
+}
+
+std::optional<MotionHistory::Burst> MotionHistory::LastBurst(SurfaceId surface,
+                                                             const PixelRect& area,
+                                                             uint32_t since_ms) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = tracks_.find(surface);
+  if (found == tracks_.end()) return std::nullopt;
+  const uint32_t age = NowMs() - since_ms;
+  std::optional<Burst> all;
+  found->second.grid.ForEachCell(area, [&](int index) {
+    const Cell& cell = found->second.cells[index];
+    if (cell.last_change - since_ms > age) return;
+    const int ended = static_cast<int>(cell.last_change - since_ms);
+    const Burst one{ended - cell.burst, ended, ended - cell.burst - cell.pause};
+    const Burst rest = all.value_or(one);
+    all = {std::min(rest.began, one.began), std::max(rest.ended, one.ended),
+           std::max(rest.earlier, one.earlier)};
+  });
+  return all;
+}
+
+bool MotionHistory::Flows(SurfaceId surface, uint32_t since_ms) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = tracks_.find(surface);
+  const uint32_t now = NowMs();
+  return found != tracks_.end() && now - found->second.flow_ended <= kLongestGapMs &&
+         now - found->second.flow_began >= now - since_ms;
+}
+
+std::optional<CaretTrail::Move> MotionHistory::CaretMove(SurfaceId surface,
+                                                         uint32_t since_ms) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = tracks_.find(surface);
+  return found == tracks_.end() ? std::nullopt : found->second.carets.MoveSince(since_ms + kLagMs);
+}
+
+bool MotionHistory::HasBlinked(SurfaceId surface, const PixelRect& bar) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = tracks_.find(surface);
+  return found != tracks_.end() && found->second.carets.HasBlinked(bar);
 }
 
 void MotionHistory::Discount(SurfaceId surface, std::span<const PixelRect> changes) {

@@ -4,9 +4,11 @@
 #include <functional>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "capture-service/change/caret_trail.h"
 #include "capture-service/change/cell_mask.h"
 #include "capture-service/frame.h"
 #include "common/clock.h"
@@ -20,6 +22,17 @@ class MotionHistory {
   // How many changes in a row it takes. An area is excused if it was stirring at the observation,
   // and has proved to be animating by the time that this matters.
   enum class Level : uint8_t { kStirring = 2, kAnimating = 4 };
+
+  // Changes with no pause between them, as those of one fade. In milliseconds after a given time.
+  struct Burst {
+    int began = 0;
+    int ended = 0;
+    // The change before them.
+    int earlier = 0;
+  };
+
+  // A change is recorded up to about so long after it was drawn.
+  static constexpr int kLagMs = 60;
 
   explicit MotionHistory(const Clock& clock) : clock_(clock) {}
 
@@ -40,6 +53,16 @@ class MotionHistory {
   // Whether all that has been drawn in `area` since then was drawn within `span_ms` of it.
   bool RestedSoonAfter(SurfaceId surface, const PixelRect& area, uint32_t since_ms,
                        uint32_t span_ms) const;
+
+  // Spans the latest one of each cell in `area` that has changed since then.
+  std::optional<Burst> LastBurst(SurfaceId surface, const PixelRect& area, uint32_t since_ms) const;
+
+  // Whether more than a letter at a time was being drawn then, and has been without a pause since.
+  bool Flows(SurfaceId surface, uint32_t since_ms) const;
+
+  // As in CaretTrail.
+  std::optional<CaretTrail::Move> CaretMove(SurfaceId surface, uint32_t since_ms) const;
+  bool HasBlinked(SurfaceId surface, const PixelRect& bar) const;
 
   // It wraps.
   uint32_t NowMs() const;
@@ -64,6 +87,9 @@ class MotionHistory {
     uint8_t last_gap = 0;
     // The one before it.
     uint8_t earlier_gap = 0;
+    // The length of the latest burst and of the pause before it, in milliseconds and at most 65 s.
+    uint16_t burst = 0;
+    uint16_t pause = 0;
 
     void Note(uint32_t now);
     bool Reaches(Level level, uint32_t now) const;
@@ -74,6 +100,12 @@ class MotionHistory {
     CellGrid grid;
     std::vector<Cell> cells;
     uint32_t last_change = 0;
+    // A caret's change counts too.
+    uint32_t last_sample = 0;
+    CaretTrail carets = {};
+    // The first and the last of the latest run of wide changes.
+    uint32_t flow_began = 0;
+    uint32_t flow_ended = 0;
   };
 
   CellMask CellsWhere(SurfaceId surface, const PixelRect& whole,

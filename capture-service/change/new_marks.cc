@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "capture-service/change/caret.h"
 #include "capture-service/change/cell_mask.h"
 
 namespace backseat::capture {
@@ -11,8 +12,6 @@ namespace {
 
 // In desktop units. No stroke of an ordinary glyph is as long as a side of a control.
 constexpr double kShortestSide = 24;
-constexpr double kShortestCaret = 11;
-constexpr double kWidestCaret = 4;
 constexpr double kRoundestCorner = 18;
 // Between the dots of a dotted outline.
 constexpr double kWidestGap = 2;
@@ -107,7 +106,8 @@ std::vector<PixelRect> NewMarks(const Spot& spot) {
   PixelRect caret;
   for (const PixelRect& line : edges.Lines(EdgeMap::kUpright, pixels(kShortestCaret), 0))
     caret = caret.Union(line);
-  if (!caret.empty() && caret.width <= pixels(kWidestCaret)) edges.RubOut(caret.Grown(1));
+  // An edge is counted at the pixel before it.
+  if (!caret.empty() && caret.width <= pixels(kWidestCaret + 1)) edges.RubOut(caret.Grown(1));
   return edges.Rest();
 }
 

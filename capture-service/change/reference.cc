@@ -7,7 +7,7 @@ namespace backseat::capture {
 namespace {
 
 // Raise it when the layout or the fingerprint's hash changes.
-constexpr uint8_t kVersion = 2;
+constexpr uint8_t kVersion = 3;
 
 class Writer {
  public:

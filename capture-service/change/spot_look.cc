@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "capture-service/change/caret.h"
 #include "capture-service/change/new_marks.h"
 
 namespace backseat::capture {
@@ -12,7 +13,6 @@ namespace {
 
 // In desktop units.
 constexpr double kThickestStroke = 3;
-constexpr double kShortestCaret = 11;
 constexpr double kShortestUnderline = 18;
 constexpr double kTallestField = 48;
 constexpr double kLongestMinus = 64;
@@ -20,16 +20,6 @@ constexpr double kLongestMinus = 64;
 constexpr double kWidestSpace = 20;
 constexpr double kWidestScrollbar = 16;
 constexpr double kThickestBar = 12;
-
-// A caret has one column that changes all the way down. A curve of a glyph has none.
-bool IsUpright(const Spot& spot) {
-  if (spot.width() > kThickestStroke || spot.height() < kShortestCaret) return false;
-  const PixelRect& rect = spot.rect();
-  for (int x = rect.x; x < rect.right(); ++x) {
-    if (spot.At({x, rect.y, 1, rect.height}).ShareChanged(kFaintestChange) >= 0.8) return true;
-  }
-  return false;
-}
 
 bool CrossesGlyphs(const GreyPicture& picture, const PixelRect& line, int y) {
   if (y < 0 || y >= picture.rect().height) return false;
@@ -57,29 +47,6 @@ bool HasGlyphsAt(const Spot& line, int units_below) {
 bool IsScrollbar(const Spot& spot) {
   return spot.width() <= kWidestScrollbar && spot.height() >= 40 &&
          spot.ShareChanged(kFaintestChange - 1) >= 0.6;
-}
-
-// The end of a progress bar has moved along its track, or its block has gone elsewhere.
-bool IsProgress(const Spot& spot) {
-  if (spot.height() < 3 || spot.height() > kThickestBar ||
-      spot.ShareChanged(Spot::kStrongestTint) < 0.75)
-    return false;
-  if (spot.width() >= kLongestMinus && spot.height() <= kThickestBar / 2) return true;
-  const PixelRect& rect = spot.rect();
-  const int x = rect.x + (rect.width / 2);
-  const int y = rect.y + (rect.height / 2);
-  const int reach = static_cast<int>(kThickestBar * spot.scale());
-  // In that picture the spot is a part of something that goes on to one side.
-  const auto goes_on = [&](const GreyPicture& picture, int step) {
-    const int end = step < 0 ? rect.x - reach : rect.right() + reach;
-    if (end < 0 || end >= picture.rect().width) return false;
-    for (int at = x; at != end; at += step) {
-      if (std::abs(picture.At(at, y) - picture.At(x, y)) > Spot::kStrongestTint) return false;
-    }
-    return true;
-  };
-  return (goes_on(spot.before(), -1) && goes_on(spot.now(), 1)) ||
-         (goes_on(spot.before(), 1) && goes_on(spot.now(), -1));
 }
 
 // One character's cell, filled or outlined. A thin glyph, such as a 1, fills most of its rectangle
@@ -176,6 +143,38 @@ SpotLook LookOfLevelLine(const Spot& line) {
 }
 
 }  // namespace
+
+// A caret has one column that changes all the way down. A curve of a glyph has none.
+bool IsUpright(const Spot& spot) {
+  if (spot.width() > kWidestCaret || spot.height() < kShortestCaret) return false;
+  const PixelRect& rect = spot.rect();
+  for (int x = rect.x; x < rect.right(); ++x) {
+    if (spot.At({x, rect.y, 1, rect.height}).ShareChanged(kFaintestChange) >= 0.8) return true;
+  }
+  return false;
+}
+
+bool IsProgress(const Spot& spot) {
+  if (spot.height() < 3 || spot.height() > kThickestBar ||
+      spot.ShareChanged(Spot::kStrongestTint) < 0.75)
+    return false;
+  if (spot.width() >= kLongestMinus && spot.height() <= kThickestBar / 2) return true;
+  const PixelRect& rect = spot.rect();
+  const int x = rect.x + (rect.width / 2);
+  const int y = rect.y + (rect.height / 2);
+  const int reach = static_cast<int>(kThickestBar * spot.scale());
+  // In that picture the spot is a part of something that goes on to one side.
+  const auto goes_on = [&](const GreyPicture& picture, int step) {
+    const int end = step < 0 ? rect.x - reach : rect.right() + reach;
+    if (end < 0 || end >= picture.rect().width) return false;
+    for (int at = x; at != end; at += step) {
+      if (std::abs(picture.At(at, y) - picture.At(x, y)) > Spot::kStrongestTint) return false;
+    }
+    return true;
+  };
+  return (goes_on(spot.before(), -1) && goes_on(spot.now(), 1)) ||
+         (goes_on(spot.before(), 1) && goes_on(spot.now(), -1));
+}
 
 SpotLook LookOf(const Spot& spot, bool refocused) {
   if (IsProgress(spot) || IsBlockCaret(spot) || IsUpright(spot) || IsScrollbar(spot) ||

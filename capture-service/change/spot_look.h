@@ -36,6 +36,12 @@ struct SpotLook {
 // With `refocused`, a small ring is that of a checkbox or a caret, and no letter O.
 SpotLook LookOf(const Spot& spot, bool refocused);
 
+// It has the shape of a thin caret.
+bool IsUpright(const Spot& spot);
+
+// The end of a progress bar has moved along its track, or its block has gone elsewhere.
+bool IsProgress(const Spot& spot);
+
 // Only a hairline around something has changed, as of a selection's marching dashes.
 bool IsOutlineAlone(const Spot& spot);
 

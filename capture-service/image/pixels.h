@@ -19,6 +19,7 @@ struct PixelRect {
   bool empty() const { return width <= 0 || height <= 0; }
   PixelRect Moved(int dx, int dy) const { return {x + dx, y + dy, width, height}; }
   PixelRect Grown(int by) const { return {x - by, y - by, width + (2 * by), height + (2 * by)}; }
+  bool Covers(const PixelRect& other) const { return Intersection(other) == other; }
   PixelRect Intersection(const PixelRect& other) const {
     const int left = std::max(x, other.x);
     const int top = std::max(y, other.y);

@@ -13,7 +13,13 @@ Presence SensePresenceOnMac() {
   const CGPoint pointer = CGEventGetLocation(now.get());
   @autoreleasepool {
     const pid_t front = NSWorkspace.sharedWorkspace.frontmostApplication.processIdentifier;
-    return {{pointer.x, pointer.y}, static_cast<uint64_t>(front)};
+    Presence presence{
+        {pointer.x, pointer.y},
+        static_cast<uint64_t>(front),
+        CGEventSourceCounterForEventType(kCGEventSourceStateHIDSystemState, kCGEventLeftMouseDown)};
+    // The system counts the presses, and does not say where they were.
+    presence.pressed_at.fill(presence.pointer);
+    return presence;
   }
 }
 

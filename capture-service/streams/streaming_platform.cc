@@ -117,7 +117,7 @@ absl::StatusOr<Frame> StreamingPlatform::Read(const ipc::v1::Target& target, Whe
 
 absl::StatusOr<Pixels> StreamingPlatform::Sample(SurfaceId surface, const PixelRect& area) {
   const std::optional<Pixels> latest = pool_.Latest(surface);
-  if (!latest || area.Intersection(latest->rect()) != area) return MovedMeanwhile();
+  if (!latest || !latest->rect().Covers(area)) return MovedMeanwhile();
   return latest->Crop(area).Clone();
 }
 

@@ -4,6 +4,7 @@
 #include <xcb/randr.h>
 #include <xcb/shape.h>
 
+#include "capture-service/x11/persons_presses.h"
 #include "capture-service/x11/survey.h"
 #include "capture-service/x11/window_tree.h"
 #include "common/x11/property.h"
@@ -95,6 +96,8 @@ SurfaceWatch::SurfaceWatch(const x11::Connection& x, ImageReader& reader, Change
     xcb_composite_redirect_subwindows(x.get(), x.root(), XCB_COMPOSITE_REDIRECT_AUTOMATIC);
   }
   for (auto& [window, surface] : surfaces_) MarkInherited(window, surface, Mark(x));
+  ListenToPresses(x);
+  xcb_flush(x.get());
   thread_ = std::thread([this] { Run(); });
 }
 
@@ -145,6 +148,11 @@ DesktopRect SurfaceWatch::DisplayBounds(uint64_t id) {
   return found == displays_.end() ? DesktopRect{} : DesktopRect::From(found->bounds());
 }
 
+Presence SurfaceWatch::Presses() {
+  const std::scoped_lock lock(mutex_);
+  return presses_;
+}
+
 bool SurfaceWatch::AwaitDrawn(xcb_window_t window) {
   std::unique_lock lock(mutex_);
   for (bool waited = false;; waited = true) {
@@ -193,6 +201,7 @@ void SurfaceWatch::Handle(const xcb_generic_event_t& event) {
     OnDamage(As<xcb_damage_notify_event_t>(event), event.full_sequence);
     return;
   }
+  if (TakePress(x_, event, presses_)) return;
   // Toolkits stamp their window at each click and key.
   const bool stamp = event.response_type == XCB_PROPERTY_NOTIFY &&
                      As<xcb_property_notify_event_t>(event).atom == user_time_;

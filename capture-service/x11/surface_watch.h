@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "capture-service/frame_source.h"
+#include "capture-service/presence.h"
 #include "capture-service/x11/marked_copy.h"
 #include "capture-service/x11/region.h"
 #include "common/clock.h"
@@ -52,6 +53,9 @@ class SurfaceWatch {
   void ForgetMarks(xcb_window_t window, uint64_t epoch);
   // Empty for a display that is not known.
   DesktopRect DisplayBounds(uint64_t id);
+
+  // Tells only of the presses of the person's buttons.
+  Presence Presses();
 
   // Gives a window that was just mapped or resized a moment to draw itself. True if it waited.
   bool AwaitDrawn(xcb_window_t window);
@@ -115,6 +119,7 @@ class SurfaceWatch {
   std::condition_variable progressed_;
   std::map<xcb_window_t, Surface> surfaces_;
   std::vector<v1::Display> displays_;
+  Presence presses_;
   uint64_t epochs_ = 0;
   uint64_t layout_version_ = 0;
   uint32_t messages_sent_ = 0;

@@ -2,6 +2,7 @@
 #include <xcb/composite.h>
 #include <xcb/randr.h>
 #include <xcb/shape.h>
+#include <xcb/xinput.h>
 
 #include <atomic>
 
@@ -71,8 +72,10 @@ class X11Platform final : public Platform {
     const auto pointer_cookie = xcb_query_pointer(x_->get(), x_->root());
     const auto focus = x_->Await(xcb_get_input_focus_reply, xcb_get_input_focus(x_->get()));
     const auto pointer = x_->Await(xcb_query_pointer_reply, pointer_cookie);
-    if (!focus || !pointer) return {};
-    return {{1.0 * pointer->root_x, 1.0 * pointer->root_y}, focus->focus};
+    Presence presence = watch_.Presses();
+    if (pointer) presence.pointer = {1.0 * pointer->root_x, 1.0 * pointer->root_y};
+    if (focus) presence.focus = focus->focus;
+    return presence;
   }
 
   absl::StatusOr<Frame> Read(const ipc::v1::Target& target, When when) override {
@@ -266,7 +269,7 @@ absl::StatusOr<std::unique_ptr<Platform>> ConnectToPlatform(ChangeListener& list
   KeepOneSmallHeap();
   ASSIGN_OR_RETURN(std::unique_ptr<x11::Connection> x,
                    x11::Connection::Open({&xcb_composite_id, &xcb_damage_id, &xcb_randr_id,
-                                          &xcb_shape_id, &xcb_shm_id}));
+                                          &xcb_shape_id, &xcb_shm_id, &xcb_input_id}));
   // These extensions serve a client only once it has named its version.
   x->Await(xcb_composite_query_version_reply, xcb_composite_query_version(x->get(), 0, 4));
   x->Await(xcb_damage_query_version_reply, xcb_damage_query_version(x->get(), 1, 1));

@@ -6,8 +6,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/action_traits.h"
+#include "common/caret_place.h"
 #include "common/error_reason.h"
 #include "common/rect_clusters.h"
+#include "coordinator/guard/text_verdict.h"
 #include "coordinator/guard/tree_verdict.h"
 #include "coordinator/limits.h"
 
@@ -80,7 +82,26 @@ Refusal ContentGuard::Answer(const ipc::v1::GuardQuestion& question) {
     }
   }
   const absl::StatusOr<Refusal> refusal = CheckViews(std::move(guard), disturbed);
-  return refusal.ok() ? *refusal : RefuseForError(refusal.status());
+  if (!refusal.ok()) return RefuseForError(refusal.status());
+  return *refusal || question.step_begun() ? *refusal : CheckCaret();
+}
+
+bool ContentGuard::MindsCaret() const {
+  const std::vector<TargetContext>& contexts = views_.front().contexts;
+  return !contexts.empty() && contexts.front().keys && !contexts.front().interrupts;
+}
+
+Refusal ContentGuard::CheckCaret() {
+  const Lease& lease = views_.front().lease;
+  const ipc::v1::Node& observed = lease.detail->focus.control();
+  if (!MindsCaret() || observed.caret().empty()) return {};
+  ipc::v1::InspectRequest inspect;
+  *inspect.mutable_target() = lease.sighting->target;
+  const auto read = services_.input.Call<ipc::v1::InspectResponse>(inspect);
+  if (!read.ok()) return RefuseForError(read.status());
+  const ipc::v1::Node& now = read->focus().control();
+  if (now.handle() != observed.handle() || !HasCaretMoved(observed.caret(), now.caret())) return {};
+  return Refuse(v1::REASON_CONTENT_CHANGED, kCaretHasMoved);
 }
 
 absl::StatusOr<Refusal> ContentGuard::CheckViews(ipc::v1::GuardRequest own, bool disturbed) {
@@ -110,32 +131,44 @@ absl::StatusOr<Refusal> ContentGuard::Check(const View& view, ipc::v1::GuardRequ
     const std::vector<ipc::v1::Change> changes(found.changes().begin(), found.changes().end());
     pixels = JudgePixels(changes, view.contexts, request_.guard_whole_window());
   }
-  if (!pixels.refused.empty())
-    return RefuseFor(view, pixels.refused, "the picture", pixels.restless);
-  const auto in_tree = [](const TargetContext& context) { return context.node.has_value(); };
-  if (!pixels.moving_rows.empty() && !std::ranges::all_of(view.contexts, in_tree)) {
-    return RefuseFor(view, pixels.moving_rows, "the picture", /*restless=*/true);
-  }
+  std::optional<Nodes> tree;
+  const LiveTree live = [&]() -> const Nodes& {
+    if (!tree) tree = ReadTree(*view.lease.sighting);
+    return *tree;
+  };
+  if (Refusal refusal = CheckPixels(view, pixels, live)) return refusal;
   if (&view == &views_.front()) changed_ = pixels.elsewhere;
-  ASSIGN_OR_RETURN(const ipc::v1::Node* node, CheckTree(view, pixels, by_tree));
+  ASSIGN_OR_RETURN(const ipc::v1::Node* node, CheckTree(view, pixels, by_tree, live));
   if (node == nullptr) return Refusal();
   const std::optional<DesktopRect> place = PlaceOf(*node);
   return RefuseFor(view, place ? std::vector{*place} : std::vector<DesktopRect>(),
                    absl::StrCat("element ", node->element().id()), !pixels.moving_rows.empty());
 }
 
-absl::StatusOr<const ipc::v1::Node*> ContentGuard::CheckTree(const View& view,
-                                                             const PixelVerdict& pixels,
-                                                             bool disturbed) {
-  const Detail& detail = *view.lease.detail;
-  const Sighting& sighting = *view.lease.sighting;
-  const auto unseen = [&](const TargetContext& context) {
-    return HasUnseenParts(detail.nodes, context);
+Refusal ContentGuard::CheckPixels(const View& view, PixelVerdict& pixels, const LiveTree& live) {
+  const auto words_at = [&](const DesktopRect& line) {
+    const std::string before = WordsAt(view.lease.detail->nodes, line);
+    const std::string now = live().ok() ? WordsAt(*live(), line) : "";
+    return before.empty() ? now : absl::StrCat(before, "\n", now);
   };
-  const bool must_know = disturbed || !pixels.moving_rows.empty();
-  if (detail.nodes.empty() ||
-      !(must_know || !pixels.doubts.empty() || std::ranges::any_of(view.contexts, unseen)))
-    return nullptr;
+  if (!pixels.refused.empty()) {
+    if (!pixels.ticking_line || !IsTimer(words_at(*pixels.ticking_line)))
+      return RefuseFor(view, pixels.refused, "the picture", pixels.restless);
+    pixels.elsewhere.insert(pixels.elsewhere.end(), pixels.refused.begin(), pixels.refused.end());
+  }
+  const auto in_tree = [](const TargetContext& context) { return context.node.has_value(); };
+  if (!pixels.moving_rows.empty() && !std::ranges::all_of(view.contexts, in_tree)) {
+    return RefuseFor(view, pixels.moving_rows, "the picture", /*restless=*/true);
+  }
+  for (const FarText& text : pixels.far_texts) {
+    if (Matters(text, words_at(text.line)))
+      return RefuseFor(view, {&text.line, 1}, "a value", /*restless=*/false);
+  }
+  return {};
+}
+
+ContentGuard::Nodes ContentGuard::ReadTree(const Sighting& sighting) {
+  if (!sighting.target.has_window()) return absl::NotFoundError("a display has no tree");
   ipc::v1::InspectRequest inspect;
   *inspect.mutable_target() = sighting.target;
   inspect.set_tree(true);
@@ -145,9 +178,24 @@ absl::StatusOr<const ipc::v1::Node*> ContentGuard::CheckTree(const View& view,
     return WithReason(absl::UnavailableError(read.tree().problem().message()), "APP_UNRESPONSIVE");
   }
   auto& nodes = *read.mutable_tree()->mutable_nodes();
-  const std::vector<ipc::v1::Node> now(std::make_move_iterator(nodes.begin()),
-                                       std::make_move_iterator(nodes.end()));
-  const TreeComparison comparison{detail.nodes, now, pixels.doubts, pixels.elsewhere, disturbed};
+  return std::vector<ipc::v1::Node>(std::make_move_iterator(nodes.begin()),
+                                    std::make_move_iterator(nodes.end()));
+}
+
+absl::StatusOr<const ipc::v1::Node*> ContentGuard::CheckTree(const View& view,
+                                                             const PixelVerdict& pixels,
+                                                             bool disturbed, const LiveTree& live) {
+  const Detail& detail = *view.lease.detail;
+  const auto unseen = [&](const TargetContext& context) {
+    return HasUnseenParts(detail.nodes, context);
+  };
+  const bool must_know = disturbed || !pixels.moving_rows.empty();
+  if (detail.nodes.empty() ||
+      !(must_know || !pixels.doubts.empty() || std::ranges::any_of(view.contexts, unseen)))
+    return nullptr;
+  RETURN_IF_ERROR(live().status());
+  const TreeComparison comparison{detail.nodes, *live(), pixels.doubts, pixels.elsewhere,
+                                  disturbed};
   // A later step's point is for the window as the batch will have left it.
   for (const TargetContext& context :
        std::span(view.contexts).first(disturbed ? 1 : view.contexts.size())) {
@@ -174,6 +222,8 @@ Refusal ContentGuard::RefuseFor(const View& view, std::span<const DesktopRect> a
 }
 
 void ContentGuard::Mark(ipc::v1::DispatchRequest& batch) const {
+  if (!MindsCaret() && batch.focus().has_control())
+    batch.mutable_focus()->mutable_control()->clear_caret();
   if (!step_) return;
   batch.mutable_guarded()->set_index(*step_);
   batch.mutable_guarded()->set_checked_nanos(Duration(passed_.time_since_epoch()).count());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -24,7 +25,7 @@ class ContentGuard {
                                       const std::string& survey_digest);
   Refusal Answer(const ipc::v1::GuardQuestion& question);
 
-  // Tells the batch which step waits for Answer.
+  // Tells the batch which step waits for Answer, and whether the caret must be where it was.
   void Mark(ipc::v1::DispatchRequest& batch) const;
   // Adds what the last check found.
   void Report(v1::ActionResult& result) const;
@@ -38,11 +39,22 @@ class ContentGuard {
     std::vector<TargetContext> contexts;
   };
 
+  using Nodes = absl::StatusOr<std::vector<ipc::v1::Node>>;
+  // Gives the tree as it is now, which is read at most once for each look.
+  using LiveTree = std::function<const Nodes&()>;
+
   absl::StatusOr<Refusal> CheckViews(ipc::v1::GuardRequest own, bool disturbed);
   absl::StatusOr<Refusal> Check(const View& view, ipc::v1::GuardRequest request, bool disturbed);
+  // Moves to `elsewhere` what the tree excuses.
+  Refusal CheckPixels(const View& view, PixelVerdict& pixels, const LiveTree& live);
   // Null if the tree has nothing against it.
-  absl::StatusOr<const ipc::v1::Node*> CheckTree(const View& view, const PixelVerdict& pixels,
-                                                 bool disturbed);
+  static absl::StatusOr<const ipc::v1::Node*> CheckTree(const View& view,
+                                                        const PixelVerdict& pixels, bool disturbed,
+                                                        const LiveTree& live);
+  Nodes ReadTree(const Sighting& sighting);
+  // The input service compares the caret when the batch begins with keys. This is for later.
+  Refusal CheckCaret();
+  bool MindsCaret() const;
   Refusal RefuseFor(const View& view, std::span<const DesktopRect> areas, absl::string_view what,
                     bool restless);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -7,6 +8,15 @@
 #include "coordinator/guard/target_context.h"
 
 namespace backseat {
+
+// A line of text that stood still when it was observed, and has changed where no context reaches.
+struct FarText {
+  DesktopRect line;
+  // In a corner or a bar, where counters are.
+  bool at_edge = false;
+  // A part of it is as it was, as the label of a number is.
+  bool edited = false;
+};
 
 // What the changes in a window's pixels mean for a batch. All is in desktop coordinates.
 struct PixelVerdict {
@@ -16,6 +26,11 @@ struct PixelVerdict {
   bool restless = false;
   // These are reported.
   std::vector<DesktopRect> elsewhere;
+  // Those of them that a tree may know to be a total or the like.
+  std::vector<FarText> far_texts;
+  // Set if all that stops it is a few ticking digits in this line, which a tree may know as a
+  // timer.
+  std::optional<DesktopRect> ticking_line;
   // What has passed for a caret, a hover or an animation in a context. A tree may know better.
   std::vector<DesktopRect> doubts;
   // Large animations in a target's row. They pass only if the tree says that the row is the same.

@@ -1,10 +1,14 @@
 #include "coordinator/guard/target_context.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "common/action_traits.h"
 #include "common/element_states.h"
+#include "common/key_chord.h"
 #include "common/rect_clusters.h"
 #include "coordinator/windows/target.h"
 
@@ -131,13 +135,6 @@ void AddSelection(Nodes nodes, TargetContext& context) {
   }
 }
 
-DesktopRect BetweenBars(const DesktopRect& window) {
-  const double top =
-      window.height < kLowestWithTopBars ? 0 : std::min(kTallestTopBars, window.height / 6);
-  const double bottom = window.height < kLowestWithStatusBar ? 0 : kTallestStatusBar;
-  return {window.x, window.y + top, window.width, window.height - top - bottom};
-}
-
 // The document, where that has the focus or the tree names it.
 DesktopRect WorkArea(Nodes nodes, const TargetContext& context) {
   DesktopRect area;
@@ -224,6 +221,22 @@ TargetContext ContextOfKeys(const Lease& lease, const Scene& scene) {
   return context;
 }
 
+// Many terminals have no tree.
+bool IsTerminal(const v1::Window& window) {
+  const std::string app = absl::AsciiStrToLower(window.app());
+  return std::ranges::any_of(std::array{"term", "konsole", "kitty", "alacritty", "rxvt"},
+                             [&](const char* part) { return absl::StrContains(app, part); });
+}
+
+bool OnlyInterrupts(const v1::ActRequest& request) {
+  return std::ranges::all_of(request.actions(), [](const v1::Action& action) {
+    if (!PressesOrTypes(action)) return true;
+    const absl::StatusOr<Chord> chord = ParseChord(action.press_key().chord());
+    return chord.ok() &&
+           (*chord == Chord{{}, NamedKey::kEscape} || *chord == Chord{{Modifier::kControl}, U'c'});
+  });
+}
+
 }  // namespace
 
 bool TargetContext::Holds(const DesktopRect& change) const {
@@ -237,7 +250,14 @@ bool TargetContext::Reaches(const DesktopRect& change) const {
   const bool in_oval =
       square || target.empty() || std::hypot(gap.x / kNearAcross, gap.y / kNearDown) <= 1;
   const bool near = (in_oval && Overlap(change, region)) || Overlap(change, column);
-  return Holds(change) || (near && change.Intersection(list) != change);
+  return Holds(change) || (near && !list.Covers(change));
+}
+
+DesktopRect BetweenBars(const DesktopRect& window) {
+  const double top =
+      window.height < kLowestWithTopBars ? 0 : std::min(kTallestTopBars, window.height / 6);
+  const double bottom = window.height < kLowestWithStatusBar ? 0 : kTallestStatusBar;
+  return {window.x, window.y + top, window.width, window.height - top - bottom};
 }
 
 std::optional<DesktopRect> PlaceOf(const Node& node) {
@@ -290,7 +310,10 @@ std::vector<TargetContext> ContextsOf(const Lease& lease, const v1::ActRequest& 
       if (points.size() > 1) contexts.push_back(ContextAt(lease, points.back(), scene));
     } else if (contexts.empty() && (GoesToFocus(action) || action.has_select_menu())) {
       contexts.push_back(ContextOfKeys(lease, scene));
-      if (action.has_select_menu()) AddSelection(nodes, contexts.back());
+      TargetContext& keys = contexts.back();
+      keys.interrupts = (keys.focused_is_terminal || IsTerminal(lease.sighting->target.window())) &&
+                        OnlyInterrupts(request);
+      if (action.has_select_menu()) AddSelection(nodes, keys);
     } else if (contexts.empty()) {
       contexts.push_back(Around(lease, scene, {}, std::nullopt));
     }

@@ -34,6 +34,8 @@ struct TargetContext {
   std::optional<DesktopPoint> point;
   // An open popup would take it, wherever that is.
   bool keys = false;
+  // It only stops what a terminal is running, wherever that has got to.
+  bool interrupts = false;
   // The band across the window that the target lies in. Empty for a tall target.
   DesktopRect row;
   // Its list item, form and dialog, and the selection that a command would work on.
@@ -64,6 +66,9 @@ std::optional<int> GuardedStep(const v1::ActRequest& request);
 std::vector<TargetContext> ContextsOf(const Lease& lease, const v1::ActRequest& request,
                                       const Scene& scene);
 TargetContext ContextAt(const Lease& lease, ImagePoint point, const Scene& scene);
+
+// A window without the top and the bottom, where its bars would be.
+DesktopRect BetweenBars(const DesktopRect& window);
 
 // Absent if it has no place in view.
 std::optional<DesktopRect> PlaceOf(const ipc::v1::Node& node);

@@ -1,4 +1,5 @@
 #include "coordinator/guard/pixel_verdict.h"
+#include "coordinator/guard/text_verdict.h"
 #include "coordinator/guard/tree_verdict.h"
 #include "gmock/gmock.h"
 #include "google/protobuf/text_format.h"
@@ -70,6 +71,7 @@ class VerdictTest : public testing::Test {
       *changes.emplace_back().mutable_bounds() = area.ToProto();
       changes.back().set_kind(kind);
       changes.back().set_soon(soon_);
+      changes.back().set_flowing(flowing_);
     }
     return JudgePixels(changes, contexts_, request_.guard_whole_window());
   }
@@ -88,6 +90,7 @@ class VerdictTest : public testing::Test {
   v1::Window window_;
   bool follows_action_ = false;
   bool soon_ = false;
+  bool flowing_ = false;
   std::vector<Node> nodes_;
   v1::ActRequest request_;
   std::vector<TargetContext> contexts_;
@@ -209,6 +212,69 @@ TEST_F(VerdictTest, ASpinnerPassesButARowThatMovesNeedsTheTreesWord) {
   EXPECT_THAT(Judge({{90, 453, 9, 14}, {90, 493, 9, 14}, {90, 533, 9, 14}}, kAnimation).moving_rows,
               testing::SizeIs(1))
       << "the last digits of a list";
+}
+
+TEST_F(VerdictTest, ACaretThatHasMovedStopsOnlyKeysAndNotAsTheLateAnswerToAnAction) {
+  Click(800, 500);
+  EXPECT_FALSE(Refuses(800, 500, ipc::v1::CHANGE_KIND_CARET_MOVED));
+  follows_action_ = true;
+  Ask(kKey);
+  EXPECT_TRUE(Refuses(800, 500, ipc::v1::CHANGE_KIND_CARET_MOVED));
+  EXPECT_FALSE(Refuses(800, 500, ipc::v1::CHANGE_KIND_BLOCK_CARET));
+  EXPECT_THAT(
+      Judge({{80, 500, 8, 16}, {160, 500, 8, 16}}, ipc::v1::CHANGE_KIND_BLOCK_CARET).refused,
+      testing::SizeIs(2));
+  soon_ = true;
+  EXPECT_FALSE(Refuses(800, 500, ipc::v1::CHANGE_KIND_CARET_MOVED));
+}
+
+TEST_F(VerdictTest, WhatAHoverRevealsOrWhatFadesAfterAnActionPassesButNotOnTheTarget) {
+  Click(800, 500);
+  EXPECT_FALSE(Refuses(800, 540, ipc::v1::CHANGE_KIND_REVEALED));
+  EXPECT_TRUE(Refuses(790, 495, ipc::v1::CHANGE_KIND_REVEALED));
+  EXPECT_TRUE(Refuses(800, 540, ipc::v1::CHANGE_KIND_FADED));
+  follows_action_ = true;
+  Click(800, 500);
+  EXPECT_FALSE(Refuses(800, 540, ipc::v1::CHANGE_KIND_FADED));
+  EXPECT_TRUE(Refuses(790, 495, ipc::v1::CHANGE_KIND_FADED));
+}
+
+TEST_F(VerdictTest, AnInterruptPassesOnlyAloneAndToATerminalThatKeepsPrinting) {
+  const std::string interrupt = "actions { press_key { chord: 'ctrl+c' } }";
+  flowing_ = true;
+  Ask(interrupt);
+  EXPECT_TRUE(Refuses(800, 500));
+  window_.set_app("XTerm");
+  Ask(interrupt + kKey);
+  EXPECT_TRUE(Refuses(800, 500));
+  Ask(interrupt);
+  EXPECT_FALSE(Refuses(800, 500));
+  flowing_ = false;
+  EXPECT_TRUE(Refuses(800, 500));
+}
+
+TEST_F(VerdictTest, AFarNumberMattersButAtAnEdgeOnlyAnAmount) {
+  Click(100, 500);
+  const FarText middle = Judge({{1300, 400, 40, 14}}).far_texts.at(0);
+  EXPECT_TRUE(Matters(middle, "Quantity 30"));
+  EXPECT_FALSE(Matters(middle, "Shares are up"));
+  EXPECT_FALSE(Matters(middle, "Synced at 12:01"));
+  const FarText corner = Judge({{1500, 20, 40, 14}}).far_texts.at(0);
+  for (const char* amount : {"Total $ 949", "9,49 €", "CHF 12"})
+    EXPECT_TRUE(Matters(corner, amount));
+  EXPECT_FALSE(Matters(corner, "129 orders"));
+  EXPECT_THAT(Judge({{1300, 400, 40, 14}}, kTicking).far_texts, IsEmpty());
+}
+
+TEST_F(VerdictTest, OneTickingLineBesideTheTargetMayBeATimer) {
+  Click(800, 500);
+  EXPECT_TRUE(Judge({{700, 440, 8, 12}}, kTicking).ticking_line);
+  EXPECT_FALSE(Judge({{700, 440, 8, 12}}).ticking_line);
+  EXPECT_FALSE(Judge({{700, 440, 90, 12}}, kTicking).ticking_line);
+  EXPECT_FALSE(Judge({{700, 440, 8, 12}, {700, 464, 8, 12}}, kTicking).ticking_line);
+  for (const char* timer : {"Updated 3 s ago", "0:42.5", "2 min 5 sec"})
+    EXPECT_TRUE(IsTimer(timer));
+  for (const char* other : {"$12 at 12:00:03", "3 seats", "Pay", ""}) EXPECT_FALSE(IsTimer(other));
 }
 
 TEST_F(VerdictTest, TheTreeTellsOfARowThatShowsAnotherRecordInNewNodes) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "common/utf8.h"
 
@@ -185,6 +186,10 @@ Facts FactsOf(const Attributes& read) {
   facts.floats = facts.role == "menu" || facts.native_role == "AXPopover";
   facts.abilities.Set(Ability::kSelectText, read.Find<Range>("AXSelectedTextRange") != nullptr &&
                                                 facts.HasRole({"textbox", "combobox", "text"}));
+  if (facts.Can(Ability::kSelectText) && facts.Is(State::kFocused)) {
+    const auto selected = read.Get<Range>("AXSelectedTextRange");
+    facts.caret = absl::StrCat(selected.location, "+", selected.length);
+  }
   for (absl::string_view button :
        {"AXCloseButton", "AXMinimizeButton", "AXZoomButton", "AXFullScreenButton"}) {
     if (subrole != button) continue;

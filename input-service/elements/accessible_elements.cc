@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "absl/strings/str_cat.h"
+#include "common/caret_place.h"
 #include "common/status_macros.h"
 #include "input-service/elements/choice_actions.h"
 #include "input-service/elements/element_actions.h"
@@ -66,7 +67,10 @@ class AccessibleElements final : public Elements {
     if (absl::IsDeadlineExceeded(found.status())) return ToHalt(found.status());
     if (!found.ok()) return std::nullopt;
     if (const std::optional<Facts>& focus = *found) {
-      if (focus->handle == expected) return std::nullopt;
+      if (focus->handle == expected) {
+        if (!HasCaretMoved(observed.control().caret(), focus->caret)) return std::nullopt;
+        return Halt{v1::REASON_CONTENT_CHANGED, kCaretHasMoved};
+      }
       return Halt{v1::REASON_FOCUS_CHANGED,
                   absl::StrCat("the focus has moved to ", Mention(*focus), "; observe again")};
     }

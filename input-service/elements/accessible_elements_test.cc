@@ -181,6 +181,17 @@ TEST_F(ElementsTest, TheFocusHasChangedOnlyIfAnotherControlHasItOrTheControlIsGo
   EXPECT_EQ(ReasonOf(elements_->CheckFocus({}, focus)), v1::REASON_FOCUS_CHANGED);
 }
 
+TEST_F(ElementsTest, KeysStopForACaretThatIsKnownToHaveMoved) {
+  field_.caret = "3";
+  ipc::v1::Focus focus;
+  *focus.mutable_control() = ToNode(field_);
+  EXPECT_FALSE(elements_->CheckFocus({}, focus));
+  field_.caret = "0-3";
+  EXPECT_EQ(ReasonOf(elements_->CheckFocus({}, focus)), v1::REASON_CONTENT_CHANGED);
+  field_.caret = "";
+  EXPECT_FALSE(elements_->CheckFocus({}, focus));
+}
+
 TEST_F(ElementsTest, EachFailureOfThePlatformHasItsType) {
   ipc::v1::InspectRequest request;
   request.set_tree(true);

@@ -90,6 +90,8 @@ struct Facts {
   std::string description;
   // Not yet masked.
   std::string text;
+  // As in ipc::v1::Node.
+  std::string caret;
   std::optional<Number> number;
   std::optional<DesktopRect> bounds;
   Flags<State> states;

@@ -170,6 +170,7 @@ ipc::v1::Node ToNode(const Facts& facts, bool raw) {
   ipc::v1::Node node;
   node.set_handle(facts.handle);
   *node.mutable_element() = ToElement(facts, raw);
+  node.set_caret(facts.caret);
   return node;
 }
 

@@ -31,8 +31,7 @@ bool IsAllOf(const capture::Pixels& pixels, uint32_t color) {
 // `area` is on the desktop.
 bool Shows(const Frame& frame, const Layer& layer, const Box& area, uint32_t color) {
   const PixelRect pixels = capture::PixelsUnder(ToRect(area), layer.bounds, frame.scale);
-  return pixels.Intersection(layer.pixels.rect()) == pixels &&
-         IsAllOf(layer.pixels.Crop(pixels), color);
+  return layer.pixels.rect().Covers(pixels) && IsAllOf(layer.pixels.Crop(pixels), color);
 }
 
 class CaptureSeamTest : public ::testing::Test {

@@ -71,6 +71,31 @@ def test_a_counter_in_a_far_corner_is_reported_and_a_repaint_is_nothing(client, 
     assert CORNER[0] <= area.x < area.x + area.width < CORNER[0] + 60
 
 
+def test_a_far_number_counts_where_no_tree_tells_what_it_is(desktop, client):
+    with PlainApp(desktop, rect=(20, 20, 1400, 800)) as app:
+        app.label(1200, 400, "Total 49.00")
+        observation = client.observe(app)
+        app.label(1200, 400, "Total 99.00")
+        assert_click_is_refused(client, app, observation)
+
+
+@pytest.mark.parametrize("pressed", [False, True])
+def test_a_face_under_the_persons_pointer_is_a_hover_unless_they_pressed_it(
+    client, app, person, pressed
+):
+    app.paint((300, 140, 80, 30), 0xDDDDDD)
+    person.pick(app.id)
+    observation = client.observe(app)
+    bounds = observation.window.bounds
+    person.move(int(bounds.x + 340), int(bounds.y + 155))
+    if pressed:
+        person.click()
+        wait_until(app.clicks)
+    app.paint((300, 140, 80, 30), 0x3080E0)
+    app.clear()
+    (assert_click_is_refused if pressed else assert_click_arrives)(client, app, observation)
+
+
 def test_a_request_can_make_the_whole_window_count(client, app):
     observation = client.observe(app)
     app.label(*CORNER, "12:01")

@@ -98,6 +98,62 @@ class TestPage:
         wait_until(lambda: len(page.events("raced")) > 1)
         assert_refused(client.act(seen, actions.click(*centre(button))), CHANGED)
 
+    @pytest.mark.parametrize("changes_too", [False, True])
+    def test_what_a_hover_reveals_passes_but_hides_no_change(
+        self, client, page, person, changes_too
+    ):
+        person.pick(page.id)
+        person.move(1900, 1060)
+        rest(client, page)
+        tree, _ = self.look(client, page, 0)
+        seen = client.observe(page)
+        if changes_too:
+            page.command("raise_due")
+            rest(client, page)
+        x, y = centre(find(tree, "link", "Invoice"))
+        person.move(int(seen.window.bounds.x + x + 200), int(seen.window.bounds.y + y))
+        client.wait_for(page, text_appears="Archive")
+        rest(client, page)
+        result = client.act(seen, actions.click(*centre(find(tree, "button", "Pay"))))
+        person.move(1900, 1060)
+        if changes_too:
+            assert_refused(result, CHANGED)
+        else:
+            assert assert_completed(result).changed_areas
+            page.wait_for("press")
+
+    @pytest.mark.parametrize("fades", [True, False])
+    def test_a_note_on_the_action_before_may_fade_but_not_vanish(self, client, page, fades):
+        seen, _ = self.look(client, page, 0)
+        pay = actions.click(*centre(find(seen, "button", "Pay")))
+        save = actions.click(*centre(find(seen, "button", "Save")))
+        noted = assert_completed(client.act(seen, save)).observation
+        rest(client, page)
+        page.command("fade" if fades else "hide")
+        if fades:
+            page.wait_for("faded")
+        rest(client, page)
+        if fades:
+            assert_completed(client.act(noted, pay))
+        else:
+            assert_refused(client.act(noted, pay), CHANGED)
+
+
+def test_a_terminal_that_keeps_printing_takes_an_interrupt_and_no_other_key(desktop, client):
+    stopped = desktop.folder / "stopped"
+    script = f"trap 'touch {stopped}' INT; while :; do date +%N; sleep 0.1; done"
+    with apps.xterm(desktop, "sh", "-c", script) as terminal:
+
+        def act_later(step):
+            seen = client.observe(terminal)
+            client.wait_for(terminal, window_changes={"since_observation_id": seen.id})
+            return client.act(seen, step, refresh={"skip": True})
+
+        for _ in range(3):
+            assert_refused(act_later(actions.key("Enter")), CHANGED)
+        assert_completed(act_later(actions.key("ctrl+c")))
+        wait_until(stopped.exists)
+
 
 def test_a_terminal_takes_no_answer_to_a_question_that_has_changed(desktop, client, person):
     go, answer = desktop.folder / "go", desktop.folder / "answer"

@@ -42,6 +42,7 @@ class Aim:
 POINT = Aim("confirm", "point", PIXELS)
 ELEMENT = Aim("confirm", "element", TREE)
 KEYS = Aim("note", "keys", FOCUS)
+BLIND_KEYS = Aim("note", "keys", PIXELS)
 PAYING = (POINT, ELEMENT, KEYS, Aim("confirm", "move and point", TREE))
 ROW = (Aim("row 4", "point", PIXELS), Aim("row 4", "point", TREE))
 DELETING = (Aim("delete", "point", PIXELS), Aim("delete", "element", TREE))
@@ -70,8 +71,8 @@ class Stage:
         self.person.move(int(bounds.x + x), int(bounds.y + y))
         self.rest()
 
-    def tick(self, parts_at):
-        return self.cleanup.enter_context(self.shop.ticking(parts_at))
+    def tick(self, parts_at, period=1.0):
+        return self.cleanup.enter_context(self.shop.ticking(parts_at, period))
 
     def play(self, scene, aim):
         """Returns the result, and what the app recorded of it."""
@@ -99,12 +100,12 @@ def changing(**parts):
     return scene
 
 
-def ticking(parts_at):
+def ticking(parts_at, period=1.0):
     def scene(stage):
-        await_ticks = stage.tick(parts_at)
+        await_ticks = stage.tick(parts_at, period)
         await_ticks(5)
         yield
-        await_ticks(1)
+        await_ticks(1 if period >= 1 else 3)
         stage.shop.show()
 
     return scene
@@ -129,12 +130,31 @@ def the_person_picks_another_row(stage):
     stage.rest()
 
 
-def the_person_types(stage):
+def the_person_types(text):
+    def scene(stage):
+        stage.person.pick(stage.shop.id)
+        stage.rest()
+        yield
+        stage.person.type(text)
+        stage.rest()
+
+    return scene
+
+
+def the_person_moves_the_caret(stage):
     stage.person.pick(stage.shop.id)
     stage.rest()
+    stage.person.type("a tip")
+    stage.client.wait_for(stage.shop, window_quiet=actions.duration(0.9))
     yield
-    stage.person.type("no")
+    stage.person.tap("Home")
     stage.rest()
+
+
+def a_far_total_changes(stage):
+    stage.change(news="Total $49.00")
+    yield
+    stage.change(news="Total $949.00")
 
 
 def a_spinner_hides_nothing(stage):
@@ -185,7 +205,7 @@ MEANING_CHANGES = {
     "one digit": (changing(amount="Pay $18.00 to Bil"), PAYING),
     "a comma for the point": (changing(amount="Pay $10,00 to Bil"), [POINT]),
     "a sign at the end": (changing(amount="Pay $10.00 to Bil-"), [POINT]),
-    "a letter like a caret": (changing(amount="Pay $10.00 to Bill"), [ELEMENT]),
+    "a letter like a caret": (changing(amount="Pay $10.00 to Bill"), [POINT, KEYS, ELEMENT]),
     "the button's label": (changing(confirm="Refund"), [POINT, PAYING[3]]),
     "a tick in the form": (changing(save=True), [POINT, ELEMENT]),
     "the text in the field": (changing(note="tip"), [POINT, KEYS]),
@@ -196,13 +216,18 @@ MEANING_CHANGES = {
     "a list that ticks": (ticking(lambda n: {"rows": CUSTOMERS[n : n + 8]}), ROW[:1]),
     "beside a spinner": (a_spinner_hides_nothing, [POINT]),
     "the person picks another row": (the_person_picks_another_row, DELETING),
-    "the person types": (the_person_types, [POINT]),
+    "the person types": (the_person_types("no"), [POINT]),
+    "the person types a lone l": (the_person_types("l"), [POINT, KEYS, ELEMENT]),
+    "the person moves the caret": (the_person_moves_the_caret, [BLIND_KEYS, KEYS]),
+    "a far total": (a_far_total_changes, [POINT, ELEMENT]),
+    "a price that races": (ticking(lambda n: {"amount": f"Pay ${n % 10}.00"}, 0.15), [POINT]),
 }
 HARMLESS = {
     "nothing": (the_person_works_elsewhere, [*PAYING, *ROW, *DELETING]),
     "a caret": (a_caret_blinks, [POINT, KEYS]),
     "a spinner": (a_spinner_turns, [POINT, ELEMENT]),
     "a clock": (ticking(lambda n: {"clock": f"12:00:{n:02}"}), [KEYS, DELETING[0]]),
+    "a timer": (ticking(lambda n: {"amount": f"Updated {n % 10} s ago"}), [POINT, ELEMENT]),
     "a counter": (changing(counter="129 orders"), PAYING),
     "news far away": (changing(news="Shares are up"), [POINT, ELEMENT]),
     "a hover comes to the target": (hovering(None, "confirm"), [POINT, ELEMENT]),
@@ -214,6 +239,8 @@ HARMLESS = {
     "the window gets the focus": (the_window_gets_the_focus, [POINT, ELEMENT, KEYS, ROW[0]]),
     "the window loses the focus": (the_window_loses_the_focus, [POINT, ELEMENT, KEYS, ROW[0]]),
 }
+# Only their words tell these from a counter and from a price.
+NEED_A_TREE = ("a far total", "a timer")
 
 
 def cases(scenes):
@@ -221,10 +248,10 @@ def cases(scenes):
     for toolkit in TOOLKITS:
         for name, (scene, aims) in scenes.items():
             for aim in aims:
-                if toolkit == "tk" and aim.mode == TREE:
+                if toolkit == "tk" and (aim.mode == TREE or name in NEED_A_TREE):
                     continue
                 in_ci = (toolkit, aim) in zip(IN_CI, (aims[0], aims[-1]), strict=True)
-                marks = () if in_ci else pytest.mark.long
+                marks = () if in_ci and (name, toolkit) != ("a timer", "gtk3") else pytest.mark.long
                 yield pytest.param(toolkit, scene, aim, id=f"{toolkit}-{name}-{aim}", marks=marks)
 
 

@@ -287,6 +287,10 @@ class Inquiry {
       AskActions(bus_, scene_.dialect, object_, facts_.actions);
     }
     if (has.contains(atspi::kText) && NeedsText()) AskText(bus_, object_, facts_);
+    const bool takes_text = facts_.Is(State::kEditable) || facts_.role == "terminal";
+    if (has.contains(atspi::kText) && takes_text && facts_.Is(State::kFocused) && !is_sheet_cell_) {
+      AskCaret(bus_, object_, facts_.caret);
+    }
     const bool adjustable = facts_.HasRole({"slider", "spinbutton", "scrollbar"});
     if (has.contains(atspi::kValue) && (adjustable || facts_.HasRole({"progressbar", "meter"}))) {
       facts_.abilities.Set(Ability::kSetNumber, adjustable);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "input-service/elements/x11/atspi_names.h"
 
@@ -109,6 +110,18 @@ void AskText(Bus& bus, const BusObject& object, Facts& facts) {
     };
     bus.Call(object, atspi::kText, "GetText", take, "ii", 0, static_cast<int>(count));
   });
+}
+
+void AskCaret(Bus& bus, const BusObject& object, std::string& caret) {
+  bus.Get(object, atspi::kText, "CaretOffset", [&caret](Message& value) {
+    if (const int64_t offset = value.Integer(); offset >= 0) caret = absl::StrCat(offset);
+  });
+  const auto take = [&caret](Message& reply) {
+    const int64_t from = reply.Integer();
+    const int64_t to = reply.Integer();
+    if (from != to) caret = absl::StrCat(std::min(from, to), "-", std::max(from, to));
+  };
+  bus.Call(object, atspi::kText, "GetSelection", take, "i", 0);
 }
 
 void AskNumber(Bus& bus, const BusObject& object, Number& number) {

@@ -23,6 +23,8 @@ void AskIfHidden(Bus& bus, const BusObject& object, std::string text,
                  std::function<void()> if_hidden);
 // Of a password, learns only whether it is empty.
 void AskText(Bus& bus, const BusObject& object, Facts& facts);
+// As in ipc::v1::Node.
+void AskCaret(Bus& bus, const BusObject& object, std::string& caret);
 void AskNumber(Bus& bus, const BusObject& object, Number& number);
 void AskActions(Bus& bus, Dialect dialect, const BusObject& object,
                 std::vector<std::string>& names);

@@ -1,0 +1,163 @@
+#include "capture-service/change/glyphs.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+#include "capture-service/change/caret.h"
+
+namespace backseat::capture {
+namespace {
+
+// In desktop units.
+constexpr double kWidestThinLetter = 4;
+constexpr double kLowestFigure = 7;
+constexpr double kTallestFigure = 64;
+constexpr double kBlankMargin = 4;
+
+int EdgesIn(const GreyPicture& picture, const PixelRect& area) {
+  const PixelRect inside = area.Intersection(picture.rect());
+  int edges = 0;
+  for (int y = inside.y; y < inside.bottom(); ++y) {
+    for (int x = inside.x + 1; x < inside.right(); ++x) {
+      edges += std::abs(picture.At(x, y) - picture.At(x - 1, y)) >= Spot::kPalestText ? 1 : 0;
+    }
+  }
+  return edges;
+}
+
+// What stands out from the background in a part of a picture.
+class Ink {
+ public:
+  Ink(const GreyPicture& picture, const PixelRect& area)
+      : picture_(picture), area_(area.Intersection(picture.rect())) {
+    std::vector<int> levels;
+    for (int y = area_.y; y < area_.bottom(); ++y) {
+      for (int x = area_.x; x < area_.right(); ++x) levels.push_back(picture.At(x, y));
+    }
+    std::ranges::sort(levels);
+    ground_ = levels[levels.size() / 2];
+    least_ = std::max(Spot::kPalestText,
+                      std::max(ground_ - levels.front(), levels.back() - ground_) * 2 / 5);
+  }
+
+  PixelRect In(const PixelRect& rect) const {
+    const PixelRect inside = rect.Intersection(area_);
+    PixelRect box;
+    for (int y = inside.y; y < inside.bottom(); ++y) {
+      for (int x = inside.x; x < inside.right(); ++x) {
+        if (std::abs(picture_.At(x, y) - ground_) >= least_) box = box.Union({x, y, 1, 1});
+      }
+    }
+    return box;
+  }
+
+  // The shapes that reach into `rect`, parted by empty columns.
+  std::vector<PixelRect> ShapesAt(const PixelRect& rect) const {
+    int top = rect.y;
+    int bottom = rect.bottom();
+    while (!In({rect.x, top - 1, rect.width, 1}).empty()) --top;
+    while (!In({rect.x, bottom, rect.width, 1}).empty()) ++bottom;
+    std::vector<PixelRect> shapes;
+    PixelRect shape;
+    for (int x = area_.x; x <= area_.right(); ++x) {
+      const PixelRect column = In({x, top, 1, bottom - top});
+      if (column.empty() && !shape.Intersection(rect).empty()) shapes.push_back(shape);
+      shape = column.empty() ? PixelRect() : shape.Union(column);
+    }
+    return shapes;
+  }
+
+  // Dots have gaps between their rows.
+  bool IsUnbroken(const PixelRect& shape) const {
+    for (int y = shape.y; y < shape.bottom(); ++y) {
+      if (In({shape.x, y, shape.width, 1}).empty()) return false;
+    }
+    return true;
+  }
+
+  // As each digit but 0 and 1, and neither an arc nor a slash: a column crosses it twice, and it
+  // passes through its own middle.
+  bool Winds(const PixelRect& shape) const {
+    const int dx = shape.width / 3;
+    const int dy = shape.height / 3;
+    if (shape.width < 0.45 * shape.height ||
+        In({shape.x + dx, shape.y + dy, shape.width - (2 * dx), shape.height - (2 * dy)}).empty()) {
+      return false;
+    }
+    for (int x = shape.x; x < shape.right(); ++x) {
+      const PixelRect column = In({x, shape.y, 1, shape.height});
+      if (!IsUnbroken(column)) return true;
+    }
+    return false;
+  }
+
+ private:
+  const GreyPicture& picture_;
+  const PixelRect area_;
+  int ground_ = 0;
+  int least_ = 0;
+};
+
+}  // namespace
+
+bool IsStrokeOfText(const Spot& spot) {
+  if (spot.height() <= kTallestStroke) return true;
+  const PixelRect& rect = spot.rect();
+  const auto beside = [&](int y, int height, int reach) {
+    return EdgesIn(spot.now(), {rect.x - reach, y, reach, height}) +
+           EdgesIn(spot.now(), {rect.right(), y, reach, height});
+  };
+  const auto in_row = [&](int y) { return beside(y, 1, 3 * rect.height); };
+  if (beside(rect.y, rect.height, rect.height) == 0) return false;
+  int most = 0;
+  for (int y = rect.y + (rect.height / 2); y < rect.bottom(); ++y) most = std::max(most, in_row(y));
+  const int foot = in_row(rect.bottom() - 1);
+  return 2 * foot > most && 2 * in_row(rect.bottom() + 1) < foot;
+}
+
+bool HasLetterBesideCaret(const Spot& spot) {
+  if (spot.width() > kWidestCaret + kWidestThinLetter || spot.height() <= kTallestStroke)
+    return false;
+  const PixelRect& rect = spot.rect();
+  bool has_caret = false;
+  bool has_letter = false;
+  for (int x = rect.x; x < rect.right(); ++x) {
+    const PixelRect column{x, rect.y, 1, rect.height};
+    const PixelRect changed = spot.before().DifferenceIn(column, spot.now(), Spot::kPalestText);
+    has_caret |= changed == column;
+    has_letter |= !changed.empty() && changed.y > rect.y && changed.bottom() < rect.bottom() - 1;
+  }
+  return has_caret && has_letter;
+}
+
+bool ShowsFigures(const Spot& spot) {
+  if (spot.height() > kTallestFigure) return false;
+  const PixelRect& rect = spot.rect();
+  PixelRect first;
+  bool winds = false;
+  for (const GreyPicture* picture : {&spot.before(), &spot.now()}) {
+    const Ink ink(*picture, rect.Grown(std::max(rect.height, 8)));
+    bool has_figure = false;
+    for (const PixelRect& shape : ink.ShapesAt(rect)) {
+      // A point or a comma.
+      if (shape.height < kLowestFigure * spot.scale()) continue;
+      if (first.empty()) first = shape;
+      if (std::abs(shape.y - first.y) > 1 || std::abs(shape.bottom() - first.bottom()) > 1 ||
+          shape.width > 0.9 * shape.height || !ink.IsUnbroken(shape)) {
+        continue;
+      }
+      has_figure = true;
+      winds |= ink.Winds(shape);
+    }
+    if (!has_figure) return false;
+  }
+  return winds;
+}
+
+bool IsBlankNow(const Spot& spot) {
+  const int margin = static_cast<int>(kBlankMargin * spot.scale());
+  return EdgesIn(spot.now(), spot.rect().Grown(margin)) == 0;
+}
+
+}  // namespace backseat::capture
