@@ -64,11 +64,9 @@ class LayerChanges {
  private:
   void Add(const PixelRect& rect, ChangeKind kind) {
     const DesktopRect bounds = facts_.OnDesktop(rect);
-    if (kind == ipc::v1::CHANGE_KIND_SLIGHT) {
-      list_.changes.push_back(ChangeAt(bounds, KindOfSlight(bounds)));
-      return;
-    }
+    if (kind == ipc::v1::CHANGE_KIND_SLIGHT) kind = KindOfSlight(bounds);
     list_.changes.push_back(ChangeAt(bounds, kind));
+    if (kind == ipc::v1::CHANGE_KIND_SLIGHT || kind == ipc::v1::CHANGE_KIND_CARET) return;
     list_.changes.back().set_soon(facts_.history.RestedSoonAfter(
         facts_.layer.surface, rect, facts_.observed.motion_time, kSoonMs));
   }

@@ -171,7 +171,7 @@ std::optional<CaretTrail::Move> MotionHistory::CaretMove(SurfaceId surface,
                                                          uint32_t since_ms) const {
   const std::scoped_lock lock(mutex_);
   const auto found = tracks_.find(surface);
-  return found == tracks_.end() ? std::nullopt : found->second.carets.MoveSince(since_ms + kLagMs);
+  return found == tracks_.end() ? std::nullopt : found->second.carets.MoveSince(since_ms);
 }
 
 bool MotionHistory::HasBlinked(SurfaceId surface, const PixelRect& bar) const {

@@ -31,9 +31,6 @@ class MotionHistory {
     int earlier = 0;
   };
 
-  // A change is recorded up to about so long after it was drawn.
-  static constexpr int kLagMs = 60;
-
   explicit MotionHistory(const Clock& clock) : clock_(clock) {}
 
   // `changes` are the differences between two samples in a row of a surface of size `whole`.

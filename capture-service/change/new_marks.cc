@@ -104,7 +104,9 @@ std::vector<PixelRect> NewMarks(const Spot& spot) {
   for (const PixelRect& line : sides) edges.RubOut(line.Grown(1));
 
   PixelRect caret;
-  for (const PixelRect& line : edges.Lines(EdgeMap::kUpright, pixels(kShortestCaret), 0))
+  // A glyph that touches the caret breaks its edge.
+  for (const PixelRect& line :
+       edges.Lines(EdgeMap::kUpright, pixels(kTallestStroke + 1), pixels(1)))
     caret = caret.Union(line);
   // An edge is counted at the pixel before it.
   if (!caret.empty() && caret.width <= pixels(kWidestCaret + 1)) edges.RubOut(caret.Grown(1));

@@ -11,7 +11,9 @@ namespace {
 
 constexpr int kLongestHoverMs = 350;
 constexpr int kShortestFadeMs = 100;
+// Before and after the observation. The history hears of a change a little late.
 constexpr int kNewNoteMs = 2500;
+constexpr int kLateNoteMs = 100;
 
 std::optional<MotionHistory::Burst> LastBurstIn(const Spot& spot, const LayerFacts& facts) {
   return facts.history.LastBurst(facts.layer.surface, spot.rect(), facts.observed.motion_time);
@@ -26,8 +28,7 @@ bool IsRevealedByHover(const Spot& spot, const SpotLook& look, const LayerFacts&
   if (spot.height() > Spot::kTallestHighlight || std::ranges::none_of(look.fills, is_hover))
     return false;
   const std::optional<MotionHistory::Burst> burst = LastBurstIn(spot, facts);
-  if (!burst || burst->earlier > MotionHistory::kLagMs ||
-      burst->ended - burst->began > kLongestHoverMs) {
+  if (!burst || burst->earlier > 0 || burst->ended - burst->began > kLongestHoverMs) {
     return false;
   }
   int width = 0;
@@ -41,7 +42,7 @@ bool HasFaded(const Spot& spot, const LayerFacts& facts) {
   if (spot.height() > Spot::kTallestHighlight / 2) return false;
   const std::optional<MotionHistory::Burst> burst = LastBurstIn(spot, facts);
   return burst && burst->ended - burst->began >= kShortestFadeMs && burst->earlier >= -kNewNoteMs &&
-         burst->earlier <= MotionHistory::kLagMs && IsBlankNow(spot);
+         burst->earlier <= kLateNoteMs && IsBlankNow(spot);
 }
 
 }  // namespace backseat::capture

@@ -171,6 +171,23 @@ def test_a_caret_that_blinked_passes(client, app, width):
     assert_click_arrives(client, app, observation)
 
 
+def test_a_caret_that_has_moved_stops_keys_and_no_click(client, app):
+    def show_caret(x, colour):
+        app.paint((x, 120, 1, 18), colour)
+        client.wait_for(app, window_quiet=actions.duration(0.15))
+
+    show_caret(190, 0x000000)
+    show_caret(190, 0xFFFFFF)
+    observation = client.observe(app)
+    show_caret(250, 0x000000)
+    show_caret(250, 0xFFFFFF)
+    assert_refused(client.act(observation, actions.type_text("y")), pb.REASON_CONTENT_CHANGED)
+    assert app.events("key_press") == []
+    observation = client.observe(app)
+    show_caret(190, 0x000000)
+    assert_click_arrives(client, app, observation)
+
+
 def test_a_caret_does_not_hide_a_changed_label_beside_it(client, app):
     app.label(180, 143, "10")
     observation = client.observe(app)

@@ -42,7 +42,6 @@ class Aim:
 POINT = Aim("confirm", "point", PIXELS)
 ELEMENT = Aim("confirm", "element", TREE)
 KEYS = Aim("note", "keys", FOCUS)
-BLIND_KEYS = Aim("note", "keys", PIXELS)
 PAYING = (POINT, ELEMENT, KEYS, Aim("confirm", "move and point", TREE))
 ROW = (Aim("row 4", "point", PIXELS), Aim("row 4", "point", TREE))
 DELETING = (Aim("delete", "point", PIXELS), Aim("delete", "element", TREE))
@@ -218,7 +217,7 @@ MEANING_CHANGES = {
     "the person picks another row": (the_person_picks_another_row, DELETING),
     "the person types": (the_person_types("no"), [POINT]),
     "the person types a lone l": (the_person_types("l"), [POINT, KEYS, ELEMENT]),
-    "the person moves the caret": (the_person_moves_the_caret, [BLIND_KEYS, KEYS]),
+    "the person moves the caret": (the_person_moves_the_caret, [KEYS]),
     "a far total": (a_far_total_changes, [POINT, ELEMENT]),
     "a price that races": (ticking(lambda n: {"amount": f"Pay ${n % 10}.00"}, 0.15), [POINT]),
 }
