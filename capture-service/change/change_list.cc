@@ -92,7 +92,7 @@ class LayerChanges {
 
   bool IsThinLetter(const Spot& spot) const {
     return HasLetterBesideCaret(spot) ||
-           (IsUpright(spot) && IsStrokeOfText(spot) && !IsProgress(spot) &&
+           (IsStrokeOfText(spot) && !IsProgress(spot) &&
             !facts_.history.HasBlinked(facts_.layer.surface, spot.rect()));
   }
 

@@ -293,6 +293,11 @@ TEST_F(ChangeListTest, ABarIsALetterIfItIsLowOrStandsOnTheBaselineAndHasNotBlink
   EXPECT_THAT(KindsAfter({164, 100, 2, 20}), ElementsAre(CHANGE_KIND_CONTENT));
   EXPECT_THAT(KindsAfter({172, 96, 2, 30}), ElementsAre(CHANGE_KIND_CARET));
   EXPECT_THAT(KindsAfter({300, 200, 1, 12}), ElementsAre(CHANGE_KIND_CONTENT));
+  EXPECT_THAT(KindsAfter({260, 200, 2, 10}), ElementsAre(CHANGE_KIND_CONTENT));
+  Observe();
+  pixels().Fill({20, 200, 3, 19}, 0xff909090);
+  pixels().Fill({21, 200, 1, 19}, kBlack);
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CONTENT)) << "with soft sides";
   Blink({340, 200, 1, 12});
   EXPECT_THAT(KindsAfter({340, 200, 1, 12}), ElementsAre(CHANGE_KIND_CARET));
 }

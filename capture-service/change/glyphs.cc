@@ -13,6 +13,8 @@ namespace {
 constexpr double kWidestThinLetter = 4;
 constexpr double kLowestFigure = 7;
 constexpr double kTallestFigure = 64;
+constexpr double kTallestHairline = 14;
+constexpr double kTallestBar = 40;
 constexpr double kBlankMargin = 4;
 
 int EdgesIn(const GreyPicture& picture, const PixelRect& area) {
@@ -24,6 +26,21 @@ int EdgesIn(const GreyPicture& picture, const PixelRect& area) {
     }
   }
   return edges;
+}
+
+// Narrower than a terminal's caret, and lower than a scrollbar.
+bool IsBar(const Spot& spot) {
+  return spot.width() <= 0.36 * spot.height() && spot.height() >= kLowestFigure &&
+         spot.height() < kTallestBar && spot.ShareChanged(Spot::kPalestText) >= 0.5;
+}
+
+bool HasSoftSides(const Spot& spot) {
+  const PixelRect& rect = spot.rect();
+  const int y = rect.y + (rect.height / 2);
+  const auto step = [&](int x) { return std::abs(spot.now().At(x, y) - spot.before().At(x, y)); };
+  const int middle = step(rect.x + (rect.width / 2));
+  return spot.width() >= kWidestCaret &&
+         std::min(step(rect.x), step(rect.right() - 1)) < middle - Spot::kPalestText;
 }
 
 // What stands out from the background in a part of a picture.
@@ -102,7 +119,10 @@ class Ink {
 }  // namespace
 
 bool IsStrokeOfText(const Spot& spot) {
-  if (spot.height() <= kTallestStroke) return true;
+  if (!IsBar(spot)) return false;
+  if (spot.height() <= kTallestStroke || HasSoftSides(spot)) return true;
+  // Beside letters such as g and y, a caret too seems to stand on the baseline.
+  if (spot.width() <= 1 && spot.height() > kTallestHairline) return false;
   const PixelRect& rect = spot.rect();
   const auto beside = [&](int y, int height, int reach) {
     return EdgesIn(spot.now(), {rect.x - reach, y, reach, height}) +

@@ -5,8 +5,8 @@
 // Tells text from what looks much like it.
 namespace backseat::capture {
 
-// Of a thin upright spot: it is an l or an I, as it is low or stands on the baseline of its
-// neighbours. A caret reaches below that.
+// It is a narrow bar and an l or an I: it is low, has soft sides, or stands on the baseline of its
+// neighbours. A caret is crisp, and reaches below that.
 bool IsStrokeOfText(const Spot& spot);
 
 // A narrow spot holds a caret and something shorter: a thin letter that was just typed or erased.

@@ -21,6 +21,16 @@ constexpr double kWidestSpace = 20;
 constexpr double kWidestScrollbar = 16;
 constexpr double kThickestBar = 12;
 
+// A caret has one column that changes all the way down. A curve of a glyph has none.
+bool IsUpright(const Spot& spot) {
+  if (spot.width() > kWidestCaret || spot.height() < kShortestCaret) return false;
+  const PixelRect& rect = spot.rect();
+  for (int x = rect.x; x < rect.right(); ++x) {
+    if (spot.At({x, rect.y, 1, rect.height}).ShareChanged(kFaintestChange) >= 0.8) return true;
+  }
+  return false;
+}
+
 bool CrossesGlyphs(const GreyPicture& picture, const PixelRect& line, int y) {
   if (y < 0 || y >= picture.rect().height) return false;
   int edges = 0;
@@ -143,16 +153,6 @@ SpotLook LookOfLevelLine(const Spot& line) {
 }
 
 }  // namespace
-
-// A caret has one column that changes all the way down. A curve of a glyph has none.
-bool IsUpright(const Spot& spot) {
-  if (spot.width() > kWidestCaret || spot.height() < kShortestCaret) return false;
-  const PixelRect& rect = spot.rect();
-  for (int x = rect.x; x < rect.right(); ++x) {
-    if (spot.At({x, rect.y, 1, rect.height}).ShareChanged(kFaintestChange) >= 0.8) return true;
-  }
-  return false;
-}
 
 bool IsProgress(const Spot& spot) {
   if (spot.height() < 3 || spot.height() > kThickestBar ||

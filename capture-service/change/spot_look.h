@@ -36,9 +36,6 @@ struct SpotLook {
 // With `refocused`, a small ring is that of a checkbox or a caret, and no letter O.
 SpotLook LookOf(const Spot& spot, bool refocused);
 
-// It has the shape of a thin caret.
-bool IsUpright(const Spot& spot);
-
 // The end of a progress bar has moved along its track, or its block has gone elsewhere.
 bool IsProgress(const Spot& spot);
 
