@@ -51,7 +51,7 @@ std::optional<CaretTrail::Move> CaretTrail::MoveSince(uint32_t since) const {
   for (const Stay& stay : stays_) {
     // Several carets that blink together have not taken each other's place.
     const auto has_left = [&](const Stay& other) {
-      return (stay.sure || other.sure) && other.place.height > kTallestStroke &&
+      return other.sure && other.place.height > kTallestStroke &&
              other.place.Intersection(stay.place).empty() && !Precedes(stay.first, other.last) &&
              WasPresentAt(other, since);
     };

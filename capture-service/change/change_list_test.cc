@@ -288,6 +288,13 @@ TEST_F(ChangeListTest, ACaretThatTypingTookAlongAndTwoThatBlinkTogetherHaveNotMo
   EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_CARET));
 }
 
+TEST_F(ChangeListTest, ALineThatIsDrawnWithTheFocusIsNoCaretThatHasLeft) {
+  Observe();
+  Draw(100, {{kCaret.Moved(90, -130), kBlack}, {kFirstRow, kTint}});
+  Blink(kCaret);
+  EXPECT_THAT(ListUnseenChanges(observed_, history_).changes, IsEmpty());
+}
+
 TEST_F(ChangeListTest, ABarIsALetterIfItIsLowOrStandsOnTheBaselineAndHasNotBlinked) {
   for (int x = 100; x < 160; x += 8) pixels().Fill({x, 100, 4, 20}, kBlack);
   EXPECT_THAT(KindsAfter({164, 100, 2, 20}), ElementsAre(CHANGE_KIND_CONTENT));
