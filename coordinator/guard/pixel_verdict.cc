@@ -162,10 +162,18 @@ bool Stops(const Change& change, const DesktopRect& cluster, const TargetContext
                         context);
 }
 
-// The action before may have moved it, and the app have drawn that late.
-bool MisleadsKeys(const Change& move, const TargetContext& context) {
-  return IsWhereKeysGo(RectOf(move), context) && !(context.work_area && move.soon()) &&
-         !IsByTheWay(move, context);
+// For a tooltip and a caret's move, which matter only to where input lands, and are not reported.
+std::optional<bool> Misleads(const Change& change, std::span<const TargetContext> contexts) {
+  const DesktopRect rect = RectOf(change);
+  if (change.kind() == ipc::v1::CHANGE_KIND_TOOLTIP) {
+    return std::ranges::any_of(
+        contexts, [&](const auto& one) { return one.point && rect.Contains(*one.point); });
+  }
+  if (change.kind() != ipc::v1::CHANGE_KIND_CARET_MOVED) return std::nullopt;
+  const TargetContext& first = contexts.front();
+  // The action before may have moved it, and the app have drawn that late.
+  return IsWhereKeysGo(rect, first) && !(first.work_area && change.soon()) &&
+         !IsByTheWay(change, first);
 }
 
 bool IsBesideTarget(const Change& change, const TargetContext& context) {
@@ -210,6 +218,12 @@ std::vector<FarText> FarTexts(std::span<const Change* const> passing,
   return texts;
 }
 
+std::vector<DesktopRect> RectsOf(std::span<const Change* const> changes) {
+  std::vector<DesktopRect> rects;
+  for (const Change* change : changes) rects.push_back(RectOf(*change));
+  return rects;
+}
+
 DesktopRect ClusterAt(const DesktopRect& rect, std::span<const DesktopRect> clusters) {
   const auto found =
       std::ranges::find_if(clusters, [&](const DesktopRect& one) { return Overlap(one, rect); });
@@ -238,23 +252,20 @@ PixelVerdict JudgePixels(std::span<const Change> changes, std::span<const Target
       return (whole_window || one.Reaches(rect)) && !IsOwnCaret(change, one);
     };
     const auto in_row = [&](const auto& one) { return whole_window || Overlap(rect, one.row); };
-    const auto is_hit = [&](const auto& one) { return one.point && rect.Contains(*one.point); };
     if (std::ranges::all_of(contexts, is_slight)) {
       if (in_any(is_in_doubt)) verdict.doubts.push_back(rect);
     } else if (IsAnimation(change)) {
       if (!in_any(counts)) continue;
       verdict.doubts.push_back(rect);
       if (!IsSpinner(cluster) && in_any(in_row)) verdict.moving_rows.push_back(rect);
-    } else if (change.kind() == ipc::v1::CHANGE_KIND_TOOLTIP) {
-      if (in_any(is_hit)) stopping.push_back(&change);
-    } else if (change.kind() == ipc::v1::CHANGE_KIND_CARET_MOVED) {
-      if (MisleadsKeys(change, contexts.front())) stopping.push_back(&change);
+    } else if (const std::optional<bool> misleads = Misleads(change, contexts)) {
+      if (*misleads) stopping.push_back(&change);
     } else {
       (in_any(counts) ? stopping : passing).push_back(&change);
     }
   }
-  for (const Change* change : stopping) verdict.refused.push_back(RectOf(*change));
-  for (const Change* change : passing) verdict.elsewhere.push_back(RectOf(*change));
+  verdict.refused = RectsOf(stopping);
+  verdict.elsewhere = RectsOf(passing);
   verdict.restless = std::ranges::all_of(stopping, [](const Change* change) {
     return change->kind() == ipc::v1::CHANGE_KIND_TICKING;
   });

@@ -182,6 +182,7 @@ TEST_F(ElementsTest, TheFocusHasChangedOnlyIfAnotherControlHasItOrTheControlIsGo
 }
 
 TEST_F(ElementsTest, KeysStopForACaretThatIsKnownToHaveMoved) {
+  field_.states.Set(State::kFocused);
   field_.caret = "3";
   ipc::v1::Focus focus;
   *focus.mutable_control() = ToNode(field_);
