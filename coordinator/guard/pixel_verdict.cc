@@ -171,6 +171,7 @@ std::optional<bool> Misleads(const Change& change, std::span<const TargetContext
   }
   if (change.kind() != ipc::v1::CHANGE_KIND_CARET_MOVED) return std::nullopt;
   const TargetContext& first = contexts.front();
+  if (first.focused_tells_caret) return false;
   // The action before may have moved it, and the app have drawn that late.
   return IsWhereKeysGo(rect, first) && !(first.work_area && change.soon()) &&
          !IsByTheWay(change, first);

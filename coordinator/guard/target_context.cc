@@ -170,6 +170,8 @@ TargetContext Around(const Lease& lease, const Scene& scene, const DesktopRect& 
   context.focused = PlaceOf(lease.detail->focus.control()).value_or(DesktopRect());
   const Node& control = lease.detail->focus.control();
   context.focused_is_terminal = HasRole(control, {"terminal"});
+  context.focused_tells_caret =
+      !control.caret().empty() && !HasState(control.element(), "multiline");
   context.focused_takes_text =
       HasState(control.element(), "editable") && !context.focused_is_terminal;
   if ((shown != nullptr ? shown->window : seen.window()).owner_id() != 0) {

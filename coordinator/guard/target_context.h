@@ -50,6 +50,8 @@ struct TargetContext {
   // The focused control has a thin caret.
   bool focused_takes_text = false;
   bool focused_is_terminal = false;
+  // It tells just where its caret is. A rich editor may tell only of the paragraph.
+  bool focused_tells_caret = false;
   // Set if the observation follows an action: the window without its bars and side panes, which
   // apps bring up to date late.
   std::optional<DesktopRect> work_area;
