@@ -185,7 +185,7 @@ absl::StatusOr<ipc::v1::GuardResponse> Capturer::Guard(const ipc::v1::GuardReque
 
 ChangeList Capturer::ChangesSince(const Reference& observed, const Snapshot& now,
                                   const ipc::v1::GuardRequest& request) {
-  if (observed.ShowsSameAs(now.reference)) return {};
+  if (observed.ShowsSameAs(now.reference)) return ListUnseenChanges(observed, history_);
   Influences influences{windows_.SensePresence(),
                         effects_.LastPointer(observed.layers.front().surface),
                         {},
