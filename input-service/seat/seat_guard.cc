@@ -181,6 +181,12 @@ void SeatGuard::Step(bool always) {
     if (gesture.kind == Gesture::Kind::kClick || gesture.kind == Gesture::Kind::kShortcut) {
       grabs_.NoteGesture();
     }
+    // On their way to another window, the focus and the manager disagree for a moment too.
+    if (last_repair_ && gesture.kind != Gesture::Kind::kCommand &&
+        gesture.window != last_repair_->home) {
+      last_repair_.reset();
+      if (gesture.kind == Gesture::Kind::kPick) repair_.reset();
+    }
   }
   std::erase_if(watches_, [&](const auto& one) { return IsOver(one.first, one.second, now); });
   Keep(now);

@@ -98,7 +98,7 @@ class SeatGuard {
   SeatView view_;
   Instant kept_at_;
   std::optional<Repair> repair_;
-  // Also once it has ended.
+  // Also once it has ended, until the person heads for another window.
   std::optional<Repair> last_repair_;
   DisturbanceLog log_;
   std::thread thread_;

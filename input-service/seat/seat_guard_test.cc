@@ -248,6 +248,18 @@ TEST_F(SeatGuardTest, AFocusIsNotRepairedUntilTheWindowManagerKnowsOfIt) {
   EXPECT_THAT(Report(), ElementsAre("FOCUS_TAKEN"));
 }
 
+TEST_F(SeatGuardTest, APersonWhoPicksAWindowJustAfterARepairIsNotSentBack) {
+  Act();
+  desk_.Raise(kTarget);
+  Step();
+  EXPECT_THAT(Report(), ElementsAre("WINDOW_RAISED repaired"));
+  desk_.gestures = {{Gesture::Kind::kPick, kTarget}};
+  desk_.Raise(kTarget);
+  desk_.view.manager_disagrees = true;
+  Step();
+  EXPECT_EQ(desk_.view.windows.front().id, kTarget);
+}
+
 TEST_F(SeatGuardTest, AFocusThatCameAsTheWindowWasSeenToRiseIsReported) {
   Act();
   desk_.Raise(kTarget);

@@ -119,7 +119,11 @@ def test_a_dialog_that_opens_long_after_the_action_gets_none_of_the_persons_keys
     with person.working(interval=0.002):
         app.open_dialog()
         await_seat(person)
+    wait_until(lambda: person.text() == person.typed, "the keys that were kept for the person")
     assert app.text() == ""
-    person.pick(app.open_window(title="Chosen").id)
+    chosen = app.open_window(title="Chosen").id
+    wait_until(lambda: chosen in person.stacking(), "the window to show")
+    await_seat(person)
+    person.pick(chosen)
     person.type("mine")
     wait_until(lambda: app.text() == "mine", "the person's text in the window that they chose")
