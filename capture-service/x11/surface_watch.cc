@@ -281,7 +281,14 @@ void SurfaceWatch::Adopt(xcb_window_t window, Content content) {
   const auto attributes_cookie = xcb_get_window_attributes(x_.get(), window);
   const auto size = x_.Await(xcb_get_geometry_reply, xcb_get_geometry(x_.get(), window));
   const auto attributes = x_.Await(xcb_get_window_attributes_reply, attributes_cookie);
-  if (!size || !attributes || attributes->_class == XCB_WINDOW_CLASS_INPUT_ONLY) return;
+  if (!size || !attributes) return;
+  if (attributes->_class == XCB_WINDOW_CLASS_INPUT_ONLY) {
+    // Programs write to these to learn the time and to pass on the clipboard. Each write would
+    // cost a scan of the windows, and a whole read of the target.
+    SelectEvents(x_, window, XCB_EVENT_MASK_STRUCTURE_NOTIFY);
+    xcb_flush(x_.get());
+    return;
+  }
 
   Surface& surface = surfaces_[window];
   surface.frame = x11::FrameOf(x_, window);
