@@ -215,8 +215,7 @@ void SurfaceWatch::Handle(const xcb_generic_event_t& event) {
   }
   if (event.response_type == shape_event_) {
     const auto& change = As<xcb_shape_notify_event_t>(event);
-    if (change.shape_kind != XCB_SHAPE_SK_INPUT)
-      OnShape(change.affected_window, event.full_sequence);
+    if (change.shape_kind != XCB_SHAPE_SK_INPUT) OnShape(change, event.full_sequence);
     return;
   }
   switch (event.response_type) {
@@ -356,9 +355,15 @@ bool SurfaceWatch::MarkInherited(xcb_window_t window, Surface& surface, uint32_t
 }
 
 // What a shape lets in has never been drawn.
-void SurfaceWatch::OnShape(xcb_window_t shaped, uint32_t sequence) {
+void SurfaceWatch::OnShape(const xcb_shape_notify_event_t& event, uint32_t sequence) {
+  const std::pair which(event.affected_window, event.shape_kind);
   for (auto& [window, surface] : surfaces_) {
-    if (window == shaped || surface.frame == shaped) MarkInherited(window, surface, sequence);
+    if (window != event.affected_window && surface.frame != event.affected_window) continue;
+    if (event.shaped != 0) surface.unshaped.erase(which);
+    // Openbox takes away a shape that is not there whenever GTK lays out its window.
+    if (event.shaped != 0 || surface.unshaped.insert(which).second) {
+      MarkInherited(window, surface, sequence);
+    }
   }
 }
 
@@ -426,6 +431,7 @@ void SurfaceWatch::OnReparent(xcb_window_t window) {
   const auto found = surfaces_.find(window);
   if (found == surfaces_.end()) return;
   found->second.frame = frame;
+  found->second.unshaped.clear();
   // A window manager's frame needs no watching. An app that embeds a window has a class.
   if (frame != window && !x11::Property(x_, frame, "WM_CLASS").exists()) Drop(frame);
 }

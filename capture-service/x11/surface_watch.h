@@ -1,12 +1,14 @@
 #pragma once
 
 #include <xcb/damage.h>
+#include <xcb/shape.h>
 
 #include <condition_variable>
 #include <deque>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <thread>
 #include <vector>
 
@@ -74,6 +76,8 @@ class SurfaceWatch {
     std::optional<uint32_t> marked_at;
     // Its frame's size then.
     PixelRect frame_size;
+    // It or its frame, and a kind of shape that this is known to lack.
+    std::set<std::pair<xcb_window_t, xcb_shape_kind_t>> unshaped;
     // Events from before this request are about a past that Adopt has already seen the end of.
     std::optional<uint32_t> watched_from;
     // The server reports its own copying as if it were painting: in any number of reports for a
@@ -100,7 +104,7 @@ class SurfaceWatch {
   // After something that may have brought the screen's pixels in, at the request `since`. True if
   // the app was asked to repaint.
   bool MarkInherited(xcb_window_t window, Surface& surface, uint32_t since);
-  void OnShape(xcb_window_t shaped, uint32_t sequence);
+  void OnShape(const xcb_shape_notify_event_t& event, uint32_t sequence);
   void OnDamage(const xcb_damage_notify_event_t& event, uint32_t sequence);
   void OnConfigure(const xcb_configure_notify_event_t& event, uint32_t sequence);
   void OnReparent(xcb_window_t window);

@@ -187,6 +187,24 @@ def test_a_partly_drawn_window_from_before_the_start_is_found_unnoticed(desktop,
     assert max(most for _, most in PIL.ImageChops.difference(before, screen()).getextrema()) <= 3
 
 
+def test_a_window_is_not_repainted_for_a_shape_that_changes_nothing(client, raw):
+    sketch = Sketch(raw)
+
+    def is_exposed_by_reshaping():
+        sketch.assert_shows_only_itself(lambda: picture(look(client, sketch)), 300)
+        while raw.x.pending_events():
+            raw.x.next_event()
+        # Openbox answers this by taking the frame's other shape away.
+        sketch.window.shape_rectangles(shape.SO.Set, shape.SK.Input, 0, 0, 0, [(0, 0, 90, 90)])
+        sketch.window.shape_mask(shape.SO.Set, shape.SK.Bounding, 0, 0, X.NONE)
+        raw.x.sync()
+        look(client, sketch)
+        raw.x.sync()
+        return raw.x.pending_events() > 0
+
+    wait_until(lambda: not is_exposed_by_reshaping(), "a reshaping that costs no repaint")
+
+
 def test_what_a_shape_cuts_away_is_backdrop(client, raw):
     def keep_left_half(window):
         window.shape_rectangles(shape.SO.Set, shape.SK.Bounding, 0, 0, 0, [(0, 0, 150, 200)])
