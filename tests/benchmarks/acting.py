@@ -12,7 +12,7 @@ from benchmarks.bench import SIZE, Bench
 from benchmarks.cua import Cua
 from benchmarks.observing import WORDS, everyone
 from benchmarks.timing import Contender, Row, race
-from harness import PlainApp, Server, actions, apps, pb, wait_until
+from harness import PlainApp, Server, actions, apps, assert_completed, pb, wait_until
 from harness.elements import find, observe_tree
 from harness.processes import memory_mb
 
@@ -100,7 +100,9 @@ def editing(bench: Bench) -> Iterator[Row]:
 
         def empty() -> tuple[Any, Any]:
             seen, field = editor()
-            bench.act(seen, actions.set_value(field, ""))
+            # It may still be drawing the round before.
+            clear = actions.set_value(field, "")
+            assert_completed(bench.client.act(seen, clear, allow_content_change=True))
             return editor()
 
         def check(_: Any) -> None:
