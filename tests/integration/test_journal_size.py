@@ -10,6 +10,8 @@ from harness.apps import Probe
 from harness.elements import find, observe_tree
 from harness.journal import database
 
+pytestmark = pytest.mark.unguarded
+
 PROMPT = {"max_wait": {"nanos": 1_000_000}}
 
 
