@@ -139,6 +139,32 @@ TEST_F(ChangeListTest, TheTipOfAProgressBarIsSlightButALoneDotIsNot) {
   EXPECT_THAT(KindsAfter({70, 60, 9, 8}, kBlue), ElementsAre(CHANGE_KIND_CONTENT));
 }
 
+TEST_F(ChangeListTest, ABlockThatJumpsAlongItsTrackIsSlightButASlidersKnobIsNot) {
+  constexpr uint32_t kTrack = 0xffd0d0d0;
+  const auto jump = [&](int y, int width, int height) {
+    const PixelRect track{20, y, 260, 4};
+    const PixelRect block{30, y + 2 - (height / 2), width, height};
+    pixels().Fill(track, kTrack);
+    pixels().Fill(block, kBlue);
+    Observe();
+    pixels().Fill(block, kWhite);
+    pixels().Fill(track, kTrack);
+    pixels().Fill(block.Moved(120, 0), kBlue);
+    return Kinds();
+  };
+  EXPECT_THAT(jump(20, 50, 4), ElementsAre(CHANGE_KIND_SLIGHT));
+  EXPECT_THAT(jump(41, 50, 4), ElementsAre(CHANGE_KIND_SLIGHT));
+  EXPECT_THAT(jump(80, 12, 12), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, AThinScrollbarThatCrossesASelectedRowIsSlight) {
+  pixels().Fill({20, 60, 200, 20}, kBlue);
+  Observe();
+  pixels().Fill({213, 60, 5, 20}, 0xff90b8f0);
+  pixels().Fill({214, 20, 3, 160}, 0xff505050);
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_SLIGHT));
+}
+
 TEST_F(ChangeListTest, DashesThatBeginToMarchAroundASelectionAreSlight) {
   const auto march = [&](int phase) {
     clock_.Advance(milliseconds(200));
@@ -376,6 +402,19 @@ TEST_F(ChangeListTest, DigitsThatRaceAreNoSpinner) {
   Observe();
   for (int i = 0; i < 3; ++i) digit(i % 2 == 0);
   EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
+}
+
+TEST_F(ChangeListTest, AnArcAsNarrowAsADigitIsStillASpinner) {
+  const auto arc = [&](bool left) {
+    Draw(100, {{{100, 100, 16, 16}, kWhite},
+               {{left ? 100 : 107, 100, 9, 3}, kBlack},
+               {{left ? 100 : 107, 113, 9, 3}, kBlack},
+               {{left ? 100 : 112, 100, 4, 16}, kBlack}});
+  };
+  for (int i = 0; i < 6; ++i) arc(i % 2 == 0);
+  Observe();
+  for (int i = 0; i < 3; ++i) arc(i % 2 == 0);
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_ANIMATION));
 }
 
 TEST_F(ChangeListTest, TheUnusedAlphaByteIsNoChange) {

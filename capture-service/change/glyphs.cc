@@ -146,7 +146,9 @@ bool HasLetterBesideCaret(const Spot& spot) {
     const PixelRect column{x, rect.y, 1, rect.height};
     const PixelRect changed = spot.before().DifferenceIn(column, spot.now(), Spot::kPalestText);
     has_caret |= changed == column;
-    has_letter |= !changed.empty() && changed.y > rect.y && changed.bottom() < rect.bottom() - 1;
+    // A scrollbar changes beside itself too, where it crosses a selected row.
+    has_letter |= 3 * changed.height >= rect.height && changed.y > rect.y &&
+                  changed.bottom() < rect.bottom() - 1;
   }
   return has_caret && has_letter;
 }
@@ -156,8 +158,11 @@ bool ShowsFigures(const Spot& spot) {
   const PixelRect& rect = spot.rect();
   PixelRect first;
   bool winds = false;
+  // An arc can be as narrow as a digit, but the circle that it runs on is hollow.
+  bool is_ring = std::abs(spot.width() - spot.height()) <= 2;
   for (const GreyPicture* picture : {&spot.before(), &spot.now()}) {
     const Ink ink(*picture, rect.Grown(std::max(rect.height, 8)));
+    is_ring = is_ring && ink.In(rect.Grown(-(rect.height + 2) / 3)).empty();
     bool has_figure = false;
     for (const PixelRect& shape : ink.ShapesAt(rect)) {
       // A point or a comma.
@@ -172,7 +177,7 @@ bool ShowsFigures(const Spot& spot) {
     }
     if (!has_figure) return false;
   }
-  return winds;
+  return winds && !is_ring;
 }
 
 bool IsBlankNow(const Spot& spot) {

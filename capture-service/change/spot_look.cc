@@ -59,6 +59,23 @@ bool IsScrollbar(const Spot& spot) {
          spot.ShareChanged(kFaintestChange - 1) >= 0.6;
 }
 
+// It is just as tall as a long bar that goes on beside it. A slider's knob is taller.
+bool FillsTrack(const Spot& spot) {
+  const GreyPicture& picture = spot.now();
+  const PixelRect& rect = spot.rect();
+  const int reach = static_cast<int>(kLongestMinus * spot.scale());
+  const auto is_track = [&](int left) {
+    if (!picture.rect().Covers({left, rect.y - 1, reach, rect.height + 2})) return false;
+    for (int x = left; x < left + reach; ++x) {
+      for (const int y : {rect.y, rect.bottom()}) {
+        if (std::abs(picture.At(x, y) - picture.At(x, y - 1)) < kFaintestChange) return false;
+      }
+    }
+    return true;
+  };
+  return is_track(rect.x - reach) || is_track(rect.right());
+}
+
 // One character's cell, filled or outlined. A thin glyph, such as a 1, fills most of its rectangle
 // too.
 bool IsBlockCaret(const Spot& spot) {
@@ -154,11 +171,14 @@ SpotLook LookOfLevelLine(const Spot& line) {
 
 }  // namespace
 
-bool IsProgress(const Spot& spot) {
+bool IsProgress(const Spot& whole) {
+  // A hue is kept for two rows at once, which makes a thin coloured bar seem thicker.
+  const Spot spot = whole.At(whole.before().DifferenceIn(whole.rect(), whole.now()));
   if (spot.height() < 3 || spot.height() > kThickestBar ||
       spot.ShareChanged(Spot::kStrongestTint) < 0.75)
     return false;
   if (spot.width() >= kLongestMinus && spot.height() <= kThickestBar / 2) return true;
+  if (FillsTrack(spot)) return true;
   const PixelRect& rect = spot.rect();
   const int x = rect.x + (rect.width / 2);
   const int y = rect.y + (rect.height / 2);

@@ -37,7 +37,7 @@ struct SpotLook {
 SpotLook LookOf(const Spot& spot, bool refocused);
 
 // The end of a progress bar has moved along its track, or its block has gone elsewhere.
-bool IsProgress(const Spot& spot);
+bool IsProgress(const Spot& whole);
 
 // Only a hairline around something has changed, as of a selection's marching dashes.
 bool IsOutlineAlone(const Spot& spot);
