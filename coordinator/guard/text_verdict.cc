@@ -48,6 +48,8 @@ bool IsTimer(const std::string& words) { return HasDigit(words) && !HasDigit(Wit
 
 bool Matters(const FarText& text, const std::string& words) {
   if (words.empty()) return text.edited && !text.at_edge;
+  // So it is no clock and no counter.
+  if (!HasDigit(words)) return text.edited;
   return text.at_edge ? HasAmount(words) : HasDigit(WithoutTimes(words));
 }
 

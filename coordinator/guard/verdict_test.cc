@@ -259,6 +259,10 @@ TEST_F(VerdictTest, AFarNumberMattersButAtAnEdgeOnlyAnAmount) {
   EXPECT_TRUE(Matters(middle, "Quantity 30"));
   EXPECT_FALSE(Matters(middle, "Shares are up"));
   EXPECT_FALSE(Matters(middle, "Synced at 12:01"));
+  FarText edited = middle;
+  edited.edited = true;
+  EXPECT_TRUE(Matters(edited, "Shirt, size XL"));
+  EXPECT_FALSE(Matters(edited, "Synced at 12:01"));
   const FarText corner = Judge({{1500, 20, 40, 14}}).far_texts.at(0);
   for (const char* amount : {"Total $ 949", "9,49 €", "CHF 12"})
     EXPECT_TRUE(Matters(corner, amount));
