@@ -97,7 +97,7 @@ std::optional<Halt> KeyPlace::BeforeStep(const v1::Action& action) {
   if (!is_first || !GoesToFocus(action)) return std::nullopt;
   const ipc::v1::Focus& observed = request_.focus();
   if (on_display()) return CheckKeyboardIsWith(observed.window_id());
-  if (!observed.has_control()) return std::nullopt;
+  if (!observed.has_control() && !request_.has_guarded()) return std::nullopt;
   return elements_.CheckFocus(request_.target().window(), observed);
 }
 

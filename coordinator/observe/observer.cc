@@ -209,6 +209,7 @@ ipc::v1::InspectResponse Observer::Inspect(const ipc::v1::Target& target,
   if (inspected.ok()) return *std::move(inspected);
   // The image is still worth having.
   ipc::v1::InspectResponse nothing;
+  nothing.mutable_focus()->set_unanswered(true);
   if (request.tree()) {
     nothing.mutable_tree()->set_quality(v1::TREE_QUALITY_UNAVAILABLE);
     v1::TreeProblem& problem = *nothing.mutable_tree()->mutable_problem();

@@ -34,17 +34,22 @@ class AccessibleElements final : public Elements {
     ipc::v1::InspectResponse response;
     response.set_tree_version(accessibility_->TreeVersion(window.pid()));
     if (!request.tree()) {
-      const std::optional<Facts> focus = ReadFocus(window);
-      if (focus) *response.mutable_focus()->mutable_control() = ToNode(*focus);
+      *response.mutable_focus() = ReadFocus(window);
       return response;
     }
     absl::StatusOr<TreeReading> reading = Read(window, request.raw());
     if (!reading.ok()) {
       *response.mutable_tree() = UnavailableTree(reading.status());
+      response.mutable_focus()->set_unanswered(absl::IsDeadlineExceeded(reading.status()));
       return response;
     }
     *response.mutable_tree() = std::move(reading->tree);
-    if (const auto& focus = reading->focus) *response.mutable_focus()->mutable_control() = *focus;
+    if (const auto& focus = reading->focus) {
+      *response.mutable_focus()->mutable_control() = *focus;
+    } else if (response.tree().quality() == v1::TREE_QUALITY_TRUNCATED) {
+      // The control may be in the part that was not read.
+      *response.mutable_focus() = ReadFocus(window);
+    }
     return response;
   }
 
@@ -60,6 +65,11 @@ class AccessibleElements final : public Elements {
 
   std::optional<Halt> CheckFocus(const v1::Window& window,
                                  const ipc::v1::Focus& observed) override {
+    if (observed.unanswered() && ReadFocus(window).has_control()) {
+      return Halt{v1::REASON_FOCUS_CHANGED,
+                  "the focus could not be read in time for the observation, so it may have moved "
+                  "since; observe again"};
+    }
     if (!observed.has_control()) return std::nullopt;
     const Handle& expected = observed.control().handle();
     FocusReader reader(*accessibility_, window, clock_);
@@ -124,11 +134,15 @@ class AccessibleElements final : public Elements {
     }
   }
 
-  std::optional<Facts> ReadFocus(const v1::Window& target) {
+  ipc::v1::Focus ReadFocus(const v1::Window& target) {
     FocusReader reader(*accessibility_, target, clock_);
-    std::optional<Facts> focus =
-        reader.Locate(ExchangeLastFocus(target, ""), kFocusTime).value_or(std::nullopt);
-    if (focus) ExchangeLastFocus(target, focus->handle);
+    const auto found = reader.Locate(ExchangeLastFocus(target, ""), kFocusTime);
+    ipc::v1::Focus focus;
+    focus.set_unanswered(absl::IsDeadlineExceeded(found.status()));
+    if (const std::optional<Facts> control = found.value_or(std::nullopt)) {
+      ExchangeLastFocus(target, control->handle);
+      *focus.mutable_control() = ToNode(*control);
+    }
     return focus;
   }
 

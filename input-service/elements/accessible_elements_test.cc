@@ -181,6 +181,16 @@ TEST_F(ElementsTest, TheFocusHasChangedOnlyIfAnotherControlHasItOrTheControlIsGo
   EXPECT_EQ(ReasonOf(elements_->CheckFocus({}, focus)), v1::REASON_FOCUS_CHANGED);
 }
 
+TEST_F(ElementsTest, AFocusThatTheAppWasTooBusyToNameIsRefusedOnceItAnswers) {
+  field_.states.Set(State::kFocused);
+  app_.patience = 0;
+  const ipc::v1::Focus focus = elements_->Inspect({}).focus();
+  EXPECT_FALSE(elements_->CheckFocus({}, focus));
+  app_.patience = 1000;
+  EXPECT_EQ(ReasonOf(elements_->CheckFocus({}, focus)), v1::REASON_FOCUS_CHANGED);
+  EXPECT_FALSE(elements_->CheckFocus({}, elements_->Inspect({}).focus()));
+}
+
 TEST_F(ElementsTest, KeysStopForACaretThatIsKnownToHaveMoved) {
   field_.states.Set(State::kFocused);
   field_.caret = "3";

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import signal
 import sys
 
 import pytest
@@ -10,6 +11,7 @@ from harness import FIXTURES, Person, apps, assert_completed, assert_refused, pb
 from harness import actions as do
 from harness.elements import centre, find, find_all, observe_tree
 from harness.pages import PageServer
+from harness.processes import signal_group
 
 pytestmark = pytest.mark.unguarded
 
@@ -128,6 +130,26 @@ def test_keys_are_refused_under_a_question_that_came_after_the_observation(page)
     page.dismiss()
     assert_refused(result, pb.REASON_FOCUS_CHANGED)
     assert (page.pressed(), page.values()["First"]) == ([], "")
+
+
+@pytest.mark.parametrize("mode", [pb.OBSERVE_MODE_FOCUS, pb.OBSERVE_MODE_ACCESSIBILITY])
+def test_keys_are_refused_if_the_app_was_too_busy_to_name_its_focus(page, mode):
+    client = page.client
+    page.act(seen := page.show("code"), do.click(*centre(find(seen, name="1"))))
+    client.wait_for(page.app, window_quiet=do.duration(0.3))
+    signal_group(page.app.process, signal.SIGSTOP)
+    try:
+        seen = client.observe(page.app, mode)
+    finally:
+        signal_group(page.app.process, signal.SIGCONT)
+    assert not seen.HasField("focus")
+    page.command("advance")
+    wait_until(lambda: page.observe().focus.name == "2", "the next box")
+    result = client.act(seen, do.type_text("7"), allow_content_change=False)
+    assert_refused(result, pb.REASON_FOCUS_CHANGED)
+    assert "7" not in page.values().values()
+    assert_completed(page.act(result.observation, do.type_text("7")))
+    assert page.values()["2"] == "7"
 
 
 def test_keys_are_refused_on_another_tab(desktop, page):
