@@ -388,20 +388,23 @@ TEST_F(ChangeListTest, OnlyWhatHadJustComeAndWentGraduallyHasFaded) {
   EXPECT_THAT(go(9000, true), ElementsAre(CHANGE_KIND_CONTENT));
 }
 
-TEST_F(ChangeListTest, DigitsThatRaceAreNoSpinner) {
-  // A 2 or a 5, of five strokes.
-  const auto digit = [&](bool five) {
-    Draw(100, {{{100, 100, 8, 12}, kWhite},
-               {{100, 100, 8, 2}, kBlack},
-               {{100, 105, 8, 2}, kBlack},
-               {{100, 110, 8, 2}, kBlack},
-               {{five ? 100 : 106, 100, 2, 6}, kBlack},
-               {{five ? 106 : 100, 106, 2, 6}, kBlack}});
-  };
-  for (int i = 0; i < 6; ++i) digit(i % 2 == 0);
-  Observe();
-  for (int i = 0; i < 3; ++i) digit(i % 2 == 0);
-  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
+TEST_F(ChangeListTest, DigitsThatRaceAreNoSpinnerEvenIfNearlySquare) {
+  for (const int height : {9, 10, 11, 12}) {
+    // A 2 or a 5, of five strokes.
+    const auto digit = [&](bool five) {
+      const int half = height / 2;
+      Draw(100, {{{100, 100, 8, height}, kWhite},
+                 {{100, 100, 8, 1}, kBlack},
+                 {{100, 100 + half, 8, 1}, kBlack},
+                 {{100, 99 + height, 8, 1}, kBlack},
+                 {{five ? 100 : 106, 100, 2, half}, kBlack},
+                 {{five ? 106 : 100, 100 + half, 2, height - half}, kBlack}});
+    };
+    for (int i = 0; i < 6; ++i) digit(i % 2 == 0);
+    Observe();
+    for (int i = 0; i < 3; ++i) digit(i % 2 == 0);
+    EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING)) << height;
+  }
 }
 
 TEST_F(ChangeListTest, AnArcAsNarrowAsADigitIsStillASpinner) {

@@ -93,15 +93,16 @@ class Ink {
     return true;
   }
 
+  bool IsHollow(const PixelRect& rect) const {
+    const int dx = rect.width / 3;
+    const int dy = rect.height / 3;
+    return In({rect.x + dx, rect.y + dy, rect.width - (2 * dx), rect.height - (2 * dy)}).empty();
+  }
+
   // As each digit but 0 and 1, and neither an arc nor a slash: a column crosses it twice, and it
   // passes through its own middle.
   bool Winds(const PixelRect& shape) const {
-    const int dx = shape.width / 3;
-    const int dy = shape.height / 3;
-    if (shape.width < 0.45 * shape.height ||
-        In({shape.x + dx, shape.y + dy, shape.width - (2 * dx), shape.height - (2 * dy)}).empty()) {
-      return false;
-    }
+    if (shape.width < 0.45 * shape.height || IsHollow(shape)) return false;
     for (int x = shape.x; x < shape.right(); ++x) {
       const PixelRect column = In({x, shape.y, 1, shape.height});
       if (!IsUnbroken(column)) return true;
@@ -162,7 +163,7 @@ bool ShowsFigures(const Spot& spot) {
   bool is_ring = std::abs(spot.width() - spot.height()) <= 2;
   for (const GreyPicture* picture : {&spot.before(), &spot.now()}) {
     const Ink ink(*picture, rect.Grown(std::max(rect.height, 8)));
-    is_ring = is_ring && ink.In(rect.Grown(-(rect.height + 2) / 3)).empty();
+    is_ring = is_ring && ink.IsHollow(rect);
     bool has_figure = false;
     for (const PixelRect& shape : ink.ShapesAt(rect)) {
       // A point or a comma.
@@ -173,6 +174,7 @@ bool ShowsFigures(const Spot& spot) {
         continue;
       }
       has_figure = true;
+      is_ring = is_ring && shape.height <= rect.height;
       winds |= ink.Winds(shape);
     }
     if (!has_figure) return false;
