@@ -407,6 +407,22 @@ TEST_F(ChangeListTest, DigitsThatRaceAreNoSpinnerEvenIfNearlySquare) {
   }
 }
 
+TEST_F(ChangeListTest, ARacingDigitThatTouchesItsNeighbourIsNoSpinner) {
+  pixels().Fill({92, 98, 7, 16}, kBlack);
+  // An E, or a 4 whose bar reaches the sign before it.
+  const auto digit = [&](bool four) {
+    Draw(100, {{{99, 100, 9, 12}, kWhite},
+               {{100, 100, 2, four ? 7 : 12}, kBlack},
+               {{four ? 99 : 100, 105, 8, 2}, kBlack},
+               {four ? PixelRect{106, 100, 2, 12} : PixelRect{100, 100, 8, 2}, kBlack},
+               {four ? PixelRect{106, 100, 2, 12} : PixelRect{100, 110, 8, 2}, kBlack}});
+  };
+  for (int i = 0; i < 6; ++i) digit(i % 2 == 0);
+  Observe();
+  for (int i = 0; i < 3; ++i) digit(i % 2 == 0);
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
+}
+
 TEST_F(ChangeListTest, AnArcAsNarrowAsADigitIsStillASpinner) {
   const auto arc = [&](bool left) {
     Draw(100, {{{100, 100, 16, 16}, kWhite},

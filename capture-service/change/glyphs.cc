@@ -157,29 +157,34 @@ bool HasLetterBesideCaret(const Spot& spot) {
 bool ShowsFigures(const Spot& spot) {
   if (spot.height() > kTallestFigure) return false;
   const PixelRect& rect = spot.rect();
-  PixelRect first;
-  bool winds = false;
+  const PixelRect around = rect.Grown(std::max(rect.height, 8));
+  const Ink before(spot.before(), around);
+  const Ink now(spot.now(), around);
   // An arc can be as narrow as a digit, but the circle that it runs on is hollow.
-  bool is_ring = std::abs(spot.width() - spot.height()) <= 2;
-  for (const GreyPicture* picture : {&spot.before(), &spot.now()}) {
-    const Ink ink(*picture, rect.Grown(std::max(rect.height, 8)));
-    is_ring = is_ring && ink.IsHollow(rect);
-    bool has_figure = false;
-    for (const PixelRect& shape : ink.ShapesAt(rect)) {
-      // A point or a comma.
-      if (shape.height < kLowestFigure * spot.scale()) continue;
-      if (first.empty()) first = shape;
-      if (std::abs(shape.y - first.y) > 1 || std::abs(shape.bottom() - first.bottom()) > 1 ||
-          shape.width > 0.9 * shape.height || !ink.IsUnbroken(shape)) {
-        continue;
-      }
-      has_figure = true;
-      is_ring = is_ring && shape.height <= rect.height;
-      winds |= ink.Winds(shape);
-    }
-    if (!has_figure) return false;
-  }
-  return winds && !is_ring;
+  const bool is_ring =
+      std::abs(spot.width() - spot.height()) <= 2 && before.IsHollow(rect) && now.IsHollow(rect);
+  const int reach = rect.height / 2;
+  const bool is_in_word = !now.In({rect.x - reach, rect.y, reach - 1, rect.height}).empty() ||
+                          !now.In({rect.right() + 1, rect.y, reach - 1, rect.height}).empty();
+  const auto is_figure = [&](const Ink& ink, const PixelRect& shape) {
+    return shape.height >= kLowestFigure * spot.scale() && shape.width <= 0.9 * shape.height &&
+           !(is_ring && shape.height <= rect.height + 2) && ink.IsUnbroken(shape);
+  };
+  const auto has_figure = [&](const Ink& ink, const Ink& other) {
+    return std::ranges::any_of(ink.ShapesAt(rect), [&](const PixelRect& shape) {
+      if (!is_figure(ink, shape) || !ink.Winds(shape)) return false;
+      const auto is_level = [&](const PixelRect& rival) {
+        return std::abs(rival.y - shape.y) <= 1 && std::abs(rival.bottom() - shape.bottom()) <= 1;
+      };
+      // There the other digit may be wide, have faint strokes, or touch its neighbour.
+      if (is_in_word && is_level(other.In({shape.x, shape.y - 2, shape.width, shape.height + 4})))
+        return true;
+      return std::ranges::any_of(other.ShapesAt(rect), [&](const PixelRect& rival) {
+        return is_level(rival) && is_figure(other, rival);
+      });
+    });
+  };
+  return has_figure(before, now) || has_figure(now, before);
 }
 
 bool IsBlankNow(const Spot& spot) {
