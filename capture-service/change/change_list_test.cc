@@ -389,21 +389,25 @@ TEST_F(ChangeListTest, OnlyWhatHadJustComeAndWentGraduallyHasFaded) {
 }
 
 TEST_F(ChangeListTest, DigitsThatRaceAreNoSpinnerEvenIfNearlySquare) {
-  for (const int height : {9, 10, 11, 12}) {
+  struct Size {
+    int height;
+    int stroke;
+  };
+  for (const auto& [height, stroke] : {Size{9, 1}, {10, 1}, {11, 1}, {12, 1}, {12, 2}}) {
     // A 2 or a 5, of five strokes.
     const auto digit = [&](bool five) {
       const int half = height / 2;
       Draw(100, {{{100, 100, 8, height}, kWhite},
-                 {{100, 100, 8, 1}, kBlack},
-                 {{100, 100 + half, 8, 1}, kBlack},
-                 {{100, 99 + height, 8, 1}, kBlack},
+                 {{100, 100, 8, stroke}, kBlack},
+                 {{100, 101 + half - stroke, 8, stroke}, kBlack},
+                 {{100, 100 + height - stroke, 8, stroke}, kBlack},
                  {{five ? 100 : 106, 100, 2, half}, kBlack},
                  {{five ? 106 : 100, 100 + half, 2, height - half}, kBlack}});
     };
     for (int i = 0; i < 6; ++i) digit(i % 2 == 0);
     Observe();
     for (int i = 0; i < 3; ++i) digit(i % 2 == 0);
-    EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING)) << height;
+    EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING)) << height << " by " << stroke;
   }
 }
 
