@@ -358,6 +358,16 @@ def test_a_copy_in_the_app_that_holds_the_persons_copy_is_undone(desktop, grant,
         assert xclip(desktop) == b"theirs"
 
 
+@pytest.mark.parametrize("step", [do.key("ctrl+c"), do.click(50, 50)], ids=["key", "button"])
+def test_an_unannounced_copy_waits_until_the_persons_is_saved(desktop, grant, step):
+    agent = grant()
+    command = [sys.executable, FIXTURES / "long_copy_tk.py"]
+    with apps.App(desktop, command, "Long copy") as app, Person(desktop):
+        run(agent, app, step)
+        wait_until(lambda: agent.call("ReadClipboard").text == "mine", "the copy")
+        assert xclip(desktop).count(b"theirs ") == 1_000_000
+
+
 def test_a_copy_by_a_menu_is_the_callers_own_and_a_write_ends_it(desktop, grant, client):
     agent = grant()
     file = desktop.home / "menu.txt"

@@ -258,15 +258,12 @@ class X11Clipboard final : public Clipboard {
     const bool needs_view = turn == nullptr || board_.NeedsOwnView(*turn);
     const bool hides_copy = keeps && app.copies_in_silence && board_.clipboard.app == app.key;
     const bool is_inspected = board_.desktop.inspected;
-    // Nothing is gained by waiting once more for an owner that has failed.
-    const bool is_hopeless = !board_.desktop.saved_at || board_.desktop.contested;
+    const bool is_at_hand = board_.desktop.saved_at && !board_.desktop.contested;
     lock.unlock();
-    const bool must_hold = (!may_paste && CanPaste(use)) || (needs_view && use.pastes);
+    const bool must_hold =
+        (!may_paste && CanPaste(use)) || (needs_view && use.pastes) || (hides_copy && use.presses);
     if (must_hold) return keeper_.Hold(rights, must_halt);
-    if ((needs_view || (hides_copy && use.presses)) && !is_hopeless &&
-        keeper_.Hold(rights, must_halt).ok()) {
-      return absl::OkStatus();
-    }
+    if (needs_view && is_at_hand && keeper_.Hold(rights, must_halt).ok()) return absl::OkStatus();
     if ((use.copies && keeps) || (use.pastes && !is_inspected)) {
       RETURN_IF_ERROR(keeper_.Save(rights, must_halt));
     }
