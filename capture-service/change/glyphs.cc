@@ -117,6 +117,60 @@ class Ink {
   int least_ = 0;
 };
 
+// Looks for a clear digit in either picture of a spot, with another in its place in the other.
+class Figures {
+ public:
+  explicit Figures(const Spot& spot)
+      : rect_(spot.rect()),
+        lowest_(kLowestFigure * spot.scale()),
+        before_(spot.before(), Around()),
+        now_(spot.now(), Around()),
+        is_ring_(std::abs(spot.width() - spot.height()) <= 2 && before_.IsHollow(rect_) &&
+                 now_.IsHollow(rect_)) {}
+
+  bool AreShown() const { return HasDigit(before_, now_) || HasDigit(now_, before_); }
+
+ private:
+  PixelRect Around() const { return rect_.Grown(std::max(rect_.height, 8)); }
+
+  static bool AreLevel(const PixelRect& a, const PixelRect& b) {
+    return std::abs(a.y - b.y) <= 1 && std::abs(a.bottom() - b.bottom()) <= 1;
+  }
+
+  bool IsInWord() const {
+    const int reach = rect_.height / 2;
+    return !now_.In({rect_.x - reach, rect_.y, reach - 1, rect_.height}).empty() ||
+           !now_.In({rect_.right() + 1, rect_.y, reach - 1, rect_.height}).empty();
+  }
+
+  bool IsFigure(const Ink& ink, const PixelRect& shape) const {
+    return shape.height >= lowest_ && shape.width <= 0.9 * shape.height &&
+           !(is_ring_ && shape.height <= rect_.height + 2) && ink.IsUnbroken(shape);
+  }
+
+  bool HasRival(const PixelRect& digit, const Ink& other) const {
+    // There the other digit may be wide, have faint strokes, or touch its neighbour.
+    const PixelRect place{digit.x, digit.y - 2, digit.width, digit.height + 4};
+    if (IsInWord() && AreLevel(digit, other.In(place))) return true;
+    return std::ranges::any_of(other.ShapesAt(rect_), [&](const PixelRect& rival) {
+      return AreLevel(digit, rival) && IsFigure(other, rival);
+    });
+  }
+
+  bool HasDigit(const Ink& ink, const Ink& other) const {
+    return std::ranges::any_of(ink.ShapesAt(rect_), [&](const PixelRect& shape) {
+      return IsFigure(ink, shape) && ink.Winds(shape) && HasRival(shape, other);
+    });
+  }
+
+  const PixelRect rect_;
+  const double lowest_;
+  const Ink before_;
+  const Ink now_;
+  // An arc can be as narrow as a digit, but the circle that it runs on is hollow.
+  const bool is_ring_;
+};
+
 }  // namespace
 
 bool IsStrokeOfText(const Spot& spot) {
@@ -155,36 +209,7 @@ bool HasLetterBesideCaret(const Spot& spot) {
 }
 
 bool ShowsFigures(const Spot& spot) {
-  if (spot.height() > kTallestFigure) return false;
-  const PixelRect& rect = spot.rect();
-  const PixelRect around = rect.Grown(std::max(rect.height, 8));
-  const Ink before(spot.before(), around);
-  const Ink now(spot.now(), around);
-  // An arc can be as narrow as a digit, but the circle that it runs on is hollow.
-  const bool is_ring =
-      std::abs(spot.width() - spot.height()) <= 2 && before.IsHollow(rect) && now.IsHollow(rect);
-  const int reach = rect.height / 2;
-  const bool is_in_word = !now.In({rect.x - reach, rect.y, reach - 1, rect.height}).empty() ||
-                          !now.In({rect.right() + 1, rect.y, reach - 1, rect.height}).empty();
-  const auto is_figure = [&](const Ink& ink, const PixelRect& shape) {
-    return shape.height >= kLowestFigure * spot.scale() && shape.width <= 0.9 * shape.height &&
-           !(is_ring && shape.height <= rect.height + 2) && ink.IsUnbroken(shape);
-  };
-  const auto has_figure = [&](const Ink& ink, const Ink& other) {
-    return std::ranges::any_of(ink.ShapesAt(rect), [&](const PixelRect& shape) {
-      if (!is_figure(ink, shape) || !ink.Winds(shape)) return false;
-      const auto is_level = [&](const PixelRect& rival) {
-        return std::abs(rival.y - shape.y) <= 1 && std::abs(rival.bottom() - shape.bottom()) <= 1;
-      };
-      // There the other digit may be wide, have faint strokes, or touch its neighbour.
-      if (is_in_word && is_level(other.In({shape.x, shape.y - 2, shape.width, shape.height + 4})))
-        return true;
-      return std::ranges::any_of(other.ShapesAt(rect), [&](const PixelRect& rival) {
-        return is_level(rival) && is_figure(other, rival);
-      });
-    });
-  };
-  return has_figure(before, now) || has_figure(now, before);
+  return spot.height() <= kTallestFigure && Figures(spot).AreShown();
 }
 
 bool IsBlankNow(const Spot& spot) {
