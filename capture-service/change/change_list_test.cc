@@ -427,6 +427,33 @@ TEST_F(ChangeListTest, ARacingDigitThatTouchesItsNeighbourIsNoSpinner) {
   EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
 }
 
+TEST_F(ChangeListTest, ALoneDigitThatRacesFromZeroToOneIsNoSpinner) {
+  const auto digit = [&](bool zero) {
+    Draw(100,
+         {{{100, 100, 8, 12}, zero ? kBlack : kWhite},
+          {zero ? PixelRect{102, 102, 4, 8} : PixelRect{103, 100, 2, 12}, zero ? kWhite : kBlack}});
+  };
+  for (int i = 0; i < 6; ++i) digit(i % 2 == 0);
+  Observe();
+  for (int i = 0; i < 3; ++i) digit(i % 2 == 0);
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
+}
+
+TEST_F(ChangeListTest, ALoneDigitThatRacesToAWideOneIsNoSpinner) {
+  // An E, or a 4 that is as wide as it is tall.
+  const auto digit = [&](bool four) {
+    Draw(100, {{{98, 100, 12, 12}, kWhite},
+               {{100, 100, 2, four ? 7 : 12}, kBlack},
+               {four ? PixelRect{98, 106, 12, 2} : PixelRect{100, 105, 8, 2}, kBlack},
+               {four ? PixelRect{106, 100, 2, 12} : PixelRect{100, 100, 8, 2}, kBlack},
+               {four ? PixelRect{106, 100, 2, 12} : PixelRect{100, 110, 8, 2}, kBlack}});
+  };
+  for (int i = 0; i < 6; ++i) digit(i % 2 == 0);
+  Observe();
+  for (int i = 0; i < 3; ++i) digit(i % 2 == 0);
+  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
+}
+
 TEST_F(ChangeListTest, AnArcAsNarrowAsADigitIsStillASpinner) {
   const auto arc = [&](bool left) {
     Draw(100, {{{100, 100, 16, 16}, kWhite},

@@ -110,6 +110,15 @@ class Ink {
     return false;
   }
 
+  // As a 0: closed on all four sides of an empty middle. An arc that is so far closed is round.
+  bool IsOval(const PixelRect& shape) const {
+    const int x = shape.x + (shape.width / 2);
+    const int y = shape.y + (shape.height / 2);
+    return shape.width <= 0.8 * shape.height && In({x, y, 1, 1}).empty() &&
+           In({x, shape.y, 1, shape.height}).height >= shape.height - 1 &&
+           In({shape.x, y, shape.width, 1}).width == shape.width;
+  }
+
  private:
   const GreyPicture& picture_;
   const PixelRect area_;
@@ -137,21 +146,15 @@ class Figures {
     return std::abs(a.y - b.y) <= 1 && std::abs(a.bottom() - b.bottom()) <= 1;
   }
 
-  bool IsInWord() const {
-    const int reach = rect_.height / 2;
-    return !now_.In({rect_.x - reach, rect_.y, reach - 1, rect_.height}).empty() ||
-           !now_.In({rect_.right() + 1, rect_.y, reach - 1, rect_.height}).empty();
-  }
-
   bool IsFigure(const Ink& ink, const PixelRect& shape) const {
     return shape.height >= lowest_ && shape.width <= 0.9 * shape.height &&
            !(is_ring_ && shape.height <= rect_.height + 2) && ink.IsUnbroken(shape);
   }
 
   bool HasRival(const PixelRect& digit, const Ink& other) const {
-    // There the other digit may be wide, have faint strokes, or touch its neighbour.
+    // The other digit may be wide, have faint strokes, or touch its neighbour.
     const PixelRect place{digit.x, digit.y - 2, digit.width, digit.height + 4};
-    if (IsInWord() && AreLevel(digit, other.In(place))) return true;
+    if (AreLevel(digit, other.In(place))) return true;
     return std::ranges::any_of(other.ShapesAt(rect_), [&](const PixelRect& rival) {
       return AreLevel(digit, rival) && IsFigure(other, rival);
     });
@@ -159,7 +162,8 @@ class Figures {
 
   bool HasDigit(const Ink& ink, const Ink& other) const {
     return std::ranges::any_of(ink.ShapesAt(rect_), [&](const PixelRect& shape) {
-      return IsFigure(ink, shape) && ink.Winds(shape) && HasRival(shape, other);
+      return IsFigure(ink, shape) && (ink.Winds(shape) || ink.IsOval(shape)) &&
+             HasRival(shape, other);
     });
   }
 
