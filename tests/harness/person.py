@@ -128,6 +128,18 @@ class Person:
         assert not found, f"the person's seat was not given back: {sorted(found)}"
         self.take_seat()
 
+    @contextlib.contextmanager
+    def expecting_no_gap_in_the_focus(self):
+        """A window manager answers a gap by taking the focus, but only if it looks in time."""
+        with contextlib.closing(Xlib.display.Display(self.desktop.display)) as x:
+            x.screen().root.change_attributes(event_mask=X.FocusChangeMask)
+            x.sync()
+            yield
+            x.sync()
+            events = [x.next_event() for _ in range(x.pending_events())]
+        gaps = [event for event in events if event.type == X.FocusIn]
+        assert not gaps, "for a moment no window had the focus"
+
     def move(self, x, y):
         self._fake(X.MotionNotify, x=x, y=y)
         self._pointer = (x, y)

@@ -318,12 +318,13 @@ def test_a_copy_by_a_button_is_the_callers_while_the_person_types_in_that_app(de
 def test_a_window_that_the_person_enters_right_after_a_step_has_its_caret(desktop, client, toolkit):
     with apps.Probe(desktop, toolkit) as probe, Person(desktop) as person:
         run(client, probe, do.key("End"))
-        person.pick(probe.id)
-        person.type("a")
-        probe.wait_for("change", name="Name", value="a")
-        wait_until(
-            lambda: find(observe_tree(client, probe), "textbox", "Name").focused, "the caret"
-        )
+        with person.expecting_no_gap_in_the_focus():
+            person.pick(probe.id)
+            person.type("a")
+            probe.wait_for("change", name="Name", value="a")
+            wait_until(
+                lambda: find(observe_tree(client, probe), "textbox", "Name").focused, "the caret"
+            )
 
 
 def test_the_person_finds_paste_enabled_right_after_a_step(desktop, grant, client):

@@ -29,6 +29,8 @@ class Decoy {
 
   // The window where its focus rests. It must stay for as long as the decoy does.
   static bool IsRest(const TopLevel& window);
+  // None while there is no decoy.
+  xcb_window_t rest() const { return rest_; }
 
   // Call when another process has used TakeFromAll.
   void NoteTaken() { clients_.clear(); }

@@ -190,12 +190,13 @@ class X11Seat final : public Seat {
   }
 
   // A window manager or an app that took the decoy's focus for the person's waits to hear theirs
-  // come back, although it never left.
+  // come back, although it never left. It goes by a window of ours: a window manager that hears of
+  // no focus at all takes it for itself, and with it the person's next keys.
   void AnnounceFocus() const {
     const ServerGrab alone(*x_);
     const auto now = x_->Await(xcb_get_input_focus_reply, xcb_get_input_focus(x_->get()));
     if (!now) return;
-    xcb_set_input_focus(x_->get(), XCB_INPUT_FOCUS_NONE, XCB_NONE, XCB_CURRENT_TIME);
+    xcb_set_input_focus(x_->get(), XCB_INPUT_FOCUS_NONE, decoy_.rest(), XCB_CURRENT_TIME);
     xcb_set_input_focus(x_->get(), now->revert_to, now->focus, XCB_CURRENT_TIME);
   }
 
