@@ -36,6 +36,12 @@ ChangeKind KindOfSlight(const DesktopRect& rect) {
              : ipc::v1::CHANGE_KIND_SLIGHT;
 }
 
+std::vector<PixelRect> SpotsAt(std::vector<PixelRect> differences, const Spot& whole) {
+  // The hashes miss one line in 256, and that may be a spot's outermost.
+  for (PixelRect& rect : differences) rect = rect.Grown(2).Intersection(whole.rect());
+  return FindSpots(whole.before(), whole.now(), differences, kFaintestChange);
+}
+
 // Lists the changes of one layer that has kept its size and place.
 class LayerChanges {
  public:
@@ -43,19 +49,20 @@ class LayerChanges {
       : facts_(facts), animations_(animations), list_(list) {}
 
   // `before` is null if only the hashes are left.
-  void List(std::vector<PixelRect> differences, const GreyPicture* before, const GreyPicture& now) {
+  void List(const std::vector<PixelRect>& differences, const GreyPicture* before,
+            const GreyPicture& now) {
     list_.undecided |= animations_.undecided();
     for (const PixelRect& area : animations_.areas()) Add(area, ipc::v1::CHANGE_KIND_ANIMATION);
-    std::erase_if(differences, [&](const PixelRect& rect) { return animations_.Explain(rect); });
+    std::vector<PixelRect> unexplained = differences;
+    std::erase_if(unexplained, [&](const PixelRect& rect) { return animations_.Explain(rect); });
     if (before == nullptr) {
-      TakeCarets(differences, facts_.observed.scale);
-      for (const PixelRect& rect : differences) AddContent(rect, rect);
+      TakeCarets(unexplained, facts_.observed.scale);
+      for (const PixelRect& rect : unexplained) AddContent(rect, rect);
       return;
     }
-    // The hashes miss one line in 256, and that may be a spot's outermost.
-    for (PixelRect& rect : differences) rect = rect.Grown(2).Intersection(now.rect());
     const Spot whole(*before, now, now.rect(), facts_.observed.scale);
-    std::vector<PixelRect> spots = FindSpots(*before, now, differences, kFaintestChange);
+    std::vector<PixelRect> spots = SpotsAt(std::move(unexplained), whole);
+    RejoinCut(spots, differences, whole);
     TakeLifted(spots, whole);
     for (const PixelRect& rect : spots) Judge(whole.At(rect));
     JudgeFills(whole);
@@ -75,6 +82,32 @@ class LayerChanges {
     Add(rect,
         animations_.Ticks(rect) ? ipc::v1::CHANGE_KIND_TICKING : ipc::v1::CHANGE_KIND_CONTENT);
     *list_.changes.back().mutable_line() = facts_.OnDesktop(line).ToProto();
+  }
+
+  // What is left of a focus ring that is partly taken for an animation looks like a new mark. Such
+  // a piece gives way to its whole spot, if that shows no content.
+  void RejoinCut(std::vector<PixelRect>& spots, const std::vector<PixelRect>& differences,
+                 const Spot& whole) const {
+    const auto is_content = [&](const PixelRect& rect) {
+      return !LookAt(whole.At(rect)).content.empty();
+    };
+    const auto may_be_cut = [&](const PixelRect& spot) {
+      const auto touches = [&](const PixelRect& area) {
+        return !area.Intersection(spot.Grown(1)).empty();
+      };
+      return std::ranges::any_of(animations_.areas(), touches) && is_content(spot);
+    };
+    if (std::ranges::none_of(spots, may_be_cut)) return;
+    std::vector<PixelRect> uncut = SpotsAt(differences, whole);
+    std::ranges::sort(uncut, {}, [](const PixelRect& rect) { return rect.width * rect.height; });
+    std::vector<PixelRect> rejoined;
+    for (PixelRect spot : spots) {
+      const auto own =
+          std::ranges::find_if(uncut, [&](const PixelRect& one) { return one.Covers(spot); });
+      if (own != uncut.end() && may_be_cut(spot) && !is_content(*own)) spot = *own;
+      if (std::ranges::count(rejoined, spot) == 0) rejoined.push_back(spot);
+    }
+    spots = std::move(rejoined);
   }
 
   // The edges and the label of a button that lifts under the pointer are spots of their own.
@@ -180,12 +213,12 @@ ChangeList ListChanges(const Reference& observed, const Snapshot* pixels, const 
       continue;
     }
     stayed.push_back(layer.surface);
-    std::vector<PixelRect> differences = earlier->fingerprint.Differences(layer.fingerprint);
+    const std::vector<PixelRect> differences = earlier->fingerprint.Differences(layer.fingerprint);
     if (differences.empty() || layer.tooltip) continue;
     const GreyPicture* before = pixels == nullptr ? nullptr : &pixels->layers[earlier - &was];
     const LayerFacts facts{observed, *earlier, influences, history};
     const Animations animations(facts, differences, before, now.layers[i]);
-    LayerChanges(facts, animations, list).List(std::move(differences), before, now.layers[i]);
+    LayerChanges(facts, animations, list).List(differences, before, now.layers[i]);
   }
   for (const Reference::Layer& layer : observed.layers) {
     if (std::ranges::count(stayed, layer.surface) == 0)

@@ -471,6 +471,28 @@ TEST_F(ChangeListTest, TheUnusedAlphaByteIsNoChange) {
   EXPECT_THAT(KindsAfter(kSpot, 0x00ffffff), IsEmpty());
 }
 
+TEST_F(ChangeListTest, TheCornerOfARingThatFlickersIsNoContentButALetterThereIs) {
+  constexpr PixelRect kRing{24, 127, 240, 34};
+  constexpr PixelRect kButton{24, 170, 240, 80};
+  const auto flicker = [&](int times) {
+    for (int i = 0; i < times; ++i) {
+      Draw(40, {{kRing, kBlack}, {kRing.Grown(-2), kWhite}, {kButton, kTint}});
+      Draw(40, {{kRing, kWhite}, {kButton, kWhite}});
+    }
+  };
+  flicker(3);
+  Observe();
+  flicker(2);
+  // The line at the window's edge shares a tile of the fingerprint with the ring's corner.
+  Draw(40,
+       {{kRing, kBlack}, {kRing.Grown(-2), kWhite}, {kButton, kTint}, {{2, 64, 1, 62}, kBlack}});
+  EXPECT_THAT(Kinds(), testing::Contains(CHANGE_KIND_ANIMATION));
+  EXPECT_THAT(Kinds(), testing::Not(testing::Contains(CHANGE_KIND_TICKING)));
+  pixels().Fill({40, 110, 6, 15}, kBlack);
+  pixels().Fill({34, 116, 18, 2}, kBlack);
+  EXPECT_THAT(Kinds(), testing::Contains(CHANGE_KIND_TICKING));
+}
+
 TEST_F(ChangeListTest, AnAnimationIsOneOnlyIfItRanAtTheObservationAndStillRuns) {
   Observe();
   Animate(kSpot, 10);
