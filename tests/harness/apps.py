@@ -244,10 +244,13 @@ class Probe(App):
 
     def wait_for(self, kind, **details):
         """Returns the events of a kind that have these details, once there is one."""
-        return wait_until(
-            lambda: [e for e in self.events(kind) if details.items() <= vars(e).items()],
-            f"{self.toolkit} to record a {kind} with {details}",
-        )
+        try:
+            return wait_until(
+                lambda: [e for e in self.events(kind) if details.items() <= vars(e).items()],
+                f"{self.toolkit} to record a {kind} with {details}",
+            )
+        except TimeoutError as error:
+            raise TimeoutError(f"{error}; it ends with {self.events()[-8:]}") from None
 
     def value(self, name):
         """What a control was last changed to, or None."""
