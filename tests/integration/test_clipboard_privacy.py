@@ -180,9 +180,12 @@ def test_the_agent_and_the_person_each_paste_their_own_copy_in_one_app(desktop, 
         person.assert_undisturbed()
 
         person.pick(probe.id)
-        person.tap("End")
         # A browser may be yet to act on the agent's key.
         run(agent, probe, do.wait(0.2))
+        claim = last_claim(desktop, ours := owner(desktop))
+        person.tap("End")
+        if toolkit == "chromium":
+            wait_until(lambda: last_claim(desktop, ours) != claim, "a claim before the paste key")
         press(person, "v")
         probe.wait_for("change", name="Name", value="minemineperson's")
         press(person, "slash" if toolkit == "tk" else "a")

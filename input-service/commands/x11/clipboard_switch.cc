@@ -282,6 +282,16 @@ void ClipboardSwitch::NotePasteKey(AppKey app) {
   }
 }
 
+// A browser keeps what it has pasted until the next claim, and gives up a paste that a claim
+// overtakes. So it is made to forget at the person's first input, and not only at their paste key.
+bool ClipboardSwitch::KeepsCallersPaste(const AppKeys::App& app) {
+  const auto served = served_.find(app.key);
+  const ClipboardTurns::Turn* turn = turns.Paster(app.key, Now());
+  return app.glances && IsOurs() && served != served_.end() && served->second.view != &desktop &&
+         served->second.requests > kRequestsOfGlance && turn != nullptr && !turn->IsPressing() &&
+         Now() >= turn->acted && !turn->ExpectsPaste(Now());
+}
+
 void ClipboardSwitch::NoteInput(const PersonsInputReader::Input& input) {
   const AppKey app = apps.Of(input.window).key;
   // An app that has the primary selection changes it without a word.
@@ -289,7 +299,7 @@ void ClipboardSwitch::NoteInput(const PersonsInputReader::Input& input) {
   if (input.kind == PersonsInput::kPasteKeys) NotePasteKey(app);
   turns.NoteInput(app, input.kind, Now());
   server_time_ = input.time;
-  Refresh(app);
+  if (!Refresh(app) && KeepsCallersPaste(apps.Of(input.window))) Claim();
   turns.ForgetIf(AppKeys::HasEnded, Now());
   input_.Listen(!turns.empty() || !primary_author.empty());
 }

@@ -147,6 +147,7 @@ class ClipboardSwitch {
   // The same for a request that the app makes now.
   const void* ViewOfApp(AppKey app);
   void NotePasteKey(AppKey app);
+  bool KeepsCallersPaste(const AppKeys::App& app);
   void NoteInput(const PersonsInputReader::Input& input);
   void NoteClipboardOwner(xcb_window_t owner, xcb_timestamp_t time);
   void NotePrimaryOwner(xcb_window_t owner, bool by_request);
