@@ -1,5 +1,6 @@
 #include "capture-service/change/change_list.h"
 
+#include <functional>
 #include <set>
 
 #include "capture-service/change/comparison.h"
@@ -68,6 +69,14 @@ class ChangeListTest : public ::testing::Test {
     for (const auto& [area, colour] : fills) pixels().Fill(area, colour);
     history_.Record(frame_.layers.front().surface, pixels().rect(),
                     before.Differences(Fingerprint(pixels())));
+  }
+
+  // `draw` shows one of two pictures, before the observation and after it.
+  std::set<ChangeKind> KindsWhileAlternating(const std::function<void(bool)>& draw) {
+    for (int i = 0; i < 6; ++i) draw(i % 2 == 0);
+    Observe();
+    for (int i = 0; i < 3; ++i) draw(i % 2 == 0);
+    return Kinds();
   }
 
   void Blink(const PixelRect& caret) {
@@ -404,10 +413,8 @@ TEST_F(ChangeListTest, DigitsThatRaceAreNoSpinnerEvenIfNearlySquare) {
                  {{five ? 100 : 106, 100, 2, half}, kBlack},
                  {{five ? 106 : 100, 100 + half, 2, height - half}, kBlack}});
     };
-    for (int i = 0; i < 6; ++i) digit(i % 2 == 0);
-    Observe();
-    for (int i = 0; i < 3; ++i) digit(i % 2 == 0);
-    EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING)) << height << " by " << stroke;
+    EXPECT_THAT(KindsWhileAlternating(digit), ElementsAre(CHANGE_KIND_TICKING))
+        << height << " by " << stroke;
   }
 }
 
@@ -421,10 +428,7 @@ TEST_F(ChangeListTest, ARacingDigitThatTouchesItsNeighbourIsNoSpinner) {
                {four ? PixelRect{106, 100, 2, 12} : PixelRect{100, 100, 8, 2}, kBlack},
                {four ? PixelRect{106, 100, 2, 12} : PixelRect{100, 110, 8, 2}, kBlack}});
   };
-  for (int i = 0; i < 6; ++i) digit(i % 2 == 0);
-  Observe();
-  for (int i = 0; i < 3; ++i) digit(i % 2 == 0);
-  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
+  EXPECT_THAT(KindsWhileAlternating(digit), ElementsAre(CHANGE_KIND_TICKING));
 }
 
 TEST_F(ChangeListTest, ALoneDigitThatRacesFromZeroToOneIsNoSpinner) {
@@ -433,10 +437,7 @@ TEST_F(ChangeListTest, ALoneDigitThatRacesFromZeroToOneIsNoSpinner) {
          {{{100, 100, 8, 12}, zero ? kBlack : kWhite},
           {zero ? PixelRect{102, 102, 4, 8} : PixelRect{103, 100, 2, 12}, zero ? kWhite : kBlack}});
   };
-  for (int i = 0; i < 6; ++i) digit(i % 2 == 0);
-  Observe();
-  for (int i = 0; i < 3; ++i) digit(i % 2 == 0);
-  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
+  EXPECT_THAT(KindsWhileAlternating(digit), ElementsAre(CHANGE_KIND_TICKING));
 }
 
 TEST_F(ChangeListTest, ALoneDigitThatRacesToAWideOneIsNoSpinner) {
@@ -448,10 +449,7 @@ TEST_F(ChangeListTest, ALoneDigitThatRacesToAWideOneIsNoSpinner) {
                {four ? PixelRect{106, 100, 2, 12} : PixelRect{100, 100, 8, 2}, kBlack},
                {four ? PixelRect{106, 100, 2, 12} : PixelRect{100, 110, 8, 2}, kBlack}});
   };
-  for (int i = 0; i < 6; ++i) digit(i % 2 == 0);
-  Observe();
-  for (int i = 0; i < 3; ++i) digit(i % 2 == 0);
-  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_TICKING));
+  EXPECT_THAT(KindsWhileAlternating(digit), ElementsAre(CHANGE_KIND_TICKING));
 }
 
 TEST_F(ChangeListTest, AnArcAsNarrowAsADigitIsStillASpinner) {
@@ -461,10 +459,7 @@ TEST_F(ChangeListTest, AnArcAsNarrowAsADigitIsStillASpinner) {
                {{left ? 100 : 107, 113, 9, 3}, kBlack},
                {{left ? 100 : 112, 100, 4, 16}, kBlack}});
   };
-  for (int i = 0; i < 6; ++i) arc(i % 2 == 0);
-  Observe();
-  for (int i = 0; i < 3; ++i) arc(i % 2 == 0);
-  EXPECT_THAT(Kinds(), ElementsAre(CHANGE_KIND_ANIMATION));
+  EXPECT_THAT(KindsWhileAlternating(arc), ElementsAre(CHANGE_KIND_ANIMATION));
 }
 
 TEST_F(ChangeListTest, TheUnusedAlphaByteIsNoChange) {

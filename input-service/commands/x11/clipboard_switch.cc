@@ -293,13 +293,14 @@ bool ClipboardSwitch::KeepsCallersPaste(const AppKeys::App& app) {
 }
 
 void ClipboardSwitch::NoteInput(const PersonsInputReader::Input& input) {
-  const AppKey app = apps.Of(input.window).key;
+  const AppKeys::App touched = apps.Of(input.window);
+  const AppKey app = touched.key;
   // An app that has the primary selection changes it without a word.
   if (app == primary.app) primary_author.clear();
   if (input.kind == PersonsInput::kPasteKeys) NotePasteKey(app);
   turns.NoteInput(app, input.kind, Now());
   server_time_ = input.time;
-  if (!Refresh(app) && KeepsCallersPaste(apps.Of(input.window))) Claim();
+  if (!Refresh(app) && KeepsCallersPaste(touched)) Claim();
   turns.ForgetIf(AppKeys::HasEnded, Now());
   input_.Listen(!turns.empty() || !primary_author.empty());
 }
