@@ -1,8 +1,9 @@
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libisal libturbojpeg libxxhash)
 find_library(YUV_LIBRARY yuv REQUIRED)
 
-backseat_library(capture_pixel_loops HOT
-  SOURCES change/fingerprint.cc image/pixels.cc live/tile_ages.cc undrawn.cc)
+backseat_library(capture_pixel_loops
+  SOURCES change/fingerprint.cc image/pixels.cc live/tile_ages.cc undrawn.cc
+  HOT change/fingerprint.cc image/pixels.cc live/tile_ages.cc undrawn.cc)
 
 backseat_library(capture_core
   SOURCES

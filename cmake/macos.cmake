@@ -5,8 +5,7 @@ set(CMAKE_OBJCXX_STANDARD 20)
 set(CMAKE_OBJCXX_STANDARD_REQUIRED ON)
 set(CMAKE_OBJCXX_EXTENSIONS OFF)
 set(CMAKE_OBJCXX_FLAGS_RELEASE ${CMAKE_CXX_FLAGS_RELEASE})
-add_compile_options($<$<COMPILE_LANGUAGE:OBJCXX>:-fobjc-arc> -Wno-missing-field-initializers
-                    -Werror=unguarded-availability-new)
+add_compile_options($<$<COMPILE_LANGUAGE:OBJCXX>:-fobjc-arc> -Werror=unguarded-availability-new)
 # ccache needs this of clang, or a header's new time spoils a cached precompiled header.
 add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 

@@ -34,20 +34,73 @@ if(BUILD_TESTING)
   target_link_libraries(backseat_pch_test PRIVATE GTest::gmock_main)
 endif()
 
-# backseat_library(name [RPC] [HOT] SOURCES ... DEPS ...)
-# RPC: the sources include gRPC's headers. HOT: they loop over pixels.
+# Fails the build of `target` if one of `files` includes a header of ours that is neither among them
+# nor in DEPS. A library can name only those declared before it, so there are no cycles.
+function(backseat_check_includes target)
+  cmake_parse_arguments(ARG "" "" "FILES;DEPS" ${ARGN})
+  set(headers ${ARG_FILES})
+  list(FILTER headers INCLUDE REGEX "\\.h$")
+  foreach(dependency IN LISTS ARG_DEPS)
+    get_property(its GLOBAL PROPERTY "BACKSEAT_HEADERS_OF_${dependency}")
+    list(APPEND headers ${its})
+  endforeach()
+  list(REMOVE_DUPLICATES headers)
+  set_property(GLOBAL PROPERTY BACKSEAT_HEADERS_OF_${target} ${headers})
+  set(stem ${CMAKE_CURRENT_BINARY_DIR}/${target}_includes)
+  file(CONFIGURE OUTPUT ${stem}.cmake CONTENT "
+    set(root \"${PROJECT_SOURCE_DIR}\")
+    set(target ${target})
+    set(files \"${ARG_FILES}\")
+    set(headers \"${headers}\")
+    include(\"${PROJECT_SOURCE_DIR}/cmake/check_includes.cmake\")")
+  add_custom_command(
+    OUTPUT ${stem}.checked
+    COMMAND ${CMAKE_COMMAND} -P ${stem}.cmake
+    COMMAND ${CMAKE_COMMAND} -E touch ${stem}.checked
+    DEPENDS ${stem}.cmake ${ARG_FILES}
+    COMMENT "Checking the includes of ${target}")
+  add_custom_target(${target}_includes DEPENDS ${stem}.checked)
+  add_dependencies(${target} ${target}_includes)
+endfunction()
+
+# backseat_library(name [RPC] FILES pattern... [EXCEPT pattern...] [HOT file...] DEPS ...)
+# Its files that end in _test.cc make the test ${name}_test, and only a Mac compiles those in .mm.
+# RPC: the sources include gRPC's headers. HOT: these loop over pixels.
+# SOURCES, in place of FILES, is for generated code.
 function(backseat_library name)
-  cmake_parse_arguments(ARG "RPC;HOT" "" "SOURCES;DEPS" ${ARGN})
-  add_library(${name} STATIC ${ARG_SOURCES})
-  target_link_libraries(${name} PUBLIC backseat_base ${ARG_DEPS})
-  if(ARG_HOT)
-    # GCC 12 crashes on a precompiled header that was made at another level.
-    target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O3>)
-  elseif(ARG_RPC)
-    target_link_libraries(${name} PUBLIC gRPC::grpc++)
+  cmake_parse_arguments(ARG "RPC" "" "FILES;EXCEPT;HOT;SOURCES;DEPS" ${ARGN})
+  if(ARG_FILES)
+    file(GLOB files LIST_DIRECTORIES false CONFIGURE_DEPENDS ${ARG_FILES})
+    file(GLOB excepted CMakeLists.txt ${ARG_EXCEPT})
+    list(REMOVE_ITEM files ${excepted})
+    list(FILTER files INCLUDE REGEX "\\.(h|cc|mm)$")
+  endif()
+  if(NOT APPLE)
+    list(FILTER files EXCLUDE REGEX "\\.mm$")
+  endif()
+  set(tests ${files})
+  list(FILTER tests INCLUDE REGEX "_test\\.cc$")
+  set(sources ${files} ${ARG_SOURCES})
+  list(FILTER sources EXCLUDE REGEX "(_test\\.cc|\\.h)$")
+  if(NOT sources)
+    set(sources ${PROJECT_BINARY_DIR}/empty.cc)
+  endif()
+
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC backseat_base ${ARG_DEPS} $<$<BOOL:${ARG_RPC}>:gRPC::grpc++>)
+  if(ARG_RPC)
     target_precompile_headers(${name} REUSE_FROM backseat_pch_rpc)
   else()
     target_precompile_headers(${name} REUSE_FROM backseat_pch)
+  endif()
+  # GCC 12 crashes on a precompiled header that was made at another level.
+  set_source_files_properties(${ARG_HOT} PROPERTIES
+    COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+  if(files)
+    backseat_check_includes(${name} FILES ${files} DEPS ${ARG_DEPS})
+  endif()
+  if(tests)
+    backseat_test(${name}_test SOURCES ${tests} DEPS ${name})
   endif()
 endfunction()
 

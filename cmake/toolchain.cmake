@@ -13,7 +13,8 @@ endif()
 # Pixel loops ask for more with the HOT option of backseat_library.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 
-add_compile_options(-pthread -Wall -Wextra $<$<BOOL:${BACKSEAT_WERROR}>:-Werror>)
+add_compile_options(-pthread -Wall -Wextra -Wno-missing-field-initializers
+                    $<$<BOOL:${BACKSEAT_WERROR}>:-Werror>)
 add_link_options(-pthread $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 
 set(BACKSEAT_SANITIZE "" CACHE STRING "What -fsanitize= takes, such as address,undefined")
