@@ -15,7 +15,7 @@ backseat_library(capture_core
     change/layer_facts.cc change/passing_content.cc
     image/jpeg_encoder.cc image/marks.cc image/png_encoder.cc image/render.cc image/scaler.cc
     live/live_view.cc live/rendition.cc live/streamer.cc
-  DEPS capture_pixel_loops common common_app_filter PkgConfig::CODECS ${YUV_LIBRARY})
+  DEPS capture_pixel_loops common_rpc common_model PkgConfig::CODECS ${YUV_LIBRARY})
 
 add_subdirectory(streams)
 add_subdirectory(${BACKSEAT_PLATFORM})

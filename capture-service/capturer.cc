@@ -5,8 +5,8 @@
 #include "capture-service/change/comparison.h"
 #include "capture-service/change/reference.h"
 #include "capture-service/image/render.h"
-#include "common/digest.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/crypto/digest.h"
 #include "google/protobuf/util/message_differencer.h"
 
 namespace backseat::capture {

@@ -12,7 +12,7 @@
 #include "capture-service/image/png_encoder.h"
 #include "capture-service/last_look.h"
 #include "capture-service/surveyor.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 namespace backseat::capture {
 

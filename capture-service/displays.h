@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "backseat/v1/window.pb.h"
-#include "common/geometry.h"
+#include "common/model/geometry.h"
 
 namespace backseat::capture {
 

@@ -6,7 +6,7 @@
 
 #include "backseat/ipc/v1/target.pb.h"
 #include "capture-service/image/pixels.h"
-#include "common/geometry.h"
+#include "common/model/geometry.h"
 
 namespace backseat::capture {
 

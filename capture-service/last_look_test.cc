@@ -4,7 +4,7 @@
 #include "capture-service/capturer.h"
 #include "capture-service/test_frames.h"
 #include "capture-service/test_png.h"
-#include "common/fake_clock.h"
+#include "common/base/fake_clock.h"
 #include "gtest/gtest.h"
 
 namespace backseat::capture {

@@ -5,14 +5,14 @@
 #include "capture-service/masked_frames.h"
 #include "capture-service/platform.h"
 #include "capture-service/whole_screen_frames.h"
-#include "common/chore.h"
-#include "common/logging.h"
-#include "common/main_loop.h"
-#include "common/service_flags.h"
-#include "common/service_host.h"
-#include "common/state_layout.h"
-#include "common/status_macros.h"
-#include "common/stop_signals.h"
+#include "common/base/chore.h"
+#include "common/base/logging.h"
+#include "common/base/status_macros.h"
+#include "common/os/main_loop.h"
+#include "common/os/stop_signals.h"
+#include "common/rpc/service_flags.h"
+#include "common/rpc/service_host.h"
+#include "common/state/state_layout.h"
 
 namespace backseat::capture {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "capture-service/displays.h"
 #include "capture-service/image/render.h"
-#include "common/access/app_filter.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/model/app_filter.h"
 
 namespace backseat::capture {
 namespace {

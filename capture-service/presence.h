@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "common/geometry.h"
+#include "common/model/geometry.h"
 
 namespace backseat::capture {
 

@@ -1,7 +1,7 @@
 #include "capture-service/surveyor.h"
 
-#include "common/digest.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/crypto/digest.h"
 
 namespace backseat::capture {
 

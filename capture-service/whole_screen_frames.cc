@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "common/access/app_filter.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/model/app_filter.h"
 
 namespace backseat::capture {
 namespace {

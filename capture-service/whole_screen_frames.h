@@ -7,7 +7,7 @@
 
 #include "capture-service/frame_source.h"
 #include "capture-service/window_source.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 namespace backseat::capture {
 

@@ -1,27 +1,29 @@
-backseat_library(common
-  SOURCES
-    action_traits.cc clock.cc digest.cc ed25519.cc file_lock.cc files.cc geometry.cc grant.cc
-    key_chord.cc logging.cc rect_clusters.cc spawn_parts.cc state_dir.cc stop_signals.cc
-    unix_listener.cc utf8.cc
-  DEPS ipc_messages OpenSSL::Crypto PkgConfig::SODIUM PkgConfig::UTF8PROC)
+pkg_check_modules(TOML REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus)
 
-backseat_library(common_rpc RPC
-  SOURCES rpc_status.cc service_flags.cc service_host.cc
-  DEPS common ipc_stubs gRPC::grpc++_reflection)
+backseat_library(common_base FILES base/* DEPS PkgConfig::UTF8PROC)
+if(APPLE)
+  set(os macos/bundles.h macos/cf_ref.h macos/peer_check.mm)
+  backseat_library(common_os FILES os/* ${os}
+    DEPS common_base "-framework Foundation" "-framework Security")
+  set(frameworks "-framework AppKit" "-framework CoreGraphics")
+else()
+  pkg_check_modules(SYSTEMD REQUIRED IMPORTED_TARGET GLOBAL libsystemd)
+  backseat_library(common_os FILES os/* linux/* DEPS common_base PkgConfig::SYSTEMD)
+endif()
+backseat_library(common_crypto FILES crypto/* DEPS common_base OpenSSL::Crypto PkgConfig::SODIUM)
+backseat_library(common_model FILES model/* DEPS common_base ipc_messages)
+backseat_library(common_overlay FILES overlay/* DEPS common_model)
 
-add_subdirectory(ghost)
-add_subdirectory(access)
-add_subdirectory(window_list)
-add_subdirectory(${BACKSEAT_PLATFORM})
+backseat_library(common_state FILES state/* DEPS common_os)
+backseat_library(common_access FILES state/access/* DEPS common_model PkgConfig::TOML)
+backseat_library(common_journal FILES state/journal/*
+  DEPS common_crypto common_model common_state SQLite::SQLite3 ZLIB::ZLIB)
+backseat_library(common_rpc RPC FILES rpc/*
+  DEPS common_crypto common_model common_state ipc_stubs gRPC::grpc++_reflection)
 
-backseat_test(common_test
-  SOURCES geometry_test.cc grant_test.cc key_chord_test.cc utf8_test.cc
-  DEPS common)
-
-backseat_library(common_receipts
-  SOURCES
-    database.cc journal_audit.cc journal_checkpoint.cc journal_cut.cc journal_reader.cc
-    journal_record.cc journal_schema.cc key_store.cc receipt.cc
-  DEPS common SQLite::SQLite3 ZLIB::ZLIB)
-
-backseat_test(receipt_test SOURCES journal_record_test.cc receipt_test.cc DEPS common_receipts)
+# The coordinator links neither of these.
+backseat_library(common_macos FILES macos/* EXCEPT ${os} DEPS common_model common_os ${frameworks})
+if(LINUX)
+  pkg_check_modules(XCB_COMMON REQUIRED IMPORTED_TARGET GLOBAL xcb xcb-randr xcb-res)
+  backseat_library(common_x11 FILES x11/* DEPS common_model common_os PkgConfig::XCB_COMMON)
+endif()

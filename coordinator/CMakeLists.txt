@@ -26,7 +26,7 @@ backseat_library(coordinator
     storage/content_store.cc storage/journal.cc storage/journal_access.cc storage/receipt_signer.cc
     storage/reply_content.cc storage/state.cc
     windows/dialogs.cc windows/target.cc windows/window_filter.cc windows/window_selector.cc
-  DEPS common_access common_ghost common_receipts ${YUV_LIBRARY})
+  DEPS common_access common_overlay common_journal ${YUV_LIBRARY})
 target_link_libraries(coordinator PRIVATE prometheus-cpp::core prometheus-cpp::pull)
 
 # Streams, events and recordings are compiled as one.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/journal_audit.h"
+#include "common/state/journal/journal_audit.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/access/stored_results.h"
 #include "coordinator/act/dispatch.h"

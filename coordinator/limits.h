@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 // What docs/limits.md states.
 namespace backseat::limits {

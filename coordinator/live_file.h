@@ -6,7 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "common/files.h"
+#include "common/os/files.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat {

@@ -5,7 +5,7 @@ backseat_library(input_logic
   SOURCES
     batch.cc click_spacing.cc dispatcher.cc guard_gate.cc hand.cc key_place.cc planner.cc
     recovery_notes.cc route_choice.cc seat_turn.cc step_sender.cc target_checks.cc toolkit.cc
-  DEPS common common_app_filter input_keys)
+  DEPS common_rpc common_model input_keys)
 set_target_properties(input_logic PROPERTIES UNITY_BUILD ON)
 
 add_subdirectory(ax)

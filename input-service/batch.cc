@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "common/action_traits.h"
+#include "common/model/action_traits.h"
 #include "input-service/elements/tree_reader.h"
 #include "input-service/key_place.h"
 #include "input-service/keys/focus_moves.h"

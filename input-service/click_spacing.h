@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "input-service/event.h"
 #include "input-service/toolkit.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backseat/ipc/v1/capture.pb.h"
-#include "common/access/app_filter.h"
+#include "common/model/app_filter.h"
 
 namespace backseat {
 

@@ -11,7 +11,7 @@
 #include <string>
 
 #include "backseat/ipc/v1/input.pb.h"
-#include "common/grant.h"
+#include "common/rpc/grant.h"
 #include "input-service/click_spacing.h"
 #include "input-service/commands/commands.h"
 #include "input-service/elements/elements.h"

@@ -3,7 +3,7 @@
 #include <future>
 #include <random>
 
-#include "common/fake_clock.h"
+#include "common/base/fake_clock.h"
 #include "gmock/gmock.h"
 #include "google/protobuf/text_format.h"
 #include "input-service/commands/fake_commands.h"

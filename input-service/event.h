@@ -3,9 +3,9 @@
 #include <cstdint>
 
 #include "backseat/v1/action.pb.h"
-#include "common/clock.h"
-#include "common/geometry.h"
-#include "common/key_chord.h"
+#include "common/base/clock.h"
+#include "common/model/geometry.h"
+#include "common/model/key_chord.h"
 
 namespace backseat {
 

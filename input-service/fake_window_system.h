@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 #include "input-service/window_system.h"
 
 namespace backseat {

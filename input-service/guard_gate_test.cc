@@ -1,6 +1,6 @@
 #include "input-service/guard_gate.h"
 
-#include "common/fake_clock.h"
+#include "common/base/fake_clock.h"
 #include "gmock/gmock.h"
 
 namespace backseat {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <thread>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "input-service/step_outcome.h"
 
 namespace backseat {

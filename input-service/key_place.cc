@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/action_traits.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/model/action_traits.h"
 #include "input-service/target_checks.h"
 
 namespace backseat {

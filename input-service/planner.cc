@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <ranges>
 
-#include "common/action_traits.h"
-#include "common/status_macros.h"
-#include "common/utf8.h"
+#include "common/base/status_macros.h"
+#include "common/base/utf8.h"
+#include "common/model/action_traits.h"
 
 namespace backseat {
 namespace {

@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "common/files.h"
+#include "common/os/files.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat {

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "absl/strings/str_cat.h"
-#include "common/files.h"
+#include "common/os/files.h"
 #include "gmock/gmock.h"
 
 namespace backseat {

@@ -1,7 +1,7 @@
 #include "input-service/route_choice.h"
 
 #include "absl/strings/str_cat.h"
-#include "common/action_traits.h"
+#include "common/model/action_traits.h"
 
 namespace backseat {
 namespace {

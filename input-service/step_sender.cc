@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/action_traits.h"
+#include "common/model/action_traits.h"
 #include "input-service/target_checks.h"
 
 namespace backseat {

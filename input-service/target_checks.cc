@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/action_traits.h"
+#include "common/model/action_traits.h"
 
 namespace backseat {
 

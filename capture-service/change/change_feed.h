@@ -9,7 +9,7 @@
 #include <span>
 
 #include "capture-service/frame_source.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 namespace backseat::capture {
 

@@ -5,7 +5,7 @@
 
 #include "capture-service/change/comparison.h"
 #include "capture-service/test_frames.h"
-#include "common/fake_clock.h"
+#include "common/base/fake_clock.h"
 #include "gmock/gmock.h"
 
 namespace backseat::capture {

@@ -1,7 +1,7 @@
 #include "capture-service/change/comparison.h"
 
 #include "capture-service/test_frames.h"
-#include "common/fake_clock.h"
+#include "common/base/fake_clock.h"
 #include "gtest/gtest.h"
 
 namespace backseat::capture {

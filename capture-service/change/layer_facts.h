@@ -7,7 +7,7 @@
 #include "capture-service/change/motion_history.h"
 #include "capture-service/change/reference.h"
 #include "capture-service/change/spot_look.h"
-#include "common/rect_clusters.h"
+#include "common/model/rect_clusters.h"
 
 namespace backseat::capture {
 

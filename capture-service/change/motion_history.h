@@ -11,7 +11,7 @@
 #include "capture-service/change/caret_trail.h"
 #include "capture-service/change/cell_mask.h"
 #include "capture-service/frame.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 namespace backseat::capture {
 

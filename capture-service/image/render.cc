@@ -9,7 +9,7 @@
 #include "capture-service/image/jpeg_encoder.h"
 #include "capture-service/image/marks.h"
 #include "capture-service/image/scaler.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 
 namespace backseat::capture {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 namespace backseat::capture {
 

@@ -1,7 +1,7 @@
 #include "capture-service/live/live_view.h"
 
 #include "capture-service/image/render.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 
 namespace backseat::capture {
 

@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "capture-service/change/change_feed.h"
 #include "capture-service/frame_source.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 namespace backseat::capture {
 

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "capture-service/image/jpeg_encoder.h"
 #include "capture-service/image/scaler.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 
 namespace backseat::capture {
 namespace {

@@ -1,7 +1,7 @@
 #include "capture-service/live/streamer.h"
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 
 namespace backseat::capture {
 namespace {

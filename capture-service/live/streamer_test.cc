@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "capture-service/test_frames.h"
-#include "common/fake_clock.h"
+#include "common/base/fake_clock.h"
 #include "gtest/gtest.h"
 
 namespace backseat::capture {

@@ -9,10 +9,10 @@
 
 #include "capture-service/macos/sample_buffer.h"
 #include "capture-service/streams/screen_errors.h"
+#include "common/base/status_macros.h"
 #include "common/macos/cf_ref.h"
 #include "common/macos/lock_screen.h"
 #include "common/macos/window_list.h"
-#include "common/status_macros.h"
 
 namespace backseat::capture {
 namespace {

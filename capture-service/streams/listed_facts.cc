@@ -1,7 +1,7 @@
 #include "capture-service/streams/listed_facts.h"
 
 #include "capture-service/displays.h"
-#include "common/window_list/attachments.h"
+#include "common/macos/attachments.h"
 
 namespace backseat::capture {
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "backseat/ipc/v1/capture.pb.h"
-#include "common/window_list/listed_window.h"
+#include "common/macos/listed_window.h"
 
 namespace backseat::capture {
 

@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "capture-service/frame.h"
-#include "common/window_list/listed_window.h"
+#include "common/macos/listed_window.h"
 
 // This folder is the macOS back end but for its calls to the system, which are behind Screen. It is
 // built and tested on every platform.

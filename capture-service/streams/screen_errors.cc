@@ -1,7 +1,7 @@
 #include "capture-service/streams/screen_errors.h"
 
 #include "absl/strings/str_cat.h"
-#include "common/error_reason.h"
+#include "common/base/error_reason.h"
 
 namespace backseat::capture {
 namespace {

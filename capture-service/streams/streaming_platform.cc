@@ -9,8 +9,8 @@
 #include "capture-service/displays.h"
 #include "capture-service/streams/listed_facts.h"
 #include "capture-service/streams/screen_errors.h"
-#include "common/status_macros.h"
-#include "common/window_list/attachments.h"
+#include "common/base/status_macros.h"
+#include "common/macos/attachments.h"
 
 namespace backseat::capture {
 namespace {

@@ -3,7 +3,7 @@
 #include "capture-service/capturer.h"
 #include "capture-service/streams/fake_screen.h"
 #include "capture-service/streams/screen_errors.h"
-#include "common/fake_clock.h"
+#include "common/base/fake_clock.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 
 namespace backseat::capture {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "capture-service/frame_source.h"
 #include "capture-service/streams/screen.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 namespace backseat::capture {
 

@@ -4,8 +4,8 @@
 
 #include "capture-service/streams/fake_screen.h"
 #include "capture-service/streams/screen_errors.h"
-#include "common/error_reason.h"
-#include "common/fake_clock.h"
+#include "common/base/error_reason.h"
+#include "common/base/fake_clock.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 

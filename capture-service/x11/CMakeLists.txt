@@ -5,4 +5,4 @@ backseat_library(capture_platform
   SOURCES
     image_reader.cc marked_copy.cc persons_presses.cc surface_watch.cc survey.cc window_tree.cc
     x11_platform.cc
-  DEPS capture_core common_x11 common_x11_lock PkgConfig::XCB_CAPTURE)
+  DEPS capture_core common_x11 common_x11 PkgConfig::XCB_CAPTURE)

@@ -6,8 +6,8 @@
 #include <cerrno>
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
-#include "common/unique_fd.h"
+#include "common/base/status_macros.h"
+#include "common/os/unique_fd.h"
 
 namespace backseat::capture {
 namespace {

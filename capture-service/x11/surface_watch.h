@@ -16,7 +16,7 @@
 #include "capture-service/presence.h"
 #include "capture-service/x11/marked_copy.h"
 #include "capture-service/x11/region.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "common/x11/connection.h"
 
 namespace backseat::capture {

@@ -14,10 +14,10 @@
 #include "capture-service/x11/surface_watch.h"
 #include "capture-service/x11/survey.h"
 #include "capture-service/x11/window_tree.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/linux/saver_services.h"
 #include "common/x11/lock_screen.h"
 #include "common/x11/popups.h"
-#include "common/x11/saver_services.h"
 
 namespace backseat::capture {
 namespace {
@@ -247,7 +247,7 @@ class X11Platform final : public Platform {
   ImageReader reader_;
   SurfaceWatch watch_;
   const xcb_window_t never_shown_ = xcb_generate_id(x_->get());
-  x11::SaverServices savers_;
+  SaverServices savers_;
   std::atomic<bool> locked_ = false;
   std::atomic<uint64_t> lock_changes_ = 0;
   std::mutex layout_mutex_;

@@ -13,7 +13,7 @@ backseat_library(cli
     confinement/app_rules.cc confinement/confined_apps.cc confinement/kept_modes.cc
     journal/chain_check.cc
     journal/entry_text.cc journal/journal_commands.cc journal/time_flag.cc journal/trace_page.cc
-  DEPS cli_connection common common_access common_receipts)
+  DEPS cli_connection common_rpc common_access common_journal)
 target_link_libraries(cli PRIVATE absl::time nlohmann_json::nlohmann_json)
 add_subdirectory(${BACKSEAT_PLATFORM})
 

@@ -11,9 +11,9 @@
 #include "clients/cli/output.h"
 #include "clients/cli/settings.h"
 #include "clients/cli/values.h"
-#include "common/access/policy.h"
-#include "common/key_store.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/state/access/policy.h"
+#include "common/state/journal/key_store.h"
 #include "google/protobuf/util/time_util.h"
 
 namespace backseat::cli {

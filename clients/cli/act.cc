@@ -8,9 +8,9 @@
 #include "clients/cli/interruption.h"
 #include "clients/cli/server_files.h"
 #include "clients/cli/values.h"
-#include "common/action_traits.h"
-#include "common/digest.h"
-#include "common/error_reason.h"
+#include "common/base/error_reason.h"
+#include "common/crypto/digest.h"
+#include "common/model/action_traits.h"
 #include "google/protobuf/util/json_util.h"
 
 namespace backseat::cli {

@@ -5,8 +5,8 @@
 
 #include "absl/strings/numbers.h"
 #include "backseat/v1/desktop.pb.h"
-#include "common/action_traits.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/model/action_traits.h"
 
 namespace backseat::cli {
 namespace {

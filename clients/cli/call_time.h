@@ -1,7 +1,7 @@
 #pragma once
 
 #include "absl/status/statusor.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "google/protobuf/message.h"
 
 // How long a client waits for an answer. The Python and TypeScript packages use the same rule.

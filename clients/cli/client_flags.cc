@@ -2,7 +2,7 @@
 
 #include "absl/strings/match.h"
 #include "clients/cli/values.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 
 namespace backseat::cli {
 namespace {

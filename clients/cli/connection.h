@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "clients/cli/settings.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "google/protobuf/message.h"
 
 namespace grpc {
@@ -55,7 +55,8 @@ class Connection {
                       const std::function<absl::Status(Response&)>& take,
                       const std::function<bool()>& keep_waiting = nullptr) const {
     Response response;
-    return InvokeStream(request, &response, [&] { return take(response); }, keep_waiting);
+    return InvokeStream(
+        request, &response, [&] { return take(response); }, keep_waiting);
   }
 
  private:

@@ -3,8 +3,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "clients/cli/values.h"
-#include "common/action_traits.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/model/action_traits.h"
 #include "google/protobuf/util/time_util.h"
 
 namespace backseat::cli {

@@ -7,7 +7,7 @@
 #include "clients/cli/commands.h"
 #include "clients/cli/text_words.h"
 #include "clients/cli/values.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 
 namespace backseat::cli {
 namespace {

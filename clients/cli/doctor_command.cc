@@ -13,8 +13,8 @@
 #include "clients/cli/programs.h"
 #include "clients/cli/server_files.h"
 #include "clients/cli/values.h"
-#include "common/state_dir.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/state/state_dir.h"
 #include "nlohmann/json.hpp"
 
 namespace backseat::cli {

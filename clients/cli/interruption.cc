@@ -11,7 +11,7 @@
 #include <system_error>
 #include <tuple>
 
-#include "common/poll_timeout.h"
+#include "common/os/poll_timeout.h"
 
 namespace backseat::cli {
 namespace {

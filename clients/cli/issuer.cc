@@ -5,11 +5,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "clients/cli/output.h"
-#include "common/access/policy.h"
-#include "common/digest.h"
-#include "common/file_lock.h"
-#include "common/files.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/crypto/digest.h"
+#include "common/os/file_lock.h"
+#include "common/os/files.h"
+#include "common/state/access/policy.h"
 
 namespace backseat::cli {
 namespace {

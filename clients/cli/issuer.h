@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/access/certificates.h"
-#include "common/access/credential_list.h"
-#include "common/access/rights.h"
-#include "common/unique_fd.h"
+#include "common/crypto/certificates.h"
+#include "common/model/rights.h"
+#include "common/os/unique_fd.h"
+#include "common/state/access/credential_list.h"
 
 namespace backseat::cli {
 

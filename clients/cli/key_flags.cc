@@ -6,7 +6,7 @@
 #include "backseat/v1/desktop.pb.h"
 #include "clients/cli/output.h"
 #include "clients/cli/values.h"
-#include "common/journal_audit.h"
+#include "common/state/journal/journal_audit.h"
 
 namespace backseat::cli {
 

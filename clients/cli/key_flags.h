@@ -5,7 +5,7 @@
 
 #include "clients/cli/connection.h"
 #include "clients/cli/locations.h"
-#include "common/receipt.h"
+#include "common/state/journal/receipt.h"
 
 namespace backseat::cli {
 

@@ -5,9 +5,9 @@
 
 #include "absl/strings/ascii.h"
 #include "clients/cli/values.h"
-#include "common/state_layout.h"
-#include "common/status_macros.h"
-#include "common/unix_listener.h"
+#include "common/base/status_macros.h"
+#include "common/os/unix_listener.h"
+#include "common/state/state_layout.h"
 
 namespace backseat::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include "clients/cli/client_flags.h"
 #include "clients/cli/commands.h"
 #include "clients/cli/values.h"
-#include "common/files.h"
+#include "common/os/files.h"
 
 namespace backseat::cli {
 namespace {

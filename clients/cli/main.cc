@@ -6,7 +6,7 @@
 #include "clients/cli/output.h"
 #include "clients/mcp/mcp_command.h"
 #include "clients/mirror/mirror_command.h"
-#include "common/confined_command.h"
+#include "common/os/confined_command.h"
 
 namespace backseat::cli {
 namespace {

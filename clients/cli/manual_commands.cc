@@ -8,7 +8,7 @@
 #include "clients/cli/commands.h"
 #include "clients/cli/output.h"
 #include "clients/cli/server_files.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 
 namespace backseat::cli {
 namespace {

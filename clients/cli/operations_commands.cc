@@ -3,7 +3,7 @@
 #include "absl/strings/substitute.h"
 #include "clients/cli/client_flags.h"
 #include "clients/cli/commands.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 
 namespace backseat::cli {
 namespace {

@@ -8,9 +8,9 @@
 #include <iostream>
 #include <sstream>
 
-#include "common/files.h"
-#include "common/status_macros.h"
-#include "common/utf8.h"
+#include "common/base/status_macros.h"
+#include "common/base/utf8.h"
+#include "common/os/files.h"
 #include "google/protobuf/util/json_util.h"
 
 namespace backseat::cli {
@@ -70,7 +70,7 @@ absl::Status CheckWritable(const std::filesystem::path& path) {
 
 absl::Status WriteSecret(const std::filesystem::path& path, absl::string_view content) {
   if (path.empty()) {
-    struct stat output{};
+    struct stat output {};
     if (fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode) &&
         fchmod(STDOUT_FILENO, 0600) != 0) {
       return absl::ErrnoToStatus(errno, "give --output, since the output cannot be made private");

@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "clients/cli/exit_code.h"
-#include "common/unique_fd.h"
+#include "common/os/unique_fd.h"
 #include "google/protobuf/message.h"
 
 // The command's own streams and files.

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/spawn_parts.h"
+#include "common/os/spawn_parts.h"
 
 // Starting programs. Each platform's folder implements this.
 namespace backseat::cli {

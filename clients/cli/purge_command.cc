@@ -9,12 +9,12 @@
 #include "clients/cli/locations.h"
 #include "clients/cli/output.h"
 #include "clients/cli/values.h"
-#include "common/file_lock.h"
-#include "common/files.h"
-#include "common/journal_cut.h"
-#include "common/state_dir.h"
-#include "common/state_layout.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/os/file_lock.h"
+#include "common/os/files.h"
+#include "common/state/journal/journal_cut.h"
+#include "common/state/state_dir.h"
+#include "common/state/state_layout.h"
 
 namespace backseat::cli {
 namespace {

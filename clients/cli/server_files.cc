@@ -8,8 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "clients/cli/private_desktop.h"
-#include "common/file_lock.h"
-#include "common/state_layout.h"
+#include "common/os/file_lock.h"
+#include "common/state/state_layout.h"
 
 namespace backseat::cli {
 

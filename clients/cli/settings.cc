@@ -9,10 +9,10 @@
 #include "absl/strings/str_split.h"
 #include "clients/cli/address.h"
 #include "clients/cli/locations.h"
-#include "common/access/certificates.h"
-#include "common/files.h"
-#include "common/status_macros.h"
-#include "common/utf8.h"
+#include "common/base/status_macros.h"
+#include "common/base/utf8.h"
+#include "common/crypto/certificates.h"
+#include "common/os/files.h"
 #include "nlohmann/json.hpp"
 
 namespace backseat::cli {
@@ -25,7 +25,7 @@ constexpr const char* kReceiptKeys = "receipt_keys";
 
 struct TextSetting {
   const char* name;
-  std::string Settings::* value;
+  std::string Settings::*value;
   bool is_pem;
 };
 

@@ -8,8 +8,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "clients/cli/interruption.h"
-#include "common/status_macros.h"
-#include "common/stop_signals.h"
+#include "common/base/status_macros.h"
+#include "common/os/stop_signals.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat::cli {

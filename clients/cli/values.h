@@ -9,7 +9,7 @@
 #include "absl/strings/string_view.h"
 #include "backseat/v1/geometry.pb.h"
 #include "clients/cli/command.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/duration.pb.h"
 

@@ -11,9 +11,9 @@
 #include "clients/cli/key_flags.h"
 #include "clients/cli/output.h"
 #include "clients/cli/values.h"
-#include "common/digest.h"
-#include "common/journal_audit.h"
-#include "common/receipt.h"
+#include "common/crypto/digest.h"
+#include "common/state/journal/journal_audit.h"
+#include "common/state/journal/receipt.h"
 #include "google/protobuf/util/json_util.h"
 #include "nlohmann/json.hpp"
 

@@ -4,7 +4,7 @@
 #include "clients/cli/commands.h"
 #include "clients/cli/interruption.h"
 #include "clients/cli/values.h"
-#include "common/files.h"
+#include "common/os/files.h"
 
 namespace backseat::cli {
 namespace {

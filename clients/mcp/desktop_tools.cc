@@ -11,8 +11,8 @@
 #include "clients/mcp/arguments.h"
 #include "clients/mcp/replies.h"
 #include "clients/mcp/window_leases.h"
-#include "common/digest.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/crypto/digest.h"
 
 namespace backseat::mcp {
 namespace {

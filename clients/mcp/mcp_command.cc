@@ -6,7 +6,7 @@
 #include "clients/cli/values.h"
 #include "clients/mcp/desktop_tools.h"
 #include "clients/mcp/stdio_server.h"
-#include "common/access/rights.h"
+#include "common/model/rights.h"
 
 namespace backseat::mcp {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 
 namespace backseat::mcp {
 namespace {

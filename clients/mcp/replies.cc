@@ -3,7 +3,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "clients/cli/describe.h"
-#include "common/error_reason.h"
+#include "common/base/error_reason.h"
 
 namespace backseat::mcp {
 namespace {

@@ -1,6 +1,6 @@
 backseat_library(mirror_core
   SOURCES layout.cc options.cc panel.cc spring.cc stack.cc tile_look.cc
-  DEPS common common_ghost)
+  DEPS common_rpc common_overlay)
 
 # What a host app links; mirror.h is its header.
 backseat_library(backseat_mirror SOURCES feed.cc mirror.cc DEPS cli_connection mirror_core)

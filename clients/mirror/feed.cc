@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "backseat/v1/desktop.pb.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat::mirror {

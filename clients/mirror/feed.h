@@ -10,7 +10,7 @@
 
 #include "clients/cli/connection.h"
 #include "clients/mirror/panel.h"
-#include "common/worker.h"
+#include "common/base/worker.h"
 
 namespace backseat::mirror {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "common/geometry.h"
+#include "common/model/geometry.h"
 
 // Where the tiles rest, how large they are, and where their controls lie.
 namespace backseat::mirror {

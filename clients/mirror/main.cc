@@ -2,9 +2,9 @@
 #include "clients/cli/output.h"
 #include "clients/mirror/mirror.h"
 #include "clients/mirror/mirror_command.h"
-#include "common/logging.h"
-#include "common/main_loop.h"
-#include "common/status_macros.h"
+#include "common/base/logging.h"
+#include "common/base/status_macros.h"
+#include "common/os/main_loop.h"
 
 namespace backseat::mirror {
 namespace {

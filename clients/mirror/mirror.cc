@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "clients/mirror/feed.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 
 namespace backseat::mirror {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 
 namespace backseat::mirror {
 namespace {
@@ -21,7 +21,8 @@ constexpr size_t kTitleCharacters = 200;
 std::string TitleOf(const v1::Window& window) {
   std::u32string title = DecodeUtf8(window.title().empty() ? window.app() : window.title());
   title.resize(std::min(title.size(), kTitleCharacters));
-  std::ranges::replace_if(title, [](char32_t character) { return character < U' '; }, U' ');
+  std::ranges::replace_if(
+      title, [](char32_t character) { return character < U' '; }, U' ');
   return EncodeUtf8(title);
 }
 

@@ -7,7 +7,7 @@
 
 #include "clients/mirror/layout.h"
 #include "clients/mirror/spring.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 namespace backseat::mirror {
 

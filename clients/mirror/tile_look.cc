@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/ghost/ghost_painter.h"
+#include "common/overlay/ghost_painter.h"
 
 namespace backseat::mirror {
 namespace {

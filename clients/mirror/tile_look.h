@@ -5,7 +5,7 @@
 #include <string>
 
 #include "clients/mirror/canvas.h"
-#include "common/ghost/ghost_cursor.h"
+#include "common/overlay/ghost_cursor.h"
 
 namespace backseat::mirror {
 

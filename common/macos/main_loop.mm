@@ -1,4 +1,4 @@
-#include "common/main_loop.h"
+#include "common/os/main_loop.h"
 
 #import <AppKit/AppKit.h>
 

@@ -1,4 +1,4 @@
-#include "common/peer_check.h"
+#include "common/os/peer_check.h"
 
 #import <Foundation/Foundation.h>
 #include <Security/Security.h>
@@ -11,9 +11,9 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "common/base/status_macros.h"
 #include "common/macos/bundles.h"
 #include "common/macos/cf_ref.h"
-#include "common/status_macros.h"
 
 namespace backseat {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "backseat/v1/window.pb.h"
-#include "common/window_list/listed_window.h"
+#include "common/macos/listed_window.h"
 
 // Both need no permission, and may be called on any thread.
 namespace backseat::macos {

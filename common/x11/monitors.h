@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "common/geometry.h"
+#include "common/model/geometry.h"
 #include "common/x11/connection.h"
 
 namespace backseat::x11 {

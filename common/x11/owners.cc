@@ -11,8 +11,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "common/files.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/os/files.h"
 
 namespace backseat::x11 {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 
 namespace backseat::x11 {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/geometry.h"
+#include "common/model/geometry.h"
 #include "common/x11/connection.h"
 #include "common/x11/owners.h"
 

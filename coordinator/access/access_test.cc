@@ -3,9 +3,9 @@
 #include <random>
 
 #include "absl/strings/match.h"
-#include "common/access/policy.h"
-#include "common/error_reason.h"
-#include "common/fake_clock.h"
+#include "common/base/error_reason.h"
+#include "common/base/fake_clock.h"
+#include "common/state/access/policy.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/access/usage.h"
 

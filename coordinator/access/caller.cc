@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/error_reason.h"
-#include "common/status_macros.h"
+#include "common/base/error_reason.h"
+#include "common/base/status_macros.h"
 #include "coordinator/limits.h"
 
 namespace backseat {

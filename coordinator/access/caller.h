@@ -7,7 +7,7 @@
 
 #include "absl/status/status.h"
 #include "backseat/v1/window.pb.h"
-#include "common/access/rights.h"
+#include "common/model/rights.h"
 
 namespace backseat {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <variant>
 
-#include "common/access/credential_list.h"
-#include "common/access/policy.h"
+#include "common/state/access/credential_list.h"
+#include "common/state/access/policy.h"
 #include "coordinator/access/caller.h"
 #include "coordinator/access/lock_watch.h"
 #include "coordinator/access/usage.h"

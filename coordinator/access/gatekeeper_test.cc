@@ -4,9 +4,9 @@
 
 #include "absl/strings/match.h"
 #include "backseat/v1/desktop.pb.h"
-#include "common/digest.h"
-#include "common/error_reason.h"
-#include "common/fake_clock.h"
+#include "common/base/error_reason.h"
+#include "common/base/fake_clock.h"
+#include "common/crypto/digest.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/limits.h"
 

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "backseat/ipc/v1/capture.pb.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "coordinator/links/service_link.h"
 
 namespace backseat {

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "common/access/policy.h"
+#include "common/state/access/policy.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/apps/launched_apps.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/receipt.h"
+#include "common/state/journal/receipt.h"
 
 namespace backseat {
 namespace {

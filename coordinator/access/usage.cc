@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "common/error_reason.h"
-#include "common/status_macros.h"
+#include "common/base/error_reason.h"
+#include "common/base/status_macros.h"
 
 namespace backseat {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "common/access/rights.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
+#include "common/model/rights.h"
 
 namespace backseat {
 

@@ -1,6 +1,6 @@
 #include "coordinator/act/action_run.h"
 
-#include "common/receipt.h"
+#include "common/state/journal/receipt.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/act/dispatch.h"
 #include "coordinator/act/leaseless.h"

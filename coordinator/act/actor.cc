@@ -4,9 +4,9 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
-#include "common/digest.h"
-#include "common/error_reason.h"
-#include "common/logging.h"
+#include "common/base/error_reason.h"
+#include "common/base/logging.h"
+#include "common/crypto/digest.h"
 #include "coordinator/access/stored_results.h"
 #include "coordinator/act/intent.h"
 #include "coordinator/operations/metrics.h"

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
-#include "common/action_traits.h"
-#include "common/digest.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/crypto/digest.h"
+#include "common/model/action_traits.h"
 #include "coordinator/act/refusal.h"
 #include "coordinator/observe/element_list.h"
 #include "coordinator/operations/metrics.h"

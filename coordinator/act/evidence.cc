@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
-#include "common/action_traits.h"
-#include "common/element_states.h"
+#include "common/model/action_traits.h"
+#include "common/model/element_states.h"
 
 namespace backseat {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "backseat/ipc/v1/input.pb.h"
-#include "common/geometry.h"
+#include "common/model/geometry.h"
 
 // What the things seen after a batch say about its steps.
 namespace backseat {

@@ -6,9 +6,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/digest.h"
-#include "common/key_chord.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/crypto/digest.h"
+#include "common/model/key_chord.h"
 
 namespace backseat {
 namespace {

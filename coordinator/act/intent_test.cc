@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "common/geometry.h"
+#include "common/model/geometry.h"
 #include "gmock/gmock.h"
 
 namespace backseat {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "common/digest.h"
+#include "common/crypto/digest.h"
 #include "coordinator/apps/app_list.h"
 
 namespace backseat {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "common/action_traits.h"
-#include "common/error_reason.h"
-#include "common/utf8.h"
+#include "common/base/error_reason.h"
+#include "common/base/utf8.h"
+#include "common/model/action_traits.h"
 #include "coordinator/limits.h"
 #include "coordinator/windows/dialogs.h"
 #include "coordinator/windows/target.h"

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "backseat/v1/desktop.pb.h"
-#include "common/geometry.h"
+#include "common/model/geometry.h"
 #include "coordinator/links/services.h"
 
 namespace backseat {

@@ -1,9 +1,9 @@
 #include "coordinator/api/command_checks.h"
 
 #include "absl/strings/str_cat.h"
-#include "common/action_traits.h"
-#include "common/status_macros.h"
-#include "common/utf8.h"
+#include "common/base/status_macros.h"
+#include "common/base/utf8.h"
+#include "common/model/action_traits.h"
 #include "coordinator/api/field_checks.h"
 #include "coordinator/limits.h"
 

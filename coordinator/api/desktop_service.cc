@@ -1,9 +1,9 @@
 #include "coordinator/api/desktop_service.h"
 
 #include "backseat/v1/desktop.grpc.pb.h"
-#include "common/error_reason.h"
-#include "common/rpc_name.h"
-#include "common/service_host.h"
+#include "common/base/error_reason.h"
+#include "common/rpc/rpc_name.h"
+#include "common/rpc/service_host.h"
 #include "coordinator/api/identity.h"
 #include "coordinator/api/request_checks.h"
 #include "coordinator/operations/drain.h"

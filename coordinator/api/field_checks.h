@@ -5,7 +5,7 @@
 
 #include "absl/status/status.h"
 #include "backseat/v1/geometry.pb.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 // Each returns INVALID_ARGUMENT with a message that starts with `field`.
 namespace backseat {

@@ -2,9 +2,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "common/access/certificates.h"
-#include "common/digest.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/crypto/certificates.h"
+#include "common/crypto/digest.h"
 #include "grpc/grpc_security_constants.h"
 
 namespace backseat {

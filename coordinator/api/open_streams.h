@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "common/error_reason.h"
+#include "common/base/error_reason.h"
 #include "coordinator/limits.h"
 
 namespace backseat {

@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/element_states.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/model/element_states.h"
 #include "coordinator/api/action_checks.h"
 #include "coordinator/api/command_checks.h"
 #include "coordinator/api/field_checks.h"

@@ -1,9 +1,9 @@
 #include "coordinator/api/tls_port.h"
 
 #include "absl/strings/str_cat.h"
-#include "common/access/certificates.h"
-#include "common/files.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/crypto/certificates.h"
+#include "common/os/files.h"
 #include "coordinator/api/identity.h"
 #include "grpcpp/security/auth_metadata_processor.h"
 #include "grpcpp/security/server_credentials.h"

@@ -1,7 +1,7 @@
 #include "coordinator/events/action_events.h"
 
-#include "common/action_traits.h"
-#include "common/receipt.h"
+#include "common/model/action_traits.h"
+#include "common/state/journal/receipt.h"
 
 namespace backseat {
 namespace {

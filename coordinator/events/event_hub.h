@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "backseat/v1/event.pb.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 namespace backseat {
 

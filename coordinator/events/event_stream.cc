@@ -1,6 +1,6 @@
 #include "coordinator/events/event_stream.h"
 
-#include "common/worker.h"
+#include "common/base/worker.h"
 #include "coordinator/events/window_events.h"
 #include "coordinator/links/until_dismissed.h"
 #include "coordinator/windows/layout_watch.h"

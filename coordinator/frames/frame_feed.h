@@ -5,7 +5,7 @@
 #include <memory>
 #include <mutex>
 
-#include "common/worker.h"
+#include "common/base/worker.h"
 #include "coordinator/links/services.h"
 
 namespace backseat {

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/action_traits.h"
-#include "common/caret_place.h"
-#include "common/error_reason.h"
-#include "common/rect_clusters.h"
+#include "common/base/error_reason.h"
+#include "common/model/action_traits.h"
+#include "common/model/caret_place.h"
+#include "common/model/rect_clusters.h"
 #include "coordinator/guard/text_verdict.h"
 #include "coordinator/guard/tree_verdict.h"
 #include "coordinator/limits.h"

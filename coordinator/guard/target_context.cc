@@ -6,10 +6,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "common/action_traits.h"
-#include "common/element_states.h"
-#include "common/key_chord.h"
-#include "common/rect_clusters.h"
+#include "common/model/action_traits.h"
+#include "common/model/element_states.h"
+#include "common/model/key_chord.h"
+#include "common/model/rect_clusters.h"
 #include "coordinator/windows/target.h"
 
 namespace backseat {
@@ -103,8 +103,9 @@ void AddTree(Nodes nodes, size_t target, std::span<const size_t> rivals, TargetC
   auto item = std::ranges::find_if(line, [&](size_t i) { return IsItem(nodes[i]); });
   // Some toolkits put a table's cells right under it.
   if (item == line.end())
-    item = std::ranges::find_if(line,
-                                [&](size_t i) { return HasRole(nodes[i], {"cell", "gridcell"}); });
+    item = std::ranges::find_if(line, [&](size_t i) {
+      return HasRole(nodes[i], {"cell", "gridcell"});
+    });
   if (item != line.end() && item + 1 != line.end()) {
     AddGroup(nodes[*item], context);
     const NodeRange inside = SubtreeOf(nodes, *item);

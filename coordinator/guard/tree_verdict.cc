@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "common/element_states.h"
-#include "common/rect_clusters.h"
+#include "common/model/element_states.h"
+#include "common/model/rect_clusters.h"
 
 namespace backseat {
 namespace {

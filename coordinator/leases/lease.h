@@ -9,8 +9,8 @@
 #include "backseat/ipc/v1/target.pb.h"
 #include "backseat/ipc/v1/tree.pb.h"
 #include "backseat/v1/observation.pb.h"
-#include "common/clock.h"
-#include "common/geometry.h"
+#include "common/base/clock.h"
+#include "common/model/geometry.h"
 #include "coordinator/storage/stored_observation.h"
 
 namespace backseat {

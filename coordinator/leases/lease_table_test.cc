@@ -4,7 +4,7 @@
 #include <random>
 #include <thread>
 
-#include "common/fake_clock.h"
+#include "common/base/fake_clock.h"
 #include "gmock/gmock.h"
 
 namespace backseat {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "common/ed25519.h"
+#include "common/crypto/ed25519.h"
 #include "coordinator/links/service_link.h"
 
 namespace backseat {

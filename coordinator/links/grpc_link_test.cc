@@ -5,8 +5,8 @@
 
 #include "backseat/ipc/v1/control.grpc.pb.h"
 #include "backseat/ipc/v1/input.grpc.pb.h"
-#include "common/digest.h"
-#include "common/state_layout.h"
+#include "common/crypto/digest.h"
+#include "common/state/state_layout.h"
 #include "grpcpp/grpcpp.h"
 #include "gtest/gtest.h"
 

@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "absl/status/statusor.h"
-#include "common/clock.h"
-#include "common/status_macros.h"
+#include "common/base/clock.h"
+#include "common/base/status_macros.h"
 #include "google/protobuf/message.h"
 
 namespace backseat {

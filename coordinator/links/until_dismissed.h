@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "common/worker.h"
+#include "common/base/worker.h"
 #include "coordinator/links/service_link.h"
 
 namespace backseat {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "common/digest.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/crypto/digest.h"
 
 namespace backseat {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/element_states.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/model/element_states.h"
 #include "coordinator/observe/element_list.h"
 
 namespace backseat {

@@ -4,9 +4,9 @@
 #include <future>
 
 #include "absl/strings/str_cat.h"
-#include "common/digest.h"
-#include "common/error_reason.h"
-#include "common/receipt.h"
+#include "common/base/error_reason.h"
+#include "common/crypto/digest.h"
+#include "common/state/journal/receipt.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/observe/element_list.h"
 #include "coordinator/observe/tree_reply.h"

@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 #include "coordinator/observe/element_list.h"
 
 namespace backseat {

@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "backseat/ipc/v1/input.pb.h"
-#include "common/error_reason.h"
+#include "common/base/error_reason.h"
 #include "coordinator/observe/conditions.h"
 #include "coordinator/windows/target.h"
 #include "coordinator/windows/window_selector.h"

@@ -4,7 +4,7 @@
 #include <memory>
 #include <mutex>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 namespace backseat {
 

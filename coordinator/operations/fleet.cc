@@ -8,10 +8,10 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "common/error_reason.h"
-#include "common/files.h"
-#include "common/status_macros.h"
-#include "common/utf8.h"
+#include "common/base/error_reason.h"
+#include "common/base/status_macros.h"
+#include "common/base/utf8.h"
+#include "common/os/files.h"
 
 namespace backseat {
 namespace {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string>
 
-#include "common/chore.h"
+#include "common/base/chore.h"
 #include "coordinator/links/services.h"
 
 namespace backseat {

@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "backseat/v1/result.pb.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 // The process's Prometheus metrics. Like its log, they are reached from anywhere, on any thread.
 // No label holds a caller's or an app's words.

@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "backseat/ipc/v1/target.pb.h"
 #include "backseat/v1/recording.pb.h"
-#include "common/unique_fd.h"
+#include "common/os/unique_fd.h"
 #include "coordinator/storage/content_store.h"
 
 namespace backseat {

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "absl/cleanup/cleanup.h"
-#include "common/digest.h"
+#include "common/crypto/digest.h"
 
 namespace backseat {
 namespace {

@@ -4,9 +4,9 @@
 #include <thread>
 
 #include "absl/strings/str_cat.h"
-#include "common/digest.h"
-#include "common/error_reason.h"
-#include "common/utf8.h"
+#include "common/base/error_reason.h"
+#include "common/base/utf8.h"
+#include "common/crypto/digest.h"
 #include "coordinator/frames/frame_stream.h"
 #include "coordinator/limits.h"
 #include "coordinator/recordings/mp4_fragments.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "backseat/v1/stream.pb.h"
-#include "common/ghost/ghost_cursor.h"
+#include "common/overlay/ghost_cursor.h"
 
 namespace backseat {
 

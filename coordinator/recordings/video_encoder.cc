@@ -14,10 +14,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "common/error_reason.h"
-#include "common/spawn_parts.h"
-#include "common/status_macros.h"
-#include "common/utf8.h"
+#include "common/base/error_reason.h"
+#include "common/base/status_macros.h"
+#include "common/base/utf8.h"
+#include "common/os/spawn_parts.h"
 #include "coordinator/recordings/mp4_fragments.h"
 
 namespace backseat {

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "common/unique_fd.h"
+#include "common/os/unique_fd.h"
 #include "coordinator/recordings/video_canvas.h"
 
 namespace backseat {

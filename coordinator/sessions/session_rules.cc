@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 #include "coordinator/windows/dialogs.h"
 
 namespace backseat {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "common/digest.h"
-#include "common/error_reason.h"
+#include "common/base/error_reason.h"
+#include "common/crypto/digest.h"
 #include "coordinator/limits.h"
 #include "coordinator/sessions/session_rules.h"
 

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "common/error_reason.h"
-#include "common/fake_clock.h"
+#include "common/base/error_reason.h"
+#include "common/base/fake_clock.h"
 #include "coordinator/limits.h"
 
 namespace backseat {

@@ -5,9 +5,9 @@
 #include <cerrno>
 
 #include "absl/strings/strip.h"
-#include "common/files.h"
-#include "common/state_layout.h"
-#include "common/unique_fd.h"
+#include "common/os/files.h"
+#include "common/os/unique_fd.h"
+#include "common/state/state_layout.h"
 #include "google/protobuf/util/json_util.h"
 #include "spdlog/spdlog.h"
 

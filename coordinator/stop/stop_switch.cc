@@ -3,8 +3,8 @@
 #include <future>
 
 #include "absl/strings/str_cat.h"
-#include "common/error_reason.h"
-#include "common/utf8.h"
+#include "common/base/error_reason.h"
+#include "common/base/utf8.h"
 #include "coordinator/act/refusal.h"
 #include "coordinator/stop/stop_file.h"
 #include "spdlog/spdlog.h"

@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "common/digest.h"
-#include "common/error_reason.h"
-#include "common/files.h"
-#include "common/state_layout.h"
+#include "common/base/error_reason.h"
+#include "common/crypto/digest.h"
+#include "common/os/files.h"
+#include "common/state/state_layout.h"
 
 namespace backseat {
 namespace {

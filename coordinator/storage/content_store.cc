@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "common/digest.h"
-#include "common/files.h"
-#include "common/state_dir.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/crypto/digest.h"
+#include "common/os/files.h"
+#include "common/state/state_dir.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat {

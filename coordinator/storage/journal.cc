@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "common/error_reason.h"
-#include "common/files.h"
-#include "common/journal_checkpoint.h"
-#include "common/journal_record.h"
-#include "common/journal_schema.h"
-#include "common/receipt.h"
-#include "common/state_layout.h"
-#include "common/status_macros.h"
+#include "common/base/error_reason.h"
+#include "common/base/status_macros.h"
+#include "common/os/files.h"
+#include "common/state/journal/journal_checkpoint.h"
+#include "common/state/journal/journal_record.h"
+#include "common/state/journal/journal_schema.h"
+#include "common/state/journal/receipt.h"
+#include "common/state/state_layout.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat {

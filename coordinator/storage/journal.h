@@ -8,7 +8,7 @@
 #include <string>
 
 #include "backseat/v1/statement.pb.h"
-#include "common/database.h"
+#include "common/state/journal/database.h"
 #include "coordinator/storage/content_store.h"
 #include "coordinator/storage/receipt_signer.h"
 #include "coordinator/storage/reply_content.h"

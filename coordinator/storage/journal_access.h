@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "common/journal_reader.h"
+#include "common/state/journal/journal_reader.h"
 #include "coordinator/access/caller.h"
 
 namespace backseat {

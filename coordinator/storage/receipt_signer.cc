@@ -1,8 +1,8 @@
 #include "coordinator/storage/receipt_signer.h"
 
-#include "common/key_store.h"
-#include "common/state_layout.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/state/journal/key_store.h"
+#include "common/state/state_layout.h"
 #include "coordinator/live_file.h"
 
 namespace backseat {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "common/ed25519.h"
+#include "common/crypto/ed25519.h"
 
 namespace backseat {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/digest.h"
-#include "common/receipt.h"
+#include "common/crypto/digest.h"
+#include "common/state/journal/receipt.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat {

@@ -1,12 +1,12 @@
 #include "coordinator/storage/state.h"
 
 #include "absl/strings/ascii.h"
-#include "common/file_lock.h"
-#include "common/files.h"
-#include "common/key_store.h"
-#include "common/state_dir.h"
-#include "common/state_layout.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/os/file_lock.h"
+#include "common/os/files.h"
+#include "common/state/journal/key_store.h"
+#include "common/state/state_dir.h"
+#include "common/state/state_layout.h"
 
 namespace backseat {
 namespace {

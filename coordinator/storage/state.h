@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "common/unique_fd.h"
+#include "common/os/unique_fd.h"
 #include "coordinator/recordings/recording_store.h"
 #include "coordinator/storage/journal.h"
 #include "coordinator/storage/receipt_signer.h"

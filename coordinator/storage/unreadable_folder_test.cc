@@ -4,9 +4,9 @@
 
 #include <cerrno>
 
-#include "common/digest.h"
-#include "common/files.h"
-#include "common/journal_audit.h"
+#include "common/crypto/digest.h"
+#include "common/os/files.h"
+#include "common/state/journal/journal_audit.h"
 #include "coordinator/recordings/recording_store.h"
 #include "coordinator/storage/content_store.h"
 #include "gmock/gmock.h"

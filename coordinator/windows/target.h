@@ -1,7 +1,7 @@
 #pragma once
 
 #include "absl/status/statusor.h"
-#include "common/geometry.h"
+#include "common/model/geometry.h"
 #include "coordinator/windows/window_selector.h"
 
 namespace backseat {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "common/geometry.h"
+#include "common/model/geometry.h"
 
 namespace backseat {
 namespace {

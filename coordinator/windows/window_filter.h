@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "backseat/ipc/v1/capture.pb.h"
-#include "common/access/app_filter.h"
+#include "common/model/app_filter.h"
 
 namespace backseat {
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <random>
 
-#include "common/error_reason.h"
-#include "common/geometry.h"
+#include "common/base/error_reason.h"
+#include "common/model/geometry.h"
 #include "coordinator/windows/dialogs.h"
 #include "coordinator/windows/window_selector.h"
 #include "gmock/gmock.h"

@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "common/error_reason.h"
-#include "common/utf8.h"
+#include "common/base/error_reason.h"
+#include "common/base/utf8.h"
 #include "coordinator/access/caller.h"
 
 namespace backseat {

@@ -5,9 +5,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "common/files.h"
+#include "common/base/status_macros.h"
 #include "common/macos/bundles.h"
-#include "common/status_macros.h"
+#include "common/os/files.h"
 
 namespace backseat::ax {
 namespace {

@@ -8,7 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 
 namespace backseat::ax {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <map>
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "input-service/ax/ax_queries.h"
 #include "input-service/ax/ax_vocabulary.h"
 

@@ -1,4 +1,4 @@
-backseat_library(input_clipboard_rules SOURCES clipboard_rules.cc DEPS common_app_filter)
+backseat_library(input_clipboard_rules SOURCES clipboard_rules.cc DEPS common_model)
 
 backseat_library(input_commands
   SOURCES app_commands.cc clipboard_commands.cc clipboard_turns.cc desktop_commands.cc

@@ -1,8 +1,8 @@
 #include "input-service/commands/clipboard_commands.h"
 
 #include "absl/strings/str_cat.h"
-#include "common/error_reason.h"
-#include "common/utf8.h"
+#include "common/base/error_reason.h"
+#include "common/base/utf8.h"
 #include "input-service/commands/read_back.h"
 #include "input-service/commands/selection_menus.h"
 

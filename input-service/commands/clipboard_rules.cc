@@ -4,8 +4,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "common/action_traits.h"
-#include "common/key_chord.h"
+#include "common/model/action_traits.h"
+#include "common/model/key_chord.h"
 
 namespace backseat {
 namespace {

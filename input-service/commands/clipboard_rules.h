@@ -8,7 +8,7 @@
 
 #include "absl/status/status.h"
 #include "backseat/ipc/v1/input.pb.h"
-#include "common/access/app_filter.h"
+#include "common/model/app_filter.h"
 
 // Who may have what of the clipboard, and what a step may do with it.
 namespace backseat {

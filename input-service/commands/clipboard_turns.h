@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "input-service/commands/clipboard_rules.h"
 
 namespace backseat {

@@ -1,6 +1,6 @@
 #include "input-service/commands/desktop_commands.h"
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "input-service/commands/app_commands.h"
 #include "input-service/commands/read_back.h"
 #include "input-service/commands/window_commands.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "common/action_traits.h"
-#include "common/key_chord.h"
+#include "common/model/action_traits.h"
+#include "common/model/key_chord.h"
 
 namespace backseat {
 namespace {

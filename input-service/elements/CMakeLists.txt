@@ -3,7 +3,7 @@ backseat_library(input_elements
     accessible_elements.cc choice_actions.cc date_parts.cc element_actions.cc element_facts.cc
     element_step.cc covers.cc number_actions.cc pointer_actions.cc technique.cc text_actions.cc
     focus_reader.cc tree_reader.cc uptake.cc
-  DEPS common)
+  DEPS common_rpc)
 # Designated initializers here leave fields at their defaults on purpose.
 target_compile_options(input_elements PRIVATE -Wno-missing-field-initializers)
 

@@ -10,7 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "backseat/v1/window.pb.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "input-service/elements/element_facts.h"
 
 // The seam to the platform's accessibility API. Its failures are these, each

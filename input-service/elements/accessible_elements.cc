@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "absl/strings/str_cat.h"
-#include "common/caret_place.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/model/caret_place.h"
 #include "input-service/elements/choice_actions.h"
 #include "input-service/elements/element_actions.h"
 #include "input-service/elements/tree_reader.h"

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 #include "input-service/elements/pointer_actions.h"
 #include "input-service/elements/technique.h"
 

@@ -4,8 +4,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "common/element_states.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/model/element_states.h"
 
 namespace backseat {
 namespace {

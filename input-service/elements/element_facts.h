@@ -8,7 +8,7 @@
 
 #include "absl/strings/string_view.h"
 #include "backseat/ipc/v1/tree.pb.h"
-#include "common/geometry.h"
+#include "common/model/geometry.h"
 
 namespace backseat {
 

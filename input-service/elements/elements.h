@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "backseat/ipc/v1/input.pb.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "input-service/elements/focus_reader.h"
 #include "input-service/step_outcome.h"
 

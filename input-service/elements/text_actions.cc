@@ -6,7 +6,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 #include "input-service/elements/pointer_actions.h"
 #include "input-service/elements/technique.h"
 
@@ -152,8 +152,9 @@ void Write(ElementStep& step, const Facts& element, const std::string& text,
 }  // namespace
 
 void SetText(ElementStep& step, const Facts& element, const std::string& text) {
-  Write(step, element, text,
-        [](const TextState& state) { return TextRange{0, CountCharacters(state.text)}; });
+  Write(step, element, text, [](const TextState& state) {
+    return TextRange{0, CountCharacters(state.text)};
+  });
 }
 
 void InsertText(ElementStep& step, const Facts& element, const v1::InsertText& insert) {

@@ -5,7 +5,7 @@
 
 #include <random>
 
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 #include "input-service/elements/fake_accessibility.h"
 
 namespace backseat {

@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 #include "input-service/elements/technique.h"
 
 namespace backseat {

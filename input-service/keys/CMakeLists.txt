@@ -1,6 +1,6 @@
 backseat_library(input_keys
   SOURCES control_follower.cc focus_moves.cc typed_text.cc
-  DEPS common input_elements)
+  DEPS common_rpc input_elements)
 
 backseat_test(keys_test
   SOURCES control_follower_test.cc typed_text_test.cc

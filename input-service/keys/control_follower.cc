@@ -5,7 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 #include "input-service/elements/tree_reader.h"
 #include "input-service/keys/focus_moves.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 
 namespace backseat {
 namespace {

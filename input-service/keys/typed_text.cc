@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 
 namespace backseat {
 namespace {

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "common/digest.h"
+#include "common/crypto/digest.h"
 #include "common/macos/cf_ref.h"
 #include "input-service/elements/element_facts.h"
 

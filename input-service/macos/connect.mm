@@ -3,8 +3,8 @@
 #import <ApplicationServices/ApplicationServices.h>
 #import <Foundation/Foundation.h>
 
+#include "common/base/status_macros.h"
 #include "common/macos/bundles.h"
-#include "common/status_macros.h"
 #include "input-service/quartz/quartz_desktop.h"
 #include "spdlog/spdlog.h"
 

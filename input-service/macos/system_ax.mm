@@ -9,7 +9,7 @@
 #include <cerrno>
 #include <map>
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "input-service/ax/ax_api.h"
 #include "input-service/macos/ax_elements.h"
 

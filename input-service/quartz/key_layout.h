@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "common/key_chord.h"
+#include "common/model/key_chord.h"
 
 namespace backseat::quartz {
 

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "common/window_list/attachments.h"
+#include "common/macos/attachments.h"
 
 namespace backseat::quartz {
 namespace {

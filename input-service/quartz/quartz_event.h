@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "common/clock.h"
-#include "common/geometry.h"
+#include "common/base/clock.h"
+#include "common/model/geometry.h"
 
 // macOS events as plain values, so that their planning is built and tested on every platform.
 namespace backseat::quartz {

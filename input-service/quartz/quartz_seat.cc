@@ -4,7 +4,7 @@
 #include <mutex>
 #include <utility>
 
-#include "common/window_list/attachments.h"
+#include "common/macos/attachments.h"
 #include "input-service/ax/ax_queries.h"
 #include "input-service/quartz/lent_focus.h"
 #include "input-service/quartz/quartz_desktop.h"

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "common/window_list/attachments.h"
+#include "common/macos/attachments.h"
 #include "input-service/ax/ax_queries.h"
 #include "input-service/denied_on_screen.h"
 #include "input-service/quartz/lent_focus.h"

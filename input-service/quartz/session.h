@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "common/window_list/listed_window.h"
+#include "common/macos/listed_window.h"
 #include "input-service/quartz/key_layout.h"
 #include "input-service/quartz/quartz_event.h"
 

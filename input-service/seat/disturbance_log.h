@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "backseat/v1/result.pb.h"
-#include "common/clock.h"
+#include "common/base/clock.h"
 
 namespace backseat {
 

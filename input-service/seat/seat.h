@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "common/clock.h"
-#include "common/geometry.h"
+#include "common/base/clock.h"
+#include "common/model/geometry.h"
 
 namespace backseat {
 

@@ -4,7 +4,7 @@
 #include <ranges>
 #include <utility>
 
-#include "common/action_traits.h"
+#include "common/model/action_traits.h"
 
 namespace backseat {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/fake_clock.h"
+#include "common/base/fake_clock.h"
 
 namespace backseat {
 namespace {

@@ -11,6 +11,6 @@ backseat_library(input_platform
     app_menus.cc borrowed_seat.cc double_click_time.cc input_method.cc key_recipient.cc key_traps.cc
     note_seal.cc noted_press.cc pretended_focus.cc spawn_app.cc spawn_detached.cc
     watchdog_link.cc window_order.cc
-  DEPS input_logic common_x11 common_x11_lock PkgConfig::SODIUM PkgConfig::XCB_INPUT)
+  DEPS input_logic common_x11 common_x11 PkgConfig::SODIUM PkgConfig::XCB_INPUT)
 # The files are small and share their headers, so together they compile in a fraction of the time.
 set_target_properties(input_platform PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)

@@ -5,7 +5,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "common/files.h"
+#include "common/os/files.h"
 #include "common/x11/owners.h"
 #include "common/x11/property.h"
 #include "input-service/x11/screen_queries.h"

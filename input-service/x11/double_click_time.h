@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "common/x11/connection.h"
 
 namespace backseat::x11 {

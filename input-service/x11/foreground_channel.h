@@ -5,7 +5,7 @@
 #include <mutex>
 #include <optional>
 
-#include "common/x11/saver_services.h"
+#include "common/linux/saver_services.h"
 #include "input-service/x11/barriers.h"
 #include "input-service/x11/channel.h"
 #include "input-service/x11/real_keyboard.h"

@@ -13,7 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "common/files.h"
+#include "common/os/files.h"
 #include "common/x11/owners.h"
 #include "common/x11/property.h"
 #include "input-service/x11/process_rest.h"

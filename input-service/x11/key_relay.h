@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "common/x11/top_levels.h"
 
 namespace backseat::x11 {

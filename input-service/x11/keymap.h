@@ -13,7 +13,7 @@
 #include <thread>
 #include <vector>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "common/x11/connection.h"
 #include "input-service/recovery_notes.h"
 #include "input-service/x11/key_binding.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "absl/strings/str_cat.h"
-#include "common/files.h"
+#include "common/os/files.h"
 #include "common/x11/property.h"
 #include "input-service/toolkit.h"
 

@@ -9,8 +9,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "common/confined_command.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/os/confined_command.h"
 #include "input-service/x11/spawn_detached.h"
 
 namespace backseat::x11 {

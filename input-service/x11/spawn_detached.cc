@@ -8,8 +8,8 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
-#include "common/spawn_parts.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/os/spawn_parts.h"
 
 namespace backseat::x11 {
 namespace {

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "common/x11/property.h"
 #include "input-service/x11/screen_queries.h"
 #include "input-service/x11/watchdog_link.h"

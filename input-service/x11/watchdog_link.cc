@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/files.h"
+#include "common/os/files.h"
 #include "input-service/recovery_notes.h"
 #include "input-service/x11/spawn_detached.h"
 #include "spdlog/spdlog.h"

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "common/x11/top_levels.h"
 #include "input-service/x11/event_reader.h"
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "common/x11/popups.h"
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"

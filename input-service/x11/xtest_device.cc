@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "input-service/x11/screen_queries.h"
 #include "input-service/x11/xkb_header.h"
 

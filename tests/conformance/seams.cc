@@ -8,8 +8,8 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
-#include "common/main_loop.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/os/main_loop.h"
 #include "gmock/gmock.h"
 #include "input-service/recovery_notes.h"
 #include "input-service/seat/seat.h"

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "backseat/ipc/v1/target.pb.h"
-#include "common/geometry.h"
-#include "common/unique_fd.h"
+#include "common/model/geometry.h"
+#include "common/os/unique_fd.h"
 #include "tests/conformance/canvas.h"
 
 namespace backseat::conformance {

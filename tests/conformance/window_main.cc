@@ -6,7 +6,7 @@
 #include <iostream>
 #include <mutex>
 
-#include "common/main_loop.h"
+#include "common/os/main_loop.h"
 #include "tests/conformance/canvas.h"
 
 namespace backseat::conformance {

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "common/key_chord.h"
+#include "common/model/key_chord.h"
 #include "tests/fuzz/fuzzer.h"
 
 void backseat::Fuzz(const std::string& bytes) {

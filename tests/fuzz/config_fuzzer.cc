@@ -6,9 +6,9 @@
 #include "absl/strings/str_cat.h"
 #include "clients/cli/address.h"
 #include "clients/cli/settings.h"
-#include "common/access/credential_list.h"
-#include "common/access/policy.h"
-#include "common/files.h"
+#include "common/os/files.h"
+#include "common/state/access/credential_list.h"
+#include "common/state/access/policy.h"
 #include "tests/fuzz/fuzzer.h"
 
 void backseat::Fuzz(const std::string& bytes) {

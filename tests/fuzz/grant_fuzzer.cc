@@ -1,6 +1,6 @@
 #include "backseat/ipc/v1/input.pb.h"
-#include "common/fake_clock.h"
-#include "common/grant.h"
+#include "common/base/fake_clock.h"
+#include "common/rpc/grant.h"
 #include "tests/fuzz/fuzzer.h"
 
 void backseat::Fuzz(const std::string& bytes) {

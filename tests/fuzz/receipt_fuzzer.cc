@@ -1,4 +1,4 @@
-#include "common/receipt.h"
+#include "common/state/journal/receipt.h"
 #include "google/protobuf/util/json_util.h"
 #include "tests/fuzz/fuzzer.h"
 

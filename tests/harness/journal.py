@@ -20,7 +20,7 @@ def journal_bytes(state_dir):
 
 
 def dictionary():
-    source = (ROOT / "common/journal_dictionary.h").read_text()
+    source = (ROOT / "common/state/journal/journal_dictionary.h").read_text()
     pieces = re.findall(r'^ +(?:R"\((.*)\)"|(".*"));?$', source, re.M)
     return b"".join(raw.encode() or ast.literal_eval("b" + quoted) for raw, quoted in pieces)
 

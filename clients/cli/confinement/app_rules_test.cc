@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "common/digest.h"
+#include "common/crypto/digest.h"
 #include "gtest/gtest.h"
 
 namespace backseat::cli {

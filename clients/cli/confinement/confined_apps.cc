@@ -13,9 +13,9 @@
 #include "clients/cli/process.h"
 #include "clients/cli/programs.h"
 #include "clients/cli/server_files.h"
-#include "common/files.h"
-#include "common/state_layout.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/os/files.h"
+#include "common/state/state_layout.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat::cli {

@@ -1,6 +1,6 @@
 #include "clients/cli/journal/chain_check.h"
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "google/protobuf/util/message_differencer.h"
 
 namespace backseat::cli {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "backseat/v1/journal.pb.h"
-#include "common/receipt.h"
+#include "common/state/journal/receipt.h"
 
 namespace backseat::cli {
 

@@ -7,9 +7,9 @@
 #include "absl/strings/str_join.h"
 #include "clients/cli/describe.h"
 #include "clients/cli/values.h"
-#include "common/action_traits.h"
-#include "common/journal_reader.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/model/action_traits.h"
+#include "common/state/journal/journal_reader.h"
 #include "google/protobuf/text_format.h"
 
 namespace backseat::cli {
@@ -40,7 +40,7 @@ std::string FieldText(const Message& message, const FieldDescriptor* field) {
   if (field->is_repeated()) {
     if (field->cpp_type() != FieldDescriptor::CPPTYPE_STRING) return "";
     std::vector<std::string> texts(of.FieldSize(message, field));
-    for (int i = 0; std::string& text : texts)
+    for (int i = 0; std::string & text : texts)
       text = Quote(of.GetRepeatedString(message, field, i++));
     return absl::StrJoin(texts, ",");
   }

@@ -7,8 +7,8 @@
 #include "clients/cli/journal/trace_page.h"
 #include "clients/cli/key_flags.h"
 #include "clients/cli/values.h"
-#include "common/journal_audit.h"
-#include "common/journal_reader.h"
+#include "common/state/journal/journal_audit.h"
+#include "common/state/journal/journal_reader.h"
 
 namespace backseat::cli {
 namespace {

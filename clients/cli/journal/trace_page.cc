@@ -10,10 +10,10 @@
 #include "clients/cli/journal/entry_text.h"
 #include "clients/cli/journal/trace_style.h"
 #include "clients/cli/values.h"
-#include "common/action_traits.h"
-#include "common/digest.h"
-#include "common/journal_reader.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
+#include "common/crypto/digest.h"
+#include "common/model/action_traits.h"
+#include "common/state/journal/journal_reader.h"
 
 namespace backseat::cli {
 namespace {

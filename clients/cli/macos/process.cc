@@ -12,9 +12,9 @@
 #include <csignal>
 
 #include "absl/cleanup/cleanup.h"
+#include "common/base/status_macros.h"
 #include "common/macos/bundles.h"
-#include "common/spawn_parts.h"
-#include "common/status_macros.h"
+#include "common/os/spawn_parts.h"
 
 namespace backseat::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "clients/cli/confinement/sandbox.h"
-#include "common/x11/wakeup.h"
+#include "common/linux/wakeup.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat::cli {
@@ -34,7 +34,7 @@ class InotifyWatch final : public ModeWatch {
 
   const KeptModes modes_;
   const UniqueFd events_;
-  const x11::Wakeup ending_;
+  const Wakeup ending_;
   std::jthread thread_;
 };
 

@@ -15,11 +15,11 @@
 #include "clients/cli/locations.h"
 #include "clients/cli/programs.h"
 #include "clients/cli/server_files.h"
-#include "common/confined_command.h"
-#include "common/digest.h"
-#include "common/files.h"
-#include "common/state_layout.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/crypto/digest.h"
+#include "common/os/confined_command.h"
+#include "common/os/files.h"
+#include "common/state/state_layout.h"
 #include "common/x11/connection.h"
 
 namespace backseat::cli {

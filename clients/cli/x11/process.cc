@@ -7,10 +7,10 @@
 #include <cerrno>
 #include <csignal>
 
-#include "common/spawn_parts.h"
-#include "common/status_macros.h"
-#include "common/stop_signals.h"
-#include "common/unique_fd.h"
+#include "common/base/status_macros.h"
+#include "common/os/spawn_parts.h"
+#include "common/os/stop_signals.h"
+#include "common/os/unique_fd.h"
 
 namespace backseat::cli {
 

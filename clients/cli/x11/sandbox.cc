@@ -18,9 +18,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "clients/cli/locations.h"
-#include "common/status_macros.h"
-#include "common/unique_fd.h"
-#include "common/x11/confined_mark.h"
+#include "common/base/status_macros.h"
+#include "common/linux/confined_mark.h"
+#include "common/os/unique_fd.h"
 
 namespace backseat::cli {
 namespace {
@@ -105,7 +105,7 @@ absl::Status RestrictFiles(const std::vector<Allowance>& allowed, int version) {
   if (!ruleset.valid()) return Failed("landlock_create_ruleset");
   for (const auto& [path, to] : allowed) {
     const UniqueFd file(open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
-    struct stat facts{};
+    struct stat facts {};
     if (!file.valid() || fstat(file.get(), &facts) != 0) continue;
     const landlock_path_beneath_attr rule{
         .allowed_access = RightsTo(to, version) & (S_ISDIR(facts.st_mode) ? ~0ULL : kOfFiles),

@@ -3,9 +3,9 @@
 #include <map>
 
 #include "clients/mirror/macos/tile_panel.h"
+#include "common/base/status_macros.h"
 #include "common/macos/cf_ref.h"
 #include "common/macos/window_list.h"
-#include "common/status_macros.h"
 
 namespace backseat::mirror {
 namespace {

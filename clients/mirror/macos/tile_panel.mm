@@ -7,7 +7,7 @@
 
 #include "clients/mirror/macos/appkit_canvas.h"
 #include "common/macos/cf_ref.h"
-#include "common/window_list/listed_window.h"
+#include "common/macos/listed_window.h"
 
 namespace backseat::mirror {
 namespace {
@@ -80,7 +80,9 @@ DesktopRect FromAppKit(NSRect rect) {
 }
 
 TilePanel::TilePanel(std::function<void(const PointerEvent&)> on_pointer)
-    : panel_([[NSPanel alloc] initWithContentRect:NSRect { {0, 0}, {1, 1} }
+    : panel_([[NSPanel alloc] initWithContentRect:NSRect {
+        {0, 0}, { 1, 1 }
+      }
                                         styleMask:NSWindowStyleMaskNonactivatingPanel
                                           backing:NSBackingStoreBuffered
                                             defer:NO]),

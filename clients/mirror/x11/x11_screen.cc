@@ -11,12 +11,12 @@
 #include "absl/strings/str_cat.h"
 #include "clients/mirror/screen.h"
 #include "clients/mirror/x11/tile_window.h"
-#include "common/poll_timeout.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/linux/wakeup.h"
+#include "common/os/poll_timeout.h"
 #include "common/x11/monitors.h"
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
-#include "common/x11/wakeup.h"
 
 namespace backseat::mirror {
 namespace {
@@ -233,7 +233,7 @@ class X11Screen final : public Screen {
 
   const std::unique_ptr<x11::Connection> x_;
   const Options options_;
-  x11::Wakeup wakeup_;
+  Wakeup wakeup_;
   xcb_window_t parent_ = x_->root();
   std::atomic<bool> closing_ = false;
   std::thread thread_;

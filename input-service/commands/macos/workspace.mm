@@ -5,9 +5,9 @@
 
 #include <future>
 
+#include "common/base/status_macros.h"
+#include "common/base/utf8.h"
 #include "common/macos/cf_ref.h"
-#include "common/status_macros.h"
-#include "common/utf8.h"
 #include "input-service/commands/launcher.h"
 #include "input-service/commands/quartz/launch_plan.h"
 #include "input-service/commands/quartz/quartz_window_control.h"

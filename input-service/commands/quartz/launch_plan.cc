@@ -1,7 +1,7 @@
 #include "input-service/commands/quartz/launch_plan.h"
 
 #include "absl/strings/str_cat.h"
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 
 namespace backseat::quartz {
 

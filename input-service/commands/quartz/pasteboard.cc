@@ -6,8 +6,8 @@
 #include <map>
 #include <mutex>
 
-#include "common/status_macros.h"
-#include "common/utf8.h"
+#include "common/base/status_macros.h"
+#include "common/base/utf8.h"
 #include "input-service/commands/read_back.h"
 
 namespace backseat::quartz {

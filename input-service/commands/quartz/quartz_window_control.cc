@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
-#include "common/status_macros.h"
-#include "common/window_list/attachments.h"
+#include "common/base/status_macros.h"
+#include "common/macos/attachments.h"
 #include "input-service/ax/ax_queries.h"
 #include "input-service/quartz/lent_focus.h"
 

@@ -14,9 +14,9 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "common/files.h"
-#include "common/status_macros.h"
-#include "common/stop_signals.h"
+#include "common/base/status_macros.h"
+#include "common/os/files.h"
+#include "common/os/stop_signals.h"
 #include "common/x11/property.h"
 #include "input-service/commands/clipboard.h"
 #include "input-service/commands/read_back.h"

@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "common/access/app_filter.h"
-#include "common/unique_fd.h"
+#include "common/model/app_filter.h"
+#include "common/os/unique_fd.h"
 #include "input-service/commands/clipboard_turns.h"
 #include "input-service/commands/x11/selection_content.h"
 

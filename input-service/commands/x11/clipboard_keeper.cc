@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "input-service/commands/clipboard.h"
 #include "input-service/x11/process_rest.h"
 
@@ -193,9 +193,11 @@ absl::Status ClipboardKeeper::WithOwner(const HaltCheck& must_halt,
     const auto lock = board_.TakeLock();
     return board_.IsOwnerHung();
   };
-  const absl::Status done =
-      InTurn([&] { return is_hung() ? Halt{v1::REASON_CANCELLED, ""} : must_halt(); },
-             [&] { return is_hung() ? ClipboardUnanswered() : work(); });
+  const absl::Status done = InTurn(
+      [&] {
+        return is_hung() ? Halt{v1::REASON_CANCELLED, ""} : must_halt();
+      },
+      [&] { return is_hung() ? ClipboardUnanswered() : work(); });
   return !done.ok() && is_hung() ? ClipboardUnanswered() : done;
 }
 

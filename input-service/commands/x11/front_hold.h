@@ -4,7 +4,7 @@
 #include <mutex>
 #include <thread>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "common/x11/connection.h"
 
 namespace backseat::x11 {

@@ -1,6 +1,6 @@
 #include "input-service/commands/x11/selection_content.h"
 
-#include "common/utf8.h"
+#include "common/base/utf8.h"
 
 namespace backseat::x11 {
 

@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "input-service/commands/x11/selection_content.h"
 
 namespace backseat::x11 {

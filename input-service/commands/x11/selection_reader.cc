@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "input-service/commands/clipboard.h"
 #include "input-service/x11/event_reader.h"
 

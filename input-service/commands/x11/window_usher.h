@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "common/clock.h"
+#include "common/base/clock.h"
 #include "input-service/commands/launcher.h"
 #include "input-service/commands/x11/front_hold.h"
 #include "input-service/x11/event_reader.h"

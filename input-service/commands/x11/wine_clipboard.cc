@@ -5,7 +5,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "common/files.h"
+#include "common/os/files.h"
 #include "common/x11/top_levels.h"
 #include "input-service/x11/process_toolkit.h"
 

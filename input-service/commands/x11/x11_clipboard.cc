@@ -2,7 +2,7 @@
 #include <array>
 
 #include "absl/strings/ascii.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "common/x11/property.h"
 #include "input-service/commands/clipboard.h"
 #include "input-service/commands/read_back.h"

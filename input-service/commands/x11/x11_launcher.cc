@@ -9,8 +9,8 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "common/files.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/os/files.h"
 #include "common/x11/owners.h"
 #include "input-service/commands/launcher.h"
 #include "input-service/commands/x11/window_usher.h"

@@ -2,7 +2,7 @@
 #include <array>
 #include <functional>
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
 #include "input-service/commands/window_control.h"

@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "input-service/elements/x11/atspi_names.h"
 
 namespace backseat::x11 {

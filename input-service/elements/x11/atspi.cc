@@ -1,6 +1,6 @@
 // The seam of accessibility.h, over AT-SPI.
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "common/x11/popups.h"
 #include "common/x11/property.h"
 #include "input-service/elements/accessibility.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "input-service/elements/x11/atspi_names.h"
 #include "input-service/elements/x11/changes.h"
 #include "input-service/elements/x11/describer.h"

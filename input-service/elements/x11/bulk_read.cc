@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "input-service/elements/x11/atspi_names.h"
 #include "input-service/elements/x11/questions.h"
 #include "input-service/elements/x11/reference.h"

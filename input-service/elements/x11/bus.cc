@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "common/poll_timeout.h"
+#include "common/os/poll_timeout.h"
 
 namespace backseat::x11 {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <thread>
 
-#include "common/x11/wakeup.h"
+#include "common/linux/wakeup.h"
 #include "input-service/elements/x11/bus.h"
 
 namespace backseat::x11 {

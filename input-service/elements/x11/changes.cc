@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/status_macros.h"
-#include "common/utf8.h"
+#include "common/base/status_macros.h"
+#include "common/base/utf8.h"
 #include "input-service/elements/x11/atspi_names.h"
 #include "input-service/elements/x11/questions.h"
 #include "input-service/elements/x11/reference.h"

@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "input-service/elements/x11/atspi_names.h"
 #include "input-service/elements/x11/popovers.h"
 #include "input-service/elements/x11/questions.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <thread>
 
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "input-service/elements/x11/atspi_names.h"
 #include "input-service/elements/x11/reference.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/geometry.h"
+#include "common/model/geometry.h"
 
 // Toolkits give extents in their own units and from their own origin. What they
 // say of a window, held against what the X server says, yields both.

@@ -1,7 +1,7 @@
 #include "input-service/elements/x11/tree_events.h"
 
 #include "absl/strings/str_cat.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "input-service/elements/x11/atspi_names.h"
 #include "input-service/elements/x11/reference.h"
 

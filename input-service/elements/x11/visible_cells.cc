@@ -4,7 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
 #include "input-service/elements/x11/atspi_names.h"
 
 namespace backseat::x11 {

@@ -5,9 +5,9 @@
 #include <set>
 #include <span>
 
+#include "common/linux/wakeup.h"
 #include "common/x11/connection.h"
 #include "common/x11/top_levels.h"
-#include "common/x11/wakeup.h"
 #include "input-service/x11/event_reader.h"
 
 namespace backseat::x11 {

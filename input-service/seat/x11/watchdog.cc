@@ -11,9 +11,9 @@
 #include <map>
 #include <utility>
 
-#include "common/poll_timeout.h"
-#include "common/status_macros.h"
-#include "common/stop_signals.h"
+#include "common/base/status_macros.h"
+#include "common/os/poll_timeout.h"
+#include "common/os/stop_signals.h"
 #include "common/x11/property.h"
 #include "input-service/seat/seat.h"
 #include "input-service/seat/x11/decoy.h"

@@ -5,11 +5,11 @@
 #include <ranges>
 #include <utility>
 
-#include "common/poll_timeout.h"
-#include "common/status_macros.h"
+#include "common/base/status_macros.h"
+#include "common/linux/wakeup.h"
+#include "common/os/poll_timeout.h"
 #include "common/x11/popups.h"
 #include "common/x11/property.h"
-#include "common/x11/wakeup.h"
 #include "input-service/seat/seat.h"
 #include "input-service/seat/x11/decoy.h"
 #include "input-service/seat/x11/key_trap.h"

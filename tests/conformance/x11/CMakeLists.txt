@@ -1,6 +1,6 @@
 backseat_library(conformance_canvas
   SOURCES canvas.cc
-  DEPS common PkgConfig::XCB_COMMON)
+  DEPS common_rpc PkgConfig::XCB_COMMON)
 
 # Only X11 has a trap for keys, and its test needs the same private desktop.
 target_sources(conformance-suite PRIVATE key_trap_test.cc)

@@ -24,7 +24,7 @@ def mac_files(paths: list[Path]) -> list[Path]:
         ROOT / name
         for name in names
         if name.suffix in (".cc", ".mm", ".h")
-        and not {"x11", "fuzz"} & set(name.parts)
+        and not {"atspi", "fuzz", "linux", "x11"} & set(name.parts)
         and (ROOT / name).exists()
     ]
 
@@ -39,7 +39,7 @@ def main() -> int:
 
     files = mac_files([path.resolve() for path in options.paths])
     if not files:
-        parser.error("a Mac compiles none of these; name a .cc or .mm file outside x11/")
+        parser.error("a Mac compiles none of these; name a .cc or .mm file that is not for Linux")
     table = Metadata(options.metadata.read_bytes())
     agreed, faults = audit(SDK, target_flags(options.zig), table)
     faults += [fault for file in files for fault in find_lacking(file)]

@@ -11,6 +11,6 @@ add_custom_target(probe_swiftui DEPENDS ${swiftui})
 
 add_executable(probe-macos probe.mm)
 add_dependencies(probe-macos probe_swiftui)
-target_link_libraries(probe-macos PRIVATE common ${swiftui} "-framework AppKit" "-framework WebKit")
+target_link_libraries(probe-macos PRIVATE common_rpc ${swiftui} "-framework AppKit" "-framework WebKit")
 set_target_properties(probe-macos PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

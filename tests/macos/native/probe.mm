@@ -11,8 +11,8 @@
 #include <iostream>
 #include <sstream>
 
-#include "common/files.h"
 #include "common/macos/cf_ref.h"
+#include "common/os/files.h"
 #include "nlohmann/json.hpp"
 
 // In probe.swift. The caller owns the NSView.
@@ -174,8 +174,7 @@ int main(int argc, char** argv) {
   // Controls do not retain their target, so these two last as long as the process.
   static ProbeListener* const listener = [[ProbeListener alloc] init];
   static NSWindow* const window = [[NSWindow alloc] initWithContentRect:{
-    {80, 80},
-    {440, 440}
+    {80, 80}, { 440, 440 }
   }
                                                               styleMask:NSWindowStyleMaskTitled
                                                                 backing:NSBackingStoreBuffered

@@ -1,0 +1,116 @@
+#include "common/macos/attachments.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace backseat::window_list {
+namespace {
+
+// In points. A title bar with a toolbar and tabs is no taller.
+constexpr double kTallestTitleBar = 120;
+// The smallest alert is larger.
+constexpr double kNarrowestSheet = 200;
+constexpr double kShortestSheet = 80;
+
+const ListedWindow* ParentOf(std::span<const ListedWindow> windows, const ListedWindow& window) {
+  const ListedWindow* parent = FindWindow(windows, window.parent_id);
+  return parent != nullptr && parent->id != window.id && parent->pid == window.pid ? parent
+                                                                                   : nullptr;
+}
+
+// The list does not mark sheets, but AppKit places every one alike: in the middle from side to
+// side, and either in the middle of the content or, if it is too tall for that, under the title
+// bar.
+bool LiesLikeASheet(const DesktopRect& child, const DesktopRect& parent) {
+  if (child.width < kNarrowestSheet || child.height < kShortestSheet || child == parent ||
+      std::abs(child.Center().x - parent.Center().x) > 1) {
+    return false;
+  }
+  const double below_middle = child.Center().y - parent.Center().y;
+  const double below_top = child.y - parent.y;
+  return below_middle >= -1 && (below_middle <= kTallestTitleBar / 2 ||
+                                (below_top >= 0 && below_top <= kTallestTitleBar));
+}
+
+bool IsMenuOrHint(Role role) { return role == Role::kMenu || role == Role::kHint; }
+
+bool IsPartOf(std::span<const ListedWindow> windows, const ListedWindow& part, uint32_t whole) {
+  const ListedWindow* owner = OwnerOf(windows, part);
+  // The count ends a chain that loops.
+  for (size_t hops = 0; owner != nullptr && hops < windows.size(); ++hops) {
+    if (owner->id == whole) return true;
+    owner = OwnerOf(windows, *owner);
+  }
+  return false;
+}
+
+}  // namespace
+
+bool IsVisible(const ListedWindow& window) {
+  return window.shown && window.alpha > 0.01 && window.bounds.width > 2 && window.bounds.height > 2;
+}
+
+Role RoleOf(std::span<const ListedWindow> windows, const ListedWindow& window) {
+  if (window.layer == kMenuLayer) return Role::kMenu;
+  if (window.layer > kMenuLayer && window.layer <= kDraggingLayer) return Role::kHint;
+  if (const ListedWindow* parent = ParentOf(windows, window)) {
+    const bool sheet =
+        window.layer == parent->layer && LiesLikeASheet(window.bounds, parent->bounds);
+    return sheet ? Role::kSheet : Role::kPopover;
+  }
+  return window.layer == kModalPanelLayer ? Role::kModalPanel : Role::kWindow;
+}
+
+const ListedWindow* OwnerOf(std::span<const ListedWindow> windows, const ListedWindow& window) {
+  if (const ListedWindow* parent = ParentOf(windows, window)) return parent;
+  if (!IsMenuOrHint(RoleOf(windows, window))) return nullptr;
+  // A submenu may reach past its window, but touches the menu that it opened from, which is behind.
+  DesktopRect reach = window.bounds;
+  bool behind = false;
+  for (const ListedWindow& other : windows) {
+    const DesktopRect near{reach.x - 1, reach.y, reach.width + 2, reach.height};
+    if (behind && other.pid == window.pid && other.layer == kMenuLayer && IsVisible(other) &&
+        !other.bounds.Intersection(near).empty()) {
+      reach = other.bounds;
+    }
+    behind = behind || other.id == window.id;
+  }
+  const ListedWindow* frontmost = nullptr;
+  for (const ListedWindow& other : windows) {
+    const bool ordinary = other.layer >= kNormalLayer && other.layer <= kModalPanelLayer;
+    if (other.pid != window.pid || !ordinary || !IsVisible(other)) continue;
+    if (!other.bounds.Intersection(reach).empty()) return &other;
+    // A floating palette is in front, but the menu bar's menus are not about it.
+    const bool floats = other.layer != kNormalLayer && other.layer != kModalPanelLayer;
+    if (frontmost == nullptr && !floats) frontmost = &other;
+  }
+  return frontmost;
+}
+
+std::vector<ListedWindow> AttachmentsOf(std::span<const ListedWindow> windows,
+                                        const ListedWindow& window) {
+  std::vector<ListedWindow> attachments;
+  for (const ListedWindow& other : windows) {
+    // What is attached behind a window, such as a shadow, does not cover it.
+    if (other.id == window.id) break;
+    if (other.ours) continue;
+    if (other.pid == window.pid && IsVisible(other) && IsPartOf(windows, other, window.id)) {
+      attachments.push_back(other);
+    }
+  }
+  return attachments;
+}
+
+bool IsBlocked(std::span<const ListedWindow> windows, const ListedWindow& window) {
+  for (const ListedWindow& other : windows) {
+    if (other.id == window.id) break;
+    if (other.pid != window.pid || !IsVisible(other)) continue;
+    const Role role = RoleOf(windows, other);
+    if (role == Role::kModalPanel || (role == Role::kSheet && other.parent_id == window.id)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace backseat::window_list

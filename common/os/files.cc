@@ -1,0 +1,86 @@
+#include "common/os/files.h"
+
+#include <fcntl.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdlib>
+
+#include "absl/strings/str_cat.h"
+#include "common/os/unique_fd.h"
+
+namespace backseat {
+namespace {
+
+absl::Status Failed(absl::string_view verb, const std::filesystem::path& path, int error = errno) {
+  return absl::ErrnoToStatus(error, absl::StrCat("cannot ", verb, " ", path.string()));
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
+  const UniqueFd file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file.valid()) return Failed("open", path);
+  std::string content;
+  std::array<char, 65536> buffer;
+  while (true) {
+    const ssize_t count = read(file.get(), buffer.data(), buffer.size());
+    if (count == 0) return content;
+    if (count > 0) content.append(buffer.data(), count);
+    if (count < 0 && errno != EINTR) return Failed("read", path);
+  }
+}
+
+absl::StatusOr<std::vector<std::filesystem::path>> ListFolder(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> paths;
+  std::error_code error;
+  for (std::filesystem::directory_iterator it(folder, error), end; !error && it != end;
+       it.increment(error)) {
+    paths.push_back(it->path());
+  }
+  if (error) return Failed("read", folder, error.value());
+  return paths;
+}
+
+absl::Status WriteAll(int file, absl::string_view content, const std::filesystem::path& name) {
+  while (!content.empty()) {
+    const ssize_t written = write(file, content.data(), content.size());
+    if (written < 0 && errno != EINTR) return Failed("write", name);
+    if (written > 0) content.remove_prefix(written);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReplaceFile(const std::filesystem::path& path, absl::string_view content,
+                         Survives survives) {
+  const bool sync = survives == Survives::kPowerLoss;
+  std::string draft = path.string() + ".draft-XXXXXX";
+  const UniqueFd file(mkostemp(draft.data(), O_CLOEXEC));
+  if (!file.valid()) return Failed("write", path);
+  absl::Status written = WriteAll(file.get(), content, path);
+  if (written.ok() &&
+      ((sync && fsync(file.get()) != 0) || rename(draft.c_str(), path.c_str()) != 0)) {
+    written = Failed("write", path);
+  }
+  if (!written.ok()) {
+    unlink(draft.c_str());
+    return written;
+  }
+  if (!sync) return absl::OkStatus();
+  return SyncDirectory(path.has_parent_path() ? path.parent_path() : ".");
+}
+
+absl::Status SyncDirectory(const std::filesystem::path& folder) {
+  const UniqueFd directory(open(folder.c_str(), O_RDONLY | O_CLOEXEC));
+  return directory.valid() && fsync(directory.get()) == 0 ? absl::OkStatus()
+                                                          : Failed("sync", folder);
+}
+
+absl::Status MakePrivateDirectory(const std::filesystem::path& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (!error) std::filesystem::permissions(path, std::filesystem::perms::owner_all, error);
+  return error ? Failed("make the directory", path, error.value()) : absl::OkStatus();
+}
+
+}  // namespace backseat

@@ -1,0 +1,42 @@
+#include "common/os/spawn_parts.h"
+
+#include <fcntl.h>
+
+#include <cerrno>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+
+// POSIX leaves this declaration to the program.
+extern "C" char** environ;  // NOLINT(readability-redundant-declaration)
+
+namespace backseat {
+
+std::vector<std::string> EnvironmentWith(const Environment& changes) {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name(*absl::StrSplit(*entry, '=').begin());
+    if (!changes.contains(name)) entries.emplace_back(*entry);
+  }
+  for (const auto& [name, value] : changes) {
+    if (value) entries.push_back(absl::StrCat(name, "=", *value));
+  }
+  return entries;
+}
+
+std::vector<char*> Pointers(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& string : strings) pointers.push_back(string.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+absl::StatusOr<UniqueFd> OpenStream(const std::filesystem::path& path, int flags) {
+  if (path.empty()) return UniqueFd();
+  UniqueFd file(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0600));
+  if (!file.valid()) return absl::ErrnoToStatus(errno, "cannot open " + path.string());
+  return file;
+}
+
+}  // namespace backseat

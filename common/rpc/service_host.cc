@@ -1,0 +1,119 @@
+#include "common/rpc/service_host.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "absl/synchronization/mutex.h"
+#include "backseat/ipc/v1/control.grpc.pb.h"
+#include "common/base/status_macros.h"
+#include "common/os/file_lock.h"
+#include "common/os/files.h"
+#include "common/os/stop_signals.h"
+#include "common/os/unix_listener.h"
+#include "common/state/state_dir.h"
+#include "common/state/state_layout.h"
+#include "grpcpp/ext/proto_server_reflection_plugin.h"
+#include "grpcpp/server_posix.h"
+
+namespace backseat {
+namespace {
+
+constexpr auto kStopGrace = std::chrono::seconds(1);
+// Above the largest batch that the limits allow people to bring.
+constexpr int kMaxRequestBytes = 16 << 20;
+
+class ControlService final : public ipc::v1::ControlService::Service {
+ public:
+  explicit ControlService(ServiceHost& host) : host_(host) {}
+
+  grpc::Status Hello(grpc::ServerContext* context, const ipc::v1::HelloRequest* request,
+                     ipc::v1::HelloResponse* response) override {
+    return host_.Handle(context, request, response, [&](VerifiedGrant) {
+      ipc::v1::HelloResponse hello;
+      hello.set_boot_nonce(host_.gate().boot_nonce());
+      hello.set_fence(host_.gate().fence());
+      return hello;
+    });
+  }
+
+ private:
+  ServiceHost& host_;
+};
+
+// OpenSSL takes a millisecond to parse a key, and every action begins with a Hello.
+class GrantKeyFile {
+ public:
+  absl::StatusOr<VerifyingKey> operator()() {
+    ASSIGN_OR_RETURN(const std::string pem, ReadFile(state_layout::kGrantPublicKey));
+    if (!key_.ok() || pem != pem_) key_ = VerifyingKey::FromPem(pem);
+    pem_ = pem;
+    return key_;
+  }
+
+ private:
+  std::string pem_;
+  absl::StatusOr<VerifyingKey> key_;
+};
+
+}  // namespace
+
+absl::Status EnterStateDir(const std::filesystem::path& state_dir) {
+  RETURN_IF_ERROR(ClaimStateDir(state_dir));
+  if (chdir(state_dir.c_str()) != 0) {
+    return absl::ErrnoToStatus(errno, "cannot enter " + state_dir.string());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ServeUntilStopped(const std::filesystem::path& socket, PeerCheck check,
+                               const std::vector<grpc::Service*>& services,
+                               const ServerHooks& hooks) {
+  // Debian builds Abseil with its debugging checks, which gRPC would pay for at every lock.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  // Never undone. After a large reply, gRPC's own teardown waits up to 10 s for one of its threads.
+  grpc_init();
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  grpc::ServerBuilder builder;
+  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+  // The coordinator pings during calls, to notice a frozen service.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);
+  // Spare threads stay, rather than one being started for each call.
+  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, 4);
+  for (grpc::Service* service : services) builder.RegisterService(service);
+  if (hooks.add_ports) hooks.add_ports(builder);
+  const std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
+  if (!server) return absl::InternalError("gRPC did not start");
+  if (hooks.started) hooks.started(*server);
+  auto listener = UnixListener::Start(socket, check, [&](UniqueFd peer) {
+    grpc::AddInsecureChannelFromFd(server.get(), peer.Release());
+  });
+  if (listener.ok()) AwaitStopSignal();
+  if (hooks.stopping) hooks.stopping();
+  RETURN_IF_ERROR(listener.status());
+  listener->reset();
+  server->Shutdown(std::chrono::system_clock::now() + kStopGrace);
+  return absl::OkStatus();
+}
+
+ServiceHost::ServiceHost() : gate_(SystemClock(), GrantKeyFile()) {}
+
+absl::StatusOr<VerifiedGrant> ServiceHost::Admit(const grpc::ServerContext& context,
+                                                 const google::protobuf::Message& request) {
+  const auto grant = context.client_metadata().find(kGrantMetadataKey);
+  if (grant == context.client_metadata().end()) return gate_.Admit("", request);
+  return gate_.Admit({grant->second.data(), grant->second.size()}, request);
+}
+
+absl::Status ServiceHost::Serve(const std::filesystem::path& socket, grpc::Service& service,
+                                const std::function<void()>& stopping) {
+  // While an earlier run lives it may still send, so it must not be replaced.
+  ASSIGN_OR_RETURN(const UniqueFd lock,
+                   LockFile(socket.string() + ".lock", SystemClock().Now() + kLockPatience));
+  ControlService control(*this);
+  return ServeUntilStopped(socket, CheckPeerIsCoordinator, {&service, &control},
+                           {.stopping = stopping});
+}
+
+}  // namespace backseat

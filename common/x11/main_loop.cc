@@ -1,7 +1,0 @@
-#include "common/main_loop.h"
-
-namespace backseat {
-
-int RunBesideMainLoop(const std::function<int()>& service) { return service(); }
-
-}  // namespace backseat
