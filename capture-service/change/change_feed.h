@@ -8,7 +8,7 @@
 #include <optional>
 #include <span>
 
-#include "capture-service/frame_source.h"
+#include "capture-service/backend.h"
 #include "common/base/clock.h"
 
 namespace backseat::capture {

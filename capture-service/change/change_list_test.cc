@@ -4,7 +4,7 @@
 #include <set>
 
 #include "capture-service/change/comparison.h"
-#include "capture-service/test_frames.h"
+#include "capture-service/image/test_frames.h"
 #include "common/base/fake_clock.h"
 #include "gmock/gmock.h"
 

@@ -1,6 +1,6 @@
 #include "capture-service/change/comparison.h"
 
-#include "capture-service/test_frames.h"
+#include "capture-service/image/test_frames.h"
 #include "common/base/fake_clock.h"
 #include "gtest/gtest.h"
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "capture-service/test_frames.h"
+#include "capture-service/image/test_frames.h"
 #include "common/base/fake_clock.h"
 #include "gtest/gtest.h"
 

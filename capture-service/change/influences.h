@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "capture-service/presence.h"
+#include "capture-service/backend.h"
 
 namespace backseat::capture {
 

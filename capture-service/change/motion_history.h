@@ -10,7 +10,7 @@
 
 #include "capture-service/change/caret_trail.h"
 #include "capture-service/change/cell_mask.h"
-#include "capture-service/frame.h"
+#include "capture-service/image/frame.h"
 #include "common/base/clock.h"
 
 namespace backseat::capture {

@@ -3,10 +3,10 @@
 #include <map>
 #include <thread>
 
+#include "capture-service/backend.h"
 #include "capture-service/change/change_feed.h"
 #include "capture-service/change/fingerprint.h"
 #include "capture-service/change/motion_history.h"
-#include "capture-service/frame_source.h"
 
 namespace backseat::capture {
 

@@ -5,11 +5,11 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "capture-service/backend.h"
 #include "capture-service/change/cell_mask.h"
 #include "capture-service/change/fingerprint.h"
 #include "capture-service/change/motion_history.h"
-#include "capture-service/frame.h"
-#include "capture-service/presence.h"
+#include "capture-service/image/frame.h"
 
 namespace backseat::capture {
 

@@ -1,6 +1,6 @@
 #include "capture-service/change/snapshots.h"
 
-#include "capture-service/test_frames.h"
+#include "capture-service/image/test_frames.h"
 #include "gtest/gtest.h"
 
 namespace backseat::capture {

@@ -2,7 +2,7 @@
 
 #include "absl/status/statusor.h"
 #include "backseat/ipc/v1/capture.pb.h"
-#include "capture-service/frame.h"
+#include "capture-service/image/frame.h"
 #include "capture-service/image/png_encoder.h"
 
 namespace backseat::capture {

@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "capture-service/image/scaler.h"
-#include "capture-service/test_frames.h"
-#include "capture-service/test_png.h"
+#include "capture-service/image/test_frames.h"
+#include "capture-service/image/test_png.h"
 #include "gtest/gtest.h"
 
 // NOLINTBEGIN(bugprone-random-generator-seed): seeded property tests.

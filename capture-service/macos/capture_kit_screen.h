@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "capture-service/streams/screen.h"
+#include "capture-service/macos/screen.h"
 
 namespace backseat::capture {
 

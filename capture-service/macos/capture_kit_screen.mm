@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "capture-service/macos/sample_buffer.h"
-#include "capture-service/streams/screen_errors.h"
+#include "capture-service/macos/screen_errors.h"
 #include "common/base/status_macros.h"
 #include "common/macos/cf_ref.h"
 #include "common/macos/lock_screen.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "capture-service/presence.h"
+#include "capture-service/backend.h"
 
 namespace backseat::capture {
 

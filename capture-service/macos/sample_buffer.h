@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "capture-service/streams/screen.h"
+#include "capture-service/macos/screen.h"
 
 namespace backseat::capture {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "capture-service/undrawn.h"
+#include "capture-service/service/undrawn.h"
 
 namespace backseat::capture {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <xcb/xcb.h>
 
-#include "capture-service/presence.h"
+#include "capture-service/backend.h"
 #include "common/x11/connection.h"
 
 namespace backseat::capture {

@@ -12,8 +12,7 @@
 #include <thread>
 #include <vector>
 
-#include "capture-service/frame_source.h"
-#include "capture-service/presence.h"
+#include "capture-service/backend.h"
 #include "capture-service/x11/marked_copy.h"
 #include "capture-service/x11/region.h"
 #include "common/base/clock.h"

@@ -2,7 +2,7 @@
 
 #include <xcb/randr.h>
 
-#include "capture-service/displays.h"
+#include "capture-service/service/displays.h"
 #include "common/x11/popups.h"
 
 namespace backseat::capture {

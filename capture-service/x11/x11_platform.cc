@@ -7,9 +7,9 @@
 #include <atomic>
 
 #include "absl/strings/str_cat.h"
-#include "capture-service/displays.h"
-#include "capture-service/platform.h"
-#include "capture-service/undrawn.h"
+#include "capture-service/backend.h"
+#include "capture-service/service/displays.h"
+#include "capture-service/service/undrawn.h"
 #include "capture-service/x11/image_reader.h"
 #include "capture-service/x11/surface_watch.h"
 #include "capture-service/x11/survey.h"

@@ -4,8 +4,8 @@
 #include <functional>
 #include <optional>
 
+#include "capture-service/backend.h"
 #include "capture-service/change/change_feed.h"
-#include "capture-service/platform.h"
 #include "input-service/window_system.h"
 
 namespace backseat::conformance {

@@ -1,0 +1,55 @@
+#include <chrono>
+#include <future>
+#include <memory>
+#include <thread>
+
+#include "capture-service/backend.h"
+#include "capture-service/macos/capture_kit_screen.h"
+#include "capture-service/macos/presence.h"
+#include "capture-service/macos/streaming_platform.h"
+
+namespace backseat::capture {
+namespace {
+
+constexpr Duration kStreamPatience = std::chrono::milliseconds(300);
+
+class MacPlatform final : public Platform {
+ public:
+  explicit MacPlatform(ChangeListener& listener)
+      : streaming_(SystemClock(), *screen_, listener, kStreamPatience),
+        poller_([this, ended = end_.get_future()] {
+          while (ended.wait_for(streaming_.Poll()) == std::future_status::timeout) {
+          }
+        }) {}
+  MacPlatform(const MacPlatform&) = delete;
+  MacPlatform& operator=(const MacPlatform&) = delete;
+
+  ~MacPlatform() override {
+    end_.set_value();
+    poller_.join();
+  }
+
+  absl::StatusOr<ipc::v1::SurveyResponse> Survey() override { return streaming_.Survey(); }
+  Presence SensePresence() override { return SensePresenceOnMac(); }
+  absl::StatusOr<Frame> Read(const ipc::v1::Target& target, When when) override {
+    return streaming_.Read(target, when);
+  }
+  absl::StatusOr<Pixels> Sample(SurfaceId surface, const PixelRect& area) override {
+    return streaming_.Sample(surface, area);
+  }
+
+ private:
+  const std::unique_ptr<Screen> screen_ = OpenCaptureKitScreen();
+  StreamingPlatform streaming_;
+  std::promise<void> end_;
+  std::thread poller_;
+};
+
+}  // namespace
+
+// A missing permission is no reason not to start: each call then says how to grant it.
+absl::StatusOr<std::unique_ptr<Platform>> ConnectToPlatform(ChangeListener& listener) {
+  return std::make_unique<MacPlatform>(listener);
+}
+
+}  // namespace backseat::capture

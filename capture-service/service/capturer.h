@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+
+#include "absl/status/statusor.h"
+#include "backseat/ipc/v1/capture.pb.h"
+#include "capture-service/backend.h"
+#include "capture-service/change/change_feed.h"
+#include "capture-service/change/change_list.h"
+#include "capture-service/change/effect_judge.h"
+#include "capture-service/change/motion_history.h"
+#include "capture-service/image/png_encoder.h"
+#include "capture-service/service/last_look.h"
+#include "capture-service/service/surveyor.h"
+#include "common/base/clock.h"
+
+namespace backseat::capture {
+
+// The calls of capture.proto that look at the desktop once, on any platform. Thread-safe.
+class Capturer {
+ public:
+  Capturer(const Clock& clock, WindowSource& windows, FrameSource& frames, ChangeSignal& changes,
+           MotionHistory& history)
+      : clock_(clock),
+        windows_(windows),
+        surveyor_(windows),
+        frames_(frames),
+        changes_(changes),
+        history_(history) {}
+
+  absl::StatusOr<ipc::v1::SurveyResponse> Survey() { return surveyor_.Survey(); }
+  absl::StatusOr<ipc::v1::CaptureResponse> Capture(const ipc::v1::CaptureRequest& request);
+  absl::StatusOr<ipc::v1::GuardResponse> Guard(const ipc::v1::GuardRequest& request);
+  absl::StatusOr<ipc::v1::SettleResponse> Settle(const ipc::v1::SettleRequest& request,
+                                                 const std::function<bool()>& cancelled);
+
+ private:
+  absl::StatusOr<Frame> ReadNow(const ipc::v1::Target& target);
+  // With nothing stirring.
+  absl::StatusOr<Reference> ReferenceAt(const ipc::v1::Target& target, const LastLook::Moment& now);
+  absl::StatusOr<std::shared_ptr<const Snapshot>> SnapshotAt(const ipc::v1::Target& target,
+                                                             const LastLook::Moment& now);
+  // Null if the target must be read whole.
+  std::shared_ptr<const LastLook::Look> LookAgain(const ipc::v1::Target& target,
+                                                  const LastLook::Moment& now);
+  ChangeList ChangesSince(const Reference& observed, const Snapshot& now,
+                          const ipc::v1::GuardRequest& request);
+  absl::StatusOr<std::shared_ptr<const LastLook::Look>> Draw(ipc::v1::CaptureRequest request);
+
+  const Clock& clock_;
+  WindowSource& windows_;
+  Surveyor surveyor_;
+  FrameSource& frames_;
+  ChangeSignal& changes_;
+  MotionHistory& history_;
+  EffectJudge effects_{history_};
+  RecentSnapshots observed_;
+  PngEncoder png_;
+  LastLook last_{frames_, changes_};
+};
+
+}  // namespace backseat::capture

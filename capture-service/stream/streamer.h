@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+
+#include "capture-service/stream/lingering.h"
+#include "capture-service/stream/live_view.h"
+#include "capture-service/stream/rendition.h"
+
+namespace backseat::capture {
+
+// The calls of capture.proto that wait for something new, on any platform. Thread-safe.
+class Streamer {
+ public:
+  Streamer(const Clock& clock, FrameSource& frames, ChangeSignal& changes)
+      : clock_(clock), frames_(frames), changes_(changes) {}
+
+  absl::StatusOr<ipc::v1::NextFrameResponse> NextFrame(const ipc::v1::NextFrameRequest& request,
+                                                       const std::function<bool()>& cancelled);
+  ipc::v1::AwaitLayoutResponse AwaitLayout(const ipc::v1::AwaitLayoutRequest& request,
+                                           const std::function<bool()>& cancelled);
+
+  // Frees the pictures that nobody has come back for. Call it now and then.
+  void Sweep();
+
+ private:
+  bool AwaitChange(std::span<const SurfaceId> surfaces, uint64_t bookmark, Instant earliest,
+                   Instant deadline, const std::function<bool()>& cancelled);
+
+  const Clock& clock_;
+  FrameSource& frames_;
+  ChangeSignal& changes_;
+  PngEncoder png_;
+  Lingering<LiveView> views_;
+  Lingering<Rendition> renditions_;
+};
+
+}  // namespace backseat::capture
