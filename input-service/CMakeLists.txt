@@ -1,27 +1,21 @@
-add_subdirectory(elements)
-add_subdirectory(keys)
+backseat_library(input_step FILES step.h DEPS common_model common_os)
+backseat_library(input_elements FILES elements/* DEPS common_crypto input_step)
+backseat_library(input_focus FILES focus/* DEPS input_step)
+backseat_library(input_commands FILES commands/* DEPS input_elements input_focus)
+backseat_library(input_dispatch FILES dispatch/* dispatch/*/* DEPS common_rpc input_commands)
 
-backseat_library(input_logic
-  SOURCES
-    batch.cc click_spacing.cc dispatcher.cc guard_gate.cc hand.cc key_place.cc planner.cc
-    recovery_notes.cc route_choice.cc seat_turn.cc step_sender.cc target_checks.cc toolkit.cc
-  DEPS common_rpc common_model input_keys)
-set_target_properties(input_logic PROPERTIES UNITY_BUILD ON)
+# Its .cc files make no call of the system's, so they are built and tested everywhere.
+if(APPLE)
+  set(frameworks "-framework ApplicationServices" "-framework Carbon")
+endif()
+backseat_library(input_macos FILES macos/* macos/*/* DEPS common_macos input_dispatch ${frameworks})
+if(LINUX)
+  pkg_check_modules(XCB_INPUT REQUIRED IMPORTED_TARGET GLOBAL
+    xcb-damage xcb-randr xcb-record xcb-screensaver xcb-shape xcb-xfixes xcb-xinput xcb-xkb
+    xcb-xtest xkbcommon xkbcommon-x11)
+  backseat_library(input_atspi FILES atspi/* DEPS input_elements)
+  backseat_library(input_x11 FILES x11/* x11/*/*
+    DEPS common_x11 input_atspi input_dispatch PkgConfig::XCB_INPUT)
+endif()
 
-add_subdirectory(ax)
-add_subdirectory(quartz)
-
-# Defines input_platform, which has ConnectToWindowSystem.
-add_subdirectory(${BACKSEAT_PLATFORM})
-add_subdirectory(seat)
-add_subdirectory(commands)
-
-backseat_program(backseat-input
-  SOURCES main.cc
-  DEPS common_rpc input_commands input_elements input_logic input_platform input_seat)
-
-backseat_test(input_test
-  SOURCES
-    click_spacing_test.cc dispatcher_test.cc guard_gate_test.cc planner_test.cc
-    recovery_notes_test.cc route_choice_test.cc
-  DEPS input_logic)
+backseat_program(backseat-input SOURCES main.cc DEPS input_${BACKSEAT_PLATFORM})

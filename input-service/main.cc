@@ -10,8 +10,8 @@
 #include "common/rpc/service_host.h"
 #include "common/state/state_layout.h"
 #include "input-service/commands/desktop_commands.h"
-#include "input-service/dispatcher.h"
-#include "input-service/seat/seat_guard.h"
+#include "input-service/dispatch/dispatcher.h"
+#include "input-service/focus/seat_guard.h"
 
 namespace backseat {
 namespace {

@@ -7,7 +7,7 @@
 #include "backseat/v1/action.pb.h"
 #include "input-service/commands/launcher.h"
 #include "input-service/commands/window_control.h"
-#include "input-service/halt_check.h"
+#include "input-service/step.h"
 
 namespace backseat {
 

@@ -9,7 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "input-service/commands/clipboard_rules.h"
-#include "input-service/halt_check.h"
+#include "input-service/step.h"
 
 namespace backseat {
 

@@ -3,7 +3,7 @@
 #include "backseat/ipc/v1/input.pb.h"
 #include "input-service/commands/clipboard_rules.h"
 #include "input-service/elements/elements.h"
-#include "input-service/halt_check.h"
+#include "input-service/step.h"
 
 namespace backseat {
 

@@ -6,7 +6,7 @@
 #include "input-service/commands/commands.h"
 #include "input-service/commands/launcher.h"
 #include "input-service/commands/window_control.h"
-#include "input-service/seat/seat_guard.h"
+#include "input-service/focus/seat_guard.h"
 
 namespace backseat {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "input-service/commands/window_control.h"
-#include "input-service/halt_check.h"
+#include "input-service/step.h"
 
 // What the commands share: asking, and then looking for the effect.
 namespace backseat {

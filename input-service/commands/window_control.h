@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "backseat/v1/window.pb.h"
 #include "common/model/geometry.h"
-#include "input-service/step_outcome.h"
+#include "input-service/step.h"
 
 namespace backseat {
 

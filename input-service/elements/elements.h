@@ -7,7 +7,7 @@
 #include "backseat/ipc/v1/input.pb.h"
 #include "common/base/clock.h"
 #include "input-service/elements/focus_reader.h"
-#include "input-service/step_outcome.h"
+#include "input-service/step.h"
 
 namespace backseat {
 

@@ -5,7 +5,7 @@
 
 #include "common/base/status_macros.h"
 #include "common/macos/bundles.h"
-#include "input-service/quartz/quartz_desktop.h"
+#include "input-service/macos/quartz/quartz_desktop.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat {

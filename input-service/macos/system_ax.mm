@@ -10,7 +10,7 @@
 #include <map>
 
 #include "common/base/status_macros.h"
-#include "input-service/ax/ax_api.h"
+#include "input-service/macos/ax/ax_api.h"
 #include "input-service/macos/ax_elements.h"
 
 namespace backseat::ax {

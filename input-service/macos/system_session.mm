@@ -10,7 +10,7 @@
 #include "common/macos/cf_ref.h"
 #include "common/macos/lock_screen.h"
 #include "common/macos/window_list.h"
-#include "input-service/quartz/session.h"
+#include "input-service/macos/quartz/session.h"
 
 namespace backseat::quartz {
 namespace {

@@ -3,7 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/os/files.h"
 #include "common/x11/property.h"
-#include "input-service/toolkit.h"
+#include "input-service/dispatch/toolkit.h"
 
 namespace backseat::x11 {
 

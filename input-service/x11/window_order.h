@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "input-service/x11/barriers.h"
+#include "input-service/x11/routes/barriers.h"
 
 namespace backseat::x11 {
 

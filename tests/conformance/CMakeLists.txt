@@ -7,7 +7,7 @@ target_precompile_headers(conformance-window REUSE_FROM backseat_pch)
 
 add_executable(conformance-suite capture_seam_test.cc input_seam_test.cc seams.cc test_window.cc)
 target_compile_options(conformance-suite PRIVATE -O0)
-target_link_libraries(conformance-suite PRIVATE capture_${BACKSEAT_PLATFORM} input_platform GTest::gmock_main)
+target_link_libraries(conformance-suite PRIVATE capture_${BACKSEAT_PLATFORM} input_${BACKSEAT_PLATFORM} GTest::gmock_main)
 target_precompile_headers(conformance-suite REUSE_FROM backseat_pch_test)
 add_dependencies(conformance-suite conformance-window)
 

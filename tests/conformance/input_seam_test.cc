@@ -3,8 +3,8 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "input-service/hand.h"
-#include "input-service/planner.h"
+#include "input-service/dispatch/hand.h"
+#include "input-service/dispatch/planner.h"
 #include "tests/conformance/seams.h"
 #include "tests/conformance/test_window.h"
 

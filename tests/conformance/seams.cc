@@ -11,8 +11,8 @@
 #include "common/base/status_macros.h"
 #include "common/os/main_loop.h"
 #include "gmock/gmock.h"
-#include "input-service/recovery_notes.h"
-#include "input-service/seat/seat.h"
+#include "input-service/dispatch/recovery_notes.h"
+#include "input-service/focus/seat.h"
 
 namespace backseat::conformance {
 namespace {

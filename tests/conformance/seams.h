@@ -6,7 +6,7 @@
 
 #include "capture-service/backend.h"
 #include "capture-service/change/change_feed.h"
-#include "input-service/window_system.h"
+#include "input-service/dispatch/window_system.h"
 
 namespace backseat::conformance {
 

@@ -4,4 +4,3 @@ backseat_library(conformance_canvas
 
 # Only X11 has a trap for keys, and its test needs the same private desktop.
 target_sources(conformance-suite PRIVATE key_trap_test.cc)
-target_link_libraries(conformance-suite PRIVATE input_seat)

@@ -1,9 +1,9 @@
-#include "input-service/seat/x11/key_trap.h"
+#include "input-service/x11/focus/key_trap.h"
 
 #include <gtest/gtest.h>
 
+#include "input-service/x11/devices/xtest_device.h"
 #include "input-service/x11/screen_queries.h"
-#include "input-service/x11/xtest_device.h"
 #include "tests/conformance/seams.h"
 
 namespace backseat::x11 {

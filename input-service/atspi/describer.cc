@@ -1,0 +1,373 @@
+#include "input-service/atspi/describer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
+#include "common/base/status_macros.h"
+#include "input-service/atspi/atspi_names.h"
+#include "input-service/atspi/popovers.h"
+#include "input-service/atspi/questions.h"
+#include "input-service/atspi/visible_cells.h"
+
+namespace backseat::atspi {
+namespace {
+
+// A table with more cells gives only those that show.
+constexpr int64_t kMaxWholeTable = 400;
+// Listing more children would keep an app busy for seconds, so it is asked for the first only.
+constexpr int64_t kMaxChildren = 50'000;
+constexpr int64_t kMaxChromiumChildren = 5'000;
+constexpr int kFirstChildren = 1'000;
+
+// What GTK 4 calls a widget that has no name, such as "GtkBox".
+bool IsTypeName(const std::string& name) {
+  return (name.starts_with("Gtk") || name.starts_with("Adw")) && name.size() > 3 &&
+         absl::ascii_isupper(name[3]) && std::ranges::all_of(name, absl::ascii_isalnum);
+}
+
+// GTK 4 names a button that has a mnemonic twice, as in "_Retry Retry".
+std::string WithoutEcho(const std::string& name) {
+  const size_t half = name.size() / 2;
+  const std::string echo = name.substr(std::min(half + 1, name.size()));
+  const bool echoed = name.size() % 2 == 0 && !echo.empty() && name[half] == ' ' &&
+                      absl::StrReplaceAll(name.substr(0, half), {{"_", ""}}) == echo;
+  return echoed ? echo : name;
+}
+
+// The calls about one element, and what has come of them. An app answers in the
+// order of the calls, and handlers rely on that.
+class Inquiry {
+ public:
+  Inquiry(Bus& bus, Scene& scene, Popovers& popovers, Detail detail, const Handle& handle)
+      : bus_(bus), scene_(scene), popovers_(popovers), detail_(detail) {
+    facts_.handle = handle;
+    const Reference reference = FromHandle(handle);
+    is_sheet_cell_ = reference.cell.has_value();
+    if (reference.object.name != scene.app_name) return;
+    Resolve(bus_, reference, [this](const BusObject& object) {
+      object_ = object;
+      if (auto known = scene_.read_ahead.extract(object.path)) {
+        read_ahead_ = std::move(known.mapped());
+        OnRole(read_ahead_->role);
+        OnStates(read_ahead_->states);
+        return;
+      }
+      AskRole();
+      AskStates(bus_, object_, [this](NativeStates states) { OnStates(states); });
+    });
+  }
+
+  // Call once the bus has finished.
+  absl::StatusOr<std::optional<Facts>> Finish(Instant deadline) {
+    if (!alive_) return std::nullopt;
+    if (is_large_table_ && facts_.bounds && !facts_.Is(State::kHidden)) {
+      RETURN_IF_ERROR(FindVisibleCells(*facts_.bounds, deadline));
+    }
+    if (facts_.bounds && HasTwoScales() && scene_.pages.Contains(object_)) {
+      const Placement in_pixels{.origin = scene_.placement.origin};
+      facts_.bounds = in_pixels.ToDesktop(scene_.placement.ToApp(*facts_.bounds));
+    }
+    if (facts_.bounds && !drawn_by_gtk_) {
+      facts_.bounds->x += scene_.content_shift.x;
+      facts_.bounds->y += scene_.content_shift.y;
+    }
+    if (!showing_ && !facts_.Is(State::kHidden)) {
+      facts_.states.Set(facts_.bounds || IsBrowser() ? State::kOffscreen : State::kHidden);
+    }
+    const bool placeless = !facts_.bounds && detail_ != Detail::kOutline;
+    if (placeless && facts_.role == "menubar") facts_.states.Set(State::kHidden);
+    if (Speaks(Dialect::kGtk4)) {
+      facts_.name = IsTypeName(facts_.name) ? "" : WithoutEcho(facts_.name);
+      if (placeless) DisownPlaceless();
+      popovers_.Correct(object_, facts_);
+    }
+    if (facts_.role == "combobox" && !facts_.Is(State::kEditable)) {
+      facts_.text = Speaks(Dialect::kQt) ? facts_.name : chosen_;
+    }
+    // A page need not keep a spin button's number up with its text.
+    if (double shown = 0; facts_.number && facts_.role == "spinbutton" && IsBrowser() &&
+                          absl::SimpleAtod(facts_.text, &shown) && std::isfinite(shown)) {
+      facts_.number->current = shown;
+    }
+    if (facts_.description.empty()) facts_.description = placeholder_;
+    return std::move(facts_);
+  }
+
+ private:
+  bool Speaks(Dialect dialect) const { return scene_.dialect == dialect; }
+  bool IsBrowser() const { return Speaks(Dialect::kChromium) || Speaks(Dialect::kFirefox); }
+  bool HasTwoScales() const { return Speaks(Dialect::kChromium) && scene_.placement.scale != 1; }
+  bool IsNative(absl::string_view role) const { return facts_.native_role == role; }
+
+  // In GTK 4 such an element does not show, but a container may still hold one that does.
+  void DisownPlaceless() {
+    if (child_count_ == 0 ||
+        facts_.HasRole({"scrollbar", "button", "listitem", "tab", "tablist"})) {
+      facts_.states.Set(State::kHidden);
+    } else if (facts_.role == "generic" && detail_ != Detail::kAll) {
+      facts_.name.clear();
+      facts_.description.clear();
+      facts_.actions.clear();
+    }
+  }
+
+  void AskRole() {
+    if (is_sheet_cell_) {
+      facts_.role = "gridcell";
+      facts_.native_role = "table cell";
+      return;
+    }
+    bus_.Call(object_, atspi::kAccessible, "GetRole",
+              [this](Message& reply) { OnRole(reply.Integer()); });
+  }
+
+  void OnRole(int64_t number) {
+    const Role role = RoleOf(number);
+    facts_.role = role.aria;
+    facts_.native_role = role.native;
+  }
+
+  void RefineRole(NativeStates native) {
+    // Outside browsers, "menu" is an item that holds a menu, or else a popup's list.
+    if (IsNative("menu") && !IsBrowser() && native.Has(NativeState::kSelectable)) {
+      facts_.role = "menuitem";
+    }
+    if (IsNative("label") && IsBrowser()) facts_.role = "generic";
+    if (IsNative("frame") && std::ranges::count(scene_.roots, facts_.handle) == 0) {
+      facts_.role = "generic";
+    }
+    facts_.floats = facts_.HasRole({"menu", "tooltip", "window", "dialog"});
+    facts_.clips = IsNative("scroll pane") || IsNative("viewport") || IsNative("document web") ||
+                   (Speaks(Dialect::kQt) && facts_.HasRole({"list", "table", "tree"}));
+    is_on_menu_ = facts_.HasRole({"menuitem", "menuitemcheckbox", "menuitemradio"});
+    // GTK 3 has no element between a menu's item and the items that it opens.
+    facts_.floats |= is_on_menu_ && !IsBrowser() && !Speaks(Dialect::kGtk4);
+  }
+
+  void OnStates(NativeStates native) {
+    alive_ = true;
+    RefineRole(native);
+    facts_.states = StatesOf(native, facts_);
+    facts_.may_hide_text = MayHideText(scene_.dialect, facts_);
+    // Chromium calls nothing enabled that is read-only, and nothing read-only that is disabled.
+    if (Speaks(Dialect::kChromium) && facts_.Is(State::kReadonly)) {
+      facts_.states.Set(State::kDisabled, false);
+    }
+    const bool is_time =
+        Speaks(Dialect::kFirefox) && IsNative("panel") && facts_.Is(State::kEditable);
+    if (is_time || (IsBrowser() && IsNative("date editor"))) {
+      facts_.role = "group";
+      facts_.abilities.Set(Ability::kSetDate);
+      facts_.states.Set(State::kMultiline, false);
+    }
+    // GTK 4 tells only of a window that it is showing.
+    showing_ = native.Has(NativeState::kShowing) || Speaks(Dialect::kGtk4);
+    const bool is_tab_page = Speaks(Dialect::kFirefox) && IsNative("scroll pane");
+    const bool closed = !showing_ && (facts_.floats || is_on_menu_ || is_tab_page);
+    facts_.states.Set(State::kHidden, !native.Has(NativeState::kVisible) || closed);
+    if (facts_.Is(State::kHidden) && detail_ != Detail::kAll) return;
+
+    if (detail_ == Detail::kOutline) {
+      // Writer's document says so too, but has only the paragraphs that are on screen.
+      const bool is_vast =
+          native.Has(NativeState::kManagesDescendants) && !IsNative("document text");
+      if (!showing_ || is_vast) return;
+      bus_.Get(object_, atspi::kAccessible, "ChildCount",
+               [this](Message& count) { OnChildCount(count.Integer()); });
+      return;
+    }
+    AskPlace();
+    if (detail_ == Detail::kPlace) return;
+    if (read_ahead_) {
+      facts_.name = read_ahead_->name;
+      facts_.description = read_ahead_->description;
+      OnInterfaces(read_ahead_->interfaces);
+      OnChildCount(read_ahead_->child_count);
+      return;
+    }
+    AskInterfaces();
+    AskLabels(bus_, scene_.dialect, object_, facts_,
+              [this](int64_t count) { OnChildCount(count); });
+  }
+
+  void AskPlace() {
+    AskExtents(bus_, scene_.dialect, object_, [this](const AppRect& extents) {
+      facts_.bounds = scene_.placement.ToDesktop(extents);
+      if (Speaks(Dialect::kGtk4)) AskIfMapped(extents);
+    });
+    if (Speaks(Dialect::kGtk4) && !scene_.shape.popups.empty()) popovers_.AskAbout(object_);
+    if (HasTwoScales()) scene_.pages.AskAbout(bus_, object_, facts_.role == "document");
+    if (scene_.content_shift != DesktopPoint{} && !is_sheet_cell_) {
+      AskAttributes(bus_, object_, [this](const std::string& key, const std::string& value) {
+        drawn_by_gtk_ |= key == "toolkit" && value == "gtk";
+      });
+    }
+  }
+
+  // GTK 4 keeps the last extents of a page that is not the present one.
+  void AskIfMapped(const AppRect& extents) {
+    bus_.Call(
+        object_, atspi::kComponent, "Contains",
+        [this](Message& reply) {
+          if (reply.ok() && reply.Integer() == 0) facts_.states.Set(State::kHidden);
+        },
+        "iiu", static_cast<int>(extents.Center().x), static_cast<int>(extents.Center().y),
+        atspi::kWindowCoordinates);
+  }
+
+  void OnChildCount(int64_t count) {
+    child_count_ = count;
+    if (count == 0 || is_sheet_cell_) return;
+    // A count that has overflowed may be negative.
+    const bool large = (count < 0 || count > kMaxWholeTable) && !IsBrowser();
+    is_large_table_ = large && is_table_;
+    if (is_large_table_ || (large && detail_ == Detail::kOutline)) return;
+    facts_.children_missing =
+        count < 0 || count > (Speaks(Dialect::kChromium) ? kMaxChromiumChildren : kMaxChildren);
+    if (facts_.children_missing) {
+      for (int i = 0; i < kFirstChildren; ++i) {
+        bus_.Call(
+            object_, atspi::kAccessible, "GetChildAtIndex",
+            [this](Message& reply) { AddChild(reply.Object()); }, "i", i);
+      }
+      return;
+    }
+    bus_.Call(object_, atspi::kAccessible, "GetChildren",
+              [this](Message& reply) { reply.Each([&] { AddChild(reply.Object()); }); });
+  }
+
+  void AddChild(const BusObject& child) {
+    if (!IsObject(child)) return;
+    facts_.children.push_back(ToHandle({child}));
+    // An outline asks for no places, so it would leave gaps in what is known.
+    if (HasTwoScales() && detail_ != Detail::kOutline) scene_.pages.NoteChild(object_, child);
+    if (facts_.role == "combobox" && IsBrowser()) AskChosen(bus_, child, chosen_);
+  }
+
+  absl::Status FindVisibleCells(const DesktopRect& bounds, Instant deadline) {
+    const DesktopRect shown = bounds.Intersection(scene_.shape.client);
+    if (shown.empty()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(facts_.children, VisibleCells(bus_, scene_.dialect, object_,
+                                                   scene_.placement.ToApp(shown), deadline));
+    facts_.children_missing = facts_.children.empty();
+    return absl::OkStatus();
+  }
+
+  // The most numerous elements are spared the question, as its answer is known.
+  void AskInterfaces() {
+    if (is_sheet_cell_) {
+      facts_.states.Set(State::kMultiline, false);
+      OnInterfaces({atspi::kText});
+    } else if (Speaks(Dialect::kChromium) && IsNative("static")) {
+      OnInterfaces({atspi::kText});
+    } else if (Speaks(Dialect::kChromium) &&
+               facts_.HasRole({"button", "cell", "generic", "link", "listitem", "paragraph"})) {
+      OnInterfaces({atspi::kText, atspi::kAction});
+    } else {
+      bus_.Call(object_, atspi::kAccessible, "GetInterfaces", [this](Message& reply) {
+        Interfaces has;
+        reply.Each([&] { has.insert(reply.String()); });
+        OnInterfaces(has);
+      });
+    }
+  }
+
+  void OnInterfaces(const Interfaces& has) {
+    is_table_ = has.contains(atspi::kTable);
+    facts_.abilities.Set(Ability::kSelectText, has.contains(atspi::kText));
+    // Firefox answers an edit with "yes" and does nothing.
+    facts_.abilities.Set(Ability::kEditText, has.contains(atspi::kEditableText) && !IsBrowser());
+    facts_.abilities.Set(Ability::kSelectChild, has.contains(atspi::kSelection));
+    // GTK 4 offers the clipboard's actions on every label.
+    if (has.contains(atspi::kAction) && !IsNative("label")) {
+      AskActions(bus_, scene_.dialect, object_, facts_.actions);
+    }
+    if (has.contains(atspi::kText) && NeedsText()) AskText(bus_, object_, facts_);
+    const bool takes_text = facts_.Is(State::kEditable) || facts_.role == "terminal";
+    if (has.contains(atspi::kText) && takes_text && facts_.Is(State::kFocused) && !is_sheet_cell_) {
+      AskCaret(bus_, object_, facts_.caret);
+    }
+    const bool adjustable = facts_.HasRole({"slider", "spinbutton", "scrollbar"});
+    if (has.contains(atspi::kValue) && (adjustable || facts_.HasRole({"progressbar", "meter"}))) {
+      facts_.abilities.Set(Ability::kSetNumber, adjustable);
+      AskNumber(bus_, object_, facts_.number.emplace());
+      if (IsBrowser() && facts_.role == "spinbutton") StepsByKeys();
+    }
+    if (facts_.role == "combobox" && has.contains(atspi::kSelection)) {
+      AskChosen(bus_, object_, chosen_);
+    }
+    // Chromium builds a page's elements once a client has asked these two things.
+    const bool wakes = Speaks(Dialect::kChromium) && facts_.HasRole({"window", "document"});
+    if (wakes) bus_.Call(object_, atspi::kAccessible, "GetRelationSet", [](Message&) {});
+    if (wakes || facts_.HasRole({"textbox", "region"}) ||
+        (IsBrowser() && facts_.role == "slider")) {
+      AskAttributes(bus_, object_, [this](const std::string& key, const std::string& value) {
+        OnAttribute(key, value);
+      });
+    }
+  }
+
+  // A browser takes a number for these, and tells the page nothing.
+  void StepsByKeys() {
+    facts_.abilities.Set(Ability::kSetNumber, false);
+    facts_.abilities.Set(Ability::kStepByKeys);
+  }
+
+  bool NeedsText() const {
+    if (facts_.Can(Ability::kSetDate)) return false;
+    if (facts_.Is(State::kEditable) || facts_.role == "textbox") return true;
+    // Chromium repeats every other text in the name of a child.
+    return !Speaks(Dialect::kChromium) && !facts_.HasRole({"button", "menuitem"});
+  }
+
+  void OnAttribute(const std::string& key, const std::string& value) {
+    if (key == "placeholder-text" || key == "placeholder") placeholder_ = value;
+    if (key == "tag" && value != "input" && facts_.role == "slider") StepsByKeys();
+    if (key != "xml-roles" || !IsNative("landmark")) return;
+    for (const char* landmark :
+         {"banner", "complementary", "contentinfo", "form", "main", "navigation", "search"}) {
+      if (value == landmark) facts_.role = value;
+    }
+  }
+
+  Bus& bus_;
+  Scene& scene_;
+  Popovers& popovers_;
+  const Detail detail_;
+  BusObject object_;
+  std::optional<BulkItem> read_ahead_;
+  Facts facts_;
+  std::string chosen_;
+  std::string placeholder_;
+  int64_t child_count_ = 0;
+  bool alive_ = false;
+  bool showing_ = false;
+  bool drawn_by_gtk_ = false;
+  bool is_on_menu_ = false;
+  bool is_sheet_cell_ = false;
+  bool is_table_ = false;
+  bool is_large_table_ = false;
+};
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::optional<Facts>>> DescribeElements(Bus& bus, Scene& scene,
+                                                                   std::span<const Handle> handles,
+                                                                   Detail detail,
+                                                                   Instant deadline) {
+  Popovers popovers(bus, scene.placement, scene.shape.popups);
+  std::deque<Inquiry> inquiries;
+  for (const Handle& handle : handles) inquiries.emplace_back(bus, scene, popovers, detail, handle);
+  RETURN_IF_ERROR(bus.Finish(deadline));
+  std::vector<std::optional<Facts>> answers;
+  for (Inquiry& inquiry : inquiries) {
+    ASSIGN_OR_RETURN(answers.emplace_back(), inquiry.Finish(deadline));
+  }
+  return answers;
+}
+
+}  // namespace backseat::atspi

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "input-service/atspi/app_directory.h"
+#include "input-service/atspi/page_members.h"
+#include "input-service/atspi/placement.h"
+#include "input-service/elements/accessibility.h"
+
+namespace backseat::atspi {
+
+// What describing the elements of one window takes.
+struct Scene {
+  Dialect dialect = Dialect::kOther;
+  // The app's name on the bus.
+  std::string app_name;
+  WindowShape shape;
+  Placement placement;
+  std::vector<Handle> roots;
+  // What LibreOffice draws itself is off by its menu bar until a pointer has moved over it.
+  DesktopPoint content_shift;
+  PageMembers pages;
+  // Each is used once.
+  BulkItems read_ahead;
+};
+
+// AccessibleWindow::Describe. All calls are in flight together, and each answer
+// decides what more is asked of its element.
+absl::StatusOr<std::vector<std::optional<Facts>>> DescribeElements(Bus& bus, Scene& scene,
+                                                                   std::span<const Handle> handles,
+                                                                   Detail detail, Instant deadline);
+
+}  // namespace backseat::atspi

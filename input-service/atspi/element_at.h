@@ -1,0 +1,11 @@
+#pragma once
+
+#include "input-service/atspi/describer.h"
+
+namespace backseat::atspi {
+
+// AccessibleWindow::ElementAt. In Chromium, `within` must be a page.
+absl::StatusOr<BusObject> FindElementAt(Bus& bus, const Scene& scene, const BusObject& within,
+                                        DesktopPoint point, Instant deadline);
+
+}  // namespace backseat::atspi

@@ -1,2 +1,0 @@
-target_sources(input_commands PRIVATE system_pasteboard.mm workspace.mm)
-target_link_libraries(input_commands PUBLIC input_platform input_quartz_commands)

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+
+#include "input-service/commands/commands.h"
+#include "input-service/dispatch/click_spacing.h"
+#include "input-service/dispatch/guard_gate.h"
+#include "input-service/dispatch/hand.h"
+#include "input-service/dispatch/seat_turn.h"
+#include "input-service/dispatch/window_system.h"
+#include "input-service/elements/elements.h"
+
+namespace backseat {
+
+// What one batch works with.
+struct BatchTools {
+  WindowSystem& system;
+  Elements& elements;
+  Commands& commands;
+  Hand& hand;
+  SeatTurn& seat;
+  const SeatListener& listener;
+  ClickSpacing& clicks;
+  const HaltCheck& must_halt;
+  // Lets up what other leases hold in the batch's way. That is input, so it is called only when the
+  // batch's own is about to go.
+  std::function<void()> clear_the_way;
+  // Needed only if a step is guarded.
+  AskGuard ask_guard = nullptr;
+};
+
+}  // namespace backseat

@@ -1,0 +1,187 @@
+#include "input-service/dispatch/dispatcher.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "input-service/dispatch/batch.h"
+
+namespace backseat {
+namespace {
+
+// Far more than can be on their way at once.
+constexpr size_t kEarlyCancelsKept = 1024;
+
+bool SameTarget(const ipc::v1::Target& a, const ipc::v1::Target& b) {
+  return a.kind_case() == b.kind_case() && a.window().id() == b.window().id() &&
+         a.display().id() == b.display().id();
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(const Clock& clock, GrantGate& gate, WindowSystem& system,
+                       Elements& elements, Commands& commands)
+    : clock_(clock), gate_(gate), system_(system), elements_(elements), commands_(commands) {}
+
+ipc::v1::DispatchResponse Dispatcher::Dispatch(const ipc::v1::DispatchRequest& request,
+                                               VerifiedGrant grant,
+                                               const std::function<bool()>& call_lost,
+                                               const SeatListener& listener,
+                                               const TellQuestion& tell) {
+  std::unique_lock lock(mutex_);
+  const auto batch = running_.emplace(running_.end());
+  batch->request = &request;
+  batch->fence = grant.fence();
+  batch->cancelled = std::erase(cancelled_early_, request.dispatch_id()) > 0;
+  lock.unlock();
+
+  const HaltCheck must_halt = [&]() -> std::optional<Halt> {
+    if (stopping_ || grant.fence() < gate_.fence()) {
+      return Halt{v1::REASON_SERVICE_LOST, "Backseat was stopped or restarted; observe again"};
+    }
+    if (batch->cancelled || call_lost()) {
+      return Halt{v1::REASON_CANCELLED, "the call was cancelled; observe to see what arrived"};
+    }
+    if (clock_.Now() >= grant.deadline()) {
+      return Halt{v1::REASON_APP_UNRESPONSIVE,
+                  "the batch ran out of time; observe again, and send less at once"};
+    }
+    return std::nullopt;
+  };
+  ipc::v1::DispatchResponse response = Run(*batch, must_halt, listener, tell);
+
+  lock.lock();
+  running_.erase(batch);
+  batch_ended_.notify_all();
+  return response;
+}
+
+ipc::v1::DispatchResponse Dispatcher::Run(Running& batch, const HaltCheck& must_halt,
+                                          const SeatListener& listener, const TellQuestion& tell) {
+  const ipc::v1::DispatchRequest& request = *batch.request;
+  SeatTurn seat(request, system_, seat_, listener);
+  std::optional<Halt> halt = must_halt();
+  if (!halt && request.delivery() == v1::DELIVERY_FOREGROUND) halt = seat.Take(must_halt);
+  if (halt) return Refusal(*halt);
+
+  std::unique_ptr<Hand> hand = TakeHand(request);
+  const HaltCheck must_halt_or_yield = [&]() -> std::optional<Halt> {
+    RETURN_IF_HALTED(must_halt());
+    return seat.CheckUntouched();
+  };
+  const AskGuard ask_guard = [&](const ipc::v1::GuardQuestion& question) {
+    tell(question);
+    return AwaitAnswer(batch, must_halt_or_yield);
+  };
+  ipc::v1::DispatchResponse response = RunBatch(
+      request, {system_, elements_, commands_, *hand, seat, listener, clicks_, must_halt_or_yield,
+                [&] { ReleaseHoldsInTheWay(request.target(), seat.taken()); }, ask_guard});
+
+  // A refusal gives the lease back, and with it the hold.
+  const bool may_hold =
+      (response.outcome() == v1::OUTCOME_COMPLETED || response.outcome() == v1::OUTCOME_REFUSED) &&
+      (KeepsSeat(request) || !hand->HoldsBy(Route::kForeground));
+  std::unique_lock lock(mutex_);
+  if (may_hold && hand->holding() && !batch.hold_released && !request.hold_id().empty()) {
+    holds_[request.hold_id()].swap(hand);
+    response.set_holding(true);
+  }
+  lock.unlock();
+  hand.reset();
+  if (const auto disturbance = seat.GiveBack()) *response.add_disturbances() = *disturbance;
+  return response;
+}
+
+std::optional<Halt> Dispatcher::AwaitAnswer(Running& batch, const HaltCheck& must_halt) {
+  while (true) {
+    std::unique_lock lock(mutex_);
+    answered_.wait_for(lock, kHaltCheckInterval, [&] { return batch.answer.has_value(); });
+    const auto answer = std::exchange(batch.answer, std::nullopt);
+    lock.unlock();
+    RETURN_IF_HALTED(must_halt());
+    if (!answer) continue;
+    if (answer->reason() == v1::REASON_UNSPECIFIED) return std::nullopt;
+    return Halt{answer->reason(), answer->message()};
+  }
+}
+
+void Dispatcher::AnswerGuard(const ipc::v1::AnswerGuardRequest& answer) {
+  const std::scoped_lock lock(mutex_);
+  for (Running& batch : running_) {
+    if (batch.request->dispatch_id() == answer.dispatch_id()) batch.answer = answer;
+  }
+  answered_.notify_all();
+}
+
+std::unique_ptr<Hand> Dispatcher::TakeHand(const ipc::v1::DispatchRequest& request) {
+  const std::scoped_lock lock(mutex_);
+  const auto own = holds_.find(request.hold_id());
+  if (own == holds_.end() || !SameTarget(own->second->target(), request.target()) ||
+      (own->second->HoldsBy(Route::kForeground) && !KeepsSeat(request))) {
+    return std::make_unique<Hand>(system_, request.target());
+  }
+  return std::move(holds_.extract(own).mapped());
+}
+
+void Dispatcher::ReleaseHoldsInTheWay(const ipc::v1::Target& target, bool uses_seat) {
+  std::vector<std::unique_ptr<Hand>> in_the_way;
+  const std::scoped_lock lock(mutex_);
+  for (auto& [id, hand] : holds_) {
+    if (SameTarget(hand->target(), target) || (uses_seat && hand->HoldsBy(Route::kForeground))) {
+      in_the_way.push_back(std::move(hand));
+    }
+  }
+  std::erase_if(holds_, [](const auto& hold) { return !hold.second; });
+}
+
+void Dispatcher::Cancel(const std::string& dispatch_id) {
+  const std::scoped_lock lock(mutex_);
+  for (Running& batch : running_) {
+    if (batch.request->dispatch_id() == dispatch_id) {
+      batch.cancelled = true;
+      return;
+    }
+  }
+  cancelled_early_.push_back(dispatch_id);
+  if (cancelled_early_.size() > kEarlyCancelsKept) cancelled_early_.pop_front();
+}
+
+void Dispatcher::ReleaseHold(const std::string& hold_id) {
+  std::unique_lock lock(mutex_);
+  for (Running& batch : running_) {
+    if (batch.request->hold_id() == hold_id) batch.hold_released = true;
+  }
+  const auto released = holds_.extract(hold_id);
+  lock.unlock();
+}
+
+void Dispatcher::RaiseFence(const VerifiedGrant& grant) {
+  gate_.RaiseFence(grant);
+  AwaitBatchesAndRelease(grant.fence());
+}
+
+void Dispatcher::Stop() {
+  stopping_ = true;
+  AwaitBatchesAndRelease(std::numeric_limits<uint64_t>::max());
+}
+
+void Dispatcher::AwaitBatchesAndRelease(uint64_t below_fence) {
+  // What is held does not wait for a batch that is slow to end.
+  ReleaseAllHolds();
+  std::unique_lock lock(mutex_);
+  batch_ended_.wait(lock, [&] {
+    return std::ranges::none_of(running_,
+                                [&](const Running& batch) { return batch.fence < below_fence; });
+  });
+  lock.unlock();
+  ReleaseAllHolds();
+}
+
+void Dispatcher::ReleaseAllHolds() {
+  std::unique_lock lock(mutex_);
+  const auto released = std::exchange(holds_, {});
+  lock.unlock();
+}
+
+}  // namespace backseat

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "absl/strings/str_cat.h"
+#include "input-service/macos/quartz/session.h"
+
+namespace backseat::quartz {
+
+// A few keys of a French layout, in which A and Q have changed places and digits need Shift.
+inline KeyLayout FrenchLayout() {
+  return KeyLayout([](uint16_t code, uint64_t flags) -> char32_t {
+    const std::map<uint16_t, std::u32string> keys = {{0, U"qQ"}, {12, U"aA"}, {18, U"&1"}};
+    if (code == 0x53) return U'1';
+    if (!keys.contains(code) || (flags & kOptionFlag) != 0) return 0;
+    return keys.at(code)[(flags & kShiftFlag) != 0 ? 1 : 0];
+  });
+}
+
+// Such as "1 at 10,20 1=1 51=77 58=12345" for a press, or "10 code 12 flags 100000" for a key.
+inline std::string Show(const Post& post) {
+  std::string text = absl::StrCat(static_cast<int>(post.type));
+  if (post.code != 0) absl::StrAppend(&text, " code ", post.code);
+  if (post.flags != 0) absl::StrAppend(&text, " flags ", absl::Hex(post.flags));
+  if (!post.IsKey()) absl::StrAppend(&text, " at ", post.location.x, ",", post.location.y);
+  if (post.type == Type::kWheel) absl::StrAppend(&text, " by ", post.wheel_x, ",", post.wheel_y);
+  if (const auto& local = post.window_location) {
+    absl::StrAppend(&text, " in ", local->x, ",", local->y);
+  }
+  for (const auto& [field, value] : post.fields) absl::StrAppend(&text, " ", field, "=", value);
+  for (const char16_t unit : post.text) absl::StrAppend(&text, " u", absl::Hex(uint32_t{unit}));
+  return text;
+}
+
+class FakeSession final : public Session {
+ public:
+  std::vector<window_list::ListedWindow> Windows(bool hidden) override {
+    std::vector<window_list::ListedWindow> listed = windows;
+    std::erase_if(listed, [hidden](const auto& window) { return !hidden && !window.shown; });
+    return listed;
+  }
+  std::vector<v1::Display> Displays() override { return displays; }
+  int32_t FrontPid() override { return front; }
+  std::filesystem::path ExecutableOf(int32_t /*pid*/) override { return executable; }
+  Devices ReadDevices() override { return devices; }
+  KeyLayout Layout() override { return FrenchLayout(); }
+  bool MayPost() override { return may_post; }
+  bool KeysAreSecured() override { return keys_secured; }
+  bool ScreenIsLocked() override { return locked; }
+  bool CanSendFocus() override { return can_send_focus; }
+
+  void Send(int32_t pid, const Post& post) override {
+    sent.push_back(absl::StrCat(pid, ": ", Show(post)));
+    times.push_back(SystemClock().Now());
+    after_post();
+  }
+
+  void SendFocus(int32_t pid, const FocusRecord& record) override {
+    sent.push_back(absl::StrCat(pid, record[0x8A] == 1 ? " gains " : " loses ", int{record[0x3C]}));
+  }
+
+  std::vector<window_list::ListedWindow> windows;
+  std::vector<v1::Display> displays;
+  int32_t front = 0;
+  std::filesystem::path executable;
+  Devices devices;
+  bool may_post = true;
+  bool locked = false;
+  bool keys_secured = false;
+  bool can_send_focus = true;
+
+  // Posts and focus records, in order.
+  std::vector<std::string> sent;
+  // Of the posts.
+  std::vector<Instant> times;
+  std::function<void()> after_post = [] {};
+};
+
+}  // namespace backseat::quartz

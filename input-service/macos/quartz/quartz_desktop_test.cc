@@ -1,0 +1,371 @@
+// Runs whole batches through the macOS seams, over a fake session and a fake app.
+
+#include "input-service/macos/quartz/quartz_desktop.h"
+
+#include <unistd.h>
+
+#include "gmock/gmock.h"
+#include "google/protobuf/text_format.h"
+#include "gtest/gtest.h"
+#include "input-service/commands/fake_commands.h"
+#include "input-service/dispatch/batch.h"
+#include "input-service/elements/accessible_elements.h"
+#include "input-service/macos/ax/fake_api.h"
+#include "input-service/macos/quartz/fake_session.h"
+
+namespace backseat::quartz {
+namespace {
+
+using ax::Handles;
+using std::chrono::milliseconds;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Pair;
+using testing::StartsWith;
+
+constexpr const char* kClick = "actions { click { point { x: 10 y: 20 } } }";
+constexpr const char* kDrag = "actions { drag { path { x: 10 y: 20 } path { x: 90 y: 20 } } }";
+constexpr const char* kText = "actions { type_text { text: 'a' } }";
+
+// The target is window 77 of process 7, under the person's window 55 of process 5.
+class QuartzDesktopTest : public testing::Test {
+ protected:
+  QuartzDesktopTest() {
+    std::filesystem::create_directories(folder_);
+    session_.windows = {{.id = 55, .pid = 5, .bounds = {0, 0, 900, 700}, .shown = true},
+                        {.id = 77, .pid = 7, .bounds = {100, 100, 400, 300}, .shown = true}};
+    session_.front = 5;
+    Parse(
+        "delivery: DELIVERY_BACKGROUND"
+        " target { window { id: 77 pid: 7 bounds { x: 100 y: 100 width: 400 height: 300 } } }"
+        " frame { bounds { x: 100 y: 100 width: 400 height: 300 } scale: 2 }",
+        base_);
+  }
+  ~QuartzDesktopTest() override { std::filesystem::remove_all(folder_); }
+
+  static void Parse(const std::string& text, ipc::v1::DispatchRequest& request) {
+    EXPECT_TRUE(google::protobuf::TextFormat::MergeFromString(text, &request)) << text;
+  }
+
+  std::unique_ptr<WindowSystem> Connect(const char* notes = "notes") {
+    return MakeWindowSystem(session_, api_, RecoveryNotes::Open(folder_ / notes).value());
+  }
+
+  ipc::v1::Tree Tree() {
+    ipc::v1::InspectRequest request;
+    *request.mutable_target() = base_.target();
+    request.set_tree(true);
+    return elements_->Inspect(request).tree();
+  }
+
+  // Actions may then name each element by its handle.
+  void ObserveElements() {
+    *base_.mutable_elements() = Tree().nodes();
+    for (ipc::v1::Node& node : *base_.mutable_elements()) {
+      node.mutable_element()->set_id(node.handle());
+    }
+  }
+
+  std::pair<v1::Outcome, v1::Reason> Run(const std::string& fields) {
+    ipc::v1::DispatchRequest request = base_;
+    Parse(fields, request);
+    const std::unique_ptr<WindowSystem> system = Connect();
+    Hand hand(*system, request.target());
+    FakeCommands commands;
+    std::timed_mutex turns;
+    const SeatListener listener;
+    SeatTurn seat(request, *system, turns, listener);
+    ClickSpacing clicks;
+    response_ = RunBatch(
+        request, {*system, *elements_, commands, hand, seat, listener, clicks, must_halt_, [] {}});
+    return {response_.outcome(), response_.reason()};
+  }
+
+  void Complete(const std::string& fields) {
+    ASSERT_EQ(Run(fields).first, v1::OUTCOME_COMPLETED) << response_.message();
+  }
+
+  void ExpectRefused(const std::string& fields, v1::Reason reason, const char* words) {
+    EXPECT_THAT(Run(fields), Pair(v1::OUTCOME_REFUSED, reason));
+    EXPECT_THAT(response_.message(), HasSubstr(words));
+    EXPECT_THAT(session_.sent, IsEmpty());
+  }
+
+  void BeChromium() {
+    std::filesystem::create_directories(folder_ / "Frameworks/Electron Framework.framework");
+    session_.executable = folder_ / "MacOS/app";
+  }
+
+  const std::filesystem::path folder_ = absl::StrCat(testing::TempDir(), "/quartz-", getpid());
+  FakeSession session_;
+  ax::FakeApi api_;
+  const std::unique_ptr<Elements> elements_ =
+      MakeElements(MakeAxAccessibility(session_, api_), SystemClock());
+  HaltCheck must_halt_ = NeverHalt;
+  ipc::v1::DispatchRequest base_;
+  ipc::v1::DispatchResponse response_;
+};
+
+TEST_F(QuartzDesktopTest, AClickOnNoElementIsPostedToThePidAndProvesOnlyItsDispatch) {
+  Complete(kClick);
+  EXPECT_THAT(session_.sent, ElementsAre("7: 5 at 105.5,110.5 51=77 58=12345",
+                                         "7: 1 at 105.5,110.5 1=1 51=77 58=12345",
+                                         "7: 2 at 105.5,110.5 1=1 51=77 58=12345"));
+  EXPECT_EQ(response_.steps(0).route(), "pid_event");
+  EXPECT_EQ(response_.steps(0).evidence(), v1::EVIDENCE_DISPATCHED);
+  EXPECT_THAT(api_.changes, IsEmpty());
+}
+
+TEST_F(QuartzDesktopTest, NoPostLeavesBeforeItsTime) {
+  Complete("actions { click { point { x: 10 y: 20 } count: 2 } }");
+  ASSERT_EQ(session_.times.size(), 5U);
+  EXPECT_GE(session_.times[2] - session_.times[1], milliseconds(28));
+  EXPECT_GE(session_.times[3] - session_.times[2], milliseconds(80));
+  EXPECT_GE(session_.times[4] - session_.times[3], milliseconds(28));
+}
+
+TEST_F(QuartzDesktopTest, ADragAndAClickOnWebContentBorrowTheFocusAndGiveItBack) {
+  api_.Add("window", "page", "AXWebArea");
+  api_.Add("page", "button", "AXButton");
+  for (const char* action : {kDrag, kClick}) {
+    session_.sent.clear();
+    Complete(action);
+    std::vector<std::string> sent = session_.sent;
+    ASSERT_GE(sent.size(), 7U);
+    sent.erase(sent.begin() + 2, sent.end() - 3);
+    EXPECT_THAT(sent, ElementsAre("5 loses 55", "7 gains 77", StartsWith("7: 2 "), "7 loses 77",
+                                  "5 gains 55"));
+    api_.under_every_point = "button";
+  }
+}
+
+TEST_F(QuartzDesktopTest, ACancelledDragLetsUpAndThenGivesTheFocusBack) {
+  must_halt_ = [this]() -> std::optional<Halt> {
+    if (session_.times.size() < 3) return std::nullopt;
+    return Halt{v1::REASON_CANCELLED, "cancelled"};
+  };
+  EXPECT_THAT(Run(kDrag), Pair(v1::OUTCOME_PARTIAL, v1::REASON_CANCELLED));
+  EXPECT_THAT(session_.sent,
+              ElementsAre("5 loses 55", "7 gains 77", StartsWith("7: 5 "), StartsWith("7: 1 "),
+                          StartsWith("7: 6 "), StartsWith("7: 2 "), "7 loses 77", "5 gains 55"));
+}
+
+TEST_F(QuartzDesktopTest, APersonWhoSwitchesToTheBorrowerKeepsItFocused) {
+  session_.after_post = [this] { session_.front = 7; };
+  Complete(kDrag);
+  EXPECT_THAT(session_.sent.back(), StartsWith("7: 2 "));
+}
+
+TEST_F(QuartzDesktopTest, TheNextRunUndoesAKilledDragOnce) {
+  // The notes as a kill right after the press would leave them.
+  session_.after_post = [this] {
+    if (session_.times.size() == 2) std::filesystem::copy(folder_ / "notes", folder_ / "killed");
+  };
+  Complete(kDrag);
+  session_.sent.clear();
+  Connect();
+  EXPECT_THAT(session_.sent, IsEmpty());
+  Connect("killed");
+  Connect("killed");
+  EXPECT_THAT(session_.sent,
+              ElementsAre("7: 2 at 105,110 1=1 51=77 58=12345", "7 loses 77", "5 gains 55"));
+}
+
+TEST_F(QuartzDesktopTest, NothingGoesToALockScreen) {
+  session_.locked = true;
+  ExpectRefused(absl::StrCat(kText, " delivery: DELIVERY_FOREGROUND"),
+                v1::REASON_ACTION_UNAVAILABLE, "locked");
+}
+
+TEST_F(QuartzDesktopTest, WhatCannotArriveIsRefusedWithItsCause) {
+  session_.can_send_focus = false;
+  ExpectRefused(absl::StrCat(kClick, kDrag), v1::REASON_BACKGROUND_UNAVAILABLE, "lacks the calls");
+  ExpectRefused("actions { press_key { chord: 'cmd+z' } }", v1::REASON_ACTION_UNAVAILABLE,
+                "layout");
+  api_.Add("app", "other", "AXWindow").window = 78;
+  api_.elements["app"].attributes["AXFocusedWindow"] = Handles{"other"};
+  ExpectRefused(kText, v1::REASON_BACKGROUND_UNAVAILABLE, "another of its windows");
+  session_.keys_secured = true;
+  ExpectRefused(kText, v1::REASON_BACKGROUND_UNAVAILABLE, "secure input");
+  BeChromium();
+  ExpectRefused(absl::StrCat(kClick, kText), v1::REASON_BACKGROUND_UNAVAILABLE, "Chromium");
+  ExpectRefused("actions { click { point {} button: BUTTON_RIGHT } }",
+                v1::REASON_BACKGROUND_UNAVAILABLE, "Chromium");
+  session_.may_post = false;
+  ExpectRefused(kClick, v1::REASON_PERMISSION_MISSING, "Privacy & Security > Accessibility");
+  session_.windows.back().process_generation = 1;
+  ExpectRefused(kClick, v1::REASON_WINDOW_GONE, "gone");
+}
+
+TEST_F(QuartzDesktopTest, ForegroundInputActivatesTheWindowAndGoesAsTheRealDevices) {
+  api_.after_change = [this] {
+    std::ranges::sort(session_.windows, std::greater(), &window_list::ListedWindow::id);
+    session_.front = 7;
+  };
+  Complete(absl::StrCat("delivery: DELIVERY_FOREGROUND ", kClick, kText));
+  EXPECT_THAT(api_.changes, ElementsAre("window AXMain", "window AXRaise", "app AXFrontmost"));
+  EXPECT_THAT(session_.sent, ElementsAre("0: 5 at 105.5,110.5", "0: 1 at 105.5,110.5 1=1",
+                                         "0: 2 at 105.5,110.5 1=1", "0: 10 u61", "0: 11 u61"));
+}
+
+TEST_F(QuartzDesktopTest, AForegroundClickNeverLandsOnAnotherAppsWindow) {
+  session_.front = 7;
+  ExpectRefused(absl::StrCat("delivery: DELIVERY_FOREGROUND ", kClick), v1::REASON_FOCUS_CHANGED,
+                "covers");
+}
+
+TEST_F(QuartzDesktopTest, AClickOnADisplayNeverLandsOnTheMirror) {
+  base_.clear_target();
+  Parse("target { display { id: 1 bounds { width: 900 height: 700 } } }", base_);
+  base_.set_delivery(v1::DELIVERY_FOREGROUND);
+  session_.displays = {base_.target().display()};
+  session_.windows.front().ours = true;
+  ExpectRefused(kClick, v1::REASON_POINT_OUTSIDE, "mirror");
+  std::ranges::reverse(session_.windows);
+  Complete(kClick);
+}
+
+TEST_F(QuartzDesktopTest, APressThatTimesOutIsUnknownAndIsNotTriedAgain) {
+  api_.Add("window", "ok", "AXButton", "OK").actions = {"AXPress"};
+  ObserveElements();
+  api_.change_error = ax::kCannotComplete;
+  EXPECT_THAT(Run("actions { click { element_id: 'ok' } }"),
+              Pair(v1::OUTCOME_UNKNOWN, v1::REASON_APP_UNRESPONSIVE));
+  EXPECT_THAT(api_.changes, ElementsAre("ok AXPress"));
+  EXPECT_THAT(session_.sent, IsEmpty());
+  api_.elements.erase("ok");
+  ExpectRefused("actions { click { element_id: 'ok' } }", v1::REASON_ELEMENT_STALE, "gone");
+}
+
+TEST_F(QuartzDesktopTest, APressThatTheAppAnswersWithAnErrorIsUnknown) {
+  api_.Add("window", "ok", "AXButton", "OK").actions = {"AXPress"};
+  ObserveElements();
+  api_.change_error = ax::FakeApi::kUnsupported;
+  EXPECT_THAT(Run("actions { click { element_id: 'ok' } }"),
+              Pair(v1::OUTCOME_UNKNOWN, v1::REASON_ACTION_UNAVAILABLE));
+  EXPECT_THAT(response_.message(), HasSubstr("may have acted"));
+  EXPECT_THAT(api_.changes, ElementsAre("ok AXPress"));
+  EXPECT_THAT(session_.sent, IsEmpty());
+}
+
+TEST_F(QuartzDesktopTest, AnElementWithNoActionIsClickedItselfAndNotThroughItsParent) {
+  api_.Add("window", "row", "AXButton", "Row").actions = {"AXPress"};
+  api_.Add("row", "icon", "AXImage", "Icon");
+  ObserveElements();
+  Complete("actions { click { element_id: 'icon' } }");
+  EXPECT_THAT(api_.changes, IsEmpty());
+  EXPECT_THAT(session_.sent, Contains(StartsWith("7: 1 at 130.5,130.5 ")));
+}
+
+TEST_F(QuartzDesktopTest, TextIsSetAndSelectedInUtf16Units) {
+  ax::FakeApi::Element& field = api_.Add("window", "field", "AXTextField");
+  field.attributes["AXSelectedTextRange"] = ax::Range{};
+  field.settable = {"AXValue"};
+  ObserveElements();
+  Complete(
+      "actions { set_value { element_id: 'field' value: '😀ab' } }"
+      "actions { select_text { element_id: 'field' start: 1 end: 2 } }");
+  EXPECT_EQ(std::get<std::string>(field.attributes["AXValue"]), "😀ab");
+  EXPECT_EQ(std::get<ax::Range>(field.attributes["AXSelectedTextRange"]), (ax::Range{2, 1}));
+  EXPECT_EQ(response_.steps(1).evidence(), v1::EVIDENCE_VERIFIED);
+}
+
+TEST_F(QuartzDesktopTest, AFieldThatTakesNoBackgroundKeysIsNeitherClickedNorSelectedIn) {
+  BeChromium();
+  ax::FakeApi::Element& field = api_.Add("window", "field", "AXTextField");
+  field.attributes["AXValue"] = std::string("ab");
+  field.attributes["AXSelectedTextRange"] = ax::Range{};
+  field.settable = {"AXValue"};
+  ObserveElements();
+  api_.changes.clear();
+  for (const bool focused : {false, true}) {
+    field.attributes["AXFocused"] = focused;
+    for (const char* action :
+         {"actions { set_value { element_id: 'field' value: 'c' } }",
+          "actions { insert_text { element_id: 'field' text: 'c' offset: 1 } }"}) {
+      ExpectRefused(action, v1::REASON_BACKGROUND_UNAVAILABLE, "Chromium");
+    }
+  }
+  EXPECT_THAT(api_.changes, IsEmpty());
+}
+
+TEST_F(QuartzDesktopTest, AStepperThatTakesNoNumberIsSteppedByItsAction) {
+  ax::FakeApi::Element& stepper = api_.Add("window", "stepper", "AXIncrementor");
+  stepper.attributes["AXValue"] = 4.0;
+  stepper.actions = {"AXIncrement", "AXDecrement"};
+  ObserveElements();
+  api_.after_change = [&] { stepper.attributes["AXValue"] = 3.0; };
+  Complete("actions { decrement { element_id: 'stepper' } }");
+  EXPECT_THAT(api_.changes, ElementsAre("stepper AXDecrement"));
+  EXPECT_EQ(response_.steps(0).evidence(), v1::EVIDENCE_VERIFIED);
+}
+
+TEST_F(QuartzDesktopTest, AMenuPathPressesItsItemAndOpensNothing) {
+  api_.elements["app"].attributes["AXMainWindow"] = Handles{"window"};
+  api_.elements["app"].attributes["AXMenuBar"] = Handles{"bar"};
+  api_.Add("app", "bar", "AXMenuBar");
+  api_.Add("bar", "apple", "AXMenuBarItem", "Apple");
+  api_.Add("bar", "file", "AXMenuBarItem", "File");
+  api_.Add("file", "menu", "AXMenu").attributes.erase("AXSize");
+  ax::FakeApi::Element& save = api_.Add("menu", "save", "AXMenuItem", "Save…");
+  save.attributes.erase("AXSize");
+  save.actions = {"AXCancel", "AXPress"};
+  Complete("actions { select_menu { path: 'File' path: 'Save' } }");
+  EXPECT_THAT(api_.changes, ElementsAre("save AXPress"));
+  EXPECT_THAT(session_.sent, IsEmpty());
+}
+
+TEST_F(QuartzDesktopTest, ChromiumIsAskedForItsTreeOnceAndShowsMenusByAction) {
+  BeChromium();
+  api_.Add("window", "link", "AXLink", "Home").actions = {"AXShowMenu"};
+  ObserveElements();
+  Complete("actions { show_context_menu { element_id: 'link' } }");
+  EXPECT_THAT(api_.changes, ElementsAre("app AXManualAccessibility", "link AXShowMenu"));
+}
+
+TEST_F(QuartzDesktopTest, AMissingTreeSaysWhy) {
+  api_.read_error = ax::kApiDisabled;
+  EXPECT_EQ(Tree().problem().failure(), v1::TREE_FAILURE_PERMISSION_MISSING);
+  api_.read_error = ax::kCannotComplete;
+  EXPECT_EQ(Tree().problem().failure(), v1::TREE_FAILURE_APP_UNRESPONSIVE);
+}
+
+TEST_F(QuartzDesktopTest, AnAppIsAtRestOnceItAnswers) {
+  const v1::Window& window = base_.target().window();
+  EXPECT_NE(Connect()->AwaitRest(window, milliseconds(20), NeverHalt), Rest::kNever);
+  api_.read_error = ax::kCannotComplete;
+  EXPECT_EQ(Connect()->AwaitRest(window, milliseconds(20), NeverHalt), Rest::kNever);
+}
+
+TEST_F(QuartzDesktopTest, AnAppsNotificationMovesItsTreeVersion) {
+  const std::unique_ptr<Accessibility> accessibility = MakeAxAccessibility(session_, api_);
+  ASSERT_TRUE(accessibility->Open(base_.target().window(), Instant::max()).ok());
+  const uint64_t version = accessibility->TreeVersion(7);
+  EXPECT_FALSE(accessibility->AwaitVersionAfter(7, version, SystemClock().Now()));
+  api_.announce();
+  EXPECT_TRUE(accessibility->AwaitVersionAfter(7, version, SystemClock().Now()));
+}
+
+TEST_F(QuartzDesktopTest, TheSeatTellsThePersonsWindowAndTheirClick) {
+  const std::unique_ptr<Seat> seat = MakeSeat(session_, api_);
+  seat->Listen(true);
+  EXPECT_EQ(seat->Look().focused, 55U);
+  EXPECT_THAT(seat->TakeGestures(), IsEmpty());
+  session_.devices = {.pointer = {20, 20}, .clicks_so_far = 1};
+  EXPECT_EQ(seat->TakeGestures().at(0).window, 55U);
+}
+
+TEST_F(QuartzDesktopTest, APaletteOrATinyWindowIsNotTakenForThePersonsWindow) {
+  session_.windows = {{.id = 53, .pid = 5, .bounds = {0, 0, 200, 300}, .layer = 3, .shown = true},
+                      {.id = 54, .pid = 5, .bounds = {0, 0, 1, 1}, .shown = true},
+                      {.id = 55, .pid = 5, .bounds = {0, 0, 900, 700}, .shown = true}};
+  const std::unique_ptr<Seat> seat = MakeSeat(session_, api_);
+  EXPECT_EQ(seat->Look().focused, 55U);
+  session_.windows.pop_back();
+  EXPECT_EQ(seat->Look().focused, 53U);
+}
+
+}  // namespace
+}  // namespace backseat::quartz

@@ -1,0 +1,128 @@
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <utility>
+
+#include "common/macos/attachments.h"
+#include "input-service/macos/ax/ax_queries.h"
+#include "input-service/macos/quartz/lent_focus.h"
+#include "input-service/macos/quartz/quartz_desktop.h"
+
+namespace backseat::quartz {
+namespace {
+
+using window_list::ListedWindow;
+
+// The window server announces no change of order, so it is asked, but only while we listen.
+constexpr Duration kPollTime = std::chrono::milliseconds(30);
+constexpr Duration kGiveBackTime = std::chrono::milliseconds(500);
+
+SeatWindow::Kind KindOf(const ListedWindow& window) {
+  if (window.layer == window_list::kMenuLayer) return SeatWindow::Kind::kPopup;
+  const bool ordinary =
+      window.layer == window_list::kNormalLayer || window.layer == window_list::kModalPanelLayer;
+  return ordinary ? SeatWindow::Kind::kWindow : SeatWindow::Kind::kFurniture;
+}
+
+class QuartzSeat final : public Seat {
+ public:
+  QuartzSeat(Session& session, ax::Api& ax) : session_(session), ax_(ax) {}
+
+  void Listen(bool on) override {
+    if (on && !listening_) devices_ = session_.ReadDevices();
+    listening_ = on;
+  }
+
+  bool Polls() const override { return true; }
+
+  bool HasNews() override { return listening_ && SystemClock().Now() >= next_poll_.load(); }
+
+  void Await(std::optional<Instant> deadline) override {
+    if (listening_) deadline = std::min(deadline.value_or(Instant::max()), next_poll_.load());
+    std::unique_lock lock(mutex_);
+    const auto woken = [this] { return std::exchange(woken_, false); };
+    if (deadline) {
+      wake_.wait_until(lock, *deadline, woken);
+    } else {
+      wake_.wait(lock, woken);
+    }
+  }
+
+  void Wake() override {
+    const std::scoped_lock lock(mutex_);
+    woken_ = true;
+    wake_.notify_all();
+  }
+
+  bool TakeNews() override {
+    next_poll_ = SystemClock().Now() + kPollTime;
+    return true;
+  }
+
+  std::vector<Gesture> TakeGestures() override {
+    const Devices before = std::exchange(devices_, session_.ReadDevices());
+    std::vector<Gesture> gestures;
+    if (((before.flags | devices_.flags) & (kCommandFlag | kControlFlag)) != 0) {
+      gestures.push_back({Gesture::Kind::kShortcut, 0});
+    }
+    if (devices_.clicks_so_far != before.clicks_so_far) {
+      // The click may have been on the Dock or in Mission Control, which name no window.
+      gestures.push_back({Gesture::Kind::kClick, Look().under_pointer});
+      gestures.push_back({Gesture::Kind::kShortcut, 0});
+    }
+    return gestures;
+  }
+
+  SeatView Look() override {
+    const std::vector<ListedWindow> windows = session_.Windows(false);
+    const DesktopPoint pointer = session_.ReadDevices().pointer;
+    SeatView view;
+    view.focused = FrontWindow(session_);
+    for (const ListedWindow& window : windows) {
+      const ListedWindow* owner = window_list::OwnerOf(windows, window);
+      const SeatWindow::Kind kind = KindOf(window);
+      view.windows.push_back({.id = window.id,
+                              .app = static_cast<uint64_t>(window.pid),
+                              .owner = owner == nullptr ? 0 : owner->id,
+                              .kind = kind});
+      if (view.under_pointer == 0 && kind != SeatWindow::Kind::kFurniture &&
+          window.bounds.Contains(pointer)) {
+        view.under_pointer = window.id;
+      }
+    }
+    return view;
+  }
+
+  void Activate(uint64_t window) override {
+    const std::vector<ListedWindow> windows = session_.Windows(false);
+    if (const ListedWindow* found = window_list::FindWindow(windows, window)) {
+      // The next Look tells whether it worked.
+      ax::Activate(ax_, found->pid, window, SystemClock().Now() + kGiveBackTime).IgnoreError();
+    }
+  }
+
+  // Holding keys back takes an event tap, which would let this service read all that the person
+  // types. So on a Mac no key ever waits, and there is none to release.
+  void TrapKeys(const std::set<uint64_t>& /*windows*/) override {}
+  void ReleaseKeys() override {}
+
+ private:
+  Session& session_;
+  ax::Api& ax_;
+  std::atomic<bool> listening_ = false;
+  std::atomic<Instant> next_poll_{Instant()};
+  Devices devices_;
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  bool woken_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Seat> MakeSeat(Session& session, ax::Api& ax) {
+  return std::make_unique<QuartzSeat>(session, ax);
+}
+
+}  // namespace backseat::quartz

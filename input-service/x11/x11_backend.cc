@@ -1,0 +1,41 @@
+#include "common/x11/popups.h"
+#include "common/x11/property.h"
+#include "input-service/atspi/atspi.h"
+
+namespace backseat {
+namespace x11 {
+namespace {
+
+using atspi::WindowShape;
+
+// `margins` is a property of left, right, top and bottom.
+DesktopRect WithMargins(const DesktopRect& rect, const Property& margins, double sign) {
+  const std::span<const uint32_t> by = margins.values();
+  if (by.size() != 4) return rect;
+  return {rect.x - (sign * by[0]), rect.y - (sign * by[2]), rect.width + (sign * (by[0] + by[1])),
+          rect.height + (sign * (by[2] + by[3]))};
+}
+
+absl::StatusOr<WindowShape> ShapeOf(const Connection& x, xcb_window_t id) {
+  const Property frame(x, id, "_NET_FRAME_EXTENTS");
+  const Property shadow(x, id, "_GTK_FRAME_EXTENTS");
+  const std::vector<TopLevel> windows = ScanTopLevels(x);
+  const TopLevel* window = FindTopLevel(windows, id);
+  if (window == nullptr) return absl::NotFoundError("the window has closed");
+  WindowShape shape{.title = window->title,
+                    .client = window->bounds,
+                    .framed = WithMargins(window->bounds, frame, 1),
+                    .content = WithMargins(window->bounds, shadow, -1)};
+  for (const TopLevel& popup : PopupsOf(windows, *window)) shape.popups.push_back(popup.bounds);
+  return shape;
+}
+
+}  // namespace
+}  // namespace x11
+
+std::unique_ptr<Accessibility> MakeAccessibility() {
+  const std::shared_ptr<x11::Connection> x = x11::Connection::Open().value();
+  return atspi::MakeAccessibility([x](uint64_t id) { return x11::ShapeOf(*x, id); });
+}
+
+}  // namespace backseat
