@@ -6,7 +6,7 @@
 #include "backseat/v1/statement.pb.h"
 #include "clients/cli/element_lookup.h"
 #include "clients/cli/interruption.h"
-#include "clients/cli/server_files.h"
+#include "clients/cli/output.h"
 #include "clients/cli/values.h"
 #include "common/base/error_reason.h"
 #include "common/crypto/digest.h"

@@ -5,10 +5,10 @@
 
 #include "backseat/v1/desktop.pb.h"
 #include "clients/cli/command.h"
-#include "clients/cli/connection.h"
 #include "clients/cli/describe.h"
 #include "clients/cli/locations.h"
 #include "clients/cli/output.h"
+#include "clients/cpp/connection.h"
 
 // Groups of flags that several commands share.
 namespace backseat::cli {

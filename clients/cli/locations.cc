@@ -35,11 +35,6 @@ absl::StatusOr<path> DefaultStateDir() {
   return absl::InvalidArgumentError("HOME is not set; set it, or give --socket and --state-dir");
 }
 
-std::string EnvironmentVariable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 void Locations::AddSocketFlag(Command command) {
   command.Value("--socket", "PATH",
                 "Default: $BACKSEAT_SOCKET, or $XDG_RUNTIME_DIR/backseat/backseat.sock",

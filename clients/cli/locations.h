@@ -6,12 +6,10 @@
 
 #include "absl/status/statusor.h"
 #include "clients/cli/command.h"
-#include "clients/cli/settings.h"
+#include "clients/cpp/settings.h"
+#include "common/os/spawn_parts.h"
 
 namespace backseat::cli {
-
-// Empty when it is not set.
-std::string EnvironmentVariable(const char* name);
 
 absl::StatusOr<std::filesystem::path> DefaultStateDir();
 

@@ -1,12 +1,13 @@
 #include <exception>
 #include <string_view>
 
-#include "clients/cli/commands.h"
-#include "clients/cli/confinement/confined_apps.h"
+#include "clients/cli/commands/commands.h"
 #include "clients/cli/output.h"
 #include "clients/mcp/mcp_command.h"
 #include "clients/mirror/mirror_command.h"
 #include "common/os/confined_command.h"
+#include "deploy/commands.h"
+#include "deploy/serve/confinement/confined_apps.h"
 
 namespace backseat::cli {
 namespace {

@@ -8,6 +8,9 @@
 #include <iostream>
 #include <sstream>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "common/base/status_macros.h"
 #include "common/base/utf8.h"
 #include "common/os/files.h"
@@ -88,6 +91,14 @@ absl::Status CheckSecretWritable(const std::filesystem::path& path) {
   const std::filesystem::path folder = weakly_canonical(absolute(path)).parent_path();
   if (access(folder.c_str(), W_OK) == 0) return absl::OkStatus();
   return absl::ErrnoToStatus(errno, "cannot make a file in " + folder.string());
+}
+
+std::string ShellQuote(const std::string& word) {
+  const auto is_plain = [](char c) {
+    return absl::ascii_isalnum(c) || absl::StrContains("/._-:=,", c);
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  return absl::StrCat("'", absl::StrReplaceAll(word, {{"'", R"('\'')"}}), "'");
 }
 
 }  // namespace backseat::cli

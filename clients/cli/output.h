@@ -50,4 +50,7 @@ absl::Status CheckWritable(const std::filesystem::path& path);
 absl::Status WriteSecret(const std::filesystem::path& path, absl::string_view content);
 absl::Status CheckSecretWritable(const std::filesystem::path& path);
 
+// One word of a shell command.
+std::string ShellQuote(const std::string& word);
+
 }  // namespace backseat::cli

@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "backseat/v1/observation.pb.h"
-#include "clients/cli/connection.h"
+#include "clients/cpp/connection.h"
 #include "clients/mcp/toolbox.h"
 
 namespace backseat::mcp {

@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "clients/cli/connection.h"
+#include "clients/cpp/connection.h"
 #include "clients/mirror/panel.h"
 #include "common/base/worker.h"
 

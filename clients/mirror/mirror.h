@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
-#include "clients/cli/connection.h"
+#include "clients/cpp/connection.h"
 #include "clients/mirror/options.h"
 
 namespace backseat::mirror {

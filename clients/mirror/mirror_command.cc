@@ -5,8 +5,8 @@
 #include <array>
 #include <cerrno>
 
-#include "clients/cli/process.h"
 #include "clients/cli/values.h"
+#include "deploy/serve/process.h"
 
 namespace backseat::mirror {
 namespace {

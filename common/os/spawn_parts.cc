@@ -12,6 +12,11 @@ extern "C" char** environ;  // NOLINT(readability-redundant-declaration)
 
 namespace backseat {
 
+std::string EnvironmentVariable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
 std::vector<std::string> EnvironmentWith(const Environment& changes) {
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {

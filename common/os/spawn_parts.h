@@ -12,6 +12,9 @@
 // What starting a program takes on every platform.
 namespace backseat {
 
+// Empty when it is not set.
+std::string EnvironmentVariable(const char* name);
+
 // Changes to this process's environment; no value removes the variable.
 using Environment = std::map<std::string, std::optional<std::string>>;
 

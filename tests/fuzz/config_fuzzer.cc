@@ -4,8 +4,8 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "clients/cli/address.h"
-#include "clients/cli/settings.h"
+#include "clients/cpp/address.h"
+#include "clients/cpp/settings.h"
 #include "common/os/files.h"
 #include "common/state/access/credential_list.h"
 #include "common/state/access/policy.h"

@@ -1,0 +1,23 @@
+find_package(nlohmann_json CONFIG REQUIRED GLOBAL)
+
+backseat_library(client RPC FILES cpp/* DEPS common_rpc nlohmann_json::nlohmann_json)
+backseat_library(cli FILES cli/* EXCEPT cli/main.cc DEPS client absl::time)
+backseat_library(cli_journal FILES cli/journal/* DEPS cli common_journal)
+backseat_library(cli_commands FILES cli/commands/* DEPS cli_journal common_access)
+backseat_library(mcp FILES mcp/* DEPS cli)
+
+if(APPLE)
+  set(screen common_macos)
+else()
+  pkg_check_modules(MIRROR_X11 REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg pangocairo xcb-shape)
+  set(screen common_x11 PkgConfig::MIRROR_X11)
+endif()
+# What a host app links; mirror.h is its header.
+backseat_library(mirror FILES mirror/* mirror/${BACKSEAT_PLATFORM}/*
+  EXCEPT mirror/main.cc mirror/mirror_command.* DEPS client common_overlay ${screen})
+add_library(backseat::mirror ALIAS mirror)
+target_compile_features(mirror INTERFACE cxx_std_20)
+backseat_library(mirror_command FILES mirror/mirror_command.* mirror/options.h DEPS cli)
+
+backseat_program(backseat SOURCES cli/main.cc DEPS cli_commands deploy_admin mcp mirror_command)
+backseat_program(backseat-mirror SOURCES mirror/main.cc DEPS mirror mirror_command)

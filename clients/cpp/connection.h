@@ -1,0 +1,80 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "clients/cpp/settings.h"
+#include "common/base/clock.h"
+#include "google/protobuf/message.h"
+
+namespace grpc {
+class Channel;
+class ClientContext;
+}  // namespace grpc
+
+namespace backseat::cli {
+
+// One connection to the public API. A call is never sent twice, and a server
+// that was not reached is told apart from one that was lost.
+class Connection {
+ public:
+  // UNAVAILABLE when nothing answers there. An empty `caller` is the server's default.
+  static absl::StatusOr<Connection> Open(const std::filesystem::path& socket, std::string caller);
+  // The same over TLS.
+  static absl::StatusOr<Connection> Open(const Settings& settings);
+
+  // Goes with every later call.
+  void AddMetadata(std::string key, std::string value) {
+    metadata_.emplace_back(std::move(key), std::move(value));
+  }
+
+  // The health of "capture", of "input", or with "" of the whole server.
+  absl::StatusOr<bool> IsServing(const std::string& service) const;
+
+  // Calls the method of DesktopService that takes this type of request. Until the answer is
+  // there it asks `keep_waiting` several times a second, and after a no ends with CANCELLED.
+  // After the time of call_time.h it ends with DEADLINE_EXCEEDED, and the call may have run.
+  template <typename Response>
+  absl::StatusOr<Response> Call(const google::protobuf::Message& request,
+                                const std::function<bool()>& keep_waiting = nullptr) const {
+    Response response;
+    absl::Status status = Invoke(MethodFor(request), request, &response, keep_waiting);
+    if (!status.ok()) return status;
+    return response;
+  }
+
+  // The same for a method that answers with a stream. `take` gets each message; its error ends
+  // the call, and is returned.
+  template <typename Response>
+  absl::Status Stream(const google::protobuf::Message& request,
+                      const std::function<absl::Status(Response&)>& take,
+                      const std::function<bool()>& keep_waiting = nullptr) const {
+    Response response;
+    return InvokeStream(
+        request, &response, [&] { return take(response); }, keep_waiting);
+  }
+
+ private:
+  Connection() = default;
+  static std::string MethodFor(const google::protobuf::Message& request);
+  absl::Status Invoke(const std::string& method, const google::protobuf::Message& request,
+                      google::protobuf::Message* response,
+                      const std::function<bool()>& keep_waiting) const;
+  // Says who is calling.
+  void Prepare(grpc::ClientContext& context) const;
+  absl::Status InvokeStream(const google::protobuf::Message& request,
+                            google::protobuf::Message* response,
+                            const std::function<absl::Status()>& take,
+                            const std::function<bool()>& keep_waiting) const;
+
+  std::shared_ptr<grpc::Channel> channel_;
+  Duration call_timeout_{};
+  std::vector<std::pair<std::string, std::string>> metadata_;
+};
+
+}  // namespace backseat::cli

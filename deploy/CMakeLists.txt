@@ -1,0 +1,11 @@
+if(APPLE)
+  set(desktop serve/macos/*)
+  set(system common_macos)
+else()
+  pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET GLOBAL libseccomp)
+  set(desktop serve/linux/* serve/x11/*)
+  set(system common_x11 PkgConfig::SECCOMP)
+endif()
+backseat_library(deploy_serve FILES commands.h serve/* serve/confinement/* ${desktop}
+  DEPS cli common_access ${system})
+backseat_library(deploy_admin FILES admin/* DEPS cli_journal deploy_serve)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "clients/cli/command.h"
+
+// The commands of `backseat` that run or administer a server, and are no clients of it.
+namespace backseat::cli {
+
+void AddServeCommands(CommandLine& line);
+void AddPurgeCommand(CommandLine& line);
+void AddAccessCommands(CommandLine& line);
+void AddDoctorCommand(CommandLine& line);
+
+}  // namespace backseat::cli
