@@ -5,9 +5,9 @@
 #include "common/rpc/service_host.h"
 #include "common/state/journal/key_store.h"
 #include "coordinator/api/desktop_service.h"
-#include "coordinator/limits.h"
-#include "coordinator/links/grpc_link.h"
-#include "coordinator/operations/metrics.h"
+#include "coordinator/ipc/grpc_link.h"
+#include "coordinator/ops/limits.h"
+#include "coordinator/ops/metrics.h"
 
 namespace backseat {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "coordinator/access/caller.h"
-#include "coordinator/links/service_link.h"
+#include "coordinator/ipc/service_link.h"
 
 namespace backseat {
 

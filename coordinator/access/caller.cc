@@ -4,7 +4,7 @@
 
 #include "common/base/error_reason.h"
 #include "common/base/status_macros.h"
-#include "coordinator/limits.h"
+#include "coordinator/ops/limits.h"
 
 namespace backseat {
 

@@ -8,8 +8,8 @@
 #include "common/base/utf8.h"
 #include "common/rpc/rpc_name.h"
 #include "coordinator/access/permissions.h"
-#include "coordinator/api/field_checks.h"
-#include "coordinator/limits.h"
+#include "coordinator/ops/field_checks.h"
+#include "coordinator/ops/limits.h"
 
 namespace backseat {
 namespace {

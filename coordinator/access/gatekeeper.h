@@ -12,7 +12,7 @@
 #include "coordinator/access/caller.h"
 #include "coordinator/access/lock_watch.h"
 #include "coordinator/access/usage.h"
-#include "coordinator/live_file.h"
+#include "coordinator/ops/live_file.h"
 #include "google/protobuf/message.h"
 
 namespace backseat {

@@ -8,7 +8,7 @@
 #include "common/base/fake_clock.h"
 #include "common/crypto/digest.h"
 #include "coordinator/access/permissions.h"
-#include "coordinator/limits.h"
+#include "coordinator/ops/limits.h"
 
 namespace backseat {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "backseat/ipc/v1/capture.pb.h"
 #include "common/base/status_macros.h"
-#include "coordinator/links/service_link.h"
+#include "coordinator/ipc/service_link.h"
 
 namespace backseat {
 

@@ -2,8 +2,9 @@
 
 #include <optional>
 
+#include "backseat/ipc/v1/target.pb.h"
 #include "coordinator/access/caller.h"
-#include "coordinator/act/refusal.h"
+#include "coordinator/access/refusal.h"
 
 // What each RPC and each action needs.
 namespace backseat {

@@ -7,14 +7,14 @@
 
 #include "coordinator/act/dispatch.h"
 #include "coordinator/act/evidence.h"
-#include "coordinator/act/refusal.h"
+#include "coordinator/act/guard/content_guard.h"
+#include "coordinator/act/lease_checks.h"
+#include "coordinator/act/stop/stop_switch.h"
 #include "coordinator/act/turns.h"
-#include "coordinator/events/event_hub.h"
-#include "coordinator/guard/content_guard.h"
+#include "coordinator/journal/journal.h"
+#include "coordinator/leases/session_table.h"
 #include "coordinator/observe/observer.h"
-#include "coordinator/sessions/session_table.h"
-#include "coordinator/stop/stop_switch.h"
-#include "coordinator/storage/journal.h"
+#include "coordinator/watch/events/event_hub.h"
 
 namespace backseat {
 

@@ -6,7 +6,7 @@
 #include "backseat/ipc/v1/control.pb.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/act/action_run.h"
-#include "coordinator/sessions/session_rules.h"
+#include "coordinator/leases/session_rules.h"
 #include "coordinator/windows/target.h"
 
 namespace backseat {

@@ -9,8 +9,8 @@
 #include "common/crypto/digest.h"
 #include "coordinator/access/stored_results.h"
 #include "coordinator/act/intent.h"
-#include "coordinator/operations/metrics.h"
-#include "coordinator/sessions/session_rules.h"
+#include "coordinator/leases/session_rules.h"
+#include "coordinator/ops/metrics.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat {

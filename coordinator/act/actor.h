@@ -5,7 +5,7 @@
 #include "coordinator/access/call.h"
 #include "coordinator/act/action_run.h"
 #include "coordinator/act/running_requests.h"
-#include "coordinator/apps/launched_apps.h"
+#include "coordinator/windows/launched_apps.h"
 
 namespace backseat {
 

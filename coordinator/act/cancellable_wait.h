@@ -3,7 +3,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "coordinator/links/service_link.h"
+#include "coordinator/ipc/service_link.h"
 
 namespace backseat {
 

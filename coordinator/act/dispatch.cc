@@ -7,9 +7,9 @@
 #include "common/base/utf8.h"
 #include "common/crypto/digest.h"
 #include "common/model/action_traits.h"
-#include "coordinator/act/refusal.h"
+#include "coordinator/act/lease_checks.h"
 #include "coordinator/observe/element_list.h"
-#include "coordinator/operations/metrics.h"
+#include "coordinator/ops/metrics.h"
 
 namespace backseat {
 namespace {

@@ -3,8 +3,8 @@
 #include "backseat/ipc/v1/input.pb.h"
 #include "backseat/v1/desktop.pb.h"
 #include "coordinator/access/caller.h"
+#include "coordinator/ipc/service_link.h"
 #include "coordinator/leases/lease.h"
-#include "coordinator/links/service_link.h"
 
 namespace backseat {
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "backseat/v1/desktop.pb.h"
-#include "coordinator/storage/journal.h"
+#include "coordinator/journal/journal.h"
 
 namespace backseat {
 

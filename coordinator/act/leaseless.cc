@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/crypto/digest.h"
-#include "coordinator/apps/app_list.h"
+#include "coordinator/windows/app_list.h"
 
 namespace backseat {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "backseat/ipc/v1/input.pb.h"
 #include "coordinator/access/caller.h"
-#include "coordinator/act/refusal.h"
+#include "coordinator/act/lease_checks.h"
 #include "coordinator/act/turns.h"
 
 // The pure part of running actions that take no lease.

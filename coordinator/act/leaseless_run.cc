@@ -4,10 +4,10 @@
 #include "coordinator/act/action_run.h"
 #include "coordinator/act/dispatch.h"
 #include "coordinator/act/leaseless.h"
-#include "coordinator/apps/app_list.h"
-#include "coordinator/events/action_events.h"
 #include "coordinator/leases/holds.h"
-#include "coordinator/sessions/session_rules.h"
+#include "coordinator/leases/session_rules.h"
+#include "coordinator/watch/events/action_events.h"
+#include "coordinator/windows/app_list.h"
 #include "coordinator/windows/dialogs.h"
 
 namespace backseat {

@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "coordinator/links/service_link.h"
+#include "coordinator/ipc/service_link.h"
 
 namespace backseat {
 

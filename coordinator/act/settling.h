@@ -5,7 +5,7 @@
 
 #include "backseat/v1/desktop.pb.h"
 #include "common/model/geometry.h"
-#include "coordinator/links/services.h"
+#include "coordinator/windows/services.h"
 
 namespace backseat {
 

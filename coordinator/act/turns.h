@@ -6,7 +6,7 @@
 #include <mutex>
 #include <optional>
 
-#include "coordinator/links/service_link.h"
+#include "coordinator/ipc/service_link.h"
 
 namespace backseat {
 

@@ -6,8 +6,8 @@
 #include "common/model/action_traits.h"
 #include "common/model/key_chord.h"
 #include "coordinator/api/command_checks.h"
-#include "coordinator/api/field_checks.h"
-#include "coordinator/limits.h"
+#include "coordinator/ops/field_checks.h"
+#include "coordinator/ops/limits.h"
 
 namespace backseat {
 namespace {

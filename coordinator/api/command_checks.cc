@@ -4,8 +4,8 @@
 #include "common/base/status_macros.h"
 #include "common/base/utf8.h"
 #include "common/model/action_traits.h"
-#include "coordinator/api/field_checks.h"
-#include "coordinator/limits.h"
+#include "coordinator/ops/field_checks.h"
+#include "coordinator/ops/limits.h"
 
 namespace backseat {
 namespace {

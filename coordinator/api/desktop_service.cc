@@ -4,11 +4,11 @@
 #include "common/base/error_reason.h"
 #include "common/rpc/rpc_name.h"
 #include "common/rpc/service_host.h"
+#include "coordinator/api/health.h"
 #include "coordinator/api/identity.h"
 #include "coordinator/api/request_checks.h"
-#include "coordinator/operations/drain.h"
-#include "coordinator/operations/health.h"
-#include "coordinator/operations/metrics.h"
+#include "coordinator/ops/drain.h"
+#include "coordinator/ops/metrics.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat {

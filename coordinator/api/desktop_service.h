@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "coordinator/access/gatekeeper.h"
+#include "coordinator/api/coordinator.h"
 #include "coordinator/api/tls_port.h"
-#include "coordinator/coordinator.h"
-#include "coordinator/operations/fleet.h"
+#include "coordinator/ops/fleet.h"
 
 namespace backseat {
 

@@ -8,8 +8,8 @@
 #include "common/model/element_states.h"
 #include "coordinator/api/action_checks.h"
 #include "coordinator/api/command_checks.h"
-#include "coordinator/api/field_checks.h"
-#include "coordinator/limits.h"
+#include "coordinator/ops/field_checks.h"
+#include "coordinator/ops/limits.h"
 
 namespace backseat {
 namespace {

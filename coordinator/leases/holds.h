@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "coordinator/ipc/service_link.h"
 #include "coordinator/leases/lease_table.h"
-#include "coordinator/links/service_link.h"
 
 namespace backseat {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "coordinator/limits.h"
+#include "coordinator/ops/limits.h"
 
 namespace backseat {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "backseat/ipc/v1/capture.pb.h"
-#include "coordinator/links/service_link.h"
-#include "coordinator/storage/stored_observation.h"
+#include "coordinator/ipc/service_link.h"
+#include "coordinator/journal/stored_observation.h"
 
 namespace backseat {
 

@@ -7,10 +7,10 @@
 
 #include "backseat/ipc/v1/input.pb.h"
 #include "backseat/v1/desktop.pb.h"
+#include "coordinator/journal/receipt_signer.h"
 #include "coordinator/leases/lease_table.h"
-#include "coordinator/links/services.h"
 #include "coordinator/observe/capture_memory.h"
-#include "coordinator/storage/receipt_signer.h"
+#include "coordinator/windows/services.h"
 
 namespace backseat {
 

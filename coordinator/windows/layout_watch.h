@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "backseat/ipc/v1/capture.pb.h"
-#include "coordinator/links/services.h"
+#include "coordinator/windows/services.h"
 
 namespace backseat {
 

@@ -1,5 +1,5 @@
 foreach(name IN ITEMS chord config grant mcp receipt request selector)
-  backseat_program(fuzz-${name} SOURCES ${name}_fuzzer.cc DEPS coordinator mcp)
+  backseat_program(fuzz-${name} SOURCES ${name}_fuzzer.cc DEPS coordinator_api mcp)
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
   list(APPEND fuzzers fuzz-${name})
 endforeach()

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "coordinator/act/dispatch.h"
+#include "coordinator/act/guard/pixel_verdict.h"
+#include "coordinator/act/lease_checks.h"
+#include "coordinator/windows/services.h"
+
+namespace backseat {
+
+// Finds out whether one batch still means what it meant at its observation: before the batch, and
+// again whenever the input service asks, just before the first step that presses or types.
+class ContentGuard {
+ public:
+  // `request` outlives this, and the lease has its detail.
+  ContentGuard(Services services, const Clock& clock, Lease lease, const v1::ActRequest& request);
+
+  // ABORTED if a survey with that digest no longer holds.
+  absl::StatusOr<Refusal> CheckBefore(const Scene& scene, const DropLeases& drops,
+                                      const std::string& survey_digest);
+  Refusal Answer(const ipc::v1::GuardQuestion& question);
+
+  // Tells the batch which step waits for Answer, and whether the caret must be where it was.
+  void Mark(ipc::v1::DispatchRequest& batch) const;
+  // Adds what the last check found.
+  void Report(v1::ActionResult& result) const;
+  // The target's pixels at CheckBefore, if the request has a refresh.
+  std::string TakeReference() { return std::move(reference_); }
+
+ private:
+  // One observation that the batch relies on: its own, or one that a drag ends on.
+  struct View {
+    Lease lease;
+    std::vector<TargetContext> contexts;
+  };
+
+  using Nodes = absl::StatusOr<std::vector<ipc::v1::Node>>;
+  // Gives the tree as it is now, which is read at most once for each look.
+  using LiveTree = std::function<const Nodes&()>;
+
+  absl::StatusOr<Refusal> CheckViews(ipc::v1::GuardRequest own, bool disturbed);
+  absl::StatusOr<Refusal> Check(const View& view, ipc::v1::GuardRequest request, bool disturbed);
+  // Moves to `elsewhere` what the tree excuses.
+  Refusal CheckPixels(const View& view, PixelVerdict& pixels, const LiveTree& live);
+  // Null if the tree has nothing against it.
+  static absl::StatusOr<const ipc::v1::Node*> CheckTree(const View& view,
+                                                        const PixelVerdict& pixels, bool disturbed,
+                                                        const LiveTree& live);
+  Nodes ReadTree(const Sighting& sighting);
+  // The input service compares the caret when the batch begins with keys. This is for later.
+  Refusal CheckCaret();
+  bool MindsCaret() const;
+  Refusal RefuseFor(const View& view, std::span<const DesktopRect> areas, absl::string_view what,
+                    bool restless);
+
+  const Services services_;
+  const Clock& clock_;
+  const v1::ActRequest& request_;
+  const std::optional<int> step_;
+  // The batch's own comes first.
+  std::vector<View> views_;
+  Instant passed_;
+  std::string reference_;
+  std::vector<DesktopRect> changed_;
+};
+
+}  // namespace backseat

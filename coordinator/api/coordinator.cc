@@ -1,0 +1,244 @@
+#include "coordinator/api/coordinator.h"
+
+#include <algorithm>
+
+#include "common/state/journal/journal_audit.h"
+#include "coordinator/access/journal_access.h"
+#include "coordinator/access/permissions.h"
+#include "coordinator/access/stored_results.h"
+#include "coordinator/act/dispatch.h"
+#include "coordinator/leases/holds.h"
+#include "coordinator/leases/session_rules.h"
+#include "coordinator/watch/events/event_stream.h"
+#include "coordinator/watch/frames/frame_stream.h"
+#include "coordinator/windows/app_list.h"
+#include "coordinator/windows/window_selector.h"
+
+namespace backseat {
+
+Coordinator::Coordinator(State& state, Services services, const Clock& clock,
+                         Duration lease_lifetime, bool private_desktop)
+    : state_(state),
+      services_(services),
+      clock_(clock),
+      private_desktop_(private_desktop),
+      events_(clock),
+      leases_(clock),
+      sessions_(leases_, clock),
+      stop_(state.folder, services.input, leases_, events_, clock),
+      observer_(services, leases_, clock, state.signer, state.journal->desktop_id(),
+                lease_lifetime),
+      actor_({services, leases_, turns_, *state.journal, observer_, stop_, events_, sessions_,
+              private_desktop},
+             clock, state.secret),
+      waiter_(services, leases_, clock),
+      feeds_(services, clock),
+      recordings_({services, feeds_, events_, streams_, *state.recordings}, clock) {}
+
+absl::StatusOr<v1::GetDesktopResponse> Coordinator::Serve(
+    const Call& call, const v1::GetDesktopRequest& /*request*/) {
+  ASSIGN_OR_RETURN(const Scene scene, services_.Survey(call.caller));
+  v1::GetDesktopResponse response;
+  response.set_desktop_id(state_.journal->desktop_id());
+  response.set_platform(scene.platform);
+  response.set_private_desktop(private_desktop_);
+  response.set_screen_locked(scene.screen_locked);
+  response.mutable_displays()->Add(scene.displays.begin(), scene.displays.end());
+  if (const std::optional<v1::StopState> stop = stop_.state()) *response.mutable_stop() = *stop;
+  ASSIGN_OR_RETURN(const KeyRing keys, ReadPublicKeys(state_.folder));
+  for (const VerifyingKey& key : keys) {
+    v1::PublicKey& listed = *response.add_public_keys();
+    listed.set_keyid(key.id());
+    listed.set_pem(key.Pem());
+  }
+  response.set_caller(call.caller.name());
+  for (const Scope scope : call.caller.scopes()) response.add_scopes(NameOf(scope));
+  return response;
+}
+
+absl::StatusOr<v1::ListWindowsResponse> Coordinator::Serve(const Call& call,
+                                                           const v1::ListWindowsRequest& request) {
+  ASSIGN_OR_RETURN(const Scene scene, services_.Survey(call.caller));
+  v1::ListWindowsResponse response;
+  for (v1::Window& window : ListWindows(scene, request.filter(), request.include_hidden())) {
+    *response.add_windows() = std::move(window);
+  }
+  return response;
+}
+
+absl::StatusOr<v1::ObserveResponse> Coordinator::Serve(const Call& call,
+                                                       const v1::ObserveRequest& request) {
+  ASSIGN_OR_RETURN(const SessionUse session, sessions_.Enter(call.caller, request.session_id()));
+  v1::ObserveRequest whole = request;
+  ApplyDefaults(session.defaults, whole);
+  v1::ObserveResponse response;
+  ASSIGN_OR_RETURN(*response.mutable_observation(), observer_.Observe(call.caller, whole));
+  return response;
+}
+
+absl::StatusOr<v1::ActResponse> Coordinator::Serve(const Call& call,
+                                                   const v1::ActRequest& request) {
+  return actor_.Act(call, request);
+}
+
+absl::StatusOr<v1::GetActionResponse> Coordinator::Serve(const Call& call,
+                                                         const v1::GetActionRequest& request) {
+  v1::GetActionResponse response;
+  ASSIGN_OR_RETURN(*response.mutable_result(),
+                   actor_.Get(call.caller.name(), request, call.hung_up));
+  HideDenied(call.caller, *response.mutable_result());
+  return response;
+}
+
+absl::StatusOr<v1::CancelActionResponse> Coordinator::Serve(
+    const Call& call, const v1::CancelActionRequest& request) {
+  RETURN_IF_ERROR(actor_.Cancel(call.caller.name(), request.request_id()));
+  return v1::CancelActionResponse();
+}
+
+absl::StatusOr<v1::ReleaseResponse> Coordinator::Serve(const Call& call,
+                                                       const v1::ReleaseRequest& request) {
+  leases_.Release(call.caller.name(), request.observation_id());
+  SweepLeases();
+  return v1::ReleaseResponse();
+}
+
+absl::StatusOr<v1::WaitForResponse> Coordinator::Serve(const Call& call,
+                                                       const v1::WaitForRequest& request) {
+  return waiter_.WaitFor(call.caller, request, call.hung_up);
+}
+
+absl::Status Coordinator::Serve(const Call& call, const v1::StreamFramesRequest& request,
+                                const Sink<v1::StreamFramesResponse>& sink) {
+  return StreamFrames(services_, feeds_, streams_, call, request, sink);
+}
+
+absl::Status Coordinator::Serve(const Call& call, const v1::WatchEventsRequest& /*request*/,
+                                const Sink<v1::WatchEventsResponse>& sink) {
+  return WatchEvents(services_, clock_, events_, streams_, call, sink);
+}
+
+absl::StatusOr<v1::StartRecordingResponse> Coordinator::Serve(
+    const Call& call, const v1::StartRecordingRequest& request) {
+  const auto is_first_try = [&](const StoredRecording& stored) {
+    return stored.recording.caller() == call.caller.name() &&
+           stored.request.request_id() == request.request_id();
+  };
+  if (std::ranges::none_of(state_.recordings->List(), is_first_try)) RETURN_IF_ERROR(call.charge());
+  v1::StartRecordingResponse response;
+  ASSIGN_OR_RETURN(*response.mutable_recording(), recordings_.Start(call.caller, request));
+  // Nobody would learn its id, and no repeat could ask for it.
+  if (request.request_id().empty() && call.hung_up()) {
+    recordings_.Delete(call.caller, response.recording().id());
+  }
+  return response;
+}
+
+absl::StatusOr<v1::StopRecordingResponse> Coordinator::Serve(
+    const Call& call, const v1::StopRecordingRequest& request) {
+  v1::StopRecordingResponse response;
+  ASSIGN_OR_RETURN(*response.mutable_recording(),
+                   recordings_.Stop(call.caller, request.recording_id()));
+  return response;
+}
+
+absl::StatusOr<v1::ListRecordingsResponse> Coordinator::Serve(
+    const Call& call, const v1::ListRecordingsRequest& /*request*/) {
+  v1::ListRecordingsResponse response;
+  for (v1::Recording& recording : recordings_.List(call.caller)) {
+    *response.add_recordings() = std::move(recording);
+  }
+  return response;
+}
+
+absl::Status Coordinator::Serve(const Call& call, const v1::FetchRecordingRequest& request,
+                                const Sink<v1::FetchRecordingResponse>& sink) {
+  return recordings_.Fetch(call, request, sink);
+}
+
+absl::StatusOr<v1::DeleteRecordingResponse> Coordinator::Serve(
+    const Call& call, const v1::DeleteRecordingRequest& request) {
+  recordings_.Delete(call.caller, request.recording_id());
+  return v1::DeleteRecordingResponse();
+}
+
+void Coordinator::EndStreams() {
+  streams_.Close();
+  recordings_.FinishAll();
+}
+
+absl::StatusOr<v1::ListAppsResponse> Coordinator::Serve(const Call& call,
+                                                        const v1::ListAppsRequest& /*request*/) {
+  ASSIGN_OR_RETURN(const Scene scene, services_.Survey(call.caller));
+  ASSIGN_OR_RETURN(const std::vector<v1::App> apps, RunningApps(services_.input, scene));
+  v1::ListAppsResponse response;
+  response.mutable_running()->Add(apps.begin(), apps.end());
+  for (const Launchable& app : call.caller.launchable()) response.add_launchable(app.name);
+  return response;
+}
+
+absl::StatusOr<v1::ReadClipboardResponse> Coordinator::Serve(
+    const Call& call, const v1::ReadClipboardRequest& /*request*/) {
+  ipc::v1::ReadClipboardRequest request;
+  *request.mutable_clipboard() = ClipboardRightsOf(call.caller);
+  ASSIGN_OR_RETURN(const auto read, services_.input.Call<ipc::v1::ReadClipboardResponse>(
+                                        request, {.cancelled = call.hung_up}));
+  v1::ReadClipboardResponse response;
+  if (read.has_text()) response.set_text(read.text());
+  return response;
+}
+
+absl::StatusOr<v1::OpenSessionResponse> Coordinator::Serve(const Call& call,
+                                                           const v1::OpenSessionRequest& request) {
+  v1::Session terms;
+  *terms.mutable_defaults() = request.defaults();
+  *terms.mutable_idle_timeout() =
+      request.has_idle_timeout() ? request.idle_timeout() : ToProto(kDefaultIdleTimeout);
+  Scene scene;
+  // No other action is left running on a window once it is claimed.
+  std::optional<Turns::Turn> turn;
+  if (request.has_claim()) {
+    RETURN_IF_ERROR(CheckScope(call.caller, Scope::kAct, "a claim"));
+    ASSIGN_OR_RETURN(scene, services_.Survey(call.caller));
+    ASSIGN_OR_RETURN(*terms.mutable_claim(), SelectWindow(scene, request.claim()));
+    turn.emplace(turns_, terms.claim().pid(), call.hung_up);
+    if (!turn->taken()) return absl::CancelledError("the call ended before the window was free");
+  }
+  v1::OpenSessionResponse response;
+  ASSIGN_OR_RETURN(*response.mutable_session(),
+                   sessions_.Open(call.caller, std::move(terms), scene));
+  return response;
+}
+
+absl::StatusOr<v1::CloseSessionResponse> Coordinator::Serve(
+    const Call& call, const v1::CloseSessionRequest& request) {
+  sessions_.Close(call.caller.name(), request.session_id());
+  SweepLeases();
+  return v1::CloseSessionResponse();
+}
+
+absl::StatusOr<v1::StopResponse> Coordinator::Serve(const Call& call,
+                                                    const v1::StopRequest& request) {
+  v1::StopResponse response;
+  ASSIGN_OR_RETURN(*response.mutable_stop(), stop_.Stop(call.caller.name(), request.note()));
+  return response;
+}
+
+absl::StatusOr<v1::ResumeResponse> Coordinator::Serve(const Call& call,
+                                                      const v1::ResumeRequest& /*request*/) {
+  RETURN_IF_ERROR(stop_.Resume(call.caller.name()));
+  return v1::ResumeResponse();
+}
+
+absl::Status Coordinator::Serve(const Call& call, const v1::ReadJournalRequest& request,
+                                const Sink<v1::ReadJournalResponse>& sink) const {
+  return ReadJournalAs(call.caller, state_.folder, request,
+                       {.take = sink, .cancelled = call.hung_up});
+}
+
+void Coordinator::SweepLeases() {
+  sessions_.Sweep();
+  ReleaseAbandonedHolds(services_.input, leases_);
+}
+
+}  // namespace backseat

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <string>
+
+#include "coordinator/access/call.h"
+#include "coordinator/act/actor.h"
+#include "coordinator/journal/state.h"
+#include "coordinator/observe/waiter.h"
+#include "coordinator/watch/recordings/recordings.h"
+
+namespace backseat {
+
+// The public API, apart from its transport. Thread-safe. Requests must have
+// passed CheckRequest.
+class Coordinator {
+ public:
+  Coordinator(State& state, Services services, const Clock& clock, Duration lease_lifetime,
+              bool private_desktop = false);
+
+  absl::StatusOr<v1::GetDesktopResponse> Serve(const Call&, const v1::GetDesktopRequest&);
+  absl::StatusOr<v1::ListWindowsResponse> Serve(const Call&, const v1::ListWindowsRequest&);
+  absl::StatusOr<v1::ObserveResponse> Serve(const Call&, const v1::ObserveRequest&);
+  absl::StatusOr<v1::ActResponse> Serve(const Call&, const v1::ActRequest&);
+  absl::StatusOr<v1::GetActionResponse> Serve(const Call&, const v1::GetActionRequest&);
+  absl::StatusOr<v1::CancelActionResponse> Serve(const Call&, const v1::CancelActionRequest&);
+  absl::StatusOr<v1::ReleaseResponse> Serve(const Call&, const v1::ReleaseRequest&);
+  absl::StatusOr<v1::WaitForResponse> Serve(const Call&, const v1::WaitForRequest&);
+  absl::StatusOr<v1::ListAppsResponse> Serve(const Call&, const v1::ListAppsRequest&);
+  absl::StatusOr<v1::ReadClipboardResponse> Serve(const Call&, const v1::ReadClipboardRequest&);
+  absl::StatusOr<v1::OpenSessionResponse> Serve(const Call&, const v1::OpenSessionRequest&);
+  absl::StatusOr<v1::CloseSessionResponse> Serve(const Call&, const v1::CloseSessionRequest&);
+  absl::StatusOr<v1::StopResponse> Serve(const Call&, const v1::StopRequest&);
+  absl::StatusOr<v1::ResumeResponse> Serve(const Call&, const v1::ResumeRequest&);
+  absl::Status Serve(const Call&, const v1::ReadJournalRequest&,
+                     const Sink<v1::ReadJournalResponse>&) const;
+
+  absl::Status Serve(const Call&, const v1::StreamFramesRequest&,
+                     const Sink<v1::StreamFramesResponse>&);
+  absl::Status Serve(const Call&, const v1::WatchEventsRequest&,
+                     const Sink<v1::WatchEventsResponse>&);
+  absl::StatusOr<v1::StartRecordingResponse> Serve(const Call&, const v1::StartRecordingRequest&);
+  absl::StatusOr<v1::StopRecordingResponse> Serve(const Call&, const v1::StopRecordingRequest&);
+  absl::StatusOr<v1::ListRecordingsResponse> Serve(const Call&, const v1::ListRecordingsRequest&);
+  absl::Status Serve(const Call&, const v1::FetchRecordingRequest&,
+                     const Sink<v1::FetchRecordingResponse>&);
+  absl::StatusOr<v1::DeleteRecordingResponse> Serve(const Call&, const v1::DeleteRecordingRequest&);
+
+  // Ends expired leases and sessions, and lets up what they held. Call it many times a second.
+  void SweepLeases();
+  // Running actions end between two events, and are stored as such.
+  void CancelActions() { actor_.CancelAll(); }
+  // For a server that is stopping: streams say so and end, and recordings are finished.
+  void EndStreams();
+
+ private:
+  State& state_;
+  const Services services_;
+  const Clock& clock_;
+  const bool private_desktop_;
+  EventHub events_;
+  LeaseTable leases_;
+  SessionTable sessions_;
+  Turns turns_;
+  StopSwitch stop_;
+  Observer observer_;
+  Actor actor_;
+  Waiter waiter_;
+  OpenStreams streams_;
+  FrameFeeds feeds_;
+  Recordings recordings_;
+};
+
+}  // namespace backseat

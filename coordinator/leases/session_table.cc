@@ -1,0 +1,121 @@
+#include "coordinator/leases/session_table.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "common/base/error_reason.h"
+#include "common/crypto/digest.h"
+#include "coordinator/leases/session_rules.h"
+#include "coordinator/ops/limits.h"
+
+namespace backseat {
+namespace {
+
+// Each check reads two files.
+constexpr Duration kCallerCheckInterval = std::chrono::milliseconds(500);
+
+bool HasLapsed(const Caller& caller) {
+  const absl::Status validity = caller.StillValid();
+  return !validity.ok() && !absl::IsUnavailable(validity);
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Session> SessionTable::Open(const Caller& caller, v1::Session terms,
+                                               const Scene& scene) {
+  const std::scoped_lock lock(mutex_);
+  size_t theirs = 0;
+  for (const auto& [id, entry] : entries_) {
+    if (entry.caller.name() == caller.name()) ++theirs;
+    const v1::Window& claimed = entry.terms.claim();
+    if (terms.has_claim() && entry.terms.has_claim() &&
+        (Covers(claimed, terms.claim(), scene) || Covers(terms.claim(), claimed, scene))) {
+      return WithReason(absl::FailedPreconditionError(ExplainClaim({entry.caller.name(), claimed})),
+                        "WINDOW_CLAIMED");
+    }
+  }
+  if (theirs >= limits::kSessionsPerCaller) {
+    return WithReason(absl::ResourceExhaustedError(absl::StrCat("this caller has ", theirs,
+                                                                " sessions open; close one first")),
+                      "TOO_MANY_SESSIONS");
+  }
+  terms.set_id(RandomHex(16));
+  entries_.emplace(terms.id(), Entry{.caller = caller, .terms = terms, .last_used = clock_.Now()});
+  return terms;
+}
+
+void SessionTable::Close(const std::string& caller, const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(id);
+  if (found != entries_.end() && found->second.caller.name() == caller) End(found);
+}
+
+absl::StatusOr<SessionUse> SessionTable::Enter(const Caller& caller, const std::string& id) {
+  if (id.empty()) return SessionUse();
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(id);
+  if (found == entries_.end() || found->second.caller.name() != caller.name()) {
+    return WithReason(absl::NotFoundError("session_id names no open session of this caller: it was "
+                                          "closed, went idle, or ended in a restart; open another"),
+                      "SESSION_NOT_FOUND");
+  }
+  Entry& entry = found->second;
+  entry.caller = caller;
+  ++entry.calls;
+  return SessionUse{id, entry.terms.defaults(), entry.closed, PresenceIn(id)};
+}
+
+SessionUse SessionTable::EnterForLease(const Caller& caller, const std::string& observation_id) {
+  const std::optional<Lease> lease = leases_.Find(caller.name(), observation_id);
+  const std::string id = lease ? lease->sighting->session_id : "";
+  absl::StatusOr<SessionUse> open = Enter(caller, id);
+  if (open.ok()) return *std::move(open);
+  leases_.ReleaseSession(id);
+  return {id, {}, nullptr, PresenceIn(id)};
+}
+
+std::shared_ptr<void> SessionTable::PresenceIn(const std::string& id) {
+  return {this, [this, id](void*) {
+            const std::scoped_lock lock(mutex_);
+            const auto found = entries_.find(id);
+            if (found == entries_.end()) {
+              // The call may have opened a lease after the session closed.
+              leases_.ReleaseSession(id);
+              return;
+            }
+            --found->second.calls;
+            found->second.last_used = clock_.Now();
+          }};
+}
+
+std::vector<Claim> SessionTable::ClaimsAgainst(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Claim> claims;
+  for (const auto& [other, entry] : entries_) {
+    if (other != id && entry.terms.has_claim()) {
+      claims.push_back({entry.caller.name(), entry.terms.claim()});
+    }
+  }
+  return claims;
+}
+
+void SessionTable::Sweep() {
+  const std::scoped_lock lock(mutex_);
+  const Instant now = clock_.Now();
+  const bool check_callers = now >= callers_checked_ + kCallerCheckInterval;
+  if (check_callers) callers_checked_ = now;
+  for (auto each = entries_.begin(); each != entries_.end();) {
+    const Entry& entry = each->second;
+    const bool idle =
+        entry.calls == 0 && now >= entry.last_used + FromProto(entry.terms.idle_timeout());
+    each = idle || (check_callers && HasLapsed(entry.caller)) ? End(each) : std::next(each);
+  }
+}
+
+SessionTable::Entries::iterator SessionTable::End(Entries::iterator entry) {
+  *entry->second.closed = true;
+  leases_.ReleaseSession(entry->first);
+  return entries_.erase(entry);
+}
+
+}  // namespace backseat

@@ -1,0 +1,60 @@
+#include "coordinator/watch/events/event_stream.h"
+
+#include "common/base/worker.h"
+#include "coordinator/ipc/until_dismissed.h"
+#include "coordinator/watch/events/window_events.h"
+#include "coordinator/windows/layout_watch.h"
+#include "coordinator/windows/window_selector.h"
+
+namespace backseat {
+namespace {
+
+constexpr Duration kPauseAfterFailure = std::chrono::milliseconds(500);
+
+// Each watcher has its own list, because the policy shows each its own desktop. The list outlasts
+// a failure, so what changed while the capture service was down is told afterwards.
+void ReportWindows(const Services& services, const Clock& clock, const Caller& caller,
+                   std::vector<v1::Window> known, EventQueue& queue, const Worker& worker) {
+  LayoutWatch layout(services.capture);
+  while (worker.wanted()) {
+    const absl::StatusOr<Scene> scene = layout.Next(caller, UntilDismissed(worker));
+    if (!scene.ok()) {
+      worker.Sleep(kPauseAfterFailure);
+      continue;
+    }
+    std::vector<v1::Window> listed = ListWindows(*scene, {}, false);
+    for (v1::Event& event : WindowEvents(known, listed)) {
+      *event.mutable_time() = ToProto(clock.WallNow());
+      queue.Push(std::make_shared<const v1::Event>(std::move(event)));
+    }
+    known = std::move(listed);
+  }
+}
+
+}  // namespace
+
+bool MayHearOf(const Caller& caller, const v1::ActionEvent& action) {
+  if (action.has_window()) return caller.MaySee(action.window(), action.caller());
+  // On a display, and without a lease, there is no telling which app it concerns.
+  return !caller.apps().HasLists() || action.caller() == caller.name();
+}
+
+absl::Status WatchEvents(const Services& services, const Clock& clock, EventHub& hub,
+                         OpenStreams& open, const Call& call,
+                         const Sink<v1::WatchEventsResponse>& sink) {
+  ASSIGN_OR_RETURN(const OpenStreams::Place place, open.Enter(call.caller.name()));
+  ASSIGN_OR_RETURN(const Scene scene, services.Survey(call.caller));
+  const std::shared_ptr<EventQueue> queue =
+      hub.Watch([caller = call.caller](const auto& action) { return MayHearOf(caller, action); });
+  const Worker windows([&](const Worker& worker) {
+    ReportWindows(services, clock, call.caller, ListWindows(scene, {}, false), *queue, worker);
+  });
+  while (!call.hung_up()) {
+    if (open.closed()) return absl::UnavailableError("the server is stopping");
+    const std::optional<v1::WatchEventsResponse> next = queue->Pop(kStreamPatience);
+    if (next && !sink(*next)) break;
+  }
+  return absl::CancelledError("the caller has gone");
+}
+
+}  // namespace backseat

@@ -1,0 +1,87 @@
+#include "coordinator/watch/frames/subscription.h"
+
+#include <thread>
+#include <utility>
+
+namespace backseat {
+namespace {
+
+constexpr int kFetchAttempts = 5;
+
+std::string FeedKey(ipc::v1::NextFrameRequest request) {
+  if (request.target().has_window()) {
+    v1::Window& window = *request.mutable_target()->mutable_window();
+    window.clear_title();
+    window.clear_bounds();
+  }
+  return request.SerializeAsString();
+}
+
+}  // namespace
+
+absl::StatusOr<ipc::v1::NextFrameResponse> Subscription::Fetch() const {
+  for (int attempt = 1;; ++attempt) {
+    auto fetched = services_.capture.Call<ipc::v1::NextFrameResponse>(request_);
+    if (!absl::IsAborted(fetched.status()) || attempt == kFetchAttempts) return fetched;
+  }
+}
+
+absl::StatusOr<std::optional<v1::Frame>> Subscription::Next(Duration patience) {
+  if (first_) return std::exchange(first_, std::nullopt);
+  const FrameFeed::State state = feed_->Await(seen_, patience);
+  if (state.count == seen_ || state.newest->version() <= request_.after()) {
+    seen_ = state.count;
+    RETURN_IF_ERROR(state.end);
+    return std::nullopt;
+  }
+
+  // The feed's patches do not hold what changed in the frames that this reader missed.
+  const bool behind = request_.changes_only() && state.base > request_.after();
+  if (behind) RETURN_IF_ERROR(state.end);
+  absl::StatusOr<ipc::v1::NextFrameResponse> next = behind ? Fetch() : *state.newest;
+  if (!next.ok() || !next->has_frame()) {
+    // If this lasts, the feed ends and says why.
+    std::this_thread::sleep_for(patience);
+    return std::nullopt;
+  }
+  const uint64_t passed = state.count - std::exchange(seen_, state.count);
+  sequence_ += passed;
+  request_.set_after(next->version());
+  v1::Frame frame = std::move(*next->mutable_frame());
+  frame.set_sequence(sequence_);
+  frame.set_dropped(passed - 1);
+  return frame;
+}
+
+absl::StatusOr<std::optional<v1::Frame>> Subscription::Now() {
+  ASSIGN_OR_RETURN(ipc::v1::NextFrameResponse next, Fetch());
+  if (!next.has_frame()) return std::nullopt;
+  request_.set_after(next.version());
+  return std::move(*next.mutable_frame());
+}
+
+absl::StatusOr<Subscription> FrameFeeds::Subscribe(const ipc::v1::NextFrameRequest& request) {
+  Subscription subscription(services_, request);
+  ASSIGN_OR_RETURN(ipc::v1::NextFrameResponse first, subscription.Fetch());
+  subscription.request_.set_after(first.version());
+  subscription.first_ = std::move(*first.mutable_frame());
+  subscription.first_->set_sequence(1);
+
+  // Letting go of a feed may wait for its thread, so that happens outside the lock.
+  std::shared_ptr<FrameFeed> existing;
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(feeds_, [](const auto& each) { return each.second.expired(); });
+  std::weak_ptr<FrameFeed>& slot = feeds_[FeedKey(request)];
+  existing = slot.lock();
+  const FrameFeed::State state = existing ? existing->Await(0, {}) : FrameFeed::State();
+  if (existing && state.end.ok()) {
+    subscription.feed_ = existing;
+    subscription.seen_ = state.count == 0 ? 0 : state.count - 1;
+  } else {
+    slot = subscription.feed_ =
+        std::make_shared<FrameFeed>(services_, clock_, subscription.request_);
+  }
+  return subscription;
+}
+
+}  // namespace backseat

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "coordinator/watch/frames/frame_feed.h"
+
+namespace backseat {
+
+// One reader's place in a feed. A slow one skips to the newest frame, and delays nobody.
+class Subscription {
+ public:
+  // The next frame, numbered, or nothing after `patience`. The first is there at once. An error
+  // is FrameFeed::State::end.
+  absl::StatusOr<std::optional<v1::Frame>> Next(Duration patience);
+  // What has changed by this moment, whatever the rate. It has no number.
+  absl::StatusOr<std::optional<v1::Frame>> Now();
+
+ private:
+  friend class FrameFeeds;
+  Subscription(Services services, ipc::v1::NextFrameRequest request)
+      : services_(services), request_(std::move(request)) {}
+
+  // What this reader lacks, straight from the service.
+  absl::StatusOr<ipc::v1::NextFrameResponse> Fetch() const;
+
+  Services services_;
+  // Its `after` is the version that the reader has.
+  ipc::v1::NextFrameRequest request_;
+  std::shared_ptr<FrameFeed> feed_;
+  std::optional<v1::Frame> first_;
+  // In the feed's count.
+  uint64_t seen_ = 0;
+  uint64_t sequence_ = 1;
+};
+
+// Gives all who ask for the same frames one feed, which ends with the last of them. Thread-safe.
+class FrameFeeds {
+ public:
+  FrameFeeds(Services services, const Clock& clock) : services_(services), clock_(clock) {}
+
+  // Fails if no first frame can be taken.
+  absl::StatusOr<Subscription> Subscribe(const ipc::v1::NextFrameRequest& request);
+
+ private:
+  const Services services_;
+  const Clock& clock_;
+  std::mutex mutex_;
+  std::map<std::string, std::weak_ptr<FrameFeed>> feeds_;
+};
+
+}  // namespace backseat
