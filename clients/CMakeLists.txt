@@ -17,7 +17,8 @@ backseat_library(mirror FILES mirror/* mirror/${BACKSEAT_PLATFORM}/*
   EXCEPT mirror/main.cc mirror/mirror_command.* DEPS client common_overlay ${screen})
 add_library(backseat::mirror ALIAS mirror)
 target_compile_features(mirror INTERFACE cxx_std_20)
-backseat_library(mirror_command FILES mirror/mirror_command.* mirror/options.h DEPS cli)
+backseat_library(mirror_command FILES mirror/mirror_command.* mirror/layout.h mirror/options.h
+  DEPS cli)
 
 backseat_program(backseat SOURCES cli/main.cc DEPS cli_commands deploy_admin mcp mirror_command)
 backseat_program(backseat-mirror SOURCES mirror/main.cc DEPS mirror mirror_command)

@@ -2,7 +2,7 @@ pkg_check_modules(TOML REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus)
 
 backseat_library(common_base FILES base/* DEPS PkgConfig::UTF8PROC)
 if(APPLE)
-  set(os macos/bundles.h macos/cf_ref.h macos/peer_check.mm)
+  set(os macos/bundles.h macos/cf_ref.h macos/peer_check.mm macos/process.mm)
   backseat_library(common_os FILES os/* ${os}
     DEPS common_base "-framework Foundation" "-framework Security")
   set(frameworks "-framework AppKit" "-framework CoreGraphics")

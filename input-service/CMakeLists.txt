@@ -14,8 +14,9 @@ if(LINUX)
     xcb-damage xcb-randr xcb-record xcb-screensaver xcb-shape xcb-xfixes xcb-xinput xcb-xkb
     xcb-xtest xkbcommon xkbcommon-x11)
   backseat_library(input_atspi FILES atspi/* DEPS input_elements)
+  backseat_library(input_linux FILES linux/* DEPS input_commands)
   backseat_library(input_x11 FILES x11/* x11/*/*
-    DEPS common_x11 input_atspi input_dispatch PkgConfig::XCB_INPUT)
+    DEPS common_x11 input_atspi input_dispatch input_linux PkgConfig::XCB_INPUT)
 endif()
 
 backseat_program(backseat-input SOURCES main.cc DEPS input_${BACKSEAT_PLATFORM})

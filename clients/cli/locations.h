@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "clients/cli/command.h"
 #include "clients/cpp/settings.h"
-#include "common/os/spawn_parts.h"
+#include "common/os/process.h"
 
 namespace backseat::cli {
 

@@ -12,7 +12,7 @@
 #include "common/base/utf8.h"
 #include "common/crypto/certificates.h"
 #include "common/os/files.h"
-#include "common/os/spawn_parts.h"
+#include "common/os/process.h"
 #include "nlohmann/json.hpp"
 
 namespace backseat::cli {

@@ -6,7 +6,7 @@
 #include <cerrno>
 
 #include "clients/cli/values.h"
-#include "deploy/serve/process.h"
+#include "common/os/process.h"
 
 namespace backseat::mirror {
 namespace {
@@ -54,7 +54,7 @@ void AddMirrorCommand(cli::CommandLine& line, Run run) {
 
 void AddMirrorLauncher(cli::CommandLine& line, char** argv) {
   AddMirrorCommand(line, [argv](const Options&, const cli::ClientFlags&) {
-    const std::filesystem::path program = cli::OwnFolder() / kProgram;
+    const std::filesystem::path program = ProgramFolder() / kProgram;
     execv(program.c_str(), argv);
     const int error = errno;
     return absl::ErrnoToStatus(

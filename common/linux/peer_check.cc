@@ -7,7 +7,7 @@
 #include <cerrno>
 
 #include "absl/strings/str_cat.h"
-#include "common/linux/confined_mark.h"
+#include "common/linux/proc.h"
 #include "common/os/unique_fd.h"
 
 namespace backseat {

@@ -16,19 +16,6 @@
 
 namespace backseat::x11 {
 
-uint64_t StartTicks(int32_t pid) {
-  const absl::StatusOr<std::string> stat = ReadFile(absl::StrCat("/proc/", pid, "/stat"));
-  if (!stat.ok()) return 0;
-  // The second field is the program's name in parentheses, and may hold any character.
-  const std::vector<absl::string_view> after_name =
-      absl::StrSplit(absl::string_view(*stat).substr(stat->rfind(')') + 1), ' ', absl::SkipEmpty());
-  constexpr size_t kStartTime = 19;
-  uint64_t ticks = 0;
-  const bool parsed =
-      after_name.size() > kStartTime && absl::SimpleAtoi(after_name[kStartTime], &ticks);
-  return parsed ? ticks : 0;
-}
-
 std::string ExecutableOf(int32_t pid) {
   const std::string folder = absl::StrCat("/proc/", pid);
   std::error_code error;

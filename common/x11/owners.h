@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "common/linux/proc.h"
 #include "common/x11/connection.h"
 
 namespace backseat::x11 {
@@ -16,9 +17,6 @@ struct Process {
 
   bool operator==(const Process&) const = default;
 };
-
-// Process::generation. 0 if there is no such process.
-uint64_t StartTicks(int32_t pid);
 
 // Window.executable: a path, or the bare name that the process was started by if it hides that.
 std::string ExecutableOf(int32_t pid);

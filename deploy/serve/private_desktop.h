@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "deploy/serve/process.h"
+#include "common/os/process.h"
 #include "deploy/serve/supervisor.h"
 
 // The desktop that a server makes for itself. Each platform's folder implements this.

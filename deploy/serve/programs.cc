@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "clients/cli/locations.h"
-#include "deploy/serve/process.h"
+#include "common/os/process.h"
 
 namespace backseat::cli {
 namespace {

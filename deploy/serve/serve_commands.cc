@@ -17,7 +17,7 @@
 #include "common/base/logging.h"
 #include "common/os/file_lock.h"
 #include "common/os/files.h"
-#include "common/os/spawn_parts.h"
+#include "common/os/process.h"
 #include "common/state/access/credential_list.h"
 #include "common/state/state_dir.h"
 #include "common/state/state_layout.h"
@@ -141,7 +141,7 @@ absl::Status StartAll(const Plan& plan, Supervisor& supervisor) {
     ASSIGN_OR_RETURN(environment,
                      StartPrivateDesktop(plan.state_dir, *plan.private_screen, supervisor));
     spdlog::info("started a private desktop; run an app there with: {} run --state-dir {} -- APP",
-                 ShellQuote(OwnFolder() / "backseat"), ShellQuote(plan.state_dir));
+                 ShellQuote(ProgramFolder() / "backseat"), ShellQuote(plan.state_dir));
     if (!plan.protected_paths) {
       spdlog::info("or move a shell there with: . {}", ShellQuote(DesktopEnvFile(plan.state_dir)));
     }

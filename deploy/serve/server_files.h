@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "deploy/serve/process.h"
+#include "common/os/process.h"
 
 // What `backseat serve` keeps in a state directory, for itself and for other commands.
 namespace backseat::cli {

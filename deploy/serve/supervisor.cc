@@ -1,5 +1,6 @@
 #include "deploy/serve/supervisor.h"
 
+#include <fcntl.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -34,6 +35,14 @@ void Stop(pid_t pid, const std::string& name, Duration grace) {
     }
     SleepUntil(deadline);
   }
+}
+
+// An empty path gives no descriptor.
+absl::StatusOr<UniqueFd> OpenStream(const std::filesystem::path& path, int flags) {
+  if (path.empty()) return UniqueFd();
+  UniqueFd file(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0600));
+  if (!file.valid()) return absl::ErrnoToStatus(errno, "cannot open " + path.string());
+  return file;
 }
 
 }  // namespace
@@ -87,7 +96,16 @@ absl::Status Supervisor::TendOnce(std::optional<Instant> deadline) {
 
 absl::Status Supervisor::Launch(Child& child) {
   child.start_time = Now();
-  ASSIGN_OR_RETURN(child.pid, Spawn(child.program));
+  const Program& program = child.program;
+  std::vector<std::string> words = program.wrapper;
+  words.push_back(program.path);
+  words.insert(words.end(), program.arguments.begin(), program.arguments.end());
+  ASSIGN_OR_RETURN(const UniqueFd output, OpenStream(program.output, O_TRUNC));
+  ASSIGN_OR_RETURN(const UniqueFd errors, OpenStream(program.errors, O_APPEND));
+  ASSIGN_OR_RETURN(child.pid, Spawn({.words = std::move(words),
+                                     .tie = ChildProcess::Tie::kEndsWithUs,
+                                     .environment = program.environment,
+                                     .streams = {-1, output.get(), errors.get()}}));
   return absl::OkStatus();
 }
 

@@ -1,16 +1,32 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "common/os/process.h"
 #include "deploy/serve/backoff.h"
-#include "deploy/serve/process.h"
 
 namespace backseat::cli {
+
+struct Program {
+  std::filesystem::path path;
+  std::vector<std::string> arguments;
+  // A command that becomes the program, and gets its words after its own. Only a private desktop's
+  // programs have one.
+  std::vector<std::string> wrapper;
+  Environment environment;
+  // A file that is emptied first, and one that is added to. Empty: this process's stream.
+  std::filesystem::path output;
+  std::filesystem::path errors;
+  // How long it may go on with its work after SIGTERM, beyond the time that stopping takes.
+  std::chrono::seconds stop_grace{};
+};
 
 enum class OnDeath : uint8_t { kRestart, kAbort };
 

@@ -7,9 +7,9 @@
 #include "common/base/error_reason.h"
 #include "common/base/utf8.h"
 #include "common/crypto/digest.h"
+#include "coordinator/journal/mp4_fragments.h"
 #include "coordinator/ops/limits.h"
 #include "coordinator/watch/frames/frame_stream.h"
-#include "coordinator/watch/recordings/mp4_fragments.h"
 #include "coordinator/watch/recordings/recorder.h"
 #include "spdlog/spdlog.h"
 

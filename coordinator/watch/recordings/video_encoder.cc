@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 
 #include <array>
@@ -17,8 +16,8 @@
 #include "common/base/error_reason.h"
 #include "common/base/status_macros.h"
 #include "common/base/utf8.h"
-#include "common/os/spawn_parts.h"
-#include "coordinator/watch/recordings/mp4_fragments.h"
+#include "common/os/process.h"
+#include "coordinator/journal/mp4_fragments.h"
 
 namespace backseat {
 namespace {
@@ -116,19 +115,8 @@ absl::Status VideoEncoder::Launch(int file, int fps) {
   RETURN_IF_ERROR(MakePipe(errors_, its_errors));
   fcntl(input_.get(), F_SETFL, O_NONBLOCK);
 
-  std::vector<std::string> words = CommandFor(fps);
-  std::vector<std::string> environment = EnvironmentWith({});
-  posix_spawn_file_actions_t streams{};
-  posix_spawn_file_actions_init(&streams);
-  posix_spawn_file_actions_adddup2(&streams, its_input.get(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&streams, file, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&streams, its_errors.get(), STDERR_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0].c_str(), &streams, nullptr,
-                                 Pointers(words).data(), Pointers(environment).data());
-  posix_spawn_file_actions_destroy(&streams);
-  if (error != 0) return absl::ErrnoToStatus(error, "cannot start ffmpeg");
-  pid_ = child;
+  ASSIGN_OR_RETURN(pid_, Spawn({.words = CommandFor(fps),
+                                .streams = {its_input.get(), file, its_errors.get()}}));
   return absl::OkStatus();
 }
 

@@ -11,9 +11,9 @@
 #include "clients/cli/locations.h"
 #include "common/base/status_macros.h"
 #include "common/os/files.h"
+#include "common/os/process.h"
 #include "common/state/state_layout.h"
 #include "deploy/serve/confinement/sandbox.h"
-#include "deploy/serve/process.h"
 #include "deploy/serve/programs.h"
 #include "deploy/serve/server_files.h"
 #include "spdlog/spdlog.h"
@@ -51,7 +51,7 @@ void AddUserRules(AppRules& rules) {
   for (const char* variable : {"PATH", "LD_LIBRARY_PATH", "XDG_CONFIG_HOME", "XDG_DATA_HOME"}) {
     AddNamedBy(variable, rules.read_only);
   }
-  rules.read_only.push_back(OwnFolder());
+  rules.read_only.push_back(ProgramFolder());
   for (const char* name : kServices) rules.read_only.push_back(ServiceFile(name));
   for (const char* name : {"ffmpeg", "Xvfb"}) {
     if (const auto file = FindInstalled(name, ""); file.ok()) {

@@ -19,7 +19,7 @@
 #include "absl/strings/str_cat.h"
 #include "clients/cli/locations.h"
 #include "common/base/status_macros.h"
-#include "common/linux/confined_mark.h"
+#include "common/linux/proc.h"
 #include "common/os/unique_fd.h"
 
 namespace backseat::cli {

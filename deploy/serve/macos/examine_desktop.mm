@@ -4,9 +4,9 @@
 #include "absl/strings/str_cat.h"
 #include "common/macos/bundles.h"
 #include "common/macos/cf_ref.h"
+#include "common/os/process.h"
 #include "deploy/serve/finding.h"
 #include "deploy/serve/private_desktop.h"
-#include "deploy/serve/process.h"
 
 namespace backseat::cli {
 namespace {
@@ -17,7 +17,8 @@ Finding ExamineSignature(const macos::Bundle& bundle) {
   const auto say = [&](Health health, absl::string_view more) {
     return Finding{"signature", health, absl::StrCat(bundle.folder, more)};
   };
-  NSURL* url = [NSURL fileURLWithPath:macos::ToNSString((OwnFolder() / bundle.folder).string())];
+  NSURL* url =
+      [NSURL fileURLWithPath:macos::ToNSString((ProgramFolder() / bundle.folder).string())];
   CfRef<SecStaticCodeRef> code;
   CfRef<CFDictionaryRef> signing;
   if (SecStaticCodeCreateWithPath((__bridge CFURLRef)url, kSecCSDefaultFlags, code.Receive()) !=

@@ -123,7 +123,7 @@ absl::StatusOr<Environment> StartPrivateDesktop(const path& state_dir, ScreenSiz
 
   // Both start programs for others.
   const bool confines = ConfinesApps(state_dir);
-  const path confiner = OwnFolder() / "backseat";
+  const path confiner = ProgramFolder() / "backseat";
   if (confines) bus.wrapper = window_manager.wrapper = ConfiningWords(confiner, state_dir);
 
   const path authority = AuthorityFile(state_dir);

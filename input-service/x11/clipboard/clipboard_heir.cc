@@ -16,6 +16,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/os/files.h"
+#include "common/os/process.h"
 #include "common/os/stop_signals.h"
 #include "common/x11/property.h"
 #include "input-service/commands/clipboard.h"
@@ -24,7 +25,6 @@
 #include "input-service/x11/clipboard/selection_owner.h"
 #include "input-service/x11/event_reader.h"
 #include "input-service/x11/recovery/watchdog_link.h"
-#include "input-service/x11/spawn_detached.h"
 
 namespace backseat::x11 {
 namespace {
@@ -227,9 +227,10 @@ absl::Status ClipboardHeir::Start() {
   if (!memory_.valid()) return absl::ErrnoToStatus(errno, "no shared memory");
   xcb_delete_property(x_.get(), owner_, x_.Atom(kHeirProperty));
   x_.Sync();
-  ASSIGN_OR_RETURN(pid_, SpawnDetached("/proc/self/exe",
-                                       {kHeirName, absl::StrCat(owner_),
-                                        absl::StrCat("/proc/", getpid(), "/fd/", memory_.get())}));
+  const std::string memory = absl::StrCat("/proc/", getpid(), "/fd/", memory_.get());
+  ASSIGN_OR_RETURN(pid_, Spawn({{kHeirName, absl::StrCat(owner_), memory},
+                                ChildProcess::Tie::kDetached,
+                                "/proc/self/exe"}));
   if (AwaitEffect(kPatienceForHeir, NeverHalt,
                   [&] { return Property(x_, owner_, kHeirProperty).exists(); })) {
     return absl::OkStatus();

@@ -12,8 +12,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/os/files.h"
+#include "common/os/process.h"
 #include "input-service/dispatch/recovery_notes.h"
-#include "input-service/x11/spawn_detached.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat::x11 {
@@ -110,7 +110,8 @@ void WatchdogLink::Summon() {
     return;
   }
   spawned_ = SystemClock().Now();
-  const absl::StatusOr<pid_t> pid = SpawnDetached("/proc/self/exe", {kWatchdogName});
+  const absl::StatusOr<pid_t> pid =
+      Spawn({{kWatchdogName}, ChildProcess::Tie::kDetached, "/proc/self/exe"});
   if (!pid.ok()) {
     spdlog::warn("there is no watchdog, so no virtual devices: {}", pid.status().ToString());
     return;

@@ -4,14 +4,9 @@
 
 #include "common/x11/connection.h"
 #include "input-service/dispatch/window_system.h"
+#include "input-service/linux/processes.h"
 
 namespace backseat::x11 {
-
-enum class Threads : uint8_t {
-  kMain,
-  // Of the process and of its descendants, among which a browser shares its work.
-  kWholeFamily,
-};
 
 // Waits until none of the threads is at work, before and after a round trip to the server. A
 // thread that waits for a core or for the disk is at work, so this holds on a loaded machine.

@@ -2,6 +2,8 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
+
 #include "absl/status/status.h"
 
 // How a server knows a confined app of a private desktop, its own or another's. The mark is a hard
@@ -13,5 +15,8 @@ absl::Status MarkAsConfined();
 
 // Also true if it cannot be told, as for a process that has ended.
 bool MayBeConfined(pid_t pid);
+
+// Process::generation. 0 if there is no such process.
+uint64_t StartTicks(int32_t pid);
 
 }  // namespace backseat

@@ -1,4 +1,4 @@
-#include "deploy/serve/process.h"
+#include "common/os/process.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -14,9 +14,9 @@
 #include "absl/cleanup/cleanup.h"
 #include "common/base/status_macros.h"
 #include "common/macos/bundles.h"
-#include "common/os/spawn_parts.h"
+#include "common/os/process.h"
 
-namespace backseat::cli {
+namespace backseat {
 namespace {
 
 // Otherwise macOS charges a child's permissions to the app that launched it, such as a terminal,
@@ -64,12 +64,13 @@ void EndWithThisProcess(pid_t child) {
 
 }  // namespace
 
-absl::StatusOr<pid_t> Spawn(const Program& program) {
-  std::vector<std::string> words = program.arguments;
-  words.insert(words.begin(), program.path.string());
-  std::vector<std::string> entries = EnvironmentWith(program.environment);
-  ASSIGN_OR_RETURN(const UniqueFd output, OpenStream(program.output, O_TRUNC));
-  ASSIGN_OR_RETURN(const UniqueFd errors, OpenStream(program.errors, O_APPEND));
+absl::StatusOr<pid_t> Spawn(ChildProcess child) {
+  if (child.tie == ChildProcess::Tie::kDetached) {
+    return absl::UnimplementedError("on macOS an app is opened through its workspace");
+  }
+  const bool ends_with_us = child.tie == ChildProcess::Tie::kEndsWithUs;
+  const std::string program = child.program.empty() ? child.words.front() : child.program;
+  std::vector<std::string> entries = EnvironmentWith(child.environment);
 
   posix_spawn_file_actions_t files = nullptr;
   posix_spawnattr_t attributes = nullptr;
@@ -79,37 +80,44 @@ absl::StatusOr<pid_t> Spawn(const Program& program) {
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
   };
-  if (output.valid()) posix_spawn_file_actions_adddup2(&files, output.get(), STDOUT_FILENO);
-  if (errors.valid()) posix_spawn_file_actions_adddup2(&files, errors.get(), STDERR_FILENO);
-  sigset_t to_default = 0;
-  sigaddset(&to_default, SIGTERM);
-  sigaddset(&to_default, SIGPIPE);
-  posix_spawnattr_setsigdefault(&attributes, &to_default);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-  RETURN_IF_ERROR(MakeResponsibleForItself(attributes));
-
-  pid_t child = 0;
-  const int error = posix_spawn(&child, program.path.c_str(), &files, &attributes,
-                                Pointers(words).data(), Pointers(entries).data());
-  if (error != 0) return absl::ErrnoToStatus(error, "cannot start " + words.front());
-  EndWithThisProcess(child);
-  return child;
+  for (int stream = 0; stream <= STDERR_FILENO; ++stream) {
+    const int file = child.streams[stream];
+    if (file >= 0) posix_spawn_file_actions_adddup2(&files, file, stream);
+  }
+  if (ends_with_us) {
+    sigset_t to_default = 0;
+    sigaddset(&to_default, SIGTERM);
+    sigaddset(&to_default, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &to_default);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+    RETURN_IF_ERROR(MakeResponsibleForItself(attributes));
+  }
+  pid_t pid = 0;
+  const int error = posix_spawnp(&pid, program.c_str(), &files, &attributes,
+                                 Pointers(child.words).data(), Pointers(entries).data());
+  if (error != 0) return absl::ErrnoToStatus(error, "cannot start " + program);
+  if (ends_with_us) EndWithThisProcess(pid);
+  return pid;
 }
 
-std::filesystem::path OwnFolder() {
+std::filesystem::path ProgramFolder() {
   uint32_t size = 0;
   _NSGetExecutablePath(nullptr, &size);
   std::vector<char> path(size);
   _NSGetExecutablePath(path.data(), &size);
-  return std::filesystem::canonical(path.data()).parent_path();
+  std::error_code unknown;
+  const std::filesystem::path folder =
+      std::filesystem::canonical(path.data(), unknown).parent_path();
+  // A service is in NAME.app/Contents/MacOS.
+  return folder.filename() == "MacOS" ? folder.parent_path().parent_path().parent_path() : folder;
 }
 
 std::filesystem::path ServiceFile(const std::string& name) {
-  std::filesystem::path folder = OwnFolder();
+  std::filesystem::path folder = ProgramFolder();
   for (const macos::Bundle& bundle : macos::kBundles) {
     if (name == bundle.program) folder = folder / bundle.folder / "Contents/MacOS";
   }
   return folder / name;
 }
 
-}  // namespace backseat::cli
+}  // namespace backseat

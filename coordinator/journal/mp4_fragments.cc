@@ -1,4 +1,4 @@
-#include "coordinator/watch/recordings/mp4_fragments.h"
+#include "coordinator/journal/mp4_fragments.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

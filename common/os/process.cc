@@ -1,4 +1,4 @@
-#include "common/os/spawn_parts.h"
+#include "common/os/process.h"
 
 #include <fcntl.h>
 
@@ -35,13 +35,6 @@ std::vector<char*> Pointers(std::vector<std::string>& strings) {
   for (std::string& string : strings) pointers.push_back(string.data());
   pointers.push_back(nullptr);
   return pointers;
-}
-
-absl::StatusOr<UniqueFd> OpenStream(const std::filesystem::path& path, int flags) {
-  if (path.empty()) return UniqueFd();
-  UniqueFd file(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0600));
-  if (!file.valid()) return absl::ErrnoToStatus(errno, "cannot open " + path.string());
-  return file;
 }
 
 }  // namespace backseat

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "input-service/commands/launcher.h"
+
+// Apps as processes of Linux, under any window system.
+namespace backseat {
+
+// As Launcher::Start, and in the sandbox if the desktop confines its apps.
+absl::StatusOr<std::shared_ptr<const Launch>> LaunchProcess(
+    const std::vector<std::string>& command, const std::vector<std::string>& arguments);
+// As Launcher::GenerationOf.
+std::optional<uint64_t> GenerationOfLive(int32_t pid);
+
+enum class Threads : uint8_t {
+  kMain,
+  // Of the process and of its descendants, among which a browser shares its work.
+  kWholeFamily,
+};
+
+bool IsAnyAtWork(int32_t pid, Threads threads);
+
+}  // namespace backseat
