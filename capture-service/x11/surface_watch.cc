@@ -7,6 +7,7 @@
 #include "capture-service/x11/persons_presses.h"
 #include "capture-service/x11/survey.h"
 #include "capture-service/x11/window_tree.h"
+#include "common/x11/events.h"
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
 
@@ -64,10 +65,7 @@ bool Reached(std::optional<uint32_t>& mark, uint32_t sequence) {
   return !mark;
 }
 
-template <typename Event>
-const Event& As(const xcb_generic_event_t& event) {
-  return reinterpret_cast<const Event&>(event);
-}
+using x11::As;
 
 }  // namespace
 
@@ -98,18 +96,10 @@ SurfaceWatch::SurfaceWatch(const x11::Connection& x, ImageReader& reader, Change
   for (auto& [window, surface] : surfaces_) MarkInherited(window, surface, Mark(x));
   ListenToPresses(x);
   xcb_flush(x.get());
-  thread_ = std::thread([this] { Run(); });
-}
-
-SurfaceWatch::~SurfaceWatch() {
-  {
+  events_.emplace(x, [this](const xcb_generic_event_t& event) {
     const std::scoped_lock lock(mutex_);
-    stopping_ = true;
-  }
-  // Any event wakes the thread.
-  xcb_destroy_window(x_.get(), mailbox_);
-  xcb_flush(x_.get());
-  thread_.join();
+    Handle(event);
+  });
 }
 
 uint64_t SurfaceWatch::CatchUp(xcb_window_t window) {
@@ -183,15 +173,6 @@ bool SurfaceWatch::AwaitDrawn(xcb_window_t window) {
     }
     progressed_.wait_until(lock, until);
   }
-}
-
-void SurfaceWatch::Run() {
-  while (const x11::Owned<xcb_generic_event_t> event{xcb_wait_for_event(x_.get())}) {
-    const std::scoped_lock lock(mutex_);
-    if (stopping_) return;
-    Handle(*event);
-  }
-  x_.ExitIfLost();
 }
 
 // Errors arrive here too, about windows that closed under a request, and are ignored. So are

@@ -9,7 +9,6 @@
 #include <mutex>
 #include <optional>
 #include <set>
-#include <thread>
 #include <vector>
 
 #include "capture-service/backend.h"
@@ -17,6 +16,7 @@
 #include "capture-service/x11/region.h"
 #include "common/base/clock.h"
 #include "common/x11/connection.h"
+#include "common/x11/events.h"
 
 namespace backseat::capture {
 
@@ -43,7 +43,6 @@ class SurfaceWatch {
   SurfaceWatch(const x11::Connection& x, ImageReader& reader, ChangeListener& listener);
   SurfaceWatch(const SurfaceWatch&) = delete;
   SurfaceWatch& operator=(const SurfaceWatch&) = delete;
-  ~SurfaceWatch();
 
   // Returns once all that happened before the call has been taken in. It also starts to watch
   // `window`, if one is given. The result differs whenever a scan of the windows may.
@@ -94,7 +93,6 @@ class SurfaceWatch {
 
   enum class Content : uint8_t { kOwnWhereVisible, kUnknown };
 
-  void Run();
   // These need the mutex.
   void Handle(const xcb_generic_event_t& event);
   void Adopt(xcb_window_t window, Content content);
@@ -127,8 +125,7 @@ class SurfaceWatch {
   uint64_t layout_version_ = 0;
   uint32_t messages_sent_ = 0;
   uint32_t messages_received_ = 0;
-  bool stopping_ = false;
-  std::thread thread_;
+  std::optional<x11::EventReader> events_;
 };
 
 }  // namespace backseat::capture

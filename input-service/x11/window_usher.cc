@@ -39,12 +39,11 @@ absl::StatusOr<std::shared_ptr<const Launch>> WindowUsher::Usher(const Start& st
 
 void WindowUsher::Handle(const xcb_generic_event_t& event) {
   const std::scoped_lock lock(mutex_);
-  if (const auto* created = EventReader::As<xcb_create_notify_event_t>(event, XCB_CREATE_NOTIFY)) {
+  if (const auto* created = As<xcb_create_notify_event_t>(event, XCB_CREATE_NOTIFY)) {
     if (created->override_redirect == 0) NoteCreated(created->window);
-  } else if (const auto* mapped = EventReader::As<xcb_map_notify_event_t>(event, XCB_MAP_NOTIFY)) {
+  } else if (const auto* mapped = As<xcb_map_notify_event_t>(event, XCB_MAP_NOTIFY)) {
     NoteMapped(mapped->window);
-  } else if (const auto* change =
-                 EventReader::As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
+  } else if (const auto* change = As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
     if (change->atom == x_->Atom("_NET_ACTIVE_WINDOW")) front_.EndUnlessActive();
     if (change->atom == x_->Atom(kUserTimeWindow)) AskForNoFocus(change->window);
   }

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "common/base/clock.h"
+#include "common/x11/events.h"
 #include "input-service/commands/launcher.h"
-#include "input-service/x11/event_reader.h"
 #include "input-service/x11/front_hold.h"
 
 namespace backseat::x11 {

@@ -13,7 +13,7 @@
 #include "clients/mirror/x11/tile_window.h"
 #include "common/base/status_macros.h"
 #include "common/linux/wakeup.h"
-#include "common/os/poll_timeout.h"
+#include "common/x11/events.h"
 #include "common/x11/monitors.h"
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
@@ -180,15 +180,11 @@ class X11Screen final : public Screen {
   void Await(Director& director, std::optional<Instant> deadline) {
     while (true) {
       bool news = false;
-      while (const x11::Owned<xcb_generic_event_t> event{xcb_poll_for_event(x_->get())}) {
-        news |= Handle(*event, director);
-      }
+      x11::HandleEvents(*x_, [&](const auto& event) { news |= Handle(event, director); });
       x_->ExitIfLost();
       news |= wakeup_.Clear();
       if (news || (deadline && SystemClock().Now() >= *deadline)) return;
-      std::array<pollfd, 2> files{
-          {{xcb_get_file_descriptor(x_->get()), POLLIN, 0}, {wakeup_.fd(), POLLIN, 0}}};
-      poll(files.data(), files.size(), PollTimeout(deadline));
+      x11::AwaitEvents(*x_, deadline, {wakeup_.fd()});
     }
   }
 

@@ -1,7 +1,6 @@
 #include "input-service/x11/clipboard/clipboard_heir.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <spdlog/spdlog.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -18,12 +17,12 @@
 #include "common/os/files.h"
 #include "common/os/process.h"
 #include "common/os/stop_signals.h"
+#include "common/x11/events.h"
 #include "common/x11/property.h"
 #include "input-service/commands/clipboard.h"
 #include "input-service/commands/read_back.h"
 #include "input-service/x11/clipboard/app_keys.h"
 #include "input-service/x11/clipboard/selection_owner.h"
-#include "input-service/x11/event_reader.h"
 #include "input-service/x11/recovery/watchdog_link.h"
 
 namespace backseat::x11 {
@@ -79,15 +78,11 @@ class Heir {
                         XCB_ATOM_WINDOW, 32, 1, &window);
     while (testator_ != XCB_NONE || HasContent()) {
       xcb_flush(x_.get());
-      if (const Owned<xcb_generic_event_t> event{xcb_poll_for_event(x_.get())}) {
-        Handle(*event);
-        continue;
-      }
+      if (HandleEvents(x_, [this](const auto& event) { Handle(event); })) continue;
       if (xcb_connection_has_error(x_.get()) != 0) return;
-      pollfd readable{xcb_get_file_descriptor(x_.get()), POLLIN, 0};
-      const bool watches = testator_ != XCB_NONE;
-      if (poll(&readable, 1, watches ? kLookEveryMillis : -1) == 0 && !has_tried_ &&
-          IsSuspended(service)) {
+      const Instant next_look = SystemClock().Now() + std::chrono::milliseconds(kLookEveryMillis);
+      if (!AwaitEvents(x_, testator_ != XCB_NONE ? std::optional(next_look) : std::nullopt) &&
+          !has_tried_ && IsSuspended(service)) {
         has_tried_ = true;
         StandIn();
       }
@@ -132,20 +127,18 @@ class Heir {
   }
 
   void Handle(const xcb_generic_event_t& event) {
-    if (EventReader::As<xcb_selection_clear_event_t>(event, XCB_SELECTION_CLEAR) != nullptr) {
+    if (As<xcb_selection_clear_event_t>(event, XCB_SELECTION_CLEAR) != nullptr) {
       offer_ = {.content = {}};
     } else if (const auto* request =
-                   EventReader::As<xcb_selection_request_event_t>(event, XCB_SELECTION_REQUEST)) {
+                   As<xcb_selection_request_event_t>(event, XCB_SELECTION_REQUEST)) {
       offer_.is_withheld =
           !owing_.empty() && std::ranges::count(owing_, apps_.Of(request->requestor).key) > 0;
       owner_.Answer(*request, offer_);
-    } else if (const auto* change =
-                   EventReader::As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
+    } else if (const auto* change = As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
       if (change->window == testator_ && change->atom == x_.Atom(kOwingProperty)) ReadOwing();
       if (change->window == testator_) has_tried_ = false;
       owner_.Continue(*change);
-    } else if (const auto* gone =
-                   EventReader::As<xcb_destroy_notify_event_t>(event, XCB_DESTROY_NOTIFY)) {
+    } else if (const auto* gone = As<xcb_destroy_notify_event_t>(event, XCB_DESTROY_NOTIFY)) {
       if (gone->window == offer_.source) offer_.source = XCB_NONE;
       if (gone->window != testator_) return;
       testator_ = XCB_NONE;

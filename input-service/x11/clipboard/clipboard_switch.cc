@@ -209,22 +209,18 @@ std::vector<v1::Disturbance> ClipboardSwitch::Reports(const std::string& dispatc
 
 void ClipboardSwitch::Handle(const xcb_generic_event_t& event) {
   const Lock lock(mutex_);
-  if (const auto* request =
-          EventReader::As<xcb_selection_request_event_t>(event, XCB_SELECTION_REQUEST)) {
+  if (const auto* request = As<xcb_selection_request_event_t>(event, XCB_SELECTION_REQUEST)) {
     Answer(*request);
-  } else if (const auto* echo =
-                 EventReader::As<xcb_selection_notify_event_t>(event, XCB_SELECTION_NOTIFY)) {
+  } else if (const auto* echo = As<xcb_selection_notify_event_t>(event, XCB_SELECTION_NOTIFY)) {
     last_echo_ = std::max(last_echo_, echo->time);
-  } else if (const auto* change =
-                 EventReader::As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
+  } else if (const auto* change = As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
     if (change->window == window() && change->atom == XCB_ATOM_WM_NAME) {
       server_time_ = change->time;
       ++syncs_done_;
       synced_.notify_all();
     }
     owner_.Continue(*change);
-  } else if (const auto* gone =
-                 EventReader::As<xcb_destroy_notify_event_t>(event, XCB_DESTROY_NOTIFY)) {
+  } else if (const auto* gone = As<xcb_destroy_notify_event_t>(event, XCB_DESTROY_NOTIFY)) {
     if (gone->window != desktop.source) return;
     desktop.source = XCB_NONE;
     // As it would have been without us. The time spares a later copy.

@@ -9,11 +9,11 @@
 #include <set>
 #include <string>
 
+#include "common/x11/events.h"
 #include "input-service/commands/clipboard_turns.h"
 #include "input-service/x11/clipboard/app_keys.h"
 #include "input-service/x11/clipboard/persons_input.h"
 #include "input-service/x11/clipboard/selection_owner.h"
-#include "input-service/x11/event_reader.h"
 
 namespace backseat::x11 {
 

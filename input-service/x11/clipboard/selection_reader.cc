@@ -1,7 +1,5 @@
 #include "input-service/x11/clipboard/selection_reader.h"
 
-#include <poll.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -9,8 +7,9 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "common/base/status_macros.h"
+#include "common/x11/events.h"
 #include "input-service/commands/clipboard.h"
-#include "input-service/x11/event_reader.h"
+#include "input-service/x11/screen_queries.h"
 
 namespace backseat::x11 {
 namespace {
@@ -42,7 +41,7 @@ absl::StatusOr<std::optional<SelectionData>> SelectionReader::Read(xcb_atom_t ta
   if (data.type != x_->Atom("INCR")) return data;
 
   const Awaited is_part = [&](const xcb_generic_event_t& event) {
-    const auto* change = EventReader::As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY);
+    const auto* change = As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY);
     return change != nullptr && change->window == window && change->atom == property &&
            change->state == XCB_PROPERTY_NEW_VALUE;
   };
@@ -108,7 +107,7 @@ absl::StatusOr<bool> SelectionReader::Convert(xcb_window_t window, xcb_atom_t ta
                         XCB_CURRENT_TIME);
   bool offered = false;
   const Awaited is_answer = [&](const xcb_generic_event_t& event) {
-    const auto* answer = EventReader::As<xcb_selection_notify_event_t>(event, XCB_SELECTION_NOTIFY);
+    const auto* answer = As<xcb_selection_notify_event_t>(event, XCB_SELECTION_NOTIFY);
     if (answer == nullptr || answer->requestor != window) return false;
     offered = answer->property != XCB_ATOM_NONE;
     return true;
@@ -128,8 +127,7 @@ absl::Status SelectionReader::AwaitEvent(const Awaited& is_it, const HaltCheck& 
     if (SystemClock().Now() >= deadline) {
       return ClipboardUnanswered();
     }
-    pollfd readable{xcb_get_file_descriptor(x_->get()), POLLIN, 0};
-    poll(&readable, 1, static_cast<int>(kHaltCheckInterval / std::chrono::milliseconds(1)));
+    AwaitEvents(*x_, SystemClock().Now() + kHaltCheckInterval);
   }
   return absl::CancelledError("reading the clipboard was cancelled");
 }

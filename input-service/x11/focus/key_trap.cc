@@ -47,9 +47,9 @@ KeyTrap::News KeyTrap::TakeNews() {
   const std::scoped_lock lock(mutex_);
   News news;
   if (!grabs_) return news;
-  while (const Owned<xcb_generic_event_t> event{xcb_poll_for_event(grabs_->get())}) {
-    news.key_trapped |= event->response_type == XCB_GE_GENERIC;
-  }
+  HandleEvents(*grabs_, [&](const auto& event) {
+    news.key_trapped |= event.response_type == XCB_GE_GENERIC;
+  });
   if (xcb_connection_has_error(grabs_->get()) == 0) return news;
   for (const xcb_window_t window : std::exchange(windows_, {})) StopHearingOf(x_, window);
   x_.Sync();
@@ -86,7 +86,7 @@ void KeyTrap::Release() {
 }
 
 void KeyTrap::Handle(const xcb_generic_event_t& event) {
-  const auto* created = EventReader::As<xcb_create_notify_event_t>(event, XCB_CREATE_NOTIFY);
+  const auto* created = As<xcb_create_notify_event_t>(event, XCB_CREATE_NOTIFY);
   if (created == nullptr) return;
   const xcb_window_t window = created->window;
   const std::scoped_lock lock(mutex_);

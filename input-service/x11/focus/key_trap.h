@@ -7,8 +7,8 @@
 
 #include "common/linux/wakeup.h"
 #include "common/x11/connection.h"
+#include "common/x11/events.h"
 #include "common/x11/top_levels.h"
-#include "input-service/x11/event_reader.h"
 
 namespace backseat::x11 {
 

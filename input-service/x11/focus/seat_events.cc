@@ -3,6 +3,7 @@
 #include <xcb/xinput.h>
 #include <xkbcommon/xkbcommon-keysyms.h>
 
+#include "common/x11/events.h"
 #include "input-service/x11/devices/virtual_seat.h"
 #include "input-service/x11/devices/xkb_header.h"
 #include "input-service/x11/devices/xtest_device.h"
@@ -12,11 +13,6 @@ namespace {
 
 // The source of an activation that an app asks for by itself. Tools such as wmctrl name none.
 constexpr uint32_t kFromApp = 1;
-
-template <typename XEvent>
-const XEvent& As(const xcb_generic_event_t& event) {
-  return reinterpret_cast<const XEvent&>(event);
-}
 
 }  // namespace
 
@@ -67,7 +63,7 @@ void SeatEvents::FindKeys() {
 }
 
 SeatEvents::News& SeatEvents::Read() {
-  while (const Owned<xcb_generic_event_t> event{xcb_poll_for_event(x_.get())}) Handle(*event);
+  HandleEvents(x_, [this](const auto& event) { Handle(event); });
   x_.ExitIfLost();
   const KeyTrap::News trap = trap_.TakeNews();
   news_.key_trapped |= trap.key_trapped;

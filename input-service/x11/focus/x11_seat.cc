@@ -1,13 +1,10 @@
-#include <poll.h>
 #include <xcb/xinput.h>
 
-#include <array>
 #include <ranges>
 #include <utility>
 
 #include "common/base/status_macros.h"
 #include "common/linux/wakeup.h"
-#include "common/os/poll_timeout.h"
 #include "common/x11/popups.h"
 #include "common/x11/property.h"
 #include "input-service/focus/seat.h"
@@ -70,10 +67,7 @@ class X11Seat final : public Seat {
   }
 
   void Await(std::optional<Instant> deadline) override {
-    std::array<pollfd, 3> sources{{{xcb_get_file_descriptor(x_->get()), POLLIN, 0},
-                                   {trap_.fd(), POLLIN, 0},
-                                   {wakeup_.fd(), POLLIN, 0}}};
-    poll(sources.data(), sources.size(), PollTimeout(deadline));
+    AwaitEvents(*x_, deadline, {trap_.fd(), wakeup_.fd()});
     wakeup_.Clear();
   }
 

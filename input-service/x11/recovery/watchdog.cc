@@ -1,7 +1,6 @@
 // The watchdog: one process for each display, outside the server's process group, which sees to it
 // that the person's apps and devices work whatever becomes of the input services.
 
-#include <poll.h>
 #include <sys/prctl.h>
 #include <xcb/xcbext.h>
 #include <xcb/xtest.h>
@@ -12,7 +11,6 @@
 #include <utility>
 
 #include "common/base/status_macros.h"
-#include "common/os/poll_timeout.h"
 #include "common/os/stop_signals.h"
 #include "common/x11/property.h"
 #include "input-service/focus/seat.h"
@@ -68,10 +66,12 @@ class Watchdog {
   void Run() {
     while (!services_.empty() || SystemClock().Now() < EndsAt() || !TryToEnd()) {
       for (auto& [marker, service] : services_) Watch(service);
-      if (HandleEvents()) continue;
-      pollfd readable{xcb_get_file_descriptor(x_.get()), POLLIN, 0};
-      poll(&readable, 1,
-           PollTimeout(services_.empty() ? EndsAt() : SystemClock().Now() + kLookEvery));
+      xcb_flush(x_.get());
+      // Such as the news of a keymap, which every client gets.
+      HandleEvents(plain_, [](const auto&) {});
+      if (HandleEvents(x_, [this](const auto& event) { Handle(event); })) continue;
+      x_.ExitIfLost();
+      AwaitEvents(x_, services_.empty() ? EndsAt() : SystemClock().Now() + kLookEvery);
     }
   }
 
@@ -90,30 +90,17 @@ class Watchdog {
     std::optional<Suspension> suspension;
   };
 
-  // False if there was none.
-  bool HandleEvents() {
-    bool any = false;
+  void Handle(const xcb_generic_event_t& event) {
+    relay_.Handle(event);
+    const auto* message = As<xcb_client_message_event_t>(event, XCB_CLIENT_MESSAGE);
+    const auto* gone = As<xcb_destroy_notify_event_t>(event, XCB_DESTROY_NOTIFY);
+    if (message != nullptr && message->window == window_) {
+      FindServices();
+      if (message->type == x_.Atom(kServiceStopped)) restart_by_ = {};
+    } else if (gone != nullptr && services_.contains(gone->window)) {
+      FindServices();
+    }
     xcb_flush(x_.get());
-    while (const Owned<xcb_generic_event_t> event{xcb_poll_for_event(x_.get())}) {
-      any = true;
-      relay_.Handle(*event);
-      if (const auto* message =
-              EventReader::As<xcb_client_message_event_t>(*event, XCB_CLIENT_MESSAGE);
-          message != nullptr && message->window == window_) {
-        FindServices();
-        if (message->type == x_.Atom(kServiceStopped)) restart_by_ = {};
-      } else if (const auto* gone =
-                     EventReader::As<xcb_destroy_notify_event_t>(*event, XCB_DESTROY_NOTIFY);
-                 gone != nullptr && services_.contains(gone->window)) {
-        FindServices();
-      }
-      xcb_flush(x_.get());
-    }
-    // Such as the news of a keymap, which every client gets.
-    while (Owned<xcb_generic_event_t>(xcb_poll_for_event(plain_.get()))) {
-    }
-    x_.ExitIfLost();
-    return any;
   }
 
   void FindServices() {

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "common/base/clock.h"
+#include "common/x11/events.h"
 #include "common/x11/top_levels.h"
-#include "input-service/x11/event_reader.h"
 
 // How input services and their display's watchdog find each other. All of it is on the X server.
 namespace backseat::x11 {

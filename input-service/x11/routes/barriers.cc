@@ -57,23 +57,16 @@ Barriers::Barriers(const Connection& x)
       server_pid_(Owners(x).Of(x.root()).pid),
       window_(CreateInputWindow(x, XCB_EVENT_MASK_PROPERTY_CHANGE)) {
   // Making the window set a property on it, and the news of that tells the server's time.
-  xcb_flush(x_.get());
-  while (const Owned<xcb_generic_event_t> event{xcb_wait_for_event(x_.get())}) {
-    if (event->response_type != XCB_PROPERTY_NOTIFY) continue;
-    last_token_ = reinterpret_cast<const xcb_property_notify_event_t&>(*event).time;
-    clock_offset_ = last_token_ - LocalMilliseconds();
-    break;
-  }
+  x_.Sync();
+  HandleEvents(x_, [this](const xcb_generic_event_t& event) {
+    const auto* set = As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY);
+    if (set != nullptr && set->window == window_) last_token_ = set->time;
+  });
+  clock_offset_ = last_token_ - LocalMilliseconds();
   // Pings come back on the root: Qt's under the first mask, the others' under the second.
   const uint32_t mask = XCB_EVENT_MASK_STRUCTURE_NOTIFY | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY;
   xcb_change_window_attributes(x_.get(), x_.root(), XCB_CW_EVENT_MASK, &mask);
-  thread_ = std::thread([this] { ReadEvents(); });
-}
-
-Barriers::~Barriers() {
-  xcb_destroy_window(x_.get(), window_);
-  xcb_flush(x_.get());
-  thread_.join();
+  reader_.emplace(x_, [this](const xcb_generic_event_t& event) { Handle(event); });
 }
 
 xcb_timestamp_t Barriers::ServerTime() const {
@@ -81,27 +74,19 @@ xcb_timestamp_t Barriers::ServerTime() const {
   return LocalMilliseconds() + clock_offset_ - 1;
 }
 
-void Barriers::ReadEvents() {
-  while (const Owned<xcb_generic_event_t> event{xcb_wait_for_event(x_.get())}) {
-    const int type = event->response_type & 0x7f;
-    const std::scoped_lock lock(mutex_);
-    if (type == XCB_CLIENT_MESSAGE) {
-      const auto& message = reinterpret_cast<const xcb_client_message_event_t&>(*event);
-      if (message.type != protocols_ || message.data.data32[0] != ping_) continue;
-      unanswered_.erase(message.data.data32[1]);
-      answered_.notify_all();
-    } else if (type == XCB_SELECTION_NOTIFY) {
-      unanswered_.erase(reinterpret_cast<const xcb_selection_notify_event_t&>(*event).time);
-      answered_.notify_all();
-    } else if (type == XCB_PROPERTY_NOTIFY) {
-      unmeasured_.erase(reinterpret_cast<const xcb_property_notify_event_t&>(*event).window);
-      answered_.notify_all();
-    } else if (type == XCB_DESTROY_NOTIFY &&
-               reinterpret_cast<const xcb_destroy_notify_event_t&>(*event).window == window_) {
-      return;
-    }
+void Barriers::Handle(const xcb_generic_event_t& event) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto* message = As<xcb_client_message_event_t>(event, XCB_CLIENT_MESSAGE)) {
+    if (message->type != protocols_ || message->data.data32[0] != ping_) return;
+    unanswered_.erase(message->data.data32[1]);
+  } else if (const auto* answer = As<xcb_selection_notify_event_t>(event, XCB_SELECTION_NOTIFY)) {
+    unanswered_.erase(answer->time);
+  } else if (const auto* set = As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
+    unmeasured_.erase(set->window);
+  } else {
+    return;
   }
-  x_.ExitIfLost();
+  answered_.notify_all();
 }
 
 Reading Barriers::AwaitApp(Reader reader, Duration patience, Duration idle_patience,

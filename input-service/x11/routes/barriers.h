@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <mutex>
 #include <set>
-#include <thread>
 
 #include "common/x11/connection.h"
+#include "common/x11/events.h"
 #include "input-service/dispatch/window_system.h"
 
 namespace backseat::x11 {
@@ -23,9 +23,6 @@ struct Reader {
 class Barriers {
  public:
   explicit Barriers(const Connection& x);
-  Barriers(const Barriers&) = delete;
-  Barriers& operator=(const Barriers&) = delete;
-  ~Barriers();
 
   // An app that takes pings, or a request in their place, gives kDone by answering. Any other gives
   // kCannotTell, once its process has gone idle or after `idle_patience`, unless the process is
@@ -44,7 +41,7 @@ class Barriers {
   xcb_timestamp_t ServerTime() const;
 
  private:
-  void ReadEvents();
+  void Handle(const xcb_generic_event_t& event);
   // Absent if the app takes nothing of the kind.
   std::optional<Reading> Ping(Reader reader, Duration patience, const HaltCheck& must_halt);
   void SendPing(xcb_window_t window, uint32_t token) const;
@@ -66,7 +63,7 @@ class Barriers {
   std::set<uint32_t> unanswered_;
   // The windows whose frame the window manager has yet to tell of.
   std::set<xcb_window_t> unmeasured_;
-  std::thread thread_;
+  std::optional<EventReader> reader_;
 };
 
 }  // namespace backseat::x11

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
+#include "common/x11/events.h"
 #include "input-service/x11/devices/key_traps.h"
 #include "input-service/x11/devices/virtual_seat.h"
 #include "input-service/x11/devices/xtest_device.h"
-#include "input-service/x11/event_reader.h"
 
 namespace backseat::x11 {
 namespace {
@@ -66,16 +66,16 @@ void BorrowedSeat::SelectRawEvents(bool on) const {
 }
 
 void BorrowedSeat::ReadEvents() {
-  while (const Owned<xcb_generic_event_t> event{xcb_poll_for_event(x_.get())}) {
-    const auto* raw = EventReader::As<xcb_input_raw_key_press_event_t>(*event, XCB_GE_GENERIC);
+  HandleEvents(x_, [this](const xcb_generic_event_t& event) {
+    const auto* raw = As<xcb_input_raw_key_press_event_t>(event, XCB_GE_GENERIC);
     if (raw == nullptr ||
         (own_input_ && (raw->deviceid == kXtestPointer || raw->deviceid == kXtestKeyboard))) {
-      continue;
+      return;
     }
     touches_.key |= raw->event_type == XCB_INPUT_RAW_KEY_PRESS;
     touches_.click |= raw->event_type == XCB_INPUT_RAW_BUTTON_PRESS;
     touches_.move |= raw->event_type == XCB_INPUT_RAW_MOTION;
-  }
+  });
 }
 
 bool BorrowedSeat::ReadPointer() {

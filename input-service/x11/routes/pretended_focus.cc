@@ -217,8 +217,7 @@ void PretendedFocus::NoteTouch(bool click) {
 
 void PretendedFocus::Handle(const xcb_generic_event_t& event) {
   const std::scoped_lock lock(mutex_);
-  if (const auto* changed =
-          EventReader::As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
+  if (const auto* changed = As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
     if (apps_.empty() || changed->atom != x_->Atom("_NET_ACTIVE_WINDOW")) return;
     const xcb_window_t active = Property(*x_, x_->root(), changed->atom).ValueOr(XCB_NONE);
     const auto app = apps_.find(x_->ClientOf(active));
@@ -226,15 +225,14 @@ void PretendedFocus::Handle(const xcb_generic_event_t& event) {
     for (Pretence& pretence : std::views::values(apps_)) {
       if (pretence.opened_menu || pretence.rival != XCB_NONE) Review(pretence);
     }
-  } else if (const auto* shown = EventReader::As<xcb_map_notify_event_t>(event, XCB_MAP_NOTIFY)) {
+  } else if (const auto* shown = As<xcb_map_notify_event_t>(event, XCB_MAP_NOTIFY)) {
     const auto app = apps_.find(x_->ClientOf(shown->window));
     if (app != apps_.end() && shown->override_redirect != 0) NotePopup(shown->window, app->second);
-  } else if (const auto* hidden =
-                 EventReader::As<xcb_unmap_notify_event_t>(event, XCB_UNMAP_NOTIFY)) {
+  } else if (const auto* hidden = As<xcb_unmap_notify_event_t>(event, XCB_UNMAP_NOTIFY)) {
     const auto app = apps_.find(x_->ClientOf(hidden->window));
     if (app != apps_.end() && app->second.opened_menu) Review(app->second);
   }
-  const auto* input = EventReader::As<xcb_input_key_press_event_t>(event, XCB_GE_GENERIC);
+  const auto* input = As<xcb_input_key_press_event_t>(event, XCB_GE_GENERIC);
   if (input == nullptr) return;
   if (input->event_type != XCB_INPUT_KEY_PRESS) {
     const bool click = input->event_type == XCB_INPUT_RAW_BUTTON_PRESS;

@@ -8,7 +8,7 @@
 #include <set>
 #include <thread>
 
-#include "input-service/x11/event_reader.h"
+#include "common/x11/events.h"
 #include "input-service/x11/routes/app_menus.h"
 #include "input-service/x11/routes/barriers.h"
 #include "input-service/x11/routes/channel.h"
