@@ -36,7 +36,7 @@ struct Presence {
 class WindowSource {
  public:
   virtual ~WindowSource() = default;
-  virtual absl::StatusOr<ipc::v1::SurveyResponse> Survey() = 0;
+  virtual absl::StatusOr<ipc::v1::DesktopFacts> ReadFacts() = 0;
   virtual Presence SensePresence() { return {}; }
 };
 
@@ -78,9 +78,9 @@ class FrameSource {
   virtual absl::StatusOr<Pixels> Sample(SurfaceId surface, const PixelRect& area) = 0;
 };
 
-class Platform : public WindowSource, public FrameSource {};
+class Backend : public WindowSource, public FrameSource {};
 
 // Each platform's folder defines this. `listener` outlives the result.
-absl::StatusOr<std::unique_ptr<Platform>> ConnectToPlatform(ChangeListener& listener);
+absl::StatusOr<std::unique_ptr<Backend>> ConnectToPlatform(ChangeListener& listener);
 
 }  // namespace backseat::capture

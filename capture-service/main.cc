@@ -22,10 +22,10 @@ class CaptureService final : public ipc::v1::CaptureService::Service {
   CaptureService(ServiceHost& host, Capturer& capturer, Streamer& streamer)
       : host_(host), capturer_(capturer), streamer_(streamer) {}
 
-  grpc::Status Survey(grpc::ServerContext* context, const ipc::v1::SurveyRequest* request,
-                      ipc::v1::SurveyResponse* response) override {
+  grpc::Status ReadFacts(grpc::ServerContext* context, const ipc::v1::ReadFactsRequest* request,
+                         ipc::v1::DesktopFacts* response) override {
     return host_.Handle(context, request, response,
-                        [&](VerifiedGrant) { return capturer_.Survey(); });
+                        [&](VerifiedGrant) { return capturer_.ReadFacts(); });
   }
 
   grpc::Status Capture(grpc::ServerContext* context, const ipc::v1::CaptureRequest* request,
@@ -70,12 +70,12 @@ class CaptureService final : public ipc::v1::CaptureService::Service {
 absl::Status Run(const std::filesystem::path& state_dir) {
   RETURN_IF_ERROR(EnterStateDir(state_dir));
   ChangeFeed feed;
-  ASSIGN_OR_RETURN(const std::unique_ptr<Platform> platform, ConnectToPlatform(feed));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Backend> backend, ConnectToPlatform(feed));
   MotionHistory history(SystemClock());
-  const MotionSampler sampler(*platform, feed, history);
-  MaskedFrames masked(*platform, *platform);
-  WholeScreenFrames frames(*platform, masked);
-  Capturer capturer(SystemClock(), *platform, frames, feed, history);
+  const MotionSampler sampler(*backend, feed, history);
+  MaskedFrames masked(*backend, *backend);
+  WholeScreenFrames frames(*backend, masked);
+  Capturer capturer(SystemClock(), *backend, frames, feed, history);
   Streamer streamer(SystemClock(), frames, feed);
   const Chore sweeping(std::chrono::seconds(1), [&] { streamer.Sweep(); });
   ServiceHost host;

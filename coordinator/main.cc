@@ -76,7 +76,7 @@ absl::Status Run(const Flags& flags) {
 
   LockWatch screen_lock(*capture);
   gatekeeper->Follow(screen_lock);
-  const Chore locking(std::chrono::milliseconds(100), [&] { screen_lock.SurveyIfWanted(); });
+  const Chore locking(std::chrono::milliseconds(100), [&] { screen_lock.UpdateIfWanted(); });
   Coordinator coordinator(state, {*capture, *input}, clock,
                           DurationOf<std::chrono::seconds>(flags.lease_ttl), flags.private_desktop);
   const Chore expiry(std::chrono::milliseconds(200), [&] { coordinator.SweepLeases(); });

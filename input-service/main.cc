@@ -11,7 +11,7 @@
 #include "common/state/state_layout.h"
 #include "input-service/commands/desktop_commands.h"
 #include "input-service/dispatch/dispatcher.h"
-#include "input-service/focus/seat_guard.h"
+#include "input-service/focus/focus_guard.h"
 
 namespace backseat {
 namespace {
@@ -24,7 +24,7 @@ constexpr const char* kRecoveryLock = "run/input-notes.lock";
 class InputService final : public api::InputService::Service {
  public:
   InputService(ServiceHost& host, WindowSystem& system, Elements& elements, Dispatcher& dispatcher,
-               SeatGuard& guard, DesktopCommands& commands)
+               FocusGuard& guard, DesktopCommands& commands)
       : host_(host),
         system_(system),
         elements_(elements),
@@ -163,7 +163,7 @@ class InputService final : public api::InputService::Service {
   WindowSystem& system_;
   Elements& elements_;
   Dispatcher& dispatcher_;
-  SeatGuard& guard_;
+  FocusGuard& guard_;
   DesktopCommands& commands_;
 };
 
@@ -174,7 +174,7 @@ absl::Status Run(const std::filesystem::path& state_dir) {
   ASSIGN_OR_RETURN(const std::unique_ptr<WindowSystem> system, ConnectToWindowSystem());
   const std::unique_ptr<Elements> elements = MakeElements();
   ASSIGN_OR_RETURN(const std::unique_ptr<Seat> seat, ConnectToSeat());
-  SeatGuard guard(SystemClock(), *seat);
+  FocusGuard guard(SystemClock(), *seat);
   ASSIGN_OR_RETURN(const auto commands, DesktopCommands::Connect(guard));
   ServiceHost host;
   Dispatcher dispatcher(SystemClock(), host.gate(), *system, *elements, *commands);

@@ -82,7 +82,7 @@ absl::StatusOr<Frame> Capturer::ReadNow(const ipc::v1::Target& target) {
 absl::StatusOr<std::shared_ptr<const LastLook::Look>> Capturer::Draw(
     ipc::v1::CaptureRequest request) {
   const LastLook::Moment now = last_.Now();
-  RETURN_IF_ERROR(surveyor_.CheckHolds(request.survey_digest(), now.layout));
+  RETURN_IF_ERROR(facts_.CheckHolds(request.survey_digest(), now.layout));
   request.clear_survey_digest();
   request.clear_known_image_tag();
   const ipc::v1::Target& target = request.target();
@@ -158,7 +158,7 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> Capturer::SnapshotAt(const ipc::
 
 absl::StatusOr<ipc::v1::GuardResponse> Capturer::Guard(const ipc::v1::GuardRequest& request) {
   const LastLook::Moment moment = last_.Now();
-  RETURN_IF_ERROR(surveyor_.CheckHolds(request.survey_digest(), moment.layout));
+  RETURN_IF_ERROR(facts_.CheckHolds(request.survey_digest(), moment.layout));
   ipc::v1::GuardResponse response;
   if (request.reference().empty() && request.omit_reference()) return response;
   ASSIGN_OR_RETURN(auto now, SnapshotAt(request.target(), moment));

@@ -10,8 +10,8 @@
 #include "capture-service/change/effect_judge.h"
 #include "capture-service/change/motion_history.h"
 #include "capture-service/image/png_encoder.h"
+#include "capture-service/service/facts_cache.h"
 #include "capture-service/service/last_look.h"
-#include "capture-service/service/surveyor.h"
 #include "common/base/clock.h"
 
 namespace backseat::capture {
@@ -23,12 +23,12 @@ class Capturer {
            MotionHistory& history)
       : clock_(clock),
         windows_(windows),
-        surveyor_(windows),
+        facts_(windows),
         frames_(frames),
         changes_(changes),
         history_(history) {}
 
-  absl::StatusOr<ipc::v1::SurveyResponse> Survey() { return surveyor_.Survey(); }
+  absl::StatusOr<ipc::v1::DesktopFacts> ReadFacts() { return facts_.ReadFacts(); }
   absl::StatusOr<ipc::v1::CaptureResponse> Capture(const ipc::v1::CaptureRequest& request);
   absl::StatusOr<ipc::v1::GuardResponse> Guard(const ipc::v1::GuardRequest& request);
   absl::StatusOr<ipc::v1::SettleResponse> Settle(const ipc::v1::SettleRequest& request,
@@ -49,7 +49,7 @@ class Capturer {
 
   const Clock& clock_;
   WindowSource& windows_;
-  Surveyor surveyor_;
+  FactsCache facts_;
   FrameSource& frames_;
   ChangeSignal& changes_;
   MotionHistory& history_;

@@ -21,7 +21,7 @@ class ScriptedWindow final : public WindowSource, public FrameSource, public Cha
   }
   int64_t elapsed_ms() const { return (clock.Now() - start_) / milliseconds(1); }
 
-  absl::StatusOr<ipc::v1::SurveyResponse> Survey() override { return ipc::v1::SurveyResponse(); }
+  absl::StatusOr<ipc::v1::DesktopFacts> ReadFacts() override { return ipc::v1::DesktopFacts(); }
   absl::StatusOr<Frame> Read(const ipc::v1::Target&, When) override {
     ++reads;
     for (; !script_.empty() && script_.front().when <= clock.Now(); script_.pop_front()) {

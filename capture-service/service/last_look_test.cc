@@ -22,7 +22,7 @@ class ReportingWindow final : public WindowSource, public FrameSource {
     feed.OnPainted(layer.surface, kWhole, area.Intersection(kWhole));
   }
 
-  absl::StatusOr<ipc::v1::SurveyResponse> Survey() override { return survey; }
+  absl::StatusOr<ipc::v1::DesktopFacts> ReadFacts() override { return desktop; }
   absl::StatusOr<Frame> Read(const ipc::v1::Target&, When) override {
     ++reads;
     Frame frame;
@@ -37,7 +37,7 @@ class ReportingWindow final : public WindowSource, public FrameSource {
   }
 
   ChangeFeed feed;
-  ipc::v1::SurveyResponse survey;
+  ipc::v1::DesktopFacts desktop;
   Layer layer = PlainLayer(1, kWhole);
   uint64_t layout = 0;
   int reads = 0;
@@ -115,12 +115,12 @@ TEST_F(LastLookTest, AnImageIsLeftOutOnlyForTheCallerThatHasIt) {
 
 TEST_F(LastLookTest, ACallThatGoesByAnEarlierSurveyIsAbortedOnceThatNoLongerHolds) {
   ipc::v1::GuardRequest guard;
-  request_.set_survey_digest(capturer_.Survey()->digest());
+  request_.set_survey_digest(capturer_.ReadFacts()->digest());
   guard.set_survey_digest(request_.survey_digest());
   EXPECT_TRUE(capturer_.Capture(request_).ok());
   ++window_.layout;
   EXPECT_TRUE(capturer_.Guard(guard).ok());
-  window_.survey.add_windows()->mutable_window()->set_title("New");
+  window_.desktop.add_windows()->mutable_window()->set_title("New");
   ++window_.layout;
   EXPECT_TRUE(absl::IsAborted(capturer_.Capture(request_).status()));
   EXPECT_TRUE(absl::IsAborted(capturer_.Guard(guard).status()));

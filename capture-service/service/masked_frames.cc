@@ -33,9 +33,9 @@ Layer AtScale(const Layer& layer, double scale) {
 
 absl::StatusOr<Frame> MaskedFrames::Read(const ipc::v1::Target& target, When when) {
   if (!target.has_display() || !target.has_apps()) return frames_.Read(target, when);
-  ASSIGN_OR_RETURN(const ipc::v1::SurveyResponse survey, windows_.Survey());
+  ASSIGN_OR_RETURN(const ipc::v1::DesktopFacts desktop, windows_.ReadFacts());
   const uint32_t id = target.display().id();
-  ASSIGN_OR_RETURN(const v1::Display display, FindDisplay(survey.displays(), id));
+  ASSIGN_OR_RETURN(const v1::Display display, FindDisplay(desktop.displays(), id));
   const AppFilter apps = AppFilter::From(target.apps());
   const auto bounds = DesktopRect::From(display.bounds());
   Frame frame;
@@ -46,13 +46,13 @@ absl::StatusOr<Frame> MaskedFrames::Read(const ipc::v1::Target& target, When whe
 
   // Each window brings its popups.
   std::map<uint64_t, Layer> readable;
-  for (const ipc::v1::WindowFacts& facts : survey.windows()) {
+  for (const ipc::v1::WindowFacts& facts : desktop.windows()) {
     const DesktopRect shown = DesktopRect::From(facts.window().bounds()).Intersection(bounds);
     if (!facts.on_screen() || facts.layer() != 0 || !(facts.alpha() > 0) || shown.empty()) continue;
     const uint64_t number = facts.window().id();
     // The mirror may show any app.
     if (!facts.shareable() || facts.ours()) continue;
-    if (!apps.Allows(facts, survey)) {
+    if (!apps.Allows(facts, desktop)) {
       readable.try_emplace(number, Blank({SurfaceId::Kind::kWindow, number}, shown, frame.scale));
       continue;
     }
@@ -69,9 +69,9 @@ absl::StatusOr<Frame> MaskedFrames::Read(const ipc::v1::Target& target, When whe
   }
 
   frame.layers.push_back(Blank({SurfaceId::Kind::kDisplay, id}, bounds, frame.scale));
-  for (const ipc::v1::WindowFacts& facts : std::views::reverse(survey.windows())) {
+  for (const ipc::v1::WindowFacts& facts : std::views::reverse(desktop.windows())) {
     const auto layer = readable.find(facts.window().id());
-    if (layer != readable.end() && (facts.layer() == 0 || apps.Allows(facts, survey))) {
+    if (layer != readable.end() && (facts.layer() == 0 || apps.Allows(facts, desktop))) {
       frame.layers.push_back(layer->second);
     }
   }

@@ -16,9 +16,9 @@ constexpr Duration kFadeOut = std::chrono::milliseconds(500);
 absl::StatusOr<std::optional<Instant>> WholeScreenFrames::ClearFrom(
     const ipc::v1::AppFilter& apps) {
   const std::scoped_lock lock(mutex_);
-  ASSIGN_OR_RETURN(const ipc::v1::SurveyResponse survey, windows_.Survey());
+  ASSIGN_OR_RETURN(const ipc::v1::DesktopFacts desktop, windows_.ReadFacts());
   const std::string key = apps.SerializeAsString();
-  if (!AppFilter::From(apps).AllowsWholeScreen(survey)) return clear_from_[key] = std::nullopt;
+  if (!AppFilter::From(apps).AllowsWholeScreen(desktop)) return clear_from_[key] = std::nullopt;
   const auto last = clear_from_.find(key);
   if (last == clear_from_.end()) return std::optional(Instant());
   if (!last->second) last->second = SystemClock().Now() + kFadeOut;

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "capture-service/stream/lingering.h"
+#include "capture-service/stream/expiring_cache.h"
 #include "capture-service/stream/live_view.h"
 #include "capture-service/stream/rendition.h"
 
@@ -30,8 +30,8 @@ class Streamer {
   FrameSource& frames_;
   ChangeSignal& changes_;
   PngEncoder png_;
-  Lingering<LiveView> views_;
-  Lingering<Rendition> renditions_;
+  ExpiringCache<LiveView> views_;
+  ExpiringCache<Rendition> renditions_;
 };
 
 }  // namespace backseat::capture

@@ -68,9 +68,9 @@ class WiredMirror final : public Mirror, private Screen::Director {
     if (panel_.OnPointer(event, SystemClock().Now())) feed_.StopTheAgent();
   }
 
-  Scene Direct(Stage stage, DesktopPoint pointer) override {
+  Arrangement Direct(Stage stage, DesktopPoint pointer) override {
     const std::scoped_lock lock(mutex_);
-    Scene scene = panel_.Compose(std::move(stage), pointer, SystemClock().Now());
+    Arrangement scene = panel_.Compose(std::move(stage), pointer, SystemClock().Now());
     feed_.Follow(panel_.wishes());
     return scene;
   }

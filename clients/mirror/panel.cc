@@ -146,7 +146,7 @@ std::optional<Instant> Panel::Animate(uint64_t id, Tile& tile, Duration elapsed,
   return hover_fades || outline_fades ? now : tile.ghost.NextChange(now);
 }
 
-Scene Panel::Compose(Stage stage, DesktopPoint pointer, Instant now) {
+Arrangement Panel::Compose(Stage stage, DesktopPoint pointer, Instant now) {
   if (!has_owners_) {
     for (const DesktopRect& area : stage.work_areas) {
       stage.hosts.push_back({stage.hosts.size() + 1, area});
@@ -160,7 +160,7 @@ Scene Panel::Compose(Stage stage, DesktopPoint pointer, Instant now) {
   stack_.Advance(elapsed);
   stack_.Hover(hidden_ ? std::nullopt : std::optional(pointer));
 
-  Scene scene;
+  Arrangement scene;
   scene.host = has_owners_ && !stack_.dragged() ? stack_.anchor().host : 0;
   Instant next = stack_.moving() ? now : now + kHoverPoll;
   for (const auto& [id, rect] : hidden_ ? std::vector<PlacedTile>() : stack_.Tiles()) {

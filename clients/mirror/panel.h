@@ -48,7 +48,7 @@ class Panel {
   [[nodiscard]] bool OnPointer(const PointerEvent& event, Instant now);
   void Show() { hidden_ = false; }
 
-  Scene Compose(Stage stage, DesktopPoint pointer, Instant now);
+  Arrangement Compose(Stage stage, DesktopPoint pointer, Instant now);
   Wishes wishes() const;
   // It will never show anything again: its owners, or the windows that it was given, are gone.
   bool finished() const;

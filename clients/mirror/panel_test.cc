@@ -32,8 +32,8 @@ class PanelTest : public testing::Test {
   }
 
   // Once all has come to rest.
-  Scene Settled(DesktopPoint pointer = {}) {
-    Scene scene;
+  Arrangement Settled(DesktopPoint pointer = {}) {
+    Arrangement scene;
     for (int frame = 0; frame < 60; ++frame) {
       scene = panel_->Compose({{}, {{0, 0, 1600, 1000}}, 2}, pointer, now_ += 33ms);
     }
@@ -63,7 +63,7 @@ TEST_F(PanelTest, EachWindowActedOnGetsATileOnTheWorkAreaWithAGhost) {
   Act(1);
   Act(2);
   Act(1);
-  const Scene scene = Settled();
+  const Arrangement scene = Settled();
   EXPECT_EQ(scene.sheets.at(0).frame, (DesktopRect{1356, 796, 240, 200}));
   EXPECT_EQ(scene.sheets.at(0).look.ghost.tip, (GhostPoint{100, 200}));
   EXPECT_EQ(scene.sheets.at(0).look.title, "two lines");
@@ -81,7 +81,7 @@ TEST_F(PanelTest, TheWindowActedOnLongestAgoMakesRoom) {
 TEST_F(PanelTest, OnlyTheTileUnderThePointerTakesInputAndShowsControls) {
   Act(1);
   Act(2);
-  const Scene scene = Settled({1500, 900});
+  const Arrangement scene = Settled({1500, 900});
   EXPECT_TRUE(scene.sheets.at(0).takes_input);
   EXPECT_EQ(scene.sheets.at(0).look.hover, 1);
   EXPECT_FALSE(scene.sheets.at(1).takes_input);

@@ -23,7 +23,7 @@ struct Sheet {
 };
 
 // All that is to be on the screen.
-struct Scene {
+struct Arrangement {
   // Front to back, and directly above `host`; above every normal window if that is 0.
   std::vector<Sheet> sheets;
   uint64_t host = 0;
@@ -40,7 +40,7 @@ class Screen {
     virtual ~Director() = default;
     virtual void OnPointer(const PointerEvent& event) = 0;
     // The stage's hosts are those of the owners that still exist.
-    virtual Scene Direct(Stage stage, DesktopPoint pointer) = 0;
+    virtual Arrangement Direct(Stage stage, DesktopPoint pointer) = 0;
   };
 
   // Takes the windows down.

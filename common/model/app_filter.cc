@@ -75,13 +75,13 @@ bool SharesProcess(const v1::Window& a, const v1::Window& b) {
 
 // The window, then its owners.
 std::vector<const v1::Window*> LineOf(const v1::Window& window,
-                                      const ipc::v1::SurveyResponse& survey) {
+                                      const ipc::v1::DesktopFacts& desktop) {
   std::vector<const v1::Window*> line = {&window};
   // Bounded, because apps can make owners go round in a circle.
-  while (line.back()->owner_id() != 0 && std::ssize(line) <= survey.windows_size()) {
-    const auto owner = std::ranges::find(survey.windows(), line.back()->owner_id(),
+  while (line.back()->owner_id() != 0 && std::ssize(line) <= desktop.windows_size()) {
+    const auto owner = std::ranges::find(desktop.windows(), line.back()->owner_id(),
                                          [](const auto& facts) { return facts.window().id(); });
-    if (owner == survey.windows().end()) break;
+    if (owner == desktop.windows().end()) break;
     line.push_back(&owner->window());
   }
   return line;
@@ -89,9 +89,9 @@ std::vector<const v1::Window*> LineOf(const v1::Window& window,
 
 }  // namespace
 
-AppIdentity ProcessOf(const v1::Window& window, const ipc::v1::SurveyResponse& survey) {
+AppIdentity ProcessOf(const v1::Window& window, const ipc::v1::DesktopFacts& desktop) {
   AppIdentity process{{window.app()}, window.executable()};
-  for (const ipc::v1::WindowFacts& other : survey.windows()) {
+  for (const ipc::v1::WindowFacts& other : desktop.windows()) {
     const std::string& name = other.window().app();
     if (SharesProcess(window, other.window()) && std::ranges::count(process.names, name) == 0) {
       process.names.push_back(name);
@@ -144,17 +144,17 @@ bool AppFilter::Allows(const AppIdentity& process) const {
 }
 
 bool AppFilter::Allows(const ipc::v1::WindowFacts& facts,
-                       const ipc::v1::SurveyResponse& survey) const {
+                       const ipc::v1::DesktopFacts& desktop) const {
   if (AllowsAll()) return true;
   const v1::Window& window = facts.window();
   // The mirror, too, may name any app.
   const bool tells_of_others = facts.ours() || (facts.layer() != 0 && window.owner_id() == 0);
-  if (tells_of_others && !AllowsWholeScreen(survey)) return false;
-  const std::vector<const v1::Window*> line = LineOf(window, survey);
-  if (std::ranges::any_of(line, [&](auto* one) { return Denies(ProcessOf(*one, survey)); })) {
+  if (tells_of_others && !AllowsWholeScreen(desktop)) return false;
+  const std::vector<const v1::Window*> line = LineOf(window, desktop);
+  if (std::ranges::any_of(line, [&](auto* one) { return Denies(ProcessOf(*one, desktop)); })) {
     return false;
   }
-  if (window.app().empty() && line.size() == 1) return Allows(ProcessOf(window, survey));
+  if (window.app().empty() && line.size() == 1) return Allows(ProcessOf(window, desktop));
   // Another process's dialog, such as a password prompt, does not inherit an allowance.
   return AllowsExecutable(*this, window.executable()) ||
          std::ranges::any_of(line, [&](const v1::Window* one) {
@@ -162,12 +162,12 @@ bool AppFilter::Allows(const ipc::v1::WindowFacts& facts,
          });
 }
 
-bool AppFilter::AllowsWholeScreen(const ipc::v1::SurveyResponse& survey) const {
+bool AppFilter::AllowsWholeScreen(const ipc::v1::DesktopFacts& desktop) const {
   if (AllowsAll()) return true;
-  return !HasLists() && std::ranges::none_of(survey.windows(), [&](const auto& facts) {
+  return !HasLists() && std::ranges::none_of(desktop.windows(), [&](const auto& facts) {
     const v1::Rect& bounds = facts.window().bounds();
     return facts.on_screen() && std::max(bounds.width(), bounds.height()) > kLargestIcon &&
-           Denies(ProcessOf(facts.window(), survey));
+           Denies(ProcessOf(facts.window(), desktop));
   });
 }
 

@@ -12,7 +12,7 @@ class Window;
 }  // namespace v1
 namespace ipc::v1 {
 class AppFilter;
-class SurveyResponse;
+class DesktopFacts;
 class WindowFacts;
 }  // namespace ipc::v1
 
@@ -25,7 +25,7 @@ struct AppIdentity {
 };
 
 // With each name once.
-AppIdentity ProcessOf(const v1::Window& window, const ipc::v1::SurveyResponse& survey);
+AppIdentity ProcessOf(const v1::Window& window, const ipc::v1::DesktopFacts& desktop);
 
 // Which apps are in a caller's reach. A pattern matches a whole name in any letter case, and `*`
 // stands for any text. One for executables matches the path if it has a slash, else the file name.
@@ -47,11 +47,11 @@ struct AppFilter {
   // allowed by its own name or executable; a dialog or popup also by its owner's name, and a
   // nameless window by its process's. Panels and notifications show other apps' titles, so they go
   // with the whole screen.
-  bool Allows(const ipc::v1::WindowFacts& facts, const ipc::v1::SurveyResponse& survey) const;
+  bool Allows(const ipc::v1::WindowFacts& facts, const ipc::v1::DesktopFacts& desktop) const;
   // Whether the screen may be seen as it is, and be given real input: with lists never, and
   // otherwise while no denied window shows. Of the survey it needs only `on_screen`, and each
   // window's pid, app, executable and bounds.
-  bool AllowsWholeScreen(const ipc::v1::SurveyResponse& survey) const;
+  bool AllowsWholeScreen(const ipc::v1::DesktopFacts& desktop) const;
 
   bool operator==(const AppFilter&) const = default;
 

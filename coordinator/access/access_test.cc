@@ -70,10 +70,10 @@ TEST(AppFilterTest, APatternMatchesAWholeNameInAnyCase) {
 }
 
 TEST(AppFilterTest, AWindowAlsoGoesByItsOwnerOrItsProcess) {
-  ipc::v1::SurveyResponse survey;
+  ipc::v1::DesktopFacts desktop;
   const auto add = [&](int32_t pid, const char* app, uint64_t owner = 0, int32_t layer = 0) {
-    ipc::v1::WindowFacts& facts = *survey.add_windows();
-    facts.mutable_window()->set_id(survey.windows_size());
+    ipc::v1::WindowFacts& facts = *desktop.add_windows();
+    facts.mutable_window()->set_id(desktop.windows_size());
     facts.mutable_window()->set_pid(pid);
     facts.mutable_window()->set_app(app);
     facts.mutable_window()->set_owner_id(owner);
@@ -88,11 +88,11 @@ TEST(AppFilterTest, AWindowAlsoGoesByItsOwnerOrItsProcess) {
   add(40, "Panel", 0, 1);
   add(50, "Circle", 8);
   add(60, "Mirror");
-  survey.mutable_windows()->rbegin()->set_ours(true);
+  desktop.mutable_windows()->rbegin()->set_ours(true);
   const auto allowed = [&](const AppFilter& apps) {
     std::vector<uint64_t> ids;
-    for (const auto& facts : survey.windows()) {
-      if (apps.Allows(facts, survey)) ids.push_back(facts.window().id());
+    for (const auto& facts : desktop.windows()) {
+      if (apps.Allows(facts, desktop)) ids.push_back(facts.window().id());
     }
     return ids;
   };

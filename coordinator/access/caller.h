@@ -38,8 +38,8 @@ class Caller {
 
   const AppFilter& apps() const { return rights_->apps; }
   bool SeesEveryApp() const { return apps().AllowsAll(); }
-  // For a window that `seen_by` saw earlier; live ones come from Services::Survey. The owner of a
-  // dialog or popup is no longer known, so another caller's is taken for denied.
+  // For a window that `seen_by` saw earlier; live ones come from Services::ListWindows. The owner
+  // of a dialog or popup is no longer known, so another caller's is taken for denied.
   bool MaySee(const v1::Window& window, const std::string& seen_by) const;
   // For a display's picture that was made earlier for `seen_by`, with the filter `shown`.
   bool MaySeeDisplay(const std::string& seen_by, AppFilter shown = {}) const;

@@ -144,7 +144,7 @@ absl::StatusOr<Admission> Gatekeeper::Admit(const Identity& identity,
 
   if (rule->scope) RETURN_IF_ERROR(CheckScope(caller, *rule->scope, rpc));
   if (rule->live && !rights->works_while_locked) {
-    RETURN_IF_ERROR(lock_->Survey());
+    RETURN_IF_ERROR(lock_->Update());
     // An Act gets its replay, or a signed refusal.
     if (rule->scope) RETURN_IF_ERROR(caller.StillValid());
   }

@@ -13,7 +13,7 @@
 namespace backseat {
 namespace {
 
-class FakeSurveys final : public ServiceLink {
+class FakeCapture final : public ServiceLink {
  public:
   absl::Status AwaitReady() override { return absl::OkStatus(); }
   absl::Status RaiseFence() override { return absl::OkStatus(); }
@@ -26,7 +26,7 @@ class FakeSurveys final : public ServiceLink {
   absl::Status Exchange(const google::protobuf::Message& /*request*/,
                         google::protobuf::Message& response, const CallOptions&) override {
     ++calls;
-    dynamic_cast<ipc::v1::SurveyResponse&>(response).set_screen_locked(locked);
+    dynamic_cast<ipc::v1::DesktopFacts&>(response).set_screen_locked(locked);
     return health;
   }
 };
@@ -63,23 +63,23 @@ class GatekeeperTest : public testing::Test {
       std::filesystem::temp_directory_path() / ("backseat-" + RandomHex(8));
   const TokenIdentity token_{Sha256Hex("token")};
   FakeClock clock_;
-  FakeSurveys surveys_;
-  LockWatch lock_{surveys_};
+  FakeCapture capture_;
+  LockWatch lock_{capture_};
   std::unique_ptr<Gatekeeper> gatekeeper_;
   v1::ActRequest click_;
 };
 
 TEST_F(GatekeeperTest, WorkGoesOnBehindALockScreenByDefaultAndNobodyLooksForOne) {
-  surveys_.locked = true;
+  capture_.locked = true;
   EXPECT_TRUE(Admit(v1::ObserveRequest()).ok());
   EXPECT_FALSE(WhyDenied(Admit(click_)->caller, click_).has_value());
-  lock_.SurveyIfWanted();
-  EXPECT_EQ(surveys_.calls, 0);
+  lock_.UpdateIfWanted();
+  EXPECT_EQ(capture_.calls, 0);
 }
 
 TEST_F(GatekeeperTest, APolicyForbidsSeeingAndActingBehindALockScreenAndNothingElse) {
   SetTable("allow_while_locked = false");
-  surveys_.locked = true;
+  capture_.locked = true;
   const auto* service = v1::ActRequest::descriptor()->file()->FindServiceByName("DesktopService");
   std::set<std::string> refused;
   for (int i = 0; i < service->method_count(); ++i) {
@@ -96,9 +96,9 @@ TEST_F(GatekeeperTest, APolicyForbidsSeeingAndActingBehindALockScreenAndNothingE
   EXPECT_TRUE(Admit(v1::GetDesktopRequest())->caller.StillValid().ok());
   EXPECT_EQ(WhyDenied(Admit(click_)->caller, click_).value_or(v1::ActionResult()).reason(),
             v1::REASON_POLICY_DENIED);
-  surveys_.locked = false;
+  capture_.locked = false;
   EXPECT_FALSE(WhyDenied(Admit(click_)->caller, click_).has_value());
-  surveys_.health = absl::UnavailableError("down");
+  capture_.health = absl::UnavailableError("down");
   EXPECT_FALSE(Admit(v1::ReadClipboardRequest()).ok());
 }
 
@@ -106,8 +106,8 @@ TEST_F(GatekeeperTest, ALockScreenEndsWhatRunsIfThePolicyForbidsIt) {
   SetTable("allow_while_locked = false");
   const Caller streaming = Admit(v1::StreamFramesRequest())->caller;
   const Caller acting = Admit(click_)->caller;
-  surveys_.locked = true;
-  lock_.SurveyIfWanted();
+  capture_.locked = true;
+  lock_.UpdateIfWanted();
   EXPECT_EQ(ReasonOf(streaming.StillValid()), "POLICY_DENIED");
   EXPECT_EQ(ReasonOf(acting.StillValid()), "POLICY_DENIED");
 }

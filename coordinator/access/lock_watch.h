@@ -22,20 +22,20 @@ class LockWatch {
   }
 
   // After an error the last answer stands.
-  absl::Status Survey() {
+  absl::Status Update() {
     const uint64_t mine = ++begun_;
-    ASSIGN_OR_RETURN(const auto survey,
-                     capture_.Call<ipc::v1::SurveyResponse>(ipc::v1::SurveyRequest()));
+    ASSIGN_OR_RETURN(const auto desktop,
+                     capture_.Call<ipc::v1::DesktopFacts>(ipc::v1::ReadFactsRequest()));
     const std::scoped_lock lock(mutex_);
     if (mine < newest_) return absl::OkStatus();
     newest_ = mine;
-    locked_ = survey.screen_locked();
+    locked_ = desktop.screen_locked();
     return absl::OkStatus();
   }
 
   // Call it many times a second.
-  void SurveyIfWanted() {
-    if (wanted_.exchange(false)) Survey().IgnoreError();
+  void UpdateIfWanted() {
+    if (wanted_.exchange(false)) Update().IgnoreError();
   }
 
  private:

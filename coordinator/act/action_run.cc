@@ -25,8 +25,8 @@ size_t SignedSize(const Intent& intent, const v1::ActionResult& result) {
   return json.size() + result.ByteSizeLong() + kLaterFieldsBytes;
 }
 
-Turns::Scope ScopeOf(const ipc::v1::Target& target) {
-  return target.has_window() ? Turns::Scope(target.window().pid()) : std::nullopt;
+ProcessQueue::Scope ScopeOf(const ipc::v1::Target& target) {
+  return target.has_window() ? ProcessQueue::Scope(target.window().pid()) : std::nullopt;
 }
 
 }  // namespace
@@ -45,12 +45,12 @@ absl::StatusOr<v1::ActionResult> ActionRun::Run() {
   const std::optional<Lease> lease =
       tools_.leases.Find(intent_.statement.caller(), request_.observation_id());
   // Held until the result is stored, so that a loser of a race can name the winner's outcome.
-  std::optional<Turns::Turn> turn;
+  std::optional<ProcessQueue::Turn> turn;
   if (lease) {
-    intent_.statement.set_observation_receipt_sha256(lease->sighting->receipt_sha256);
-    turn.emplace(tools_.turns, ScopeOf(lease->sighting->target), cancelled_);
+    intent_.statement.set_observation_receipt_sha256(lease->info->receipt_sha256);
+    turn.emplace(tools_.queue, ScopeOf(lease->info->target), cancelled_);
   } else if (request_.observation_id().empty()) {
-    turn.emplace(tools_.turns, LeaselessScope(request_), cancelled_);
+    turn.emplace(tools_.queue, LeaselessScope(request_), cancelled_);
   }
   if (stopped_()) {
     result_ = RefuseStopped();
@@ -99,7 +99,7 @@ void ActionRun::RunClaimed(const Lease& lease) {
   reference_ = guard.TakeReference();
   if (!refusal) {
     metrics::EnterPhase("spend");
-    if (const absl::Status spent = tools_.journal.Spend(intent_, *lease.content); !spent.ok()) {
+    if (const absl::Status spent = tools_.journal.Spend(intent_, *lease.stored); !spent.ok()) {
       refusal = RefuseUnrecorded(spent);
     }
   }
@@ -132,7 +132,7 @@ void ActionRun::RunClaimed(const Lease& lease) {
       effects->changed = effects->changed || ControlSwitched(lease);
       effects->retitled =
           result_.observation().has_window() &&
-          result_.observation().window().title() != lease.sighting->target.window().title();
+          result_.observation().window().title() != lease.info->target.window().title();
       CreditEffects(batch, *effects, result_);
     }
     ReportDisturbances(batch);
@@ -152,7 +152,7 @@ std::optional<bool> ActionRun::AwaitChange(const ipc::v1::Target& target,
 
 std::optional<Effects> ActionRun::Settle(const ipc::v1::DispatchRequest& batch) {
   const std::optional<bool> changed = AwaitChange(batch.target(), LastPointerPlace(batch, result_));
-  if (const absl::StatusOr<Scene> after = tools_.services.Survey(caller_); after.ok()) {
+  if (const absl::StatusOr<WindowList> after = tools_.services.ListWindows(caller_); after.ok()) {
     for (v1::Window& window : OpenedWindows(before_, *after, batch.target())) {
       *result_.add_opened_windows() = std::move(window);
     }
@@ -166,7 +166,7 @@ std::optional<Effects> ActionRun::Settle(const ipc::v1::DispatchRequest& batch) 
 bool ActionRun::ControlSwitched(const Lease& spent) const {
   const std::optional<Lease> fresh =
       tools_.leases.Find(intent_.statement.caller(), result_.observation().id());
-  return fresh && fresh->detail && AnyControlSwitched(spent.detail->nodes, fresh->detail->nodes);
+  return fresh && fresh->content && AnyControlSwitched(spent.content->nodes, fresh->content->nodes);
 }
 
 void ActionRun::ReportDisturbances(const ipc::v1::DispatchRequest& batch) {
@@ -182,25 +182,25 @@ void ActionRun::ReportDisturbances(const ipc::v1::DispatchRequest& batch) {
 }
 
 void ActionRun::Refresh(const Lease& lease, const std::string& hold_id) {
-  const Sighting& spent = *lease.sighting;
+  const ObservationInfo& spent = *lease.info;
   const v1::Refresh& refresh = request_.refresh();
   if (refresh.skip()) return;
   metrics::EnterPhase("refresh");
-  Look look;
-  look.caller = caller_;
-  look.session_id = session_.id;
-  look.select = [&](const Scene& scene) { return FindAgain(scene, spent.target); };
-  look.options = {OrDefault(refresh.mode()),
-                  refresh.has_image() ? refresh.image() : spent.options.image,
-                  refresh.has_tree() ? refresh.tree() : spent.options.tree, spent.options.lifetime};
+  ObservationOrder order;
+  order.caller = caller_;
+  order.session_id = session_.id;
+  order.select = [&](const WindowList& list) { return FindAgain(list, spent.target); };
+  order.options = {
+      OrDefault(refresh.mode()), refresh.has_image() ? refresh.image() : spent.options.image,
+      refresh.has_tree() ? refresh.tree() : spent.options.tree, spent.options.lifetime};
   const std::string& named = refresh.tree().previous_observation_id();
   // The table may have let go of its tree while the action settled.
-  look.previous =
+  order.previous =
       named.empty() || named == spent.id ? lease : tools_.leases.Find(caller_.name(), named);
-  look.other_bytes = SignedSize(intent_, result_);
-  look.follows_action = result_.outcome() != v1::OUTCOME_REFUSED;
-  look.hold_id = hold_id;
-  absl::StatusOr<Observed> observed = tools_.observer.Take(look);
+  order.other_bytes = SignedSize(intent_, result_);
+  order.follows_action = result_.outcome() != v1::OUTCOME_REFUSED;
+  order.hold_id = hold_id;
+  absl::StatusOr<Observed> observed = tools_.observer.Take(order);
   if (!observed.ok()) {
     result_.set_refresh_error(std::string(observed.status().message()));
     return;

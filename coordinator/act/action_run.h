@@ -9,8 +9,8 @@
 #include "coordinator/act/evidence.h"
 #include "coordinator/act/guard/content_guard.h"
 #include "coordinator/act/lease_checks.h"
+#include "coordinator/act/process_queue.h"
 #include "coordinator/act/stop/stop_switch.h"
-#include "coordinator/act/turns.h"
 #include "coordinator/journal/journal.h"
 #include "coordinator/leases/session_table.h"
 #include "coordinator/observe/observer.h"
@@ -22,7 +22,7 @@ namespace backseat {
 struct ActionTools {
   Services services;
   LeaseTable& leases;
-  Turns& turns;
+  ProcessQueue& queue;
   Journal& journal;
   Observer& observer;
   const StopSwitch& stop;
@@ -79,7 +79,7 @@ class ActionRun {
   const Cancelled cancelled_;
 
   // The desktop and the target's pixels just before the dispatch.
-  Scene before_;
+  WindowList before_;
   std::string reference_;
 
   v1::ActionResult result_;

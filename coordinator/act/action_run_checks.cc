@@ -26,7 +26,7 @@ Refusal ActionRun::Check(const Lease& lease, ContentGuard& guard) {
   const CaptureMemory::SharedSurvey earlier = tools_.observer.LatestSurvey();
   if (!earlier) return CheckAfresh(lease, guard);
   before_ = FilterWindows(*earlier, caller_.apps());
-  if (WhyNotAllowed(lease) || WhyNotAsObserved(*lease.sighting, before_) || WhyOutOfReach(lease)) {
+  if (WhyNotAllowed(lease) || WhyNotAsObserved(*lease.info, before_) || WhyOutOfReach(lease)) {
     return CheckAfresh(lease, guard);
   }
   std::future<absl::Status> input_alive = std::async(
@@ -44,10 +44,10 @@ Refusal ActionRun::CheckAfresh(const Lease& lease, ContentGuard& guard) {
   Refusal refusal = WhyNotAllowed(lease);
   if (!input_alive.ok()) refusal = First(std::move(refusal), RefuseForError(input_alive));
 
-  absl::StatusOr<Scene> scene = tools_.services.Survey(caller_);
-  if (!scene.ok()) return First(std::move(refusal), RefuseForError(scene.status()));
-  before_ = *std::move(scene);
-  const Refusal unlike = WhyNotAsObserved(*lease.sighting, before_);
+  absl::StatusOr<WindowList> list = tools_.services.ListWindows(caller_);
+  if (!list.ok()) return First(std::move(refusal), RefuseForError(list.status()));
+  before_ = *std::move(list);
+  const Refusal unlike = WhyNotAsObserved(*lease.info, before_);
   refusal = First(First(std::move(refusal), unlike), WhyOutOfReach(lease));
   if (!refusal || refusal->reason() > v1::REASON_CONTENT_CHANGED) {
     const absl::StatusOr<Refusal> guarded = guard.CheckBefore(before_, Drops(), "");
@@ -63,13 +63,13 @@ Refusal ActionRun::CheckAfresh(const Lease& lease, ContentGuard& guard) {
 }
 
 Refusal ActionRun::WhyNotAllowed(const Lease& lease) const {
-  return First(WhyNotAuthorized(lease, request_), WhyDenied(caller_, lease.sighting->target));
+  return First(WhyNotAuthorized(lease, request_), WhyDenied(caller_, lease.info->target));
 }
 
 Refusal ActionRun::WhyOutOfReach(const Lease& lease) const {
   return First(
-      First(WhyClaimed(tools_.sessions.ClaimsAgainst(session_.id), lease.sighting->target, before_),
-            WhyOffEveryDisplay(*lease.sighting, request_, before_)),
+      First(WhyClaimed(tools_.sessions.ClaimsAgainst(session_.id), lease.info->target, before_),
+            WhyOffEveryDisplay(*lease.info, request_, before_)),
       WhyNoDrop());
 }
 
@@ -88,7 +88,7 @@ Refusal ActionRun::WhyNoDrop() const {
     refusal = First(std::move(refusal), WhyNotDroppable(id, drop, request_, before_));
     if (!drop) continue;
     refusal = First(std::move(refusal), WhyClaimed(tools_.sessions.ClaimsAgainst(session_.id),
-                                                   drop->sighting->target, before_));
+                                                   drop->info->target, before_));
   }
   return refusal;
 }

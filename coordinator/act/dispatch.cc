@@ -65,23 +65,23 @@ ipc::v1::DispatchRequest DispatchFor(const Lease& lease, const v1::ActRequest& r
                                      const DropLeases& drops, bool private_desktop) {
   ipc::v1::DispatchRequest batch;
   batch.set_dispatch_id(RandomHex(16));
-  *batch.mutable_target() = lease.sighting->target;
-  *batch.mutable_frame() = lease.sighting->frame;
+  *batch.mutable_target() = lease.info->target;
+  *batch.mutable_frame() = lease.info->frame;
   *batch.mutable_actions() = request.actions();
-  batch.set_delivery(DeliveryOf(*lease.sighting, request));
+  batch.set_delivery(DeliveryOf(*lease.info, request));
   batch.set_unproven_route(request.unproven_route());
   batch.set_seat_is_free(private_desktop && request.delivery() != v1::DELIVERY_BACKGROUND);
   for (const auto& [id, drop] : drops) {
     if (!drop) continue;
     ipc::v1::DropTarget& target = (*batch.mutable_drop_targets())[id];
-    *target.mutable_target() = drop->sighting->target;
-    *target.mutable_frame() = drop->sighting->frame;
+    *target.mutable_target() = drop->info->target;
+    *target.mutable_frame() = drop->info->frame;
   }
-  *batch.mutable_focus() = lease.detail->focus;
+  *batch.mutable_focus() = lease.content->focus;
   batch.set_hold_id(lease.hold_id.empty() ? batch.dispatch_id() : lease.hold_id);
   std::set<std::optional<std::string>> named;
   for (const v1::Action& action : request.actions()) named.insert(ElementIdOf(action));
-  for (const ipc::v1::Node& node : lease.detail->nodes) {
+  for (const ipc::v1::Node& node : lease.content->nodes) {
     if (named.contains(node.element().id())) *batch.add_elements() = node;
   }
   return batch;

@@ -14,22 +14,22 @@ namespace backseat {
 namespace {
 
 Refusal WhyStepNotAuthorized(const Lease& lease, const v1::Action& action, int index) {
-  const Sighting& sighting = *lease.sighting;
+  const ObservationInfo& info = *lease.info;
   const std::string field = absl::StrCat("actions[", index, "].", KindName(action));
   std::vector<ImagePoint> points = PointsOf(action);
   if (!action.drag().drop_observation_id().empty()) points.pop_back();
   for (const ImagePoint point : points) {
-    if (sighting.image.Contains(point)) continue;
+    if (info.image.Contains(point)) continue;
     return Refuse(v1::REASON_POINT_OUTSIDE,
                   absl::StrCat(field, " has the point (", point.x, ", ", point.y,
-                               "), outside the image of ", sighting.image.width, "x",
-                               sighting.image.height, "; give points in the image's pixels"));
+                               "), outside the image of ", info.image.width, "x", info.image.height,
+                               "; give points in the image's pixels"));
   }
-  if (NeedsTree(action) && sighting.options.mode != v1::OBSERVE_MODE_ACCESSIBILITY) {
+  if (NeedsTree(action) && info.options.mode != v1::OBSERVE_MODE_ACCESSIBILITY) {
     return Refuse(v1::REASON_ELEMENT_NOT_OBSERVED,
                   field + " needs elements; observe in ACCESSIBILITY mode first");
   }
-  const std::vector<ipc::v1::Node>& nodes = lease.detail->nodes;
+  const std::vector<ipc::v1::Node>& nodes = lease.content->nodes;
   if (action.has_select_menu() && nodes.empty()) {
     return Refuse(v1::REASON_ELEMENT_NOT_OBSERVED,
                   field + " needs a tree, and this observation has none; use points and keys");
@@ -41,11 +41,11 @@ Refusal WhyStepNotAuthorized(const Lease& lease, const v1::Action& action, int i
                   absl::StrCat(field, " names ", Quote(*id),
                                ", which is not in this observation; use one of its elements"));
   }
-  if (GoesToFocus(action) && sighting.options.mode == v1::OBSERVE_MODE_PIXELS) {
+  if (GoesToFocus(action) && info.options.mode == v1::OBSERVE_MODE_PIXELS) {
     return Refuse(v1::REASON_NO_FOCUSED_CONTROL,
                   field + " needs to know where keys go; observe in FOCUS or ACCESSIBILITY mode");
   }
-  if (CommandsWindow(action) && sighting.target.has_display()) {
+  if (CommandsWindow(action) && info.target.has_display()) {
     return Refuse(v1::REASON_ACTION_UNAVAILABLE,
                   field + " is for a window, and this lease is a display's; observe the window");
   }
@@ -93,13 +93,13 @@ v1::ActionResult RefuseLease(const std::optional<Lease>& lease,
 
 Refusal WhyNotAuthorized(const Lease& lease, const v1::ActRequest& request) {
   Refusal refusal;
-  if (lease.sighting->target.has_display() && request.delivery() == v1::DELIVERY_BACKGROUND) {
+  if (lease.info->target.has_display() && request.delivery() == v1::DELIVERY_BACKGROUND) {
     refusal = Refuse(v1::REASON_BACKGROUND_UNAVAILABLE,
                      "a display takes only the real pointer and keyboard; observe a window, or ask "
                      "for auto or foreground delivery");
   }
   if (std::ranges::any_of(request.actions(), &v1::Action::has_focus_window) &&
-      DeliveryOf(*lease.sighting, request) != v1::DELIVERY_FOREGROUND) {
+      DeliveryOf(*lease.info, request) != v1::DELIVERY_FOREGROUND) {
     refusal = Refuse(v1::REASON_BACKGROUND_UNAVAILABLE,
                      "focus_window takes the person's keyboard; ask for foreground delivery");
   }
@@ -110,17 +110,17 @@ Refusal WhyNotAuthorized(const Lease& lease, const v1::ActRequest& request) {
 }
 
 Refusal WhyNotDroppable(const std::string& id, const std::optional<Lease>& drop,
-                        const v1::ActRequest& request, const Scene& scene) {
+                        const v1::ActRequest& request, const WindowList& list) {
   Refusal refusal;
   if (!drop || drop->state != LeaseState::kOpen) {
     refusal = RefuseLease(drop, std::nullopt);
-  } else if (!drop->sighting->target.has_window()) {
+  } else if (!drop->info->target.has_window()) {
     refusal = Refuse(v1::REASON_ACTION_UNAVAILABLE, "it is a display's; observe the window");
   } else {
-    refusal = WhyNotAsObserved(*drop->sighting, scene);
+    refusal = WhyNotAsObserved(*drop->info, list);
     for (const v1::Action& action : request.actions()) {
       if (action.drag().drop_observation_id() != id ||
-          drop->sighting->image.Contains(PointsOf(action).back())) {
+          drop->info->image.Contains(PointsOf(action).back())) {
         continue;
       }
       refusal = First(std::move(refusal), Refuse(v1::REASON_POINT_OUTSIDE,
@@ -131,9 +131,9 @@ Refusal WhyNotDroppable(const std::string& id, const std::optional<Lease>& drop,
   return refusal;
 }
 
-Refusal WhyOffEveryDisplay(const Sighting& sighting, const v1::ActRequest& request,
-                           const Scene& scene) {
-  DesktopRect bounds = BoundsOf(sighting.target);
+Refusal WhyOffEveryDisplay(const ObservationInfo& info, const v1::ActRequest& request,
+                           const WindowList& list) {
+  DesktopRect bounds = BoundsOf(info.target);
   for (const v1::Action& action : request.actions()) {
     if (action.has_move_window()) {
       bounds.x = action.move_window().origin().x();
@@ -144,7 +144,7 @@ Refusal WhyOffEveryDisplay(const Sighting& sighting, const v1::ActRequest& reque
     } else {
       continue;
     }
-    if (std::ranges::all_of(scene.displays, [&](const v1::Display& display) {
+    if (std::ranges::all_of(list.displays, [&](const v1::Display& display) {
           return bounds.Intersection(DesktopRect::From(display.bounds())).Area() < 1;
         })) {
       return Refuse(v1::REASON_POINT_OUTSIDE,
@@ -156,18 +156,18 @@ Refusal WhyOffEveryDisplay(const Sighting& sighting, const v1::ActRequest& reque
   return std::nullopt;
 }
 
-Refusal WhyNotAsObserved(const Sighting& sighting, const Scene& scene) {
-  const absl::StatusOr<ipc::v1::Target> live = FindAgain(scene, sighting.target);
+Refusal WhyNotAsObserved(const ObservationInfo& info, const WindowList& list) {
+  const absl::StatusOr<ipc::v1::Target> live = FindAgain(list, info.target);
   if (!live.ok()) return RefuseForError(live.status());
-  const bool same_display =
-      live->has_display() ? live->display().scale() == sighting.target.display().scale()
-                          : scene.Find(live->window())->display_id == sighting.frame.display_id();
-  if (BoundsOf(*live) != BoundsOf(sighting.target) || !same_display) {
+  const bool same_display = live->has_display()
+                                ? live->display().scale() == info.target.display().scale()
+                                : list.Find(live->window())->display_id == info.frame.display_id();
+  if (BoundsOf(*live) != BoundsOf(info.target) || !same_display) {
     return Refuse(v1::REASON_WINDOW_MOVED,
                   "the target has moved or changed size since the observation; use a fresh one");
   }
   if (live->has_display()) return std::nullopt;
-  const std::optional<v1::Window> dialog = BlockingDialog(scene, live->window());
+  const std::optional<v1::Window> dialog = BlockingDialog(list, live->window());
   if (!dialog) return std::nullopt;
   v1::ActionResult result =
       Refuse(v1::REASON_BLOCKED_BY_DIALOG,
@@ -176,9 +176,9 @@ Refusal WhyNotAsObserved(const Sighting& sighting, const Scene& scene) {
   return result;
 }
 
-v1::Delivery DeliveryOf(const Sighting& sighting, const v1::ActRequest& request) {
+v1::Delivery DeliveryOf(const ObservationInfo& info, const v1::ActRequest& request) {
   if (request.delivery() != v1::DELIVERY_UNSPECIFIED) return request.delivery();
-  return sighting.target.has_display() ? v1::DELIVERY_FOREGROUND : v1::DELIVERY_BACKGROUND;
+  return info.target.has_display() ? v1::DELIVERY_FOREGROUND : v1::DELIVERY_BACKGROUND;
 }
 
 bool IsStaleView(v1::Reason reason) {

@@ -19,15 +19,15 @@ v1::ActionResult RefuseLease(const std::optional<Lease>& lease,
 Refusal WhyNotAuthorized(const Lease& lease, const v1::ActRequest& request);
 // The drags that end on the observation `id` against its lease, and against the desktop.
 Refusal WhyNotDroppable(const std::string& id, const std::optional<Lease>& drop,
-                        const v1::ActRequest& request, const Scene& scene);
+                        const v1::ActRequest& request, const WindowList& list);
 // The batch's moves and resizes against the displays.
-Refusal WhyOffEveryDisplay(const Sighting& sighting, const v1::ActRequest& request,
-                           const Scene& scene);
+Refusal WhyOffEveryDisplay(const ObservationInfo& info, const v1::ActRequest& request,
+                           const WindowList& list);
 // The desktop against what was observed.
-Refusal WhyNotAsObserved(const Sighting& sighting, const Scene& scene);
+Refusal WhyNotAsObserved(const ObservationInfo& info, const WindowList& list);
 
 // Never unspecified.
-v1::Delivery DeliveryOf(const Sighting& sighting, const v1::ActRequest& request);
+v1::Delivery DeliveryOf(const ObservationInfo& info, const v1::ActRequest& request);
 // A fresh observation is the cure for this reason.
 bool IsStaleView(v1::Reason reason);
 

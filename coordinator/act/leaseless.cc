@@ -39,13 +39,13 @@ std::set<int32_t> ProcessesOf(const v1::ActRequest& request) {
   return pids;
 }
 
-Turns::Scope LeaselessScope(const v1::ActRequest& request) {
+ProcessQueue::Scope LeaselessScope(const v1::ActRequest& request) {
   const std::set<int32_t> pids = ProcessesOf(request);
   if (pids.size() > 1) return std::nullopt;
-  return pids.empty() ? Turns::kNoProcess : *pids.begin();
+  return pids.empty() ? ProcessQueue::kNoProcess : *pids.begin();
 }
 
-Refusal WhyNotRunning(const v1::ActRequest& request, const Scene& scene,
+Refusal WhyNotRunning(const v1::ActRequest& request, const WindowList& list,
                       const std::vector<v1::App>& apps) {
   Refusal refusal;
   for (const v1::Action& action : request.actions()) {
@@ -56,7 +56,7 @@ Refusal WhyNotRunning(const v1::ActRequest& request, const Scene& scene,
       return action.has_quit_app() ? SameProcess(window, *subject) : SameIdentity(window, *subject);
     };
     const v1::App* app = FindApp(apps, subject->pid(), subject->process_generation());
-    if (std::ranges::any_of(scene.denied, is_reached)) return RefuseForError(AppDenied());
+    if (std::ranges::any_of(list.denied, is_reached)) return RefuseForError(AppDenied());
     if (app != nullptr && std::ranges::any_of(app->windows(), is_reached)) continue;
     const std::string what = action.has_quit_app()
                                  ? absl::StrCat("no app with windows has the pid ", subject->pid())

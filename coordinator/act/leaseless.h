@@ -6,7 +6,7 @@
 #include "backseat/ipc/v1/input.pb.h"
 #include "coordinator/access/caller.h"
 #include "coordinator/act/lease_checks.h"
-#include "coordinator/act/turns.h"
+#include "coordinator/act/process_queue.h"
 
 // The pure part of running actions that take no lease.
 namespace backseat {
@@ -14,10 +14,10 @@ namespace backseat {
 // The processes that the batch restores a window of, or quits.
 std::set<int32_t> ProcessesOf(const v1::ActRequest& request);
 // Whose turn the batch takes.
-Turns::Scope LeaselessScope(const v1::ActRequest& request);
+ProcessQueue::Scope LeaselessScope(const v1::ActRequest& request);
 
 // Every window and app that the batch names must be among `apps`, which are those of `scene`.
-Refusal WhyNotRunning(const v1::ActRequest& request, const Scene& scene,
+Refusal WhyNotRunning(const v1::ActRequest& request, const WindowList& list,
                       const std::vector<v1::App>& apps);
 
 // What the input service is to do for a request that the policy allows.

@@ -40,21 +40,21 @@ void ActionRun::RunWithoutLease() {
   }));
   const std::optional<v1::Window> shown = WindowShownBy(result_);
   if (shown && caller_.Has(Scope::kObserve)) {
-    Sighting first;
+    ObservationInfo first;
     *first.target.mutable_window() = *shown;
     AwaitChange(first.target);
     first.options.lifetime = tools_.observer.default_lifetime();
     Lease seen;
-    seen.sighting = std::make_shared<const Sighting>(std::move(first));
+    seen.info = std::make_shared<const ObservationInfo>(std::move(first));
     Refresh(seen, "");
   }
   ReportDisturbances(batch);
 }
 
 Refusal ActionRun::CheckWithoutLease() {
-  absl::StatusOr<Scene> scene = tools_.services.Survey(caller_);
-  if (!scene.ok()) return RefuseForError(scene.status());
-  before_ = *std::move(scene);
+  absl::StatusOr<WindowList> list = tools_.services.ListWindows(caller_);
+  if (!list.ok()) return RefuseForError(list.status());
+  before_ = *std::move(list);
   // This also waits for an input service that is being restarted.
   const auto apps = RunningApps(tools_.services.input, before_);
   if (!apps.ok()) return RefuseForError(apps.status());
@@ -70,8 +70,9 @@ void ActionRun::ReportApps(std::set<int32_t> processes) {
   }
   if (processes.empty()) return;
   // What cannot be checked against the policy is left out.
-  const Scene after =
-      caller_.Has(Scope::kObserve) ? tools_.services.Survey(caller_).value_or(Scene()) : Scene();
+  const WindowList after = caller_.Has(Scope::kObserve)
+                               ? tools_.services.ListWindows(caller_).value_or(WindowList())
+                               : WindowList();
   CompleteApps(RunningApps(tools_.services.input, after).value_or(std::vector<v1::App>()), result_);
   ipc::v1::Target every_app;
   every_app.mutable_display();

@@ -28,22 +28,22 @@ Coordinator::Coordinator(State& state, Services services, const Clock& clock,
       stop_(state.folder, services.input, leases_, events_, clock),
       observer_(services, leases_, clock, state.signer, state.journal->desktop_id(),
                 lease_lifetime),
-      actor_({services, leases_, turns_, *state.journal, observer_, stop_, events_, sessions_,
-              private_desktop},
-             clock, state.secret),
+      act_handler_({services, leases_, queue_, *state.journal, observer_, stop_, events_, sessions_,
+                    private_desktop},
+                   clock, state.secret),
       waiter_(services, leases_, clock),
       feeds_(services, clock),
       recordings_({services, feeds_, events_, streams_, *state.recordings}, clock) {}
 
 absl::StatusOr<v1::GetDesktopResponse> Coordinator::Serve(
     const Call& call, const v1::GetDesktopRequest& /*request*/) {
-  ASSIGN_OR_RETURN(const Scene scene, services_.Survey(call.caller));
+  ASSIGN_OR_RETURN(const WindowList list, services_.ListWindows(call.caller));
   v1::GetDesktopResponse response;
   response.set_desktop_id(state_.journal->desktop_id());
-  response.set_platform(scene.platform);
+  response.set_platform(list.platform);
   response.set_private_desktop(private_desktop_);
-  response.set_screen_locked(scene.screen_locked);
-  response.mutable_displays()->Add(scene.displays.begin(), scene.displays.end());
+  response.set_screen_locked(list.screen_locked);
+  response.mutable_displays()->Add(list.displays.begin(), list.displays.end());
   if (const std::optional<v1::StopState> stop = stop_.state()) *response.mutable_stop() = *stop;
   ASSIGN_OR_RETURN(const KeyRing keys, ReadPublicKeys(state_.folder));
   for (const VerifyingKey& key : keys) {
@@ -58,9 +58,9 @@ absl::StatusOr<v1::GetDesktopResponse> Coordinator::Serve(
 
 absl::StatusOr<v1::ListWindowsResponse> Coordinator::Serve(const Call& call,
                                                            const v1::ListWindowsRequest& request) {
-  ASSIGN_OR_RETURN(const Scene scene, services_.Survey(call.caller));
+  ASSIGN_OR_RETURN(const WindowList list, services_.ListWindows(call.caller));
   v1::ListWindowsResponse response;
-  for (v1::Window& window : ListWindows(scene, request.filter(), request.include_hidden())) {
+  for (v1::Window& window : ListWindows(list, request.filter(), request.include_hidden())) {
     *response.add_windows() = std::move(window);
   }
   return response;
@@ -78,21 +78,21 @@ absl::StatusOr<v1::ObserveResponse> Coordinator::Serve(const Call& call,
 
 absl::StatusOr<v1::ActResponse> Coordinator::Serve(const Call& call,
                                                    const v1::ActRequest& request) {
-  return actor_.Act(call, request);
+  return act_handler_.Act(call, request);
 }
 
 absl::StatusOr<v1::GetActionResponse> Coordinator::Serve(const Call& call,
                                                          const v1::GetActionRequest& request) {
   v1::GetActionResponse response;
   ASSIGN_OR_RETURN(*response.mutable_result(),
-                   actor_.Get(call.caller.name(), request, call.hung_up));
+                   act_handler_.Get(call.caller.name(), request, call.hung_up));
   HideDenied(call.caller, *response.mutable_result());
   return response;
 }
 
 absl::StatusOr<v1::CancelActionResponse> Coordinator::Serve(
     const Call& call, const v1::CancelActionRequest& request) {
-  RETURN_IF_ERROR(actor_.Cancel(call.caller.name(), request.request_id()));
+  RETURN_IF_ERROR(act_handler_.Cancel(call.caller.name(), request.request_id()));
   return v1::CancelActionResponse();
 }
 
@@ -169,8 +169,8 @@ void Coordinator::EndStreams() {
 
 absl::StatusOr<v1::ListAppsResponse> Coordinator::Serve(const Call& call,
                                                         const v1::ListAppsRequest& /*request*/) {
-  ASSIGN_OR_RETURN(const Scene scene, services_.Survey(call.caller));
-  ASSIGN_OR_RETURN(const std::vector<v1::App> apps, RunningApps(services_.input, scene));
+  ASSIGN_OR_RETURN(const WindowList list, services_.ListWindows(call.caller));
+  ASSIGN_OR_RETURN(const std::vector<v1::App> apps, RunningApps(services_.input, list));
   v1::ListAppsResponse response;
   response.mutable_running()->Add(apps.begin(), apps.end());
   for (const Launchable& app : call.caller.launchable()) response.add_launchable(app.name);
@@ -194,19 +194,19 @@ absl::StatusOr<v1::OpenSessionResponse> Coordinator::Serve(const Call& call,
   *terms.mutable_defaults() = request.defaults();
   *terms.mutable_idle_timeout() =
       request.has_idle_timeout() ? request.idle_timeout() : ToProto(kDefaultIdleTimeout);
-  Scene scene;
+  WindowList list;
   // No other action is left running on a window once it is claimed.
-  std::optional<Turns::Turn> turn;
+  std::optional<ProcessQueue::Turn> turn;
   if (request.has_claim()) {
     RETURN_IF_ERROR(CheckScope(call.caller, Scope::kAct, "a claim"));
-    ASSIGN_OR_RETURN(scene, services_.Survey(call.caller));
-    ASSIGN_OR_RETURN(*terms.mutable_claim(), SelectWindow(scene, request.claim()));
-    turn.emplace(turns_, terms.claim().pid(), call.hung_up);
+    ASSIGN_OR_RETURN(list, services_.ListWindows(call.caller));
+    ASSIGN_OR_RETURN(*terms.mutable_claim(), SelectWindow(list, request.claim()));
+    turn.emplace(queue_, terms.claim().pid(), call.hung_up);
     if (!turn->taken()) return absl::CancelledError("the call ended before the window was free");
   }
   v1::OpenSessionResponse response;
   ASSIGN_OR_RETURN(*response.mutable_session(),
-                   sessions_.Open(call.caller, std::move(terms), scene));
+                   sessions_.Open(call.caller, std::move(terms), list));
   return response;
 }
 

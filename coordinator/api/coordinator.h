@@ -3,7 +3,7 @@
 #include <string>
 
 #include "coordinator/access/call.h"
-#include "coordinator/act/actor.h"
+#include "coordinator/act/act_handler.h"
 #include "coordinator/journal/state.h"
 #include "coordinator/observe/waiter.h"
 #include "coordinator/watch/recordings/recordings.h"
@@ -48,7 +48,7 @@ class Coordinator {
   // Ends expired leases and sessions, and lets up what they held. Call it many times a second.
   void SweepLeases();
   // Running actions end between two events, and are stored as such.
-  void CancelActions() { actor_.CancelAll(); }
+  void CancelActions() { act_handler_.CancelAll(); }
   // For a server that is stopping: streams say so and end, and recordings are finished.
   void EndStreams();
 
@@ -60,10 +60,10 @@ class Coordinator {
   EventHub events_;
   LeaseTable leases_;
   SessionTable sessions_;
-  Turns turns_;
+  ProcessQueue queue_;
   StopSwitch stop_;
   Observer observer_;
-  Actor actor_;
+  ActHandler act_handler_;
   Waiter waiter_;
   OpenStreams streams_;
   FrameFeeds feeds_;

@@ -16,7 +16,7 @@
 namespace backseat {
 
 // How an observation is taken; a refresh starts from these.
-struct LookOptions {
+struct ObserveOptions {
   v1::ObserveMode mode = v1::OBSERVE_MODE_ACCESSIBILITY;
   v1::ImageOptions image;
   v1::TreeOptions tree;
@@ -25,7 +25,7 @@ struct LookOptions {
 };
 
 // The small facts of an observation, remembered long after its lease has ended.
-struct Sighting {
+struct ObservationInfo {
   std::string id;
   std::string caller;
   // Empty: none.
@@ -35,7 +35,7 @@ struct Sighting {
   ipc::v1::Target target;
   v1::CaptureFrame frame;
   ImageRect image;
-  LookOptions options;
+  ObserveOptions options;
   std::string receipt_sha256;
   // It was taken as an action had settled, which its app may yet have been answering.
   bool follows_action = false;
@@ -44,7 +44,7 @@ struct Sighting {
 };
 
 // What later looks are compared with, remembered for a little while.
-struct Detail {
+struct ObservationContent {
   // With their ids.
   std::vector<ipc::v1::Node> nodes;
   // Of a zoom: what the previous tree had outside the region, as it was then.
@@ -71,11 +71,11 @@ enum class LeaseState : uint8_t {
 // A snapshot; copies are cheap.
 struct Lease {
   LeaseState state = LeaseState::kOpen;
-  std::shared_ptr<const Sighting> sighting;
+  std::shared_ptr<const ObservationInfo> info;
   // Null some time after it has ended.
-  std::shared_ptr<const Detail> detail;
+  std::shared_ptr<const ObservationContent> content;
   // Null once it has ended.
-  std::shared_ptr<const StoredObservation> content;
+  std::shared_ptr<const StoredObservation> stored;
   // LeaseTable::Tick(), from before anything was read.
   uint64_t tick = 0;
   Instant expiry;

@@ -22,7 +22,7 @@ uint64_t LeaseTable::Tick() {
 
 void LeaseTable::Add(Lease lease) {
   const std::scoped_lock lock(mutex_);
-  const std::string id = lease.sighting->id;
+  const std::string id = lease.info->id;
   Entry& entry = entries_[id];
   entry.lease = std::move(lease);
   const Lease& added = entry.lease;
@@ -42,7 +42,7 @@ void LeaseTable::Add(Lease lease) {
     End(entry, LeaseState::kSuperseded);
   } else {
     open_.push_back(&entry);
-    EvictOldest(added.sighting->caller);
+    EvictOldest(added.info->caller);
   }
 }
 
@@ -58,9 +58,8 @@ std::optional<Lease> LeaseTable::LatestTree(const std::string& caller, uint64_t 
   std::optional<Lease> latest;
   for (const auto& [id, entry] : entries_) {
     const Lease& lease = entry.lease;
-    if (lease.detail && !lease.detail->nodes.empty() && lease.sighting->caller == caller &&
-        lease.sighting->target.window().id() == window_id &&
-        (!latest || lease.tick > latest->tick)) {
+    if (lease.content && !lease.content->nodes.empty() && lease.info->caller == caller &&
+        lease.info->target.window().id() == window_id && (!latest || lease.tick > latest->tick)) {
       latest = lease;
     }
   }
@@ -86,7 +85,7 @@ void LeaseTable::GiveBack(const std::string& id) {
 void LeaseTable::Spend(const std::string& id, v1::Delivery delivery) {
   const std::scoped_lock lock(mutex_);
   Entry& spent = entries_.at(id);
-  const uint64_t window_id = spent.lease.sighting->target.window().id();
+  const uint64_t window_id = spent.lease.info->target.window().id();
   const std::string hold_id = spent.lease.hold_id;
   for (Entry* entry : open_) {
     if (entry->lease.hold_id == hold_id) entry->lease.hold_id.clear();
@@ -122,7 +121,7 @@ void LeaseTable::Release(const std::string& caller, const std::string& id) {
 void LeaseTable::ReleaseSession(const std::string& session_id) {
   const std::scoped_lock lock(mutex_);
   for (Entry* entry : std::vector(open_)) {
-    if (entry->lease.sighting->session_id == session_id) End(*entry, LeaseState::kReleased);
+    if (entry->lease.info->session_id == session_id) End(*entry, LeaseState::kReleased);
   }
 }
 
@@ -139,7 +138,7 @@ std::vector<std::string> LeaseTable::Sweep() {
     const Lease& lease = entry->lease;
     if (now >= lease.expiry) {
       End(*entry, LeaseState::kExpired);
-    } else if (!lease.hold_id.empty() && lease.sighting->lapsed && lease.sighting->lapsed()) {
+    } else if (!lease.hold_id.empty() && lease.info->lapsed && lease.info->lapsed()) {
       End(*entry, LeaseState::kReleased);
     }
   }
@@ -147,14 +146,14 @@ std::vector<std::string> LeaseTable::Sweep() {
 }
 
 bool LeaseTable::Supersedes(const Dispatch& dispatch, const Lease& lease) {
-  const ipc::v1::Target& target = lease.sighting->target;
+  const ipc::v1::Target& target = lease.info->target;
   if (dispatch.window_id == 0) return true;
   return target.has_display() ? dispatch.foreground : target.window().id() == dispatch.window_id;
 }
 
 LeaseTable::Entry* LeaseTable::Lookup(const std::string& caller, const std::string& id) {
   const auto found = entries_.find(id);
-  if (found == entries_.end() || found->second.lease.sighting->caller != caller) return nullptr;
+  if (found == entries_.end() || found->second.lease.info->caller != caller) return nullptr;
   return &found->second;
 }
 
@@ -175,23 +174,23 @@ void LeaseTable::End(Entry& entry, LeaseState state) {
     return;
   }
   lease.state = state;
-  lease.content.reset();
+  lease.stored.reset();
   std::string hold_id = std::exchange(lease.hold_id, {});
   if (!hold_id.empty() && !entry.hold_passed_on) abandoned_holds_.push_back(std::move(hold_id));
   std::erase(open_, &entry);
   ended_.push_back(&entry);
   if (ended_.size() > kEndedKeptInDetail) {
-    ended_[ended_.size() - kEndedKeptInDetail - 1]->lease.detail.reset();
+    ended_[ended_.size() - kEndedKeptInDetail - 1]->lease.content.reset();
   }
   if (ended_.size() > kEndedKept) {
-    entries_.erase(entries_.find(ended_.front()->lease.sighting->id));
+    entries_.erase(entries_.find(ended_.front()->lease.info->id));
     ended_.pop_front();
   }
 }
 
 void LeaseTable::EvictOldest(const std::string& caller) {
   const auto theirs = [&](const Entry* entry) {
-    return entry->lease.state == LeaseState::kOpen && entry->lease.sighting->caller == caller;
+    return entry->lease.state == LeaseState::kOpen && entry->lease.info->caller == caller;
   };
   while (std::cmp_greater(std::ranges::count_if(open_, theirs), limits::kOpenLeasesPerCaller)) {
     End(**std::ranges::find_if(open_, theirs), LeaseState::kEvicted);

@@ -19,20 +19,20 @@ constexpr uint64_t kDisplay = 0;
 class LeaseTableTest : public testing::Test {
  protected:
   Lease Begin(uint64_t window, const std::string& caller = "a") {
-    auto sighting = std::make_shared<Sighting>();
-    sighting->id = std::to_string(++count_);
-    sighting->caller = caller;
-    if (window == kDisplay) sighting->target.mutable_display();
-    if (window != kDisplay) sighting->target.mutable_window()->set_id(window);
+    auto info = std::make_shared<ObservationInfo>();
+    info->id = std::to_string(++count_);
+    info->caller = caller;
+    if (window == kDisplay) info->target.mutable_display();
+    if (window != kDisplay) info->target.mutable_window()->set_id(window);
     Lease lease;
-    lease.sighting = sighting;
+    lease.info = info;
     lease.tick = table_.Tick();
     lease.expiry = clock_.Now() + seconds(10);
     return lease;
   }
   std::string Finish(const Lease& lease) {
     table_.Add(lease);
-    return lease.sighting->id;
+    return lease.info->id;
   }
   std::string Open(uint64_t window, const std::string& hold = "") {
     Lease lease = Begin(window);

@@ -11,9 +11,9 @@ namespace {
 
 // A claim on a window that has closed stands in nobody's way.
 template <typename Reaches>
-Refusal FirstReached(const std::vector<Claim>& claims, const Scene& scene, Reaches reaches) {
+Refusal FirstReached(const std::vector<Claim>& claims, const WindowList& list, Reaches reaches) {
   for (const Claim& claim : claims) {
-    if (scene.Find(claim.window) != nullptr && reaches(claim.window)) {
+    if (list.Find(claim.window) != nullptr && reaches(claim.window)) {
       return Refuse(v1::REASON_WINDOW_CLAIMED, ExplainClaim(claim));
     }
   }
@@ -37,9 +37,9 @@ void ApplyDefaults(const v1::SessionDefaults& defaults, v1::ActRequest& request)
   }
 }
 
-bool Covers(const v1::Window& claimed, const v1::Window& window, const Scene& scene) {
+bool Covers(const v1::Window& claimed, const v1::Window& window, const WindowList& list) {
   return SameIdentity(claimed, window) ||
-         (scene.Find(claimed) != nullptr && DescendsFrom(scene, window, claimed.id()));
+         (list.Find(claimed) != nullptr && DescendsFrom(list, window, claimed.id()));
 }
 
 std::string ExplainClaim(const Claim& claim) {
@@ -48,19 +48,19 @@ std::string ExplainClaim(const Claim& claim) {
 }
 
 Refusal WhyClaimed(const std::vector<Claim>& claims, const ipc::v1::Target& target,
-                   const Scene& scene) {
-  return FirstReached(claims, scene, [&](const v1::Window& claimed) {
-    return target.has_display() || Covers(claimed, target.window(), scene);
+                   const WindowList& list) {
+  return FirstReached(claims, list, [&](const v1::Window& claimed) {
+    return target.has_display() || Covers(claimed, target.window(), list);
   });
 }
 
 Refusal WhyClaimed(const std::vector<Claim>& claims, const v1::ActRequest& request,
-                   const Scene& scene) {
-  return FirstReached(claims, scene, [&](const v1::Window& claimed) {
+                   const WindowList& list) {
+  return FirstReached(claims, list, [&](const v1::Window& claimed) {
     return std::ranges::any_of(request.actions(), [&](const v1::Action& action) {
       if (action.has_quit_app()) return action.quit_app().pid() == claimed.pid();
-      const JudgedWindow* restored = scene.Find(action.restore_window().window());
-      return restored != nullptr && Covers(claimed, restored->window, scene);
+      const JudgedWindow* restored = list.Find(action.restore_window().window());
+      return restored != nullptr && Covers(claimed, restored->window, list);
     });
   });
 }

@@ -22,14 +22,14 @@ bool HasLapsed(const Caller& caller) {
 }  // namespace
 
 absl::StatusOr<v1::Session> SessionTable::Open(const Caller& caller, v1::Session terms,
-                                               const Scene& scene) {
+                                               const WindowList& list) {
   const std::scoped_lock lock(mutex_);
   size_t theirs = 0;
   for (const auto& [id, entry] : entries_) {
     if (entry.caller.name() == caller.name()) ++theirs;
     const v1::Window& claimed = entry.terms.claim();
     if (terms.has_claim() && entry.terms.has_claim() &&
-        (Covers(claimed, terms.claim(), scene) || Covers(terms.claim(), claimed, scene))) {
+        (Covers(claimed, terms.claim(), list) || Covers(terms.claim(), claimed, list))) {
       return WithReason(absl::FailedPreconditionError(ExplainClaim({entry.caller.name(), claimed})),
                         "WINDOW_CLAIMED");
     }
@@ -67,7 +67,7 @@ absl::StatusOr<SessionUse> SessionTable::Enter(const Caller& caller, const std::
 
 SessionUse SessionTable::EnterForLease(const Caller& caller, const std::string& observation_id) {
   const std::optional<Lease> lease = leases_.Find(caller.name(), observation_id);
-  const std::string id = lease ? lease->sighting->session_id : "";
+  const std::string id = lease ? lease->info->session_id : "";
   absl::StatusOr<SessionUse> open = Enter(caller, id);
   if (open.ok()) return *std::move(open);
   leases_.ReleaseSession(id);

@@ -20,12 +20,12 @@ class SessionTableTest : public testing::Test {
   }
 
   void AddLease(const std::string& id, const std::string& session_id) {
-    Sighting sighting;
-    sighting.id = id;
-    sighting.caller = caller_.name();
-    sighting.session_id = session_id;
+    ObservationInfo info;
+    info.id = id;
+    info.caller = caller_.name();
+    info.session_id = session_id;
     Lease lease;
-    lease.sighting = std::make_shared<const Sighting>(sighting);
+    lease.info = std::make_shared<const ObservationInfo>(info);
     lease.expiry = clock_.Now() + seconds(1000);
     lease.hold_id = "hold of " + id;
     leases_.Add(lease);

@@ -8,15 +8,15 @@
 namespace backseat {
 
 absl::StatusOr<CaptureMemory::SharedSurvey> CaptureMemory::Survey() {
-  ASSIGN_OR_RETURN(auto survey, capture_.Call<ipc::v1::SurveyResponse>(ipc::v1::SurveyRequest()));
+  ASSIGN_OR_RETURN(auto desktop, capture_.Call<ipc::v1::DesktopFacts>(ipc::v1::ReadFactsRequest()));
   const std::scoped_lock lock(mutex_);
-  survey_ = std::make_shared<const ipc::v1::SurveyResponse>(std::move(survey));
-  return survey_;
+  desktop_ = std::make_shared<const ipc::v1::DesktopFacts>(std::move(desktop));
+  return desktop_;
 }
 
 CaptureMemory::SharedSurvey CaptureMemory::LatestSurvey() {
   const std::scoped_lock lock(mutex_);
-  return survey_;
+  return desktop_;
 }
 
 absl::StatusOr<Captured> CaptureMemory::Capture(ipc::v1::CaptureRequest request) {

@@ -20,7 +20,7 @@ struct Captured {
 // whether they still hold, and then sends neither again. Thread-safe.
 class CaptureMemory {
  public:
-  using SharedSurvey = std::shared_ptr<const ipc::v1::SurveyResponse>;
+  using SharedSurvey = std::shared_ptr<const ipc::v1::DesktopFacts>;
 
   explicit CaptureMemory(ServiceLink& capture) : capture_(capture) {}
 
@@ -32,7 +32,7 @@ class CaptureMemory {
  private:
   ServiceLink& capture_;
   std::mutex mutex_;
-  SharedSurvey survey_;
+  SharedSurvey desktop_;
   std::string image_tag_;
   std::shared_ptr<const Content> image_;
 };

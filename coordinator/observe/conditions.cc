@@ -48,9 +48,9 @@ v1::WaitForResponse Found(const v1::Condition& condition, const v1::Element* ele
 }
 
 // Toolkits close a dialog by hiding it. One that is put away goes together with its owner.
-bool HasClosed(const v1::Window& window, const Scene& scene) {
-  if (scene.Find(window) == nullptr) return true;
-  return window.owner_id() != 0 && std::ranges::none_of(scene.windows, [&](const auto& owner) {
+bool HasClosed(const v1::Window& window, const WindowList& list) {
+  if (list.Find(window) == nullptr) return true;
+  return window.owner_id() != 0 && std::ranges::none_of(list.windows, [&](const auto& owner) {
            return owner.window.id() == window.owner_id() && !owner.reachable();
          });
 }
@@ -85,8 +85,8 @@ v1::WaitForResponse JudgeTree(const v1::Condition& condition, const v1::Window& 
 }
 
 v1::WaitForResponse JudgeLost(const v1::Condition& condition, const v1::Window& window,
-                              const Scene& scene) {
-  if (HasClosed(window, scene)) {
+                              const WindowList& list) {
+  if (HasClosed(window, list)) {
     return Answer(IsMetByClosing(condition) ? v1::WAIT_ANSWER_MET : v1::WAIT_ANSWER_NOT_MET,
                   "the window has closed");
   }

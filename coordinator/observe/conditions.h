@@ -19,7 +19,7 @@ v1::WaitForResponse JudgeTree(const v1::Condition& condition, const v1::Window& 
 // The answer for a window that cannot be reached in this scene. It is CANNOT_TELL while the window
 // may come back as it was, as from another workspace, and otherwise final.
 v1::WaitForResponse JudgeLost(const v1::Condition& condition, const v1::Window& window,
-                              const Scene& scene);
+                              const WindowList& list);
 
 v1::WaitForResponse Answer(v1::WaitAnswer answer, std::string message = "");
 

@@ -34,13 +34,14 @@ bool IsControl(const v1::Element& element) {
 
 }  // namespace
 
-void NumberNodes(const Detail* previous, uint64_t& last_number, Detail& detail) {
+void NumberNodes(const ObservationContent* previous, uint64_t& last_number,
+                 ObservationContent& content) {
   std::unordered_map<std::string, std::string> known;
   if (previous != nullptr) {
     for (const Node& node : previous->nodes) known.emplace(node.handle(), node.element().id());
   }
   std::vector<const Node*> ancestors;
-  for (Node& node : detail.nodes) {
+  for (Node& node : content.nodes) {
     v1::Element& element = *node.mutable_element();
     const auto inherited = known.extract(node.handle());
     element.set_id(inherited ? inherited.mapped() : absl::StrCat("e", ++last_number));
@@ -67,17 +68,18 @@ Handles CropNodes(const DesktopRect& region, std::vector<Node>& nodes) {
   return cropped;
 }
 
-std::shared_ptr<const Detail> SetAside(std::shared_ptr<const Detail> previous,
-                                       const Handles& cropped, DesktopPoint move, Detail& detail) {
+std::shared_ptr<const ObservationContent> SetAside(
+    std::shared_ptr<const ObservationContent> previous, const Handles& cropped, DesktopPoint move,
+    ObservationContent& content) {
   if (cropped.empty() && previous->outside.empty()) return previous;
-  auto known = std::make_shared<Detail>();
+  auto known = std::make_shared<ObservationContent>();
   for (const std::vector<Node>* part : {&previous->nodes, &previous->outside}) {
     for (const Node& node : *part) {
       if (!cropped.contains(node.handle())) {
         known->nodes.push_back(node);
         continue;
       }
-      v1::Element& element = *detail.outside.emplace_back(node).mutable_element();
+      v1::Element& element = *content.outside.emplace_back(node).mutable_element();
       if (!element.has_bounds()) continue;
       element.mutable_bounds()->set_x(element.bounds().x() + move.x);
       element.mutable_bounds()->set_y(element.bounds().y() + move.y);

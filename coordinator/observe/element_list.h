@@ -14,7 +14,8 @@ namespace backseat {
 
 // Gives each node its id and its parent's. One that `previous` also has keeps its
 // id, and no other gets an id that has been used before: new ones count on from `last_number`.
-void NumberNodes(const Detail* previous, uint64_t& last_number, Detail& detail);
+void NumberNodes(const ObservationContent* previous, uint64_t& last_number,
+                 ObservationContent& content);
 
 using Handles = std::unordered_set<std::string>;
 
@@ -24,8 +25,9 @@ Handles CropNodes(const DesktopRect& region, std::vector<ipc::v1::Node>& nodes);
 // What a new tree is numbered from and compared with: all that was known at `previous`, but for
 // what is now `cropped`. That has not gone, so it passes to `detail.outside`, carried along by
 // the window's `move`.
-std::shared_ptr<const Detail> SetAside(std::shared_ptr<const Detail> previous,
-                                       const Handles& cropped, DesktopPoint move, Detail& detail);
+std::shared_ptr<const ObservationContent> SetAside(
+    std::shared_ptr<const ObservationContent> previous, const Handles& cropped, DesktopPoint move,
+    ObservationContent& content);
 
 // The element with its bounds in the pixels of an image.
 v1::Element InImage(v1::Element element, const v1::CaptureFrame& frame);

@@ -22,9 +22,9 @@ constexpr size_t kOutlineBytes = 3000;
 constexpr size_t kLeastBudget = 1000;
 
 // What the image and the tree may take together.
-size_t BudgetOf(const Look& look, const ipc::v1::Target& target) {
-  const size_t limit = look.caller.ReplyBytes(look.options.image.max_reply_bytes());
-  const size_t taken = kOutlineBytes + target.ByteSizeLong() + look.other_bytes;
+size_t BudgetOf(const ObservationOrder& order, const ipc::v1::Target& target) {
+  const size_t limit = order.caller.ReplyBytes(order.options.image.max_reply_bytes());
+  const size_t taken = kOutlineBytes + target.ByteSizeLong() + order.other_bytes;
   return std::max(limit, taken + kLeastBudget) - taken;
 }
 
@@ -38,12 +38,13 @@ absl::Status Restless() {
                     "WINDOW_MOVED");
 }
 
-void SetFocus(const Detail& detail, const v1::CaptureFrame& frame, v1::Observation& reply) {
-  if (!detail.focus.has_control()) return;
-  const ipc::v1::Node& control = detail.focus.control();
-  const auto listed = std::ranges::find(detail.nodes, control.handle(), &ipc::v1::Node::handle);
+void SetFocus(const ObservationContent& content, const v1::CaptureFrame& frame,
+              v1::Observation& reply) {
+  if (!content.focus.has_control()) return;
+  const ipc::v1::Node& control = content.focus.control();
+  const auto listed = std::ranges::find(content.nodes, control.handle(), &ipc::v1::Node::handle);
   v1::Element& focus = *reply.mutable_focus();
-  focus = InImage(listed == detail.nodes.end() ? control.element() : listed->element(), frame);
+  focus = InImage(listed == content.nodes.end() ? control.element() : listed->element(), frame);
   focus.clear_value();
   focus.set_focused(true);
 }
@@ -54,8 +55,8 @@ void SetFocus(const Detail& detail, const v1::CaptureFrame& frame, v1::Observati
 struct Observer::Reading {
   uint64_t tick = 0;
   WallTime time;
-  Sighting sighting;
-  Detail detail;
+  ObservationInfo info;
+  ObservationContent content;
   std::optional<Lease> previous;
   // Without its nodes, which are in `detail`.
   ipc::v1::Tree tree;
@@ -77,30 +78,30 @@ Observer::Observer(Services services, LeaseTable& leases, const Clock& clock, Re
 
 absl::StatusOr<v1::Observation> Observer::Observe(const Caller& caller,
                                                   const v1::ObserveRequest& request) {
-  Look look;
-  look.caller = caller;
-  look.session_id = request.session_id();
-  look.options = {OrDefault(request.mode()), request.image(), request.tree(),
-                  request.has_lease_ttl() ? FromProto(request.lease_ttl()) : default_lifetime_};
-  look.previous = leases_.Find(caller.name(), request.tree().previous_observation_id());
-  look.wants_latest = request.tree().diff() && request.tree().previous_observation_id().empty();
-  look.select = [&](const Scene& scene) {
-    return request.has_display() ? TargetOf(SelectDisplay(scene, request.display()))
-                                 : TargetOf(SelectWindow(scene, request.window()));
+  ObservationOrder order;
+  order.caller = caller;
+  order.session_id = request.session_id();
+  order.options = {OrDefault(request.mode()), request.image(), request.tree(),
+                   request.has_lease_ttl() ? FromProto(request.lease_ttl()) : default_lifetime_};
+  order.previous = leases_.Find(caller.name(), request.tree().previous_observation_id());
+  order.wants_latest = request.tree().diff() && request.tree().previous_observation_id().empty();
+  order.select = [&](const WindowList& list) {
+    return request.has_display() ? TargetOf(SelectDisplay(list, request.display()))
+                                 : TargetOf(SelectWindow(list, request.window()));
   };
-  if (request.has_zoom()) RETURN_IF_ERROR(AimZoom(request.zoom(), look));
-  ASSIGN_OR_RETURN(Observed observed, Take(look));
+  if (request.has_zoom()) RETURN_IF_ERROR(AimZoom(request.zoom(), order));
+  ASSIGN_OR_RETURN(Observed observed, Take(order));
   return std::move(observed.reply);
 }
 
-absl::Status Observer::AimZoom(const v1::Zoom& zoom, Look& look) {
-  const std::optional<Lease> source = leases_.Find(look.caller.name(), zoom.observation_id());
+absl::Status Observer::AimZoom(const v1::Zoom& zoom, ObservationOrder& order) {
+  const std::optional<Lease> source = leases_.Find(order.caller.name(), zoom.observation_id());
   if (!source) {
     return WithReason(absl::NotFoundError("zoom.observation_id names none of this caller's recent "
                                           "observations; observe again"),
                       "OBSERVATION_NOT_FOUND");
   }
-  const std::shared_ptr<const Sighting> seen = source->sighting;
+  const std::shared_ptr<const ObservationInfo> seen = source->info;
   const ImageRect region = ImageRect::From(zoom.region()).Intersection(seen->image);
   if (region.empty()) {
     return absl::InvalidArgumentError(absl::StrCat("zoom.region is outside the image, which is ",
@@ -108,10 +109,11 @@ absl::Status Observer::AimZoom(const v1::Zoom& zoom, Look& look) {
   }
   const DesktopRect then = BoundsOf(seen->target);
   const DesktopRect on_desktop = ToDesktop(region, seen->frame);
-  look.region = {on_desktop.x - then.x, on_desktop.y - then.y, on_desktop.width, on_desktop.height};
-  if (look.options.tree.previous_observation_id().empty()) look.previous = source;
-  look.select = [seen, then](const Scene& scene) -> absl::StatusOr<ipc::v1::Target> {
-    ASSIGN_OR_RETURN(ipc::v1::Target target, FindAgain(scene, seen->target));
+  order.region = {on_desktop.x - then.x, on_desktop.y - then.y, on_desktop.width,
+                  on_desktop.height};
+  if (order.options.tree.previous_observation_id().empty()) order.previous = source;
+  order.select = [seen, then](const WindowList& list) -> absl::StatusOr<ipc::v1::Target> {
+    ASSIGN_OR_RETURN(ipc::v1::Target target, FindAgain(list, seen->target));
     const DesktopRect now = BoundsOf(target);
     if (now.width == then.width && now.height == then.height) return target;
     return WithReason(absl::FailedPreconditionError(
@@ -121,86 +123,86 @@ absl::Status Observer::AimZoom(const v1::Zoom& zoom, Look& look) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Observed> Observer::Take(const Look& look) {
+absl::StatusOr<Observed> Observer::Take(const ObservationOrder& order) {
   // The action before a refresh may have outlasted its caller's rights.
-  RETURN_IF_ERROR(look.caller.StillValid());
-  RETURN_IF_ERROR(CheckScope(look.caller, Scope::kObserve, "an observation"));
+  RETURN_IF_ERROR(order.caller.StillValid());
+  RETURN_IF_ERROR(CheckScope(order.caller, Scope::kObserve, "an observation"));
   // No grant that we gave up on may type on behind a new lease.
-  if (look.options.lifetime > Duration::zero()) RETURN_IF_ERROR(services_.input.AwaitReady());
+  if (order.options.lifetime > Duration::zero()) RETURN_IF_ERROR(services_.input.AwaitReady());
   // Mostly no window has changed, and then pixels take one call. An error is not final yet.
   CaptureMemory::SharedSurvey earlier = capture_.LatestSurvey();
-  if (earlier && look.options.mode == v1::OBSERVE_MODE_PIXELS) {
-    absl::StatusOr<Reading> reading = Read(look, std::move(earlier));
-    if (reading.ok()) return Publish(look, *std::move(reading));
+  if (earlier && order.options.mode == v1::OBSERVE_MODE_PIXELS) {
+    absl::StatusOr<Reading> reading = Read(order, std::move(earlier));
+    if (reading.ok()) return Publish(order, *std::move(reading));
     if (absl::IsUnavailable(reading.status()) || absl::IsDeadlineExceeded(reading.status())) {
       return reading.status();
     }
   }
   for (int tries = 1;; ++tries) {
-    absl::StatusOr<Reading> reading = Read(look, nullptr);
-    if (reading.ok()) return Publish(look, *std::move(reading));
+    absl::StatusOr<Reading> reading = Read(order, nullptr);
+    if (reading.ok()) return Publish(order, *std::move(reading));
     if (!absl::IsAborted(reading.status()) || tries == kTries) return reading.status();
   }
 }
 
 // ABORTED when the target changed meanwhile.
-absl::StatusOr<Observer::Reading> Observer::Read(const Look& look,
+absl::StatusOr<Observer::Reading> Observer::Read(const ObservationOrder& order,
                                                  CaptureMemory::SharedSurvey earlier) {
   Reading reading;
   reading.tick = leases_.Tick();
   if (earlier) reading.survey_digest = earlier->digest();
-  ASSIGN_OR_RETURN(const auto survey, earlier ? std::move(earlier) : capture_.Survey());
+  ASSIGN_OR_RETURN(const auto desktop, earlier ? std::move(earlier) : capture_.Survey());
   ASSIGN_OR_RETURN(const ipc::v1::Target target,
-                   look.select(FilterWindows(*survey, look.caller.apps())));
-  reading.sighting.target = target;
-  reading.sighting.options = look.options;
-  reading.previous = Previous(look, target);
+                   order.select(FilterWindows(*desktop, order.caller.apps())));
+  reading.info.target = target;
+  reading.info.options = order.options;
+  reading.previous = Previous(order, target);
   if (reading.previous) {
     // Even where its tree is forgotten or none is read, so that no kept id comes to name another.
-    reading.sighting.last_element_number = reading.previous->sighting->last_element_number;
-    if (!reading.previous->detail) reading.previous.reset();
+    reading.info.last_element_number = reading.previous->info->last_element_number;
+    if (!reading.previous->content) reading.previous.reset();
   }
-  const size_t budget = BudgetOf(look, target);
-  if (look.options.mode == v1::OBSERVE_MODE_PIXELS) {
-    RETURN_IF_ERROR(Capture(look, budget, reading));
+  const size_t budget = BudgetOf(order, target);
+  if (order.options.mode == v1::OBSERVE_MODE_PIXELS) {
+    RETURN_IF_ERROR(Capture(order, budget, reading));
     return reading;
   }
 
-  auto inspection = std::async(std::launch::async, [&] { return Inspect(target, look.options); });
+  auto inspection = std::async(std::launch::async, [&] { return Inspect(target, order.options); });
   // Marks need the tree first.
-  const bool marked = look.options.image.mark_elements();
-  if (!marked) RETURN_IF_ERROR(Capture(look, budget, reading));
+  const bool marked = order.options.image.mark_elements();
+  if (!marked) RETURN_IF_ERROR(Capture(order, budget, reading));
   ipc::v1::InspectResponse inspected = inspection.get();
-  reading.detail.focus = std::move(*inspected.mutable_focus());
+  reading.content.focus = std::move(*inspected.mutable_focus());
   reading.tree = std::move(*inspected.mutable_tree());
-  std::ranges::move(*reading.tree.mutable_nodes(), std::back_inserter(reading.detail.nodes));
+  std::ranges::move(*reading.tree.mutable_nodes(), std::back_inserter(reading.content.nodes));
   reading.tree.clear_nodes();
   const Handles cropped =
-      look.region ? CropNodes(RegionOf(*look.region, target), reading.detail.nodes) : Handles();
+      order.region ? CropNodes(RegionOf(*order.region, target), reading.content.nodes) : Handles();
   if (std::optional<Lease>& previous = reading.previous) {
-    const DesktopRect then = BoundsOf(previous->sighting->target);
+    const DesktopRect then = BoundsOf(previous->info->target);
     const DesktopRect now = BoundsOf(target);
-    previous->detail =
-        SetAside(previous->detail, cropped, {now.x - then.x, now.y - then.y}, reading.detail);
+    previous->content =
+        SetAside(previous->content, cropped, {now.x - then.x, now.y - then.y}, reading.content);
   }
-  NumberNodes(reading.previous ? reading.previous->detail.get() : nullptr,
-              reading.sighting.last_element_number, reading.detail);
-  if (marked) RETURN_IF_ERROR(Capture(look, budget, reading));
-  if (reading.detail.nodes.empty()) return reading;
+  NumberNodes(reading.previous ? reading.previous->content.get() : nullptr,
+              reading.info.last_element_number, reading.content);
+  if (marked) RETURN_IF_ERROR(Capture(order, budget, reading));
+  if (reading.content.nodes.empty()) return reading;
 
-  RETURN_IF_ERROR(FitReply(look, reading));
+  RETURN_IF_ERROR(FitReply(order, reading));
   // The elements' bounds are true only if the window stood still throughout.
-  ASSIGN_OR_RETURN(const Scene afterwards, services_.Survey(look.caller));
+  ASSIGN_OR_RETURN(const WindowList afterwards, services_.Survey(order.caller));
   const absl::StatusOr<ipc::v1::Target> again = FindAgain(afterwards, target);
   if (!again.ok() || BoundsOf(*again) != BoundsOf(target) ||
-      BoundsOf(reading.sighting.target) != BoundsOf(target)) {
+      BoundsOf(reading.info.target) != BoundsOf(target)) {
     return Restless();
   }
   return reading;
 }
 
 ipc::v1::InspectResponse Observer::Inspect(const ipc::v1::Target& target,
-                                           const LookOptions& options) {
+                                           const ObserveOptions& options) {
   ipc::v1::InspectRequest request;
   *request.mutable_target() = target;
   request.set_tree(options.mode == v1::OBSERVE_MODE_ACCESSIBILITY);
@@ -219,15 +221,15 @@ ipc::v1::InspectResponse Observer::Inspect(const ipc::v1::Target& target,
   return nothing;
 }
 
-absl::Status Observer::Capture(const Look& look, size_t max_bytes, Reading& reading) {
-  Sighting& sighting = reading.sighting;
+absl::Status Observer::Capture(const ObservationOrder& order, size_t max_bytes, Reading& reading) {
+  ObservationInfo& info = reading.info;
   ipc::v1::CaptureRequest request;
-  *request.mutable_target() = sighting.target;
-  *request.mutable_image() = look.options.image;
+  *request.mutable_target() = info.target;
+  *request.mutable_image() = order.options.image;
   request.set_max_bytes(static_cast<uint32_t>(max_bytes));
-  if (look.region) *request.mutable_region() = RegionOf(*look.region, sighting.target).ToProto();
-  if (look.options.image.mark_elements()) {
-    for (ipc::v1::Mark& mark : MarksFor(reading.detail.nodes))
+  if (order.region) *request.mutable_region() = RegionOf(*order.region, info.target).ToProto();
+  if (order.options.image.mark_elements()) {
+    for (ipc::v1::Mark& mark : MarksFor(reading.content.nodes))
       *request.add_marks() = std::move(mark);
   }
   request.set_survey_digest(reading.survey_digest);
@@ -237,28 +239,28 @@ absl::Status Observer::Capture(const Look& look, size_t max_bytes, Reading& read
   if (absl::IsNotFound(captured.status()) || absl::IsAborted(captured.status())) return Restless();
   ASSIGN_OR_RETURN(reading.capture, std::move(captured));
   const ipc::v1::CaptureResponse& response = reading.capture.response;
-  if (look.region && BoundsOf(response.target()) != BoundsOf(sighting.target)) return Restless();
-  if (sighting.target.has_window()) {
-    *sighting.target.mutable_window()->mutable_bounds() = response.target().window().bounds();
+  if (order.region && BoundsOf(response.target()) != BoundsOf(info.target)) return Restless();
+  if (info.target.has_window()) {
+    *info.target.mutable_window()->mutable_bounds() = response.target().window().bounds();
   } else {
-    *sighting.target.mutable_display() = response.target().display();
+    *info.target.mutable_display() = response.target().display();
   }
-  sighting.frame = response.frame();
-  sighting.image = {0, 0, 1.0 * response.image().width(), 1.0 * response.image().height()};
-  if (look.options.image.has_canvas()) {
+  info.frame = response.frame();
+  info.image = {0, 0, 1.0 * response.image().width(), 1.0 * response.image().height()};
+  if (order.options.image.has_canvas()) {
     // A point in the padding would land on whatever lies beside the target.
-    sighting.image = sighting.image.Intersection(
-        ToImage(DesktopRect::From(sighting.frame.bounds()), sighting.frame));
+    info.image =
+        info.image.Intersection(ToImage(DesktopRect::From(info.frame.bounds()), info.frame));
   }
   return absl::OkStatus();
 }
 
 // When both do not fit, the image and the tree each keep at least half the budget.
-absl::Status Observer::FitReply(const Look& look, Reading& reading) {
-  const size_t budget = BudgetOf(look, reading.sighting.target);
+absl::Status Observer::FitReply(const ObservationOrder& order, Reading& reading) {
+  const size_t budget = BudgetOf(order, reading.info.target);
   const Lease* previous = reading.previous_or_null();
   const auto cut_tree = [&](size_t room) {
-    if (!CutToFit(room, reading.sighting, previous, reading.detail.nodes)) return;
+    if (!CutToFit(room, reading.info, previous, reading.content.nodes)) return;
     reading.tree.set_quality(v1::TREE_QUALITY_TRUNCATED);
     reading.tree.mutable_problem()->set_message(
         "the tree was cut to fit the reply; raise image.max_reply_bytes, or zoom");
@@ -266,38 +268,37 @@ absl::Status Observer::FitReply(const Look& look, Reading& reading) {
   const size_t image_bytes = reading.capture.image->bytes.size();
   cut_tree(budget - std::min(image_bytes, budget / 2));
   if (image_bytes <= budget / 2) return absl::OkStatus();
-  const size_t tree_bytes =
-      TreeReply(reading.detail.nodes, reading.sighting, previous).ByteSizeLong();
+  const size_t tree_bytes = TreeReply(reading.content.nodes, reading.info, previous).ByteSizeLong();
   if (image_bytes + tree_bytes <= budget) return absl::OkStatus();
-  RETURN_IF_ERROR(Capture(look, budget - tree_bytes, reading));
+  RETURN_IF_ERROR(Capture(order, budget - tree_bytes, reading));
   // At another scale the bounds take other room.
   cut_tree(budget - reading.capture.image->bytes.size());
   return absl::OkStatus();
 }
 
-std::optional<Lease> Observer::Previous(const Look& look, const ipc::v1::Target& target) {
+std::optional<Lease> Observer::Previous(const ObservationOrder& order,
+                                        const ipc::v1::Target& target) {
   const std::optional<Lease> previous =
-      !look.previous && look.wants_latest
-          ? leases_.LatestTree(look.caller.name(), target.window().id())
-          : look.previous;
-  return previous && SameIdentity(previous->sighting->target.window(), target.window())
-             ? previous
-             : std::nullopt;
+      !order.previous && order.wants_latest
+          ? leases_.LatestTree(order.caller.name(), target.window().id())
+          : order.previous;
+  return previous && SameIdentity(previous->info->target.window(), target.window()) ? previous
+                                                                                    : std::nullopt;
 }
 
-Observed Observer::Publish(const Look& look, Reading reading) {
-  const LookOptions& options = look.options;
+Observed Observer::Publish(const ObservationOrder& order, Reading reading) {
+  const ObserveOptions& options = order.options;
   const bool leased = options.lifetime > Duration::zero();
-  Sighting& sighting = reading.sighting;
-  sighting.id = RandomHex(16);
-  sighting.caller = look.caller.name();
-  sighting.session_id = look.session_id;
-  sighting.follows_action = look.follows_action;
-  sighting.lapsed = [caller = look.caller] { return !caller.StillValid().ok(); };
+  ObservationInfo& info = reading.info;
+  info.id = RandomHex(16);
+  info.caller = order.caller.name();
+  info.session_id = order.session_id;
+  info.follows_action = order.follows_action;
+  info.lapsed = [caller = order.caller] { return !caller.StillValid().ok(); };
 
   v1::Observation reply;
   if (options.mode == v1::OBSERVE_MODE_ACCESSIBILITY) {
-    reply = TreeReply(reading.detail.nodes, sighting, reading.previous_or_null());
+    reply = TreeReply(reading.content.nodes, info, reading.previous_or_null());
   }
   auto stored = std::make_shared<StoredObservation>();
   ipc::v1::CaptureResponse& capture = reading.capture.response;
@@ -306,16 +307,16 @@ Observed Observer::Publish(const Look& look, Reading reading) {
   stored->tree.sha256 = Sha256Hex(stored->tree.bytes);
 
   v1::Observation& outline = stored->outline;
-  outline.set_id(sighting.id);
+  outline.set_id(info.id);
   outline.set_mode(options.mode);
-  if (sighting.target.has_window()) *outline.mutable_window() = sighting.target.window();
-  if (sighting.target.has_display()) *outline.mutable_display() = sighting.target.display();
+  if (info.target.has_window()) *outline.mutable_window() = info.target.window();
+  if (info.target.has_display()) *outline.mutable_display() = info.target.display();
   *outline.mutable_image() = capture.image();
-  *outline.mutable_frame() = sighting.frame;
+  *outline.mutable_frame() = info.frame;
   outline.set_tree_quality(reading.tree.quality());
   if (reading.tree.has_problem()) *outline.mutable_tree_problem() = reading.tree.problem();
   for (const v1::Rect& popup : capture.popups()) {
-    *outline.add_popups() = ToImage(DesktopRect::From(popup), sighting.frame).ToProto();
+    *outline.add_popups() = ToImage(DesktopRect::From(popup), info.frame).ToProto();
   }
   *outline.mutable_capture_time() = ToProto(reading.time);
   if (leased) {
@@ -326,25 +327,25 @@ Observed Observer::Publish(const Look& look, Reading reading) {
   v1::ObservationStatement statement;
   BindObservation(outline, statement);
   statement.set_desktop_id(desktop_id_);
-  statement.set_caller(look.caller.name());
+  statement.set_caller(order.caller.name());
   statement.set_image_sha256(stored->image->sha256);
   statement.set_tree_sha256(stored->tree.sha256);
   *outline.mutable_receipt() = SignReceipt(statement, signer_.key());
-  sighting.receipt_sha256 = ReceiptDigest(outline.receipt());
+  info.receipt_sha256 = ReceiptDigest(outline.receipt());
 
   reply.MergeFrom(outline);
-  SetFocus(reading.detail, sighting.frame, reply);
+  SetFocus(reading.content, info.frame, reply);
   if (!options.image.omit_data()) reply.mutable_image()->set_data(stored->image->bytes);
   if (options.tree.omit_elements()) reply.clear_elements();
 
-  reading.detail.reference = std::move(*capture.mutable_reference());
+  reading.content.reference = std::move(*capture.mutable_reference());
   leases_.Add({.state = leased ? LeaseState::kOpen : LeaseState::kLookOnly,
-               .sighting = std::make_shared<const Sighting>(std::move(sighting)),
-               .detail = std::make_shared<const Detail>(std::move(reading.detail)),
-               .content = stored,
+               .info = std::make_shared<const ObservationInfo>(std::move(info)),
+               .content = std::make_shared<const ObservationContent>(std::move(reading.content)),
+               .stored = stored,
                .tick = reading.tick,
                .expiry = clock_.Now() + options.lifetime,
-               .hold_id = look.hold_id});
+               .hold_id = order.hold_id});
   return {std::move(reply), std::move(stored)};
 }
 

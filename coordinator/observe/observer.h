@@ -15,12 +15,12 @@
 namespace backseat {
 
 // One observation to take.
-struct Look {
+struct ObservationOrder {
   Caller caller;
   std::string session_id;
   // Picks the target; asked again if the desktop changes meanwhile.
-  std::function<absl::StatusOr<ipc::v1::Target>(const Scene&)> select;
-  LookOptions options;
+  std::function<absl::StatusOr<ipc::v1::Target>(const WindowList&)> select;
+  ObserveOptions options;
   // Measured from the target's top left. Absent: all of it.
   std::optional<DesktopRect> region;
   // Whose element ids to carry on. Absent: none, or if `wants_latest` the caller's latest tree's.
@@ -28,7 +28,7 @@ struct Look {
   bool wants_latest = false;
   // What the rest of the reply takes of its limit.
   size_t other_bytes = 0;
-  // As in Sighting.
+  // As in ObservationInfo.
   bool follows_action = false;
   // Passes to the new lease.
   std::string hold_id;
@@ -48,20 +48,20 @@ class Observer {
 
   // The request must be well formed.
   absl::StatusOr<v1::Observation> Observe(const Caller& caller, const v1::ObserveRequest& request);
-  absl::StatusOr<Observed> Take(const Look& look);
+  absl::StatusOr<Observed> Take(const ObservationOrder& order);
   CaptureMemory::SharedSurvey LatestSurvey() { return capture_.LatestSurvey(); }
   Duration default_lifetime() const { return default_lifetime_; }
 
  private:
   struct Reading;
 
-  absl::Status AimZoom(const v1::Zoom& zoom, Look& look);
-  absl::StatusOr<Reading> Read(const Look& look, CaptureMemory::SharedSurvey earlier);
-  ipc::v1::InspectResponse Inspect(const ipc::v1::Target& target, const LookOptions& options);
-  absl::Status Capture(const Look& look, size_t max_bytes, Reading& reading);
-  absl::Status FitReply(const Look& look, Reading& reading);
-  std::optional<Lease> Previous(const Look& look, const ipc::v1::Target& target);
-  Observed Publish(const Look& look, Reading reading);
+  absl::Status AimZoom(const v1::Zoom& zoom, ObservationOrder& order);
+  absl::StatusOr<Reading> Read(const ObservationOrder& order, CaptureMemory::SharedSurvey earlier);
+  ipc::v1::InspectResponse Inspect(const ipc::v1::Target& target, const ObserveOptions& options);
+  absl::Status Capture(const ObservationOrder& order, size_t max_bytes, Reading& reading);
+  absl::Status FitReply(const ObservationOrder& order, Reading& reading);
+  std::optional<Lease> Previous(const ObservationOrder& order, const ipc::v1::Target& target);
+  Observed Publish(const ObservationOrder& order, Reading reading);
 
   const Services services_;
   CaptureMemory capture_{services_.capture};

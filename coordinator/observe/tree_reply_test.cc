@@ -22,25 +22,25 @@ Node Button(const std::string& name, uint32_t depth, double x = 110) {
 
 // Of a window at `left`, at half size.
 Lease Seen(std::vector<Node> nodes, const Lease* previous = nullptr, double left = 100) {
-  auto detail = std::make_shared<Detail>();
-  detail->nodes = std::move(nodes);
-  auto sighting = std::make_shared<Sighting>();
-  if (previous != nullptr) sighting->last_element_number = previous->sighting->last_element_number;
-  NumberNodes(previous == nullptr ? nullptr : previous->detail.get(), sighting->last_element_number,
-              *detail);
-  *sighting->frame.mutable_bounds() = DesktopRect{left, 0, 400, 300}.ToProto();
-  *sighting->target.mutable_window()->mutable_bounds() = sighting->frame.bounds();
-  sighting->frame.set_scale(0.5);
-  sighting->options.tree.set_text(true);
-  sighting->options.tree.set_diff(true);
+  auto content = std::make_shared<ObservationContent>();
+  content->nodes = std::move(nodes);
+  auto info = std::make_shared<ObservationInfo>();
+  if (previous != nullptr) info->last_element_number = previous->info->last_element_number;
+  NumberNodes(previous == nullptr ? nullptr : previous->content.get(), info->last_element_number,
+              *content);
+  *info->frame.mutable_bounds() = DesktopRect{left, 0, 400, 300}.ToProto();
+  *info->target.mutable_window()->mutable_bounds() = info->frame.bounds();
+  info->frame.set_scale(0.5);
+  info->options.tree.set_text(true);
+  info->options.tree.set_diff(true);
   Lease lease;
-  lease.sighting = sighting;
-  lease.detail = detail;
+  lease.info = info;
+  lease.content = content;
   return lease;
 }
 
 v1::Observation Reply(const Lease& lease, const Lease* previous = nullptr) {
-  return TreeReply(lease.detail->nodes, *lease.sighting, previous);
+  return TreeReply(lease.content->nodes, *lease.info, previous);
 }
 
 TEST(TreeReplyTest, TheTextIsIndentedInImagePixelsAndAnAppCannotForgeALine) {
@@ -65,9 +65,9 @@ TEST(TreeReplyTest, ElementsKeepTheirIdsAndADiffIgnoresTheWindowsOwnMove) {
 
 TEST(TreeReplyTest, ACutTreeFitsItsBudgetAndKeepsMostOfIt) {
   const Lease lease = Seen(std::vector<Node>(1000, Button("Same", 0)));
-  std::vector<Node> nodes = lease.detail->nodes;
-  ASSERT_TRUE(CutToFit(20'000, *lease.sighting, nullptr, nodes));
-  EXPECT_THAT(TreeReply(nodes, *lease.sighting, nullptr).ByteSizeLong(),
+  std::vector<Node> nodes = lease.content->nodes;
+  ASSERT_TRUE(CutToFit(20'000, *lease.info, nullptr, nodes));
+  EXPECT_THAT(TreeReply(nodes, *lease.info, nullptr).ByteSizeLong(),
               testing::AllOf(testing::Gt(15'000U), testing::Le(20'000U)));
 }
 

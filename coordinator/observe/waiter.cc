@@ -19,15 +19,16 @@ constexpr Duration kRecheck = std::chrono::milliseconds(500);
 constexpr Duration kLostRecheck = std::chrono::milliseconds(50);
 
 // A dialog often closes before the wait for that arrives, so its id stays good for such a wait.
-absl::StatusOr<v1::Window> WindowToWatch(const Scene& scene, const v1::WaitForRequest& request) {
-  absl::StatusOr<v1::Window> selected = SelectWindow(scene, request.window());
+absl::StatusOr<v1::Window> WindowToWatch(const WindowList& list,
+                                         const v1::WaitForRequest& request) {
+  absl::StatusOr<v1::Window> selected = SelectWindow(list, request.window());
   if (!absl::IsNotFound(selected.status()) || request.window().id() == 0 ||
       !IsMetByClosing(request.condition())) {
     return selected;
   }
-  const auto listed = std::ranges::find(scene.windows, request.window().id(),
+  const auto listed = std::ranges::find(list.windows, request.window().id(),
                                         [](const JudgedWindow& each) { return each.window.id(); });
-  if (listed == scene.windows.end()) return v1::Window();
+  if (listed == list.windows.end()) return v1::Window();
   if (listed->reachable()) return selected;
   return listed->window;
 }
@@ -38,27 +39,27 @@ absl::StatusOr<v1::WaitForResponse> Waiter::WaitFor(const Caller& caller,
                                                     const v1::WaitForRequest& request,
                                                     const Cancelled& cancelled) {
   const Duration timeout = request.has_timeout() ? FromProto(request.timeout()) : kDefaultTimeout;
-  ASSIGN_OR_RETURN(Scene scene, services_.Survey(caller));
-  ASSIGN_OR_RETURN(const ipc::v1::Target target, TargetOf(WindowToWatch(scene, request)));
+  ASSIGN_OR_RETURN(WindowList list, services_.ListWindows(caller));
+  ASSIGN_OR_RETURN(const ipc::v1::Target target, TargetOf(WindowToWatch(list, request)));
   Wait wait{caller, request.condition(), target, clock_.Now() + timeout, cancelled};
   while (true) {
-    if (const auto found = FindAgain(scene, target); found.ok()) {
+    if (const auto found = FindAgain(list, target); found.ok()) {
       wait.target = *found;
       ASSIGN_OR_RETURN(const auto answer,
                        IsAboutTree(wait.condition) ? WatchTree(wait) : WatchPixels(wait));
       if (answer) return *answer;
-      ASSIGN_OR_RETURN(scene, services_.Survey(caller));
-      if (!FindAgain(scene, target).ok()) continue;
+      ASSIGN_OR_RETURN(list, services_.ListWindows(caller));
+      if (!FindAgain(list, target).ok()) continue;
       if (clock_.Now() >= wait.deadline) {
         return Answer(v1::WAIT_ANSWER_CANNOT_TELL, "the window could not be read; try again");
       }
-    } else if (v1::WaitForResponse lost = JudgeLost(wait.condition, target.window(), scene);
+    } else if (v1::WaitForResponse lost = JudgeLost(wait.condition, target.window(), list);
                lost.answer() != v1::WAIT_ANSWER_CANNOT_TELL || clock_.Now() >= wait.deadline) {
       return lost;
     }
     std::this_thread::sleep_for(kLostRecheck);
     if (cancelled()) return absl::CancelledError("the wait was cancelled");
-    ASSIGN_OR_RETURN(scene, services_.Survey(caller));
+    ASSIGN_OR_RETURN(list, services_.ListWindows(caller));
   }
 }
 
@@ -69,8 +70,8 @@ Waiter::Watched Waiter::WatchTree(const Wait& wait) {
   while (true) {
     ASSIGN_OR_RETURN(const auto inspected, services_.input.Call<ipc::v1::InspectResponse>(
                                                inspect, {.cancelled = wait.cancelled}));
-    ASSIGN_OR_RETURN(const Scene scene, services_.Survey(wait.caller));
-    const absl::StatusOr<ipc::v1::Target> target = FindAgain(scene, wait.target);
+    ASSIGN_OR_RETURN(const WindowList list, services_.ListWindows(wait.caller));
+    const absl::StatusOr<ipc::v1::Target> target = FindAgain(list, wait.target);
     if (!target.ok()) return std::nullopt;
     *inspect.mutable_target() = *target;
     v1::WaitForResponse response = JudgeTree(wait.condition, target->window(), inspected.tree());
@@ -102,14 +103,14 @@ Waiter::Watched Waiter::WatchPixels(const Wait& wait) {
   *settle.mutable_max_wait() = ToProto(longest);
   if (const std::string& id = wait.condition.window_changes().since_observation_id(); !id.empty()) {
     const std::optional<Lease> since = leases_.Find(wait.caller.name(), id);
-    if (!since || !since->detail ||
-        !SameIdentity(since->sighting->target.window(), wait.target.window())) {
+    if (!since || !since->content ||
+        !SameIdentity(since->info->target.window(), wait.target.window())) {
       return WithReason(
           absl::NotFoundError("condition.window_changes.since_observation_id names none of this "
                               "caller's recent observations of the window; observe again"),
           "OBSERVATION_NOT_FOUND");
     }
-    settle.set_reference(since->detail->reference);
+    settle.set_reference(since->content->reference);
   }
   const auto settled = services_.capture.Call<ipc::v1::SettleResponse>(
       settle, {.timeout = longest + CallOptions().timeout, .cancelled = wait.cancelled});

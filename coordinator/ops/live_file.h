@@ -16,7 +16,7 @@ namespace backseat {
 template <typename Content>
 class LiveFile {
  public:
-  struct Reading {
+  struct Version {
     // Why the file cannot be used as it is now.
     absl::Status problem;
     // The last content that was good. Null if there never was one.
@@ -27,7 +27,7 @@ class LiveFile {
   LiveFile(std::filesystem::path path, const char* consequence)
       : path_(std::move(path)), consequence_(consequence) {}
 
-  Reading Read() {
+  Version Read() {
     const std::scoped_lock lock(mutex_);
     absl::StatusOr<std::string> text = ReadFile(path_);
     if (text == text_) return reading_;
@@ -48,7 +48,7 @@ class LiveFile {
   const char* const consequence_;
   std::mutex mutex_;
   absl::StatusOr<std::string> text_;
-  Reading reading_;
+  Version reading_;
 };
 
 }  // namespace backseat

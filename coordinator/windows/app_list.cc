@@ -8,13 +8,13 @@
 namespace backseat {
 namespace {
 
-std::vector<v1::App> AppsIn(const Scene& scene, const std::set<uint64_t>& open) {
+std::vector<v1::App> AppsIn(const WindowList& list, const std::set<uint64_t>& open) {
   std::set<int32_t> not_apps{0};
-  for (const JudgedWindow& judged : scene.windows) {
+  for (const JudgedWindow& judged : list.windows) {
     if (judged.barred == v1::HIDDEN_REASON_OWN_WINDOW) not_apps.insert(judged.window.pid());
   }
   std::vector<v1::App> apps;
-  for (const JudgedWindow& judged : scene.windows) {
+  for (const JudgedWindow& judged : list.windows) {
     const v1::Window& window = judged.window;
     if (!open.contains(window.id()) || not_apps.contains(window.pid())) continue;
     auto app = std::ranges::find(apps, window.pid(), &v1::App::pid);
@@ -31,10 +31,10 @@ std::vector<v1::App> AppsIn(const Scene& scene, const std::set<uint64_t>& open) 
 
 }  // namespace
 
-absl::StatusOr<std::vector<v1::App>> RunningApps(ServiceLink& input, const Scene& scene) {
+absl::StatusOr<std::vector<v1::App>> RunningApps(ServiceLink& input, const WindowList& list) {
   ASSIGN_OR_RETURN(const auto open,
                    input.Call<ipc::v1::ListOpenWindowsResponse>(ipc::v1::ListOpenWindowsRequest()));
-  return AppsIn(scene, {open.ids().begin(), open.ids().end()});
+  return AppsIn(list, {open.ids().begin(), open.ids().end()});
 }
 
 const v1::App* FindApp(const std::vector<v1::App>& apps, int32_t pid, uint64_t generation) {

@@ -6,7 +6,7 @@
 
 namespace backseat {
 
-void LaunchedApps::Note(const std::string& caller, const Scene& before,
+void LaunchedApps::Note(const std::string& caller, const WindowList& before,
                         const v1::ActionResult& result) {
   const std::scoped_lock lock(mutex_);
   for (const v1::StepResult& step : result.steps()) {

@@ -15,7 +15,7 @@ namespace backseat {
 class LaunchedApps {
  public:
   // A launch may hand over to a process that ran `before` it, and that is not the caller's.
-  void Note(const std::string& caller, const Scene& before, const v1::ActionResult& result);
+  void Note(const std::string& caller, const WindowList& before, const v1::ActionResult& result);
   std::vector<ProcessIdentity> Of(const std::string& caller) const;
 
  private:

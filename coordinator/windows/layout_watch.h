@@ -14,7 +14,7 @@ class LayoutWatch {
 
   // The scene, once a window has come, gone or moved since the last call, or after a second: not
   // every change is reported. `options` can cancel the survey as well as the wait.
-  absl::StatusOr<Scene> Next(const Caller& caller, const CallOptions& options) {
+  absl::StatusOr<WindowList> Next(const Caller& caller, const CallOptions& options) {
     ipc::v1::AwaitLayoutRequest request;
     request.set_bookmark(bookmark_);
     *request.mutable_min_wait() = ToProto(std::chrono::milliseconds(20));
@@ -22,9 +22,9 @@ class LayoutWatch {
     ASSIGN_OR_RETURN(const auto response,
                      capture_.Call<ipc::v1::AwaitLayoutResponse>(request, options));
     bookmark_ = response.bookmark();
-    ASSIGN_OR_RETURN(const auto survey,
-                     capture_.Call<ipc::v1::SurveyResponse>(ipc::v1::SurveyRequest(), options));
-    return FilterWindows(survey, caller.apps());
+    ASSIGN_OR_RETURN(const auto desktop,
+                     capture_.Call<ipc::v1::DesktopFacts>(ipc::v1::ReadFactsRequest(), options));
+    return FilterWindows(desktop, caller.apps());
   }
 
  private:

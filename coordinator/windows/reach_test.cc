@@ -25,10 +25,10 @@ class ReachTest : public testing::Test {
  protected:
   // Ids count from 1.
   ipc::v1::WindowFacts& Add(int32_t pid, const char* app, const char* executable = "") {
-    ipc::v1::WindowFacts& facts = *survey_.add_windows();
+    ipc::v1::WindowFacts& facts = *desktop_.add_windows();
     facts.set_on_screen(true);
     v1::Window& window = *facts.mutable_window();
-    window.set_id(survey_.windows_size());
+    window.set_id(desktop_.windows_size());
     window.set_pid(pid);
     window.set_process_generation(7);
     window.set_app(app);
@@ -39,13 +39,13 @@ class ReachTest : public testing::Test {
 
   Ids Allowed(const std::string& lines) const {
     Ids ids;
-    for (const JudgedWindow& judged : FilterWindows(survey_, AppsBy(lines)).windows) {
+    for (const JudgedWindow& judged : FilterWindows(desktop_, AppsBy(lines)).windows) {
       ids.push_back(judged.window.id());
     }
     return ids;
   }
 
-  ipc::v1::SurveyResponse survey_;
+  ipc::v1::DesktopFacts desktop_;
 };
 
 TEST_F(ReachTest, SecretKeepersAreKnownByNameOrExecutableAndOnlyLocalCallersReachThem) {
@@ -100,7 +100,7 @@ TEST_F(ReachTest, AProcessIsDeniedByAnyOfItsWindowsButAllowedOnlyWindowByWindow)
 TEST_F(ReachTest, AStoredWindowIsJudgedByAllThatItsProcessWentBy) {
   Add(10, "Toplevel", "/usr/bin/wish");
   Add(10, "Vault").set_on_screen(false);
-  const v1::Window stored = FilterWindows(survey_).windows.at(0).window;
+  const v1::Window stored = FilterWindows(desktop_).windows.at(0).window;
   const auto may_see = [&](const char* line) {
     return Caller("a", RightsBy(line)).MaySee(stored, "b");
   };
@@ -126,13 +126,13 @@ TEST_F(ReachTest, TheWholeScreenAndItsPanelsAreInReachWhileNoSecretKeeperShows) 
   Add(10, "Panel").set_layer(1);
   Add(20, "KeePassXC").set_on_screen(false);
   Add(20, "Icon").mutable_window()->mutable_bounds()->set_width(24);
-  EXPECT_TRUE(AppsBy("").AllowsWholeScreen(survey_));
+  EXPECT_TRUE(AppsBy("").AllowsWholeScreen(desktop_));
   EXPECT_EQ(Allowed(""), Ids{1});
-  EXPECT_FALSE(AppsBy("deny_executables = ['x']").AllowsWholeScreen(survey_));
+  EXPECT_FALSE(AppsBy("deny_executables = ['x']").AllowsWholeScreen(desktop_));
   Add(20, "").set_layer(1);
-  EXPECT_FALSE(AppsBy("").AllowsWholeScreen(survey_));
+  EXPECT_FALSE(AppsBy("").AllowsWholeScreen(desktop_));
   EXPECT_EQ(Allowed(""), Ids{});
-  EXPECT_TRUE(AppsBy("allow_apps = ['*', 'KeePassXC']").AllowsWholeScreen(survey_));
+  EXPECT_TRUE(AppsBy("allow_apps = ['*', 'KeePassXC']").AllowsWholeScreen(desktop_));
 }
 
 TEST_F(ReachTest, ADisplaysLeaseThatWasTakenWithWiderRightsIsRefused) {
@@ -165,7 +165,7 @@ TEST_F(ReachTest, ALaunchMakesOnlyANewProcessTheCallersToKill) {
     app.set_process_generation(7);
   }
   LaunchedApps launched;
-  launched.Note("a", FilterWindows(survey_), result);
+  launched.Note("a", FilterWindows(desktop_), result);
   const Caller caller = Caller("a", RightsBy("")).HavingLaunched(launched.Of("a"));
   EXPECT_TRUE(caller.MayForceQuit({20, 7}));
   EXPECT_FALSE(caller.MayForceQuit({20, 8}));

@@ -28,16 +28,16 @@ DesktopRect BoundsOf(const ipc::v1::Target& target) {
                                                : target.display().bounds());
 }
 
-absl::StatusOr<ipc::v1::Target> FindAgain(const Scene& scene, const ipc::v1::Target& target) {
+absl::StatusOr<ipc::v1::Target> FindAgain(const WindowList& list, const ipc::v1::Target& target) {
   if (target.has_display()) {
     v1::DisplaySelector selector;
     selector.set_id(target.display().id());
-    return TargetOf(SelectDisplay(scene, selector));
+    return TargetOf(SelectDisplay(list, selector));
   }
-  const JudgedWindow* found = scene.Find(target.window());
+  const JudgedWindow* found = list.Find(target.window());
   if (found != nullptr && found->reachable()) return TargetOf(found->window);
   const auto is_target = [&](const v1::Window& one) { return SameIdentity(one, target.window()); };
-  if (std::ranges::any_of(scene.denied, is_target)) return AppDenied();
+  if (std::ranges::any_of(list.denied, is_target)) return AppDenied();
   return WithReason(absl::NotFoundError(absl::StrCat(
                         "window ", target.window().id(),
                         found == nullptr ? " has closed" : " has closed or left the screen",

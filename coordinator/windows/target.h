@@ -13,6 +13,6 @@ DesktopRect BoundsOf(const ipc::v1::Target& target);
 
 // The same window or display, as it is now. NOT_FOUND if it can no longer be seen, and
 // PERMISSION_DENIED if not by this caller.
-absl::StatusOr<ipc::v1::Target> FindAgain(const Scene& scene, const ipc::v1::Target& target);
+absl::StatusOr<ipc::v1::Target> FindAgain(const WindowList& list, const ipc::v1::Target& target);
 
 }  // namespace backseat

@@ -20,14 +20,14 @@ std::pair<bool, double> Rank(const WindowFacts& facts) {
   return {facts.on_screen(), DesktopRect::From(facts.window().bounds()).Area()};
 }
 
-std::vector<const WindowFacts*> OnePerId(const ipc::v1::SurveyResponse& survey) {
+std::vector<const WindowFacts*> OnePerId(const ipc::v1::DesktopFacts& desktop) {
   std::map<uint64_t, const WindowFacts*> best;
-  for (const WindowFacts& facts : survey.windows()) {
+  for (const WindowFacts& facts : desktop.windows()) {
     const WindowFacts*& kept = best[facts.window().id()];
     if (kept == nullptr || Rank(facts) > Rank(*kept)) kept = &facts;
   }
   std::vector<const WindowFacts*> in_order;
-  for (const WindowFacts& facts : survey.windows()) {
+  for (const WindowFacts& facts : desktop.windows()) {
     if (best[facts.window().id()] == &facts) in_order.push_back(&facts);
   }
   return in_order;
@@ -62,27 +62,27 @@ v1::HiddenReason WhyBarred(const WindowFacts& facts) {
 
 }  // namespace
 
-const JudgedWindow* Scene::Find(const v1::Window& identity) const {
+const JudgedWindow* WindowList::Find(const v1::Window& identity) const {
   const auto found = std::ranges::find_if(
       windows, [&](const JudgedWindow& judged) { return SameIdentity(judged.window, identity); });
   return found == windows.end() ? nullptr : &*found;
 }
 
-Scene FilterWindows(const ipc::v1::SurveyResponse& survey, const AppFilter& apps) {
-  const std::vector<const WindowFacts*> windows = OnePerId(survey);
+WindowList FilterWindows(const ipc::v1::DesktopFacts& desktop, const AppFilter& apps) {
+  const std::vector<const WindowFacts*> windows = OnePerId(desktop);
   std::map<int32_t, int> candidates;
   for (const WindowFacts* facts : windows) {
     if (WhyNoCandidate(*facts) == v1::HIDDEN_REASON_UNSPECIFIED)
       ++candidates[facts->window().pid()];
   }
-  Scene scene;
-  scene.platform = survey.platform();
-  scene.screen_locked = survey.screen_locked();
-  scene.displays = {survey.displays().begin(), survey.displays().end()};
-  scene.apps = apps;
+  WindowList list;
+  list.platform = desktop.platform();
+  list.screen_locked = desktop.screen_locked();
+  list.displays = {desktop.displays().begin(), desktop.displays().end()};
+  list.apps = apps;
   for (const WindowFacts* facts : windows) {
-    if (!apps.Allows(*facts, survey)) {
-      v1::Window& denied = scene.denied.emplace_back();
+    if (!apps.Allows(*facts, desktop)) {
+      v1::Window& denied = list.denied.emplace_back();
       denied.set_id(facts->window().id());
       denied.set_pid(facts->window().pid());
       denied.set_process_generation(facts->window().process_generation());
@@ -91,12 +91,12 @@ Scene FilterWindows(const ipc::v1::SurveyResponse& survey, const AppFilter& apps
     JudgedWindow judged{facts->window(), WhyBarred(*facts), facts->display_id()};
     judged.window.set_hidden_reason(WhyHidden(*facts, candidates[facts->window().pid()]));
     // What is stored or told of this window is later judged without a survey.
-    for (const std::string& name : ProcessOf(facts->window(), survey).names) {
+    for (const std::string& name : ProcessOf(facts->window(), desktop).names) {
       if (!name.empty() && name != judged.window.app()) judged.window.add_other_names(name);
     }
-    scene.windows.push_back(std::move(judged));
+    list.windows.push_back(std::move(judged));
   }
-  return scene;
+  return list;
 }
 
 bool SameProcess(const v1::Window& a, const v1::Window& b) {

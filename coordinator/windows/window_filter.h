@@ -20,7 +20,7 @@ struct JudgedWindow {
 };
 
 // The desktop at one moment.
-struct Scene {
+struct WindowList {
   std::string platform;
   bool screen_locked = false;
   // The main one first.
@@ -37,7 +37,7 @@ struct Scene {
 };
 
 // The one filter that every caller shares.
-Scene FilterWindows(const ipc::v1::SurveyResponse& survey, const AppFilter& apps = {});
+WindowList FilterWindows(const ipc::v1::DesktopFacts& desktop, const AppFilter& apps = {});
 
 bool SameProcess(const v1::Window& a, const v1::Window& b);
 bool SameIdentity(const v1::Window& a, const v1::Window& b);

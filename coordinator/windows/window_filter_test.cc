@@ -21,7 +21,7 @@ class WindowsTest : public testing::Test {
  protected:
   // A usable window, behind those added before.
   WindowFacts& Add(uint64_t id, int pid = 1, const std::string& title = "Notes") {
-    WindowFacts& facts = *survey_.add_windows();
+    WindowFacts& facts = *desktop_.add_windows();
     facts.mutable_window()->set_id(id);
     facts.mutable_window()->set_pid(pid);
     facts.mutable_window()->set_app("Editor");
@@ -41,19 +41,19 @@ class WindowsTest : public testing::Test {
     *facts.mutable_window()->mutable_bounds() = DesktopRect{0, 0, width, height}.ToProto();
   }
   v1::HiddenReason Reason(size_t index = 0) {
-    return FilterWindows(survey_).windows.at(index).window.hidden_reason();
+    return FilterWindows(desktop_).windows.at(index).window.hidden_reason();
   }
   absl::StatusOr<v1::Window> Select(uint64_t id, const std::string& title = "") {
     v1::WindowSelector selector;
     selector.set_id(id);
     selector.set_title(title);
-    return SelectWindow(FilterWindows(survey_), selector);
+    return SelectWindow(FilterWindows(desktop_), selector);
   }
   uint64_t BlockerOf(uint64_t id) {
-    return BlockingDialog(FilterWindows(survey_), *Select(id)).value_or(v1::Window()).id();
+    return BlockingDialog(FilterWindows(desktop_), *Select(id)).value_or(v1::Window()).id();
   }
 
-  ipc::v1::SurveyResponse survey_;
+  ipc::v1::DesktopFacts desktop_;
 };
 
 TEST_F(WindowsTest, TheFirstFailedCheckGivesTheReason) {
@@ -88,7 +88,7 @@ TEST_F(WindowsTest, AnUntitledWindowIsUsableAsItsAppsSoleCandidate) {
 TEST_F(WindowsTest, RandomListsKeepTheBestEntryOfEachIdAndNothingBarredIsUsable) {
   std::mt19937 random(2);
   for (int round = 0; round < 300; ++round) {
-    survey_.Clear();
+    desktop_.Clear();
     std::map<uint64_t, std::pair<bool, double>> best;
     for (int i = 0; i < 12; ++i) {
       WindowFacts& facts = Add(1 + (random() % 6), static_cast<int>(random() % 3));
@@ -99,9 +99,9 @@ TEST_F(WindowsTest, RandomListsKeepTheBestEntryOfEachIdAndNothingBarredIsUsable)
       auto& rank = best[facts.window().id()];
       rank = std::max(rank, {facts.on_screen(), width});
     }
-    const Scene scene = FilterWindows(survey_);
-    ASSERT_EQ(scene.windows.size(), best.size());
-    for (const JudgedWindow& judged : scene.windows) {
+    const WindowList list = FilterWindows(desktop_);
+    ASSERT_EQ(list.windows.size(), best.size());
+    for (const JudgedWindow& judged : list.windows) {
       const bool on_screen = judged.barred != v1::HIDDEN_REASON_OFF_SCREEN;
       ASSERT_EQ(std::pair(on_screen, judged.window.bounds().width()), best[judged.window.id()]);
       ASSERT_TRUE(judged.reachable() || !judged.usable());
@@ -162,20 +162,20 @@ TEST_F(WindowsTest, AModalDialogWithoutAnOwnerBlocksItsOwnAppOnly) {
 TEST_F(WindowsTest, APopupThatCallsItselfModalBlocksNothing) {
   Add(1);
   AddModal(2, 1);
-  survey_.mutable_windows(1)->set_layer(1);
+  desktop_.mutable_windows(1)->set_layer(1);
   EXPECT_EQ(BlockerOf(1), 0U);
 }
 
 TEST_F(WindowsTest, OpenedWindowsLeaveOutPopupsAndOtherApps) {
   ipc::v1::Target target;
   *target.mutable_window() = Add(1).window();
-  const Scene before = FilterWindows(survey_);
+  const WindowList before = FilterWindows(desktop_);
   Add(2).set_layer(3);
   Add(3, 2);
   Resize(Add(4), 100, 50);
   AddModal(5, 1, 3);
   EXPECT_THAT(
-      OpenedWindows(before, FilterWindows(survey_), target),
+      OpenedWindows(before, FilterWindows(desktop_), target),
       ElementsAre(testing::Property(&v1::Window::id, 4), testing::Property(&v1::Window::id, 5)));
 }
 

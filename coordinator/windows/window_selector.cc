@@ -60,19 +60,19 @@ std::string Enumerate(const std::vector<v1::Window>& windows) {
 }
 
 // Never by a title or a part of a name, which would let a caller search what it may not see.
-bool NamesDenied(const Scene& scene, const v1::WindowSelector& selector) {
-  return scene.apps.Denies(selector.app()) ||
-         std::ranges::any_of(scene.denied, [&](const v1::Window& denied) {
+bool NamesDenied(const WindowList& list, const v1::WindowSelector& selector) {
+  return list.apps.Denies(selector.app()) ||
+         std::ranges::any_of(list.denied, [&](const v1::Window& denied) {
            return selector.id() == denied.id() ||
                   (selector.pid() != 0 && selector.pid() == denied.pid());
          });
 }
 
-absl::Status ExplainNoMatch(const Scene& scene, const v1::WindowSelector& selector) {
-  if (NamesDenied(scene, selector)) return AppDenied();
+absl::Status ExplainNoMatch(const WindowList& list, const v1::WindowSelector& selector) {
+  if (NamesDenied(list, selector)) return AppDenied();
   std::vector<std::string> passed_over;
   bool only_unshareable = true;
-  for (const JudgedWindow& judged : scene.windows) {
+  for (const JudgedWindow& judged : list.windows) {
     if (!Matches(judged.window, selector)) continue;
     const v1::HiddenReason reason = WhyPassedOver(judged, selector);
     passed_over.push_back(absl::StrCat(Describe(judged.window), " ", Explain(reason), " (",
@@ -80,10 +80,10 @@ absl::Status ExplainNoMatch(const Scene& scene, const v1::WindowSelector& select
     only_unshareable &= reason == v1::HIDDEN_REASON_NOT_SHAREABLE;
   }
   if (passed_over.empty()) {
-    const std::string usable = Enumerate(ListWindows(scene, {}, false));
+    const std::string usable = Enumerate(ListWindows(list, {}, false));
     return WithReason(
         absl::NotFoundError(absl::StrCat(
-            "no window", scene.apps.AllowsAll() ? "" : " that the policy allows", " matches",
+            "no window", list.apps.AllowsAll() ? "" : " that the policy allows", " matches",
             usable.empty() ? ", and none is open" : "; choose among ", usable)),
         "WINDOW_NOT_FOUND");
   }
@@ -95,10 +95,10 @@ absl::Status ExplainNoMatch(const Scene& scene, const v1::WindowSelector& select
 
 }  // namespace
 
-std::vector<v1::Window> ListWindows(const Scene& scene, const v1::WindowSelector& filter,
+std::vector<v1::Window> ListWindows(const WindowList& list, const v1::WindowSelector& filter,
                                     bool include_hidden) {
   std::vector<v1::Window> listed;
-  for (const JudgedWindow& judged : scene.windows) {
+  for (const JudgedWindow& judged : list.windows) {
     const bool shown = WhyPassedOver(judged, filter) == v1::HIDDEN_REASON_UNSPECIFIED;
     if ((shown || include_hidden) && Matches(judged.window, filter))
       listed.push_back(judged.window);
@@ -106,9 +106,10 @@ std::vector<v1::Window> ListWindows(const Scene& scene, const v1::WindowSelector
   return listed;
 }
 
-absl::StatusOr<v1::Window> SelectWindow(const Scene& scene, const v1::WindowSelector& selector) {
-  const std::vector<v1::Window> matches = ListWindows(scene, selector, false);
-  if (matches.empty()) return ExplainNoMatch(scene, selector);
+absl::StatusOr<v1::Window> SelectWindow(const WindowList& list,
+                                        const v1::WindowSelector& selector) {
+  const std::vector<v1::Window> matches = ListWindows(list, selector, false);
+  if (matches.empty()) return ExplainNoMatch(list, selector);
   if (std::ranges::all_of(matches, [&](const auto& one) { return SameProcess(one, matches[0]); })) {
     return matches[0];
   }
@@ -118,11 +119,11 @@ absl::StatusOr<v1::Window> SelectWindow(const Scene& scene, const v1::WindowSele
       "WINDOW_AMBIGUOUS");
 }
 
-absl::StatusOr<DisplayView> SelectDisplay(const Scene& scene, const v1::DisplaySelector& selector) {
+absl::StatusOr<DisplayView> SelectDisplay(const WindowList& list,
+                                          const v1::DisplaySelector& selector) {
   std::vector<uint32_t> ids;
-  for (const v1::Display& display : scene.displays) {
-    if (!selector.has_id() || selector.id() == display.id())
-      return DisplayView{display, scene.apps};
+  for (const v1::Display& display : list.displays) {
+    if (!selector.has_id() || selector.id() == display.id()) return DisplayView{display, list.apps};
     ids.push_back(display.id());
   }
   return WithReason(

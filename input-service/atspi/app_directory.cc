@@ -18,14 +18,14 @@ absl::Status NoService(const absl::Status& why) {
                                        : absl::UnavailableError(message);
 }
 
-Dialect DialectOf(const std::string& toolkit, const std::string& name) {
-  if (toolkit == "Chromium") return Dialect::kChromium;
-  if (toolkit == "Gecko") return Dialect::kFirefox;
-  if (toolkit == "Qt") return Dialect::kQt;
-  if (toolkit == "GTK") return Dialect::kGtk4;
-  if (toolkit == "J2SE-access-bridge") return Dialect::kSwing;
-  if (name == "soffice") return Dialect::kLibreOffice;
-  return toolkit == "gtk" ? Dialect::kGtk3 : Dialect::kOther;
+Toolkit DialectOf(const std::string& toolkit, const std::string& name) {
+  if (toolkit == "Chromium") return Toolkit::kChromium;
+  if (toolkit == "Gecko") return Toolkit::kFirefox;
+  if (toolkit == "Qt") return Toolkit::kQt;
+  if (toolkit == "GTK") return Toolkit::kGtk4;
+  if (toolkit == "J2SE-access-bridge") return Toolkit::kSwing;
+  if (name == "soffice") return Toolkit::kLibreOffice;
+  return toolkit == "gtk" ? Toolkit::kGtk3 : Toolkit::kOther;
 }
 
 // Asks only the registry and the daemon, so that no other app can hold it up.
@@ -63,8 +63,8 @@ absl::StatusOr<std::optional<App::Identity>> Identify(Bus& bus, const BusObject&
   bus.Get(root, atspi::kAccessible, "ChildCount", [&](Message& m) { windows = m.Integer(); });
   RETURN_IF_ERROR(AppFailure(bus.Finish(deadline)));
   if (windows == 0) return std::nullopt;
-  identity.dialect = DialectOf(toolkit, name);
-  if (identity.dialect == Dialect::kQt || identity.dialect == Dialect::kGtk4) return identity;
+  identity.toolkit = DialectOf(toolkit, name);
+  if (identity.toolkit == Toolkit::kQt || identity.toolkit == Toolkit::kGtk4) return identity;
 
   bus.Call(root, atspi::kApplication, "GetApplicationBusAddress",
            [&](Message& reply) { identity.peer_address = reply.String(); });

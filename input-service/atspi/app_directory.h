@@ -12,7 +12,7 @@
 namespace backseat::atspi {
 
 // Whose implementation of AT-SPI an app speaks.
-enum class Dialect : uint8_t {
+enum class Toolkit : uint8_t {
   kGtk3,
   kGtk4,
   kQt,
@@ -28,7 +28,7 @@ class App {
  public:
   struct Identity {
     BusObject root;
-    Dialect dialect = Dialect::kOther;
+    Toolkit toolkit = Toolkit::kOther;
     std::string bus_address;
     // Empty unless it takes connections of its own, which are twice as fast.
     std::string peer_address;
@@ -40,7 +40,7 @@ class App {
 
   const Identity& identity() const { return identity_; }
   const BusObject& root() const { return identity_.root; }
-  Dialect dialect() const { return identity_.dialect; }
+  Toolkit toolkit() const { return identity_.toolkit; }
   BulkReader& bulk_reader() { return bulk_reader_; }
 
   absl::StatusOr<std::unique_ptr<Bus>> Connect() const;

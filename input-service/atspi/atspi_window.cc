@@ -8,8 +8,8 @@
 #include "input-service/atspi/changes.h"
 #include "input-service/atspi/describer.h"
 #include "input-service/atspi/element_at.h"
-#include "input-service/atspi/habits.h"
 #include "input-service/atspi/reference.h"
+#include "input-service/atspi/tree_quirks.h"
 
 namespace backseat::atspi {
 namespace {
@@ -33,7 +33,7 @@ class AtspiWindow final : public AccessibleWindow {
       : app_(std::move(app)),
         bus_(std::move(bus)),
         scene_{
-            .dialect = app_->dialect(), .app_name = app_->root().name, .shape = std::move(shape)} {}
+            .toolkit = app_->toolkit(), .app_name = app_->root().name, .shape = std::move(shape)} {}
 
   ~AtspiWindow() override {
     if (walks_) app_->bulk_reader().NoteWalk(described_);
@@ -46,7 +46,7 @@ class AtspiWindow final : public AccessibleWindow {
     bus_->Call(app_->root(), atspi::kAccessible, "GetChildren", [&](Message& reply) {
       reply.Each([&] { Ask(all.emplace_back(Candidate{.object = reply.Object()})); });
     });
-    if (scene_.dialect == Dialect::kQt && !scene_.shape.popups.empty()) {
+    if (scene_.toolkit == Toolkit::kQt && !scene_.shape.popups.empty()) {
       for (const BusObject& object : lately_shown) AskIfMenu(object, all);
     }
     RETURN_IF_ERROR(Checked(bus_->Finish(deadline)));
@@ -70,7 +70,7 @@ class AtspiWindow final : public AccessibleWindow {
         scene_.roots.push_back(ToHandle({top.object}));
       }
     }
-    if (scene_.dialect == Dialect::kLibreOffice) FindContentShift(all[*index].object, 0);
+    if (scene_.toolkit == Toolkit::kLibreOffice) FindContentShift(all[*index].object, 0);
     return Checked(bus_->Finish(deadline));
   }
 
@@ -82,10 +82,10 @@ class AtspiWindow final : public AccessibleWindow {
     return surfaces;
   }
 
-  Habits habits() const override { return HabitsOf(app_->identity()); }
+  TreeQuirks quirks() const override { return TreeQuirksOf(app_->identity()); }
 
   absl::Status ExpectWalk(Instant deadline) override {
-    if (scene_.dialect != Dialect::kGtk3) return absl::OkStatus();
+    if (scene_.toolkit != Toolkit::kGtk3) return absl::OkStatus();
     walks_ = true;
     absl::StatusOr<BulkItems> items = app_->bulk_reader().Read(*bus_, scene_.app_name, deadline);
     if (items.ok()) scene_.read_ahead = std::move(*items);
@@ -112,7 +112,7 @@ class AtspiWindow final : public AccessibleWindow {
 
   absl::StatusOr<std::optional<std::vector<Handle>>> AskForFocus(Instant deadline) override {
     // Other apps would search every cell of their tables.
-    if (scene_.dialect != Dialect::kChromium && scene_.dialect != Dialect::kFirefox) {
+    if (scene_.toolkit != Toolkit::kChromium && scene_.toolkit != Toolkit::kFirefox) {
       return std::nullopt;
     }
     constexpr int kFocusedBit = 1 << static_cast<int>(NativeState::kFocused);
@@ -131,7 +131,7 @@ class AtspiWindow final : public AccessibleWindow {
   }
 
   absl::StatusOr<std::optional<Handle>> AskForAddressBar(Instant deadline) override {
-    if (scene_.dialect != Dialect::kChromium) return std::nullopt;
+    if (scene_.toolkit != Toolkit::kChromium) return std::nullopt;
     // The roles "entry" and "document web", in the third word of a set of bits. The bar comes
     // before the page, so the search never enters that.
     constexpr unsigned kFieldOrPage = (1U << (79 - 64)) | (1U << (95 - 64));
@@ -186,8 +186,8 @@ class AtspiWindow final : public AccessibleWindow {
   }
 
   void MeasureShift(const BusObject& holder, const BusObject& pane) {
-    AskExtents(*bus_, scene_.dialect, holder, [=, this](const AppRect& outer) {
-      AskExtents(*bus_, scene_.dialect, pane, [=, this](const AppRect& inner) {
+    AskExtents(*bus_, scene_.toolkit, holder, [=, this](const AppRect& outer) {
+      AskExtents(*bus_, scene_.toolkit, pane, [=, this](const AppRect& inner) {
         const double scale = scene_.placement.scale;
         scene_.content_shift = {(outer.x - inner.x) * scale, (outer.y - inner.y) * scale};
       });
@@ -207,13 +207,13 @@ class AtspiWindow final : public AccessibleWindow {
       if (!top.showing) return;
       bus_->Get(top.object, atspi::kAccessible, "Name",
                 [&top](Message& name) { top.window.name = name.String(); });
-      if (scene_.dialect == Dialect::kSwing) {
+      if (scene_.toolkit == Toolkit::kSwing) {
         AskRootPane(top);
         return;
       }
       // Firefox's first answer may be blank.
-      for (int i = 0; i < (scene_.dialect == Dialect::kFirefox ? 2 : 1); ++i) {
-        AskExtents(*bus_, scene_.dialect, top.object,
+      for (int i = 0; i < (scene_.toolkit == Toolkit::kFirefox ? 2 : 1); ++i) {
+        AskExtents(*bus_, scene_.toolkit, top.object,
                    [&top](const AppRect& rect) { top.window.extents = rect; });
       }
     });
@@ -224,7 +224,7 @@ class AtspiWindow final : public AccessibleWindow {
     bus_->Call(
         top.object, atspi::kAccessible, "GetChildAtIndex",
         [this, &top](Message& reply) {
-          AskExtents(*bus_, scene_.dialect, reply.Object(),
+          AskExtents(*bus_, scene_.toolkit, reply.Object(),
                      [&top](const AppRect& rect) { top.window.extents = rect; });
         },
         "i", 0);
@@ -242,7 +242,7 @@ class AtspiWindow final : public AccessibleWindow {
 
   const std::shared_ptr<App> app_;
   std::unique_ptr<Bus> bus_;
-  Scene scene_;
+  TreeContext scene_;
 
   bool failed_ = false;
   bool walks_ = false;

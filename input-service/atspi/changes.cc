@@ -23,11 +23,11 @@ constexpr char32_t kPadding = 0xFEFF;
 class CountedText {
  public:
   CountedText() = default;
-  CountedText(const std::string& text, Dialect dialect)
+  CountedText(const std::string& text, Toolkit toolkit)
       : characters_(DecodeUtf8(text)),
-        counts_utf16_(dialect == Dialect::kQt || dialect == Dialect::kFirefox ||
-                      dialect == Dialect::kLibreOffice) {
-    if (dialect == Dialect::kFirefox) std::erase(characters_, kPadding);
+        counts_utf16_(toolkit == Toolkit::kQt || toolkit == Toolkit::kFirefox ||
+                      toolkit == Toolkit::kLibreOffice) {
+    if (toolkit == Toolkit::kFirefox) std::erase(characters_, kPadding);
   }
 
   std::string text() const { return EncodeUtf8(characters_); }
@@ -70,14 +70,14 @@ struct Subject {
 };
 
 // Its role and states, where MayHideText depends on them.
-void AskKind(Bus& bus, Dialect dialect, const BusObject& object, Facts& kind) {
-  if (dialect != Dialect::kGtk4) return;
+void AskKind(Bus& bus, Toolkit toolkit, const BusObject& object, Facts& kind) {
+  if (toolkit != Toolkit::kGtk4) return;
   bus.Call(object, atspi::kAccessible, "GetRole",
            [&kind](Message& reply) { kind.role = RoleOf(reply.Integer()).aria; });
   AskStates(bus, object, [&kind](NativeStates native) { kind.states = StatesOf(native, kind); });
 }
 
-absl::StatusOr<Subject> Examine(Bus& bus, Dialect dialect, const Handle& handle, bool with_text,
+absl::StatusOr<Subject> Examine(Bus& bus, Toolkit toolkit, const Handle& handle, bool with_text,
                                 Instant deadline) {
   Subject subject;
   const BusObject& object = subject.object;
@@ -90,10 +90,10 @@ absl::StatusOr<Subject> Examine(Bus& bus, Dialect dialect, const Handle& handle,
         [&, count](Message& reply) {
           // Qt gives nothing for a password.
           const std::string text = reply.String();
-          subject.text = CountedText(text.empty() ? std::string(count, '*') : text, dialect);
-          if (text.empty() || !MayHideText(dialect, kind)) return;
+          subject.text = CountedText(text.empty() ? std::string(count, '*') : text, toolkit);
+          if (text.empty() || !MayHideText(toolkit, kind)) return;
           AskIfHidden(bus, object, text, [&, length = CountCharacters(text)] {
-            subject.text = CountedText(std::string(length, '*'), dialect);
+            subject.text = CountedText(std::string(length, '*'), toolkit);
             subject.hidden = true;
           });
         },
@@ -108,7 +108,7 @@ absl::StatusOr<Subject> Examine(Bus& bus, Dialect dialect, const Handle& handle,
           const auto position = [&] {
             const size_t reported = subject.text.ToPosition(reply.Integer());
             // Chromium converts these from UTF-16 units once too often.
-            return dialect == Dialect::kChromium ? subject.text.Utf16Length(reported) : reported;
+            return toolkit == Toolkit::kChromium ? subject.text.Utf16Length(reported) : reported;
           };
           const size_t from = position();
           const size_t to = position();
@@ -119,7 +119,7 @@ absl::StatusOr<Subject> Examine(Bus& bus, Dialect dialect, const Handle& handle,
   Resolve(bus, FromHandle(handle), [&](const BusObject& found) {
     subject.object = found;
     if (!with_text) return;
-    AskKind(bus, dialect, found, kind);
+    AskKind(bus, toolkit, found, kind);
     bus.Get(found, atspi::kText, "CharacterCount", ask_text);
   });
   RETURN_IF_ERROR(bus.Finish(deadline));
@@ -129,8 +129,8 @@ absl::StatusOr<Subject> Examine(Bus& bus, Dialect dialect, const Handle& handle,
 // Queues the one call of a change. Text that is replaced must have been deleted first.
 class Caller {
  public:
-  Caller(Bus& bus, Dialect dialect, const Subject& subject)
-      : bus_(bus), dialect_(dialect), subject_(subject) {}
+  Caller(Bus& bus, Toolkit toolkit, const Subject& subject)
+      : bus_(bus), toolkit_(toolkit), subject_(subject) {}
 
   bool declined() const { return declined_; }
 
@@ -146,8 +146,8 @@ class Caller {
       if (start != end) Call(atspi::kEditableText, "DeleteText", "ii", start, end);
       return;
     }
-    const int length = dialect_ == Dialect::kQt
-                           ? CountedText(replace.text, dialect_).ToOffset(replace.text.size())
+    const int length = toolkit_ == Toolkit::kQt
+                           ? CountedText(replace.text, toolkit_).ToOffset(replace.text.size())
                            : static_cast<int>(replace.text.size());
     Call(atspi::kEditableText, "InsertText", "isi", start, replace.text.c_str(), length);
   }
@@ -188,7 +188,7 @@ class Caller {
   }
 
   Bus& bus_;
-  const Dialect dialect_;
+  const Toolkit toolkit_;
   const Subject& subject_;
   bool declined_ = false;
 };
@@ -202,7 +202,7 @@ absl::Status Ping(Bus& bus, const App& app, Instant deadline) {
 
 absl::StatusOr<TextState> ReadTextOf(const App& app, Bus& bus, const Handle& handle,
                                      Instant deadline) {
-  ASSIGN_OR_RETURN(const Subject subject, Examine(bus, app.dialect(), handle, true, deadline));
+  ASSIGN_OR_RETURN(const Subject subject, Examine(bus, app.toolkit(), handle, true, deadline));
   return TextState{subject.text.text(), subject.selection, subject.hidden};
 }
 
@@ -216,13 +216,13 @@ absl::Status ApplyChange(const App& app, Bus& bus, const Handle& handle, const C
   const bool with_text = std::holds_alternative<change::ReplaceText>(change) ||
                          std::holds_alternative<change::SelectText>(change);
   ASSIGN_OR_RETURN(const Subject subject,
-                   Examine(*line, app.dialect(), handle, with_text, deadline));
+                   Examine(*line, app.toolkit(), handle, with_text, deadline));
   if (!IsObject(subject.object)) return absl::FailedPreconditionError("the element is gone");
 
   const bool runs_dialogs =
-      app.dialect() != Dialect::kChromium && app.dialect() != Dialect::kFirefox;
+      app.toolkit() != Toolkit::kChromium && app.toolkit() != Toolkit::kFirefox;
   if (runs_dialogs && !app.identity().peer_address.empty()) line->OutliveCalls();
-  Caller caller(*line, app.dialect(), subject);
+  Caller caller(*line, app.toolkit(), subject);
   if (const auto* replace = std::get_if<change::ReplaceText>(&change);
       replace != nullptr && !replace->text.empty()) {
     caller(change::ReplaceText{replace->range, ""});

@@ -42,7 +42,7 @@ std::string WithoutEcho(const std::string& name) {
 // order of the calls, and handlers rely on that.
 class Inquiry {
  public:
-  Inquiry(Bus& bus, Scene& scene, Popovers& popovers, Detail detail, const Handle& handle)
+  Inquiry(Bus& bus, TreeContext& scene, Popovers& popovers, Detail detail, const Handle& handle)
       : bus_(bus), scene_(scene), popovers_(popovers), detail_(detail) {
     facts_.handle = handle;
     const Reference reference = FromHandle(handle);
@@ -80,13 +80,13 @@ class Inquiry {
     }
     const bool placeless = !facts_.bounds && detail_ != Detail::kOutline;
     if (placeless && facts_.role == "menubar") facts_.states.Set(State::kHidden);
-    if (Speaks(Dialect::kGtk4)) {
+    if (Speaks(Toolkit::kGtk4)) {
       facts_.name = IsTypeName(facts_.name) ? "" : WithoutEcho(facts_.name);
       if (placeless) DisownPlaceless();
       popovers_.Correct(object_, facts_);
     }
     if (facts_.role == "combobox" && !facts_.Is(State::kEditable)) {
-      facts_.text = Speaks(Dialect::kQt) ? facts_.name : chosen_;
+      facts_.text = Speaks(Toolkit::kQt) ? facts_.name : chosen_;
     }
     // A page need not keep a spin button's number up with its text.
     if (double shown = 0; facts_.number && facts_.role == "spinbutton" && IsBrowser() &&
@@ -98,9 +98,9 @@ class Inquiry {
   }
 
  private:
-  bool Speaks(Dialect dialect) const { return scene_.dialect == dialect; }
-  bool IsBrowser() const { return Speaks(Dialect::kChromium) || Speaks(Dialect::kFirefox); }
-  bool HasTwoScales() const { return Speaks(Dialect::kChromium) && scene_.placement.scale != 1; }
+  bool Speaks(Toolkit toolkit) const { return scene_.toolkit == toolkit; }
+  bool IsBrowser() const { return Speaks(Toolkit::kChromium) || Speaks(Toolkit::kFirefox); }
+  bool HasTwoScales() const { return Speaks(Toolkit::kChromium) && scene_.placement.scale != 1; }
   bool IsNative(absl::string_view role) const { return facts_.native_role == role; }
 
   // In GTK 4 such an element does not show, but a container may still hold one that does.
@@ -142,31 +142,31 @@ class Inquiry {
     }
     facts_.floats = facts_.HasRole({"menu", "tooltip", "window", "dialog"});
     facts_.clips = IsNative("scroll pane") || IsNative("viewport") || IsNative("document web") ||
-                   (Speaks(Dialect::kQt) && facts_.HasRole({"list", "table", "tree"}));
+                   (Speaks(Toolkit::kQt) && facts_.HasRole({"list", "table", "tree"}));
     is_on_menu_ = facts_.HasRole({"menuitem", "menuitemcheckbox", "menuitemradio"});
     // GTK 3 has no element between a menu's item and the items that it opens.
-    facts_.floats |= is_on_menu_ && !IsBrowser() && !Speaks(Dialect::kGtk4);
+    facts_.floats |= is_on_menu_ && !IsBrowser() && !Speaks(Toolkit::kGtk4);
   }
 
   void OnStates(NativeStates native) {
     alive_ = true;
     RefineRole(native);
     facts_.states = StatesOf(native, facts_);
-    facts_.may_hide_text = MayHideText(scene_.dialect, facts_);
+    facts_.may_hide_text = MayHideText(scene_.toolkit, facts_);
     // Chromium calls nothing enabled that is read-only, and nothing read-only that is disabled.
-    if (Speaks(Dialect::kChromium) && facts_.Is(State::kReadonly)) {
+    if (Speaks(Toolkit::kChromium) && facts_.Is(State::kReadonly)) {
       facts_.states.Set(State::kDisabled, false);
     }
     const bool is_time =
-        Speaks(Dialect::kFirefox) && IsNative("panel") && facts_.Is(State::kEditable);
+        Speaks(Toolkit::kFirefox) && IsNative("panel") && facts_.Is(State::kEditable);
     if (is_time || (IsBrowser() && IsNative("date editor"))) {
       facts_.role = "group";
       facts_.abilities.Set(Ability::kSetDate);
       facts_.states.Set(State::kMultiline, false);
     }
     // GTK 4 tells only of a window that it is showing.
-    showing_ = native.Has(NativeState::kShowing) || Speaks(Dialect::kGtk4);
-    const bool is_tab_page = Speaks(Dialect::kFirefox) && IsNative("scroll pane");
+    showing_ = native.Has(NativeState::kShowing) || Speaks(Toolkit::kGtk4);
+    const bool is_tab_page = Speaks(Toolkit::kFirefox) && IsNative("scroll pane");
     const bool closed = !showing_ && (facts_.floats || is_on_menu_ || is_tab_page);
     facts_.states.Set(State::kHidden, !native.Has(NativeState::kVisible) || closed);
     if (facts_.Is(State::kHidden) && detail_ != Detail::kAll) return;
@@ -190,16 +190,16 @@ class Inquiry {
       return;
     }
     AskInterfaces();
-    AskLabels(bus_, scene_.dialect, object_, facts_,
+    AskLabels(bus_, scene_.toolkit, object_, facts_,
               [this](int64_t count) { OnChildCount(count); });
   }
 
   void AskPlace() {
-    AskExtents(bus_, scene_.dialect, object_, [this](const AppRect& extents) {
+    AskExtents(bus_, scene_.toolkit, object_, [this](const AppRect& extents) {
       facts_.bounds = scene_.placement.ToDesktop(extents);
-      if (Speaks(Dialect::kGtk4)) AskIfMapped(extents);
+      if (Speaks(Toolkit::kGtk4)) AskIfMapped(extents);
     });
-    if (Speaks(Dialect::kGtk4) && !scene_.shape.popups.empty()) popovers_.AskAbout(object_);
+    if (Speaks(Toolkit::kGtk4) && !scene_.shape.popups.empty()) popovers_.AskAbout(object_);
     if (HasTwoScales()) scene_.pages.AskAbout(bus_, object_, facts_.role == "document");
     if (scene_.content_shift != DesktopPoint{} && !is_sheet_cell_) {
       AskAttributes(bus_, object_, [this](const std::string& key, const std::string& value) {
@@ -227,7 +227,7 @@ class Inquiry {
     is_large_table_ = large && is_table_;
     if (is_large_table_ || (large && detail_ == Detail::kOutline)) return;
     facts_.children_missing =
-        count < 0 || count > (Speaks(Dialect::kChromium) ? kMaxChromiumChildren : kMaxChildren);
+        count < 0 || count > (Speaks(Toolkit::kChromium) ? kMaxChromiumChildren : kMaxChildren);
     if (facts_.children_missing) {
       for (int i = 0; i < kFirstChildren; ++i) {
         bus_.Call(
@@ -251,7 +251,7 @@ class Inquiry {
   absl::Status FindVisibleCells(const DesktopRect& bounds, Instant deadline) {
     const DesktopRect shown = bounds.Intersection(scene_.shape.client);
     if (shown.empty()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(facts_.children, VisibleCells(bus_, scene_.dialect, object_,
+    ASSIGN_OR_RETURN(facts_.children, VisibleCells(bus_, scene_.toolkit, object_,
                                                    scene_.placement.ToApp(shown), deadline));
     facts_.children_missing = facts_.children.empty();
     return absl::OkStatus();
@@ -262,9 +262,9 @@ class Inquiry {
     if (is_sheet_cell_) {
       facts_.states.Set(State::kMultiline, false);
       OnInterfaces({atspi::kText});
-    } else if (Speaks(Dialect::kChromium) && IsNative("static")) {
+    } else if (Speaks(Toolkit::kChromium) && IsNative("static")) {
       OnInterfaces({atspi::kText});
-    } else if (Speaks(Dialect::kChromium) &&
+    } else if (Speaks(Toolkit::kChromium) &&
                facts_.HasRole({"button", "cell", "generic", "link", "listitem", "paragraph"})) {
       OnInterfaces({atspi::kText, atspi::kAction});
     } else {
@@ -284,7 +284,7 @@ class Inquiry {
     facts_.abilities.Set(Ability::kSelectChild, has.contains(atspi::kSelection));
     // GTK 4 offers the clipboard's actions on every label.
     if (has.contains(atspi::kAction) && !IsNative("label")) {
-      AskActions(bus_, scene_.dialect, object_, facts_.actions);
+      AskActions(bus_, scene_.toolkit, object_, facts_.actions);
     }
     if (has.contains(atspi::kText) && NeedsText()) AskText(bus_, object_, facts_);
     const bool takes_text = facts_.Is(State::kEditable) || facts_.role == "terminal";
@@ -301,7 +301,7 @@ class Inquiry {
       AskChosen(bus_, object_, chosen_);
     }
     // Chromium builds a page's elements once a client has asked these two things.
-    const bool wakes = Speaks(Dialect::kChromium) && facts_.HasRole({"window", "document"});
+    const bool wakes = Speaks(Toolkit::kChromium) && facts_.HasRole({"window", "document"});
     if (wakes) bus_.Call(object_, atspi::kAccessible, "GetRelationSet", [](Message&) {});
     if (wakes || facts_.HasRole({"textbox", "region"}) ||
         (IsBrowser() && facts_.role == "slider")) {
@@ -321,7 +321,7 @@ class Inquiry {
     if (facts_.Can(Ability::kSetDate)) return false;
     if (facts_.Is(State::kEditable) || facts_.role == "textbox") return true;
     // Chromium repeats every other text in the name of a child.
-    return !Speaks(Dialect::kChromium) && !facts_.HasRole({"button", "menuitem"});
+    return !Speaks(Toolkit::kChromium) && !facts_.HasRole({"button", "menuitem"});
   }
 
   void OnAttribute(const std::string& key, const std::string& value) {
@@ -335,7 +335,7 @@ class Inquiry {
   }
 
   Bus& bus_;
-  Scene& scene_;
+  TreeContext& scene_;
   Popovers& popovers_;
   const Detail detail_;
   BusObject object_;
@@ -355,7 +355,7 @@ class Inquiry {
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::optional<Facts>>> DescribeElements(Bus& bus, Scene& scene,
+absl::StatusOr<std::vector<std::optional<Facts>>> DescribeElements(Bus& bus, TreeContext& scene,
                                                                    std::span<const Handle> handles,
                                                                    Detail detail,
                                                                    Instant deadline) {

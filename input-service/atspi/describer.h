@@ -11,8 +11,8 @@
 namespace backseat::atspi {
 
 // What describing the elements of one window takes.
-struct Scene {
-  Dialect dialect = Dialect::kOther;
+struct TreeContext {
+  Toolkit toolkit = Toolkit::kOther;
   // The app's name on the bus.
   std::string app_name;
   WindowShape shape;
@@ -27,7 +27,7 @@ struct Scene {
 
 // AccessibleWindow::Describe. All calls are in flight together, and each answer
 // decides what more is asked of its element.
-absl::StatusOr<std::vector<std::optional<Facts>>> DescribeElements(Bus& bus, Scene& scene,
+absl::StatusOr<std::vector<std::optional<Facts>>> DescribeElements(Bus& bus, TreeContext& scene,
                                                                    std::span<const Handle> handles,
                                                                    Detail detail, Instant deadline);
 

@@ -20,13 +20,13 @@ constexpr Duration kLongestPause = milliseconds(64);
 constexpr Duration kAnswerTime = milliseconds(700);
 constexpr AppRect kOffThePage{-100'000, -100'000, 1, 1};
 
-absl::StatusOr<BusObject> Ask(Bus& bus, Dialect dialect, const BusObject& within, const AppRect& at,
+absl::StatusOr<BusObject> Ask(Bus& bus, Toolkit toolkit, const BusObject& within, const AppRect& at,
                               Instant deadline) {
   BusObject found;
   bus.Call(
       within, atspi::kComponent, "GetAccessibleAtPoint",
       [&](Message& reply) { found = reply.Object(); }, "iiu", static_cast<int>(std::floor(at.x)),
-      static_cast<int>(std::floor(at.y)), CoordinatesOf(dialect));
+      static_cast<int>(std::floor(at.y)), CoordinatesOf(toolkit));
   RETURN_IF_ERROR(bus.Finish(deadline));
   return found;
 }
@@ -37,7 +37,7 @@ absl::StatusOr<BusObject> Ask(Bus& bus, Dialect dialect, const BusObject& within
 absl::StatusOr<BusObject> AskPage(Bus& bus, const BusObject& page, const AppRect& at,
                                   Instant deadline) {
   const auto ask = [&](const AppRect& where) {
-    return Ask(bus, Dialect::kChromium, page, where, deadline);
+    return Ask(bus, Toolkit::kChromium, page, where, deadline);
   };
   // Each question is work for a page that may be behind already.
   auto pause = [time = kFirstPause]() mutable {
@@ -64,21 +64,21 @@ absl::StatusOr<BusObject> AskPage(Bus& bus, const BusObject& page, const AppRect
 
 }  // namespace
 
-absl::StatusOr<BusObject> FindElementAt(Bus& bus, const Scene& scene, const BusObject& within,
+absl::StatusOr<BusObject> FindElementAt(Bus& bus, const TreeContext& scene, const BusObject& within,
                                         DesktopPoint point, Instant deadline) {
   const DesktopRect pixel{point.x, point.y, 1, 1};
-  if (scene.dialect == Dialect::kChromium) {
+  if (scene.toolkit == Toolkit::kChromium) {
     const Placement in_pixels{.origin = scene.placement.origin};
     return AskPage(bus, within, in_pixels.ToApp(pixel), deadline);
   }
   BusObject found = within;
   for (int depth = 0; depth < kMaxDepth; ++depth) {
     ASSIGN_OR_RETURN(const BusObject inner,
-                     Ask(bus, scene.dialect, found, scene.placement.ToApp(pixel), deadline));
+                     Ask(bus, scene.toolkit, found, scene.placement.ToApp(pixel), deadline));
     if (!IsObject(inner) || inner == found) break;
     found = inner;
     // GTK 4 goes all the way in one call.
-    if (scene.dialect == Dialect::kGtk4) break;
+    if (scene.toolkit == Toolkit::kGtk4) break;
   }
   return found;
 }

@@ -5,7 +5,7 @@
 namespace backseat::atspi {
 
 // AccessibleWindow::ElementAt. In Chromium, `within` must be a page.
-absl::StatusOr<BusObject> FindElementAt(Bus& bus, const Scene& scene, const BusObject& within,
+absl::StatusOr<BusObject> FindElementAt(Bus& bus, const TreeContext& scene, const BusObject& within,
                                         DesktopPoint point, Instant deadline);
 
 }  // namespace backseat::atspi

@@ -25,7 +25,7 @@ void Popovers::AskAbout(const BusObject& object) {
   const auto [entry, is_new] = links_.try_emplace(object.path);
   if (!is_new) return;
   Link& link = entry->second;
-  AskExtents(bus_, Dialect::kGtk4, object, [this, &link](const AppRect& extents) {
+  AskExtents(bus_, Toolkit::kGtk4, object, [this, &link](const AppRect& extents) {
     link.bounds = placement_.ToDesktop(extents);
   });
   bus_.Call(object, atspi::kAccessible, "GetRole", [&link](Message& reply) {

@@ -54,9 +54,9 @@ std::string Readable(const std::string& text) {
   return absl::StrReplaceAll(text, {{"\uFFFC", ""}, {"\uFEFF", ""}});
 }
 
-void AskLabels(Bus& bus, Dialect dialect, const BusObject& object, Facts& facts,
+void AskLabels(Bus& bus, Toolkit toolkit, const BusObject& object, Facts& facts,
                std::function<void(int64_t)> with_child_count) {
-  if (dialect == Dialect::kQt) {
+  if (toolkit == Toolkit::kQt) {
     bus.Get(object, atspi::kAccessible, "Name", Into(facts.name));
     bus.Get(object, atspi::kAccessible, "Description", Into(facts.description));
     bus.Get(object, atspi::kAccessible, "ChildCount",
@@ -75,8 +75,8 @@ void AskLabels(Bus& bus, Dialect dialect, const BusObject& object, Facts& facts,
       "s", atspi::kAccessible);
 }
 
-bool MayHideText(Dialect dialect, const Facts& facts) {
-  return dialect == Dialect::kGtk4 && facts.HasRole({"textbox", "spinbutton"}) &&
+bool MayHideText(Toolkit toolkit, const Facts& facts) {
+  return toolkit == Toolkit::kGtk4 && facts.HasRole({"textbox", "spinbutton"}) &&
          !facts.Is(State::kMultiline);
 }
 
@@ -136,10 +136,10 @@ void AskNumber(Bus& bus, const BusObject& object, Number& number) {
   ask("MinimumIncrement", number.step);
 }
 
-void AskActions(Bus& bus, Dialect dialect, const BusObject& object,
+void AskActions(Bus& bus, Toolkit toolkit, const BusObject& object,
                 std::vector<std::string>& names) {
   // Chromium's others are the same for every element: its context menu, and scrolling.
-  if (dialect == Dialect::kChromium) {
+  if (toolkit == Toolkit::kChromium) {
     AskActionNames(bus, object, 1, names);
     return;
   }

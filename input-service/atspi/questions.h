@@ -14,10 +14,10 @@ namespace backseat::atspi {
 std::string Readable(const std::string& text);
 
 // Fills in the name and the description.
-void AskLabels(Bus& bus, Dialect dialect, const BusObject& object, Facts& facts,
+void AskLabels(Bus& bus, Toolkit toolkit, const BusObject& object, Facts& facts,
                std::function<void(int64_t)> with_child_count);
 // GTK 4 gives a hidden text in clear, and no role or state tells it from another.
-bool MayHideText(Dialect dialect, const Facts& facts);
+bool MayHideText(Toolkit toolkit, const Facts& facts);
 // For such an element, whose text is given: runs `if_hidden` unless that is what it draws.
 void AskIfHidden(Bus& bus, const BusObject& object, std::string text,
                  std::function<void()> if_hidden);
@@ -26,7 +26,7 @@ void AskText(Bus& bus, const BusObject& object, Facts& facts);
 // As in ipc::v1::Node.
 void AskCaret(Bus& bus, const BusObject& object, std::string& caret);
 void AskNumber(Bus& bus, const BusObject& object, Number& number);
-void AskActions(Bus& bus, Dialect dialect, const BusObject& object,
+void AskActions(Bus& bus, Toolkit toolkit, const BusObject& object,
                 std::vector<std::string>& names);
 // The name of the selected child.
 void AskChosen(Bus& bus, const BusObject& list, std::string& name);

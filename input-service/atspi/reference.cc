@@ -27,8 +27,8 @@ Reference FromHandle(const Handle& handle) {
   return reference;
 }
 
-unsigned CoordinatesOf(Dialect dialect) {
-  return dialect == Dialect::kGtk4 ? atspi::kWindowCoordinates : atspi::kScreenCoordinates;
+unsigned CoordinatesOf(Toolkit toolkit) {
+  return toolkit == Toolkit::kGtk4 ? atspi::kWindowCoordinates : atspi::kScreenCoordinates;
 }
 
 bool IsObject(const BusObject& object) {
@@ -66,7 +66,7 @@ void Resolve(Bus& bus, const Reference& reference, std::function<void(const BusO
       "ii", reference.cell->row, reference.cell->column);
 }
 
-void AskExtents(Bus& bus, Dialect dialect, const BusObject& object,
+void AskExtents(Bus& bus, Toolkit toolkit, const BusObject& object,
                 std::function<void(const AppRect&)> then) {
   bus.Call(
       object, atspi::kComponent, "GetExtents",
@@ -79,7 +79,7 @@ void AskExtents(Bus& bus, Dialect dialect, const BusObject& object,
         });
         if (!rect.empty() && std::abs(rect.x) < kNowhere && std::abs(rect.y) < kNowhere) then(rect);
       },
-      "u", CoordinatesOf(dialect));
+      "u", CoordinatesOf(toolkit));
 }
 
 void AskStates(Bus& bus, const BusObject& object, std::function<void(NativeStates)> then) {

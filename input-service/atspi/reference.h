@@ -26,7 +26,7 @@ Reference FromHandle(const Handle& handle);
 
 // The kind of coordinates to ask an app for. GTK 4 knows nothing of the screen;
 // other toolkits each mean something else by the window.
-unsigned CoordinatesOf(Dialect dialect);
+unsigned CoordinatesOf(Toolkit toolkit);
 
 // Whether it refers to anything at all.
 bool IsObject(const BusObject& object);
@@ -38,7 +38,7 @@ void RegisterEvent(Bus& bus, const char* kind);
 
 // Each queues calls on `bus`, and runs `then` only if they yield something.
 void Resolve(Bus& bus, const Reference& reference, std::function<void(const BusObject&)> then);
-void AskExtents(Bus& bus, Dialect dialect, const BusObject& object,
+void AskExtents(Bus& bus, Toolkit toolkit, const BusObject& object,
                 std::function<void(const AppRect&)> then);
 void AskStates(Bus& bus, const BusObject& object, std::function<void(NativeStates)> then);
 

@@ -15,8 +15,8 @@ constexpr int kProbeStep = 8;
 
 class Probe {
  public:
-  Probe(Bus& bus, Dialect dialect, const BusObject& table)
-      : bus_(bus), dialect_(dialect), table_(table) {}
+  Probe(Bus& bus, Toolkit toolkit, const BusObject& table)
+      : bus_(bus), toolkit_(toolkit), table_(table) {}
 
   void At(int x, int y) {
     bus_.Call(
@@ -27,7 +27,7 @@ class Probe {
           last_hit_y = y;
           if (seen_.insert(cell.path).second) Locate(cell);
         },
-        "iiu", x, y, CoordinatesOf(dialect_));
+        "iiu", x, y, CoordinatesOf(toolkit_));
   }
 
   std::set<int> rows;
@@ -38,7 +38,7 @@ class Probe {
  private:
   void Locate(const BusObject& cell) {
     // A spreadsheet has more cells than an index can count.
-    if (dialect_ == Dialect::kLibreOffice) {
+    if (toolkit_ == Toolkit::kLibreOffice) {
       bus_.Get(cell, atspi::kAccessible, "Name", [this, cell](Message& name) {
         if (const auto address = ParseCellName(name.String())) {
           is_spreadsheet = true;
@@ -70,7 +70,7 @@ class Probe {
   }
 
   Bus& bus_;
-  const Dialect dialect_;
+  const Toolkit toolkit_;
   const BusObject& table_;
   std::set<std::string> seen_;
 };
@@ -93,19 +93,19 @@ std::optional<CellAddress> ParseCellName(absl::string_view name) {
   return CellAddress{row - 1, column - 1};
 }
 
-absl::StatusOr<std::vector<Handle>> VisibleCells(Bus& bus, Dialect dialect, const BusObject& table,
+absl::StatusOr<std::vector<Handle>> VisibleCells(Bus& bus, Toolkit toolkit, const BusObject& table,
                                                  const AppRect& area, Instant deadline) {
-  Probe probe(bus, dialect, table);
+  Probe probe(bus, toolkit, table);
   auto top = static_cast<int>(area.y);
   // Qt finds cells behind the header too.
-  if (dialect == Dialect::kQt) {
+  if (toolkit == Toolkit::kQt) {
     bus.Call(
         table, atspi::kTable, "GetColumnHeader",
         [&](Message& reply) {
           const BusObject header = reply.Object();
           AskStates(bus, header, [&, header](NativeStates states) {
             if (!states.Has(NativeState::kVisible)) return;
-            AskExtents(bus, dialect, header,
+            AskExtents(bus, toolkit, header,
                        [&](const AppRect& rect) { top += static_cast<int>(rect.height); });
           });
         },

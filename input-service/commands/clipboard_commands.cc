@@ -32,7 +32,7 @@ Halt CannotSave(const absl::Status& error) {
 
 std::optional<Halt> ClipboardCommands::Guard(const v1::Action& action,
                                              const ipc::v1::DispatchRequest& request,
-                                             const KeyScene& scene, const HaltCheck& must_halt) {
+                                             const KeyContext& scene, const HaltCheck& must_halt) {
   ClipboardUse use = UseOf(action, request, scene);
   if (!use.reaches_app) return std::nullopt;
   if (MayPickFromMenu(action, request, scene) &&

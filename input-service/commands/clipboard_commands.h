@@ -23,9 +23,9 @@ class ClipboardCommands {
   // `into` is the window that the keys go to. The step is RECEIVED once its app has read the text.
   StepOutcome Paste(const std::string& text, const v1::Window& into,
                     const ipc::v1::DispatchRequest& request, StepContext& context);
-  // As Commands::GuardClipboard.
+  // As Commands::ShieldClipboard.
   std::optional<Halt> Guard(const v1::Action& action, const ipc::v1::DispatchRequest& request,
-                            const KeyScene& scene, const HaltCheck& must_halt);
+                            const KeyContext& scene, const HaltCheck& must_halt);
 
  private:
   Clipboard& clipboard_;

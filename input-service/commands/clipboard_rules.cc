@@ -41,7 +41,7 @@ ClipboardUse UseOfButton(v1::Button button) {
 }
 
 // Whether the chord only moves the caret or the focus, erases, or closes a popup.
-bool OnlyNavigates(const std::string& keys, const KeyScene& scene) {
+bool OnlyNavigates(const std::string& keys, const KeyContext& scene) {
   const absl::StatusOr<Chord> chord = ParseChord(keys);
   const NamedKey* key = chord.ok() ? std::get_if<NamedKey>(&chord->key) : nullptr;
   if (key == nullptr || scene.key_held) return false;
@@ -56,18 +56,18 @@ bool OnlyNavigates(const std::string& keys, const KeyScene& scene) {
 }
 
 // A letter picks from a menu, and a tab can lead to a button, which a space then presses.
-bool StaysInControl(const std::string& text, const KeyScene& scene) {
+bool StaysInControl(const std::string& text, const KeyContext& scene) {
   return !scene.popup_open && !scene.key_held && !absl::StrContains(text, '\t');
 }
 
-ClipboardUse UseOfText(const std::string& text, const v1::Element& focus, const KeyScene& scene) {
+ClipboardUse UseOfText(const std::string& text, const v1::Element& focus, const KeyContext& scene) {
   const bool in_field =
       focus.role() == "terminal" || std::ranges::count(focus.states(), "editable") > 0;
   return {
       .reaches_app = true, .presses = !in_field || !StaysInControl(text, scene), .may_press = true};
 }
 
-ClipboardUse UseOfKeys(const std::string& keys, const std::string& app, const KeyScene& scene) {
+ClipboardUse UseOfKeys(const std::string& keys, const std::string& app, const KeyContext& scene) {
   if (OnlyNavigates(keys, scene)) return {.reaches_app = true};
   ClipboardUse use{.reaches_app = true, .presses = true};
   const absl::StatusOr<Chord> chord = ParseChord(keys);
@@ -98,7 +98,7 @@ std::string CommandOfElement(const v1::Action& action, const ipc::v1::DispatchRe
 }
 
 ClipboardUse UseOfKind(const v1::Action& action, const ipc::v1::DispatchRequest& request,
-                       const KeyScene& scene) {
+                       const KeyContext& scene) {
   const std::string& app = request.target().window().app();
   switch (action.kind_case()) {
     case v1::Action::kClick:
@@ -172,14 +172,14 @@ absl::Status CheckKeepable(const ClipboardOrigin& origin, const ipc::v1::Clipboa
 }
 
 ClipboardUse UseOf(const v1::Action& action, const ipc::v1::DispatchRequest& request,
-                   const KeyScene& scene) {
+                   const KeyContext& scene) {
   ClipboardUse use = UseOfKind(action, request, scene);
   use.is_opaque = use.presses && (scene.popup_open || scene.key_held);
   use.is_announced = !NeedsTree(action);
   return use;
 }
 
-bool IsHarmless(const v1::Action& action, const KeyScene& scene) {
+bool IsHarmless(const v1::Action& action, const KeyContext& scene) {
   const std::string& text = action.type_text().text();
   if (!action.has_type_text() || !StaysInControl(text, scene)) return false;
   const KeyTaker taker = scene.find_taker();

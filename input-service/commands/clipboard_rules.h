@@ -71,7 +71,7 @@ enum class StepEnd : uint8_t {
 enum class KeyTaker : uint8_t { kOtherOrUnknown, kField, kEditor };
 
 // What decides the meaning of a step's keys and clicks.
-struct KeyScene {
+struct KeyContext {
   bool popup_open = false;
   bool key_held = false;
   // These ask the app, which takes time. The second is null if the app's menus are known to have
@@ -82,11 +82,11 @@ struct KeyScene {
 
 // `request` has the elements that the action names.
 ClipboardUse UseOf(const v1::Action& action, const ipc::v1::DispatchRequest& request,
-                   const KeyScene& scene = {});
+                   const KeyContext& scene = {});
 // Of a press on a button or menu item with this name.
 ClipboardUse UseOfLabel(const std::string& label);
 // Whether a step that `may_press` is sure not to, and so needs no clipboard hidden from it.
-bool IsHarmless(const v1::Action& action, const KeyScene& scene);
+bool IsHarmless(const v1::Action& action, const KeyContext& scene);
 
 // By the name of the app.
 bool IsTerminal(const std::string& app);

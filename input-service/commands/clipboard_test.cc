@@ -76,7 +76,7 @@ TEST(ClipboardRulesTest, KeysThatOnlyNavigatePressNothing) {
 }
 
 TEST(ClipboardRulesTest, TextIsHarmlessOnlyInAControlThatTakesAllOfIt) {
-  const auto is_harmless = [](const char* text, KeyTaker taker, KeyScene scene = {}) {
+  const auto is_harmless = [](const char* text, KeyTaker taker, KeyContext scene = {}) {
     v1::Action action;
     action.mutable_type_text()->set_text(text);
     scene.find_taker = [taker] { return taker; };

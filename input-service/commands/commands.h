@@ -18,10 +18,10 @@ class Commands {
                               StepContext& context) = 0;
 
   // Call just before any step. Keeps the person's clipboard and selection from it, or halts.
-  virtual std::optional<Halt> GuardClipboard(const ipc::v1::DispatchRequest& /*request*/,
-                                             const v1::Action& /*action*/,
-                                             const KeyScene& /*scene*/,
-                                             const HaltCheck& /*must_halt*/) {
+  virtual std::optional<Halt> ShieldClipboard(const ipc::v1::DispatchRequest& /*request*/,
+                                              const v1::Action& /*action*/,
+                                              const KeyContext& /*scene*/,
+                                              const HaltCheck& /*must_halt*/) {
     return std::nullopt;
   }
   // Call just before its first event, if it has any.

@@ -13,7 +13,7 @@ constexpr Duration kPastePatience = std::chrono::seconds(3);
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<DesktopCommands>> DesktopCommands::Connect(SeatGuard& guard) {
+absl::StatusOr<std::unique_ptr<DesktopCommands>> DesktopCommands::Connect(FocusGuard& guard) {
   ASSIGN_OR_RETURN(auto windows, ConnectToWindowControl());
   ASSIGN_OR_RETURN(auto launcher, MakeLauncher());
   ASSIGN_OR_RETURN(auto clipboard, ConnectToClipboard());
@@ -21,7 +21,7 @@ absl::StatusOr<std::unique_ptr<DesktopCommands>> DesktopCommands::Connect(SeatGu
       new DesktopCommands(guard, std::move(windows), std::move(launcher), std::move(clipboard)));
 }
 
-DesktopCommands::DesktopCommands(SeatGuard& guard, std::unique_ptr<WindowControl> windows,
+DesktopCommands::DesktopCommands(FocusGuard& guard, std::unique_ptr<WindowControl> windows,
                                  std::unique_ptr<Launcher> launcher,
                                  std::unique_ptr<Clipboard> clipboard)
     : guard_(guard),

@@ -6,20 +6,20 @@
 #include "input-service/commands/commands.h"
 #include "input-service/commands/launcher.h"
 #include "input-service/commands/window_control.h"
-#include "input-service/focus/seat_guard.h"
+#include "input-service/focus/focus_guard.h"
 
 namespace backseat {
 
 // Hands each command to the part that carries it out on this platform.
 class DesktopCommands final : public Commands {
  public:
-  static absl::StatusOr<std::unique_ptr<DesktopCommands>> Connect(SeatGuard& guard);
+  static absl::StatusOr<std::unique_ptr<DesktopCommands>> Connect(FocusGuard& guard);
 
   StepOutcome Perform(const ipc::v1::DispatchRequest& request, int index,
                       StepContext& context) override;
-  std::optional<Halt> GuardClipboard(const ipc::v1::DispatchRequest& request,
-                                     const v1::Action& action, const KeyScene& scene,
-                                     const HaltCheck& must_halt) override {
+  std::optional<Halt> ShieldClipboard(const ipc::v1::DispatchRequest& request,
+                                      const v1::Action& action, const KeyContext& scene,
+                                      const HaltCheck& must_halt) override {
     return clipboard_commands_.Guard(action, request, scene, must_halt);
   }
   std::optional<Halt> StartEvents(const ipc::v1::DispatchRequest& request) override {
@@ -40,12 +40,12 @@ class DesktopCommands final : public Commands {
       const ipc::v1::ReadClipboardRequest& request, const std::function<bool()>& call_lost);
 
  private:
-  DesktopCommands(SeatGuard& guard, std::unique_ptr<WindowControl> windows,
+  DesktopCommands(FocusGuard& guard, std::unique_ptr<WindowControl> windows,
                   std::unique_ptr<Launcher> launcher, std::unique_ptr<Clipboard> clipboard);
 
   v1::Window KeyboardWindow(const ipc::v1::Target& target);
 
-  SeatGuard& guard_;
+  FocusGuard& guard_;
   const std::unique_ptr<WindowControl> windows_;
   const std::unique_ptr<Launcher> launcher_;
   const std::unique_ptr<Clipboard> clipboard_;

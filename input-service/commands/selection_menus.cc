@@ -36,7 +36,7 @@ bool IsLit(const v1::Element& element) {
 }  // namespace
 
 bool MayPickFromMenu(const v1::Action& action, const ipc::v1::DispatchRequest& request,
-                     const KeyScene& scene) {
+                     const KeyContext& scene) {
   if (!scene.read_tree || !UseOf(action, request, scene).presses) return false;
   if (const std::optional<NamedKey> key = NamedKeyOf(action);
       key && (*key == NamedKey::kTab || (*key >= NamedKey::kHome && *key <= NamedKey::kDown))) {

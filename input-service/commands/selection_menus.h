@@ -7,7 +7,7 @@ namespace backseat {
 
 // False if the step is sure not to, whatever the app's menus hold.
 bool MayPickFromMenu(const v1::Action& action, const ipc::v1::DispatchRequest& request,
-                     const KeyScene& scene);
+                     const KeyContext& scene);
 // For a step that MayPickFromMenu. In a terminal it also holds if the item cannot be told.
 bool MayPickSelection(const v1::Action& action, const ipc::v1::DispatchRequest& request,
                       const ipc::v1::Tree& tree);

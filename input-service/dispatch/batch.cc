@@ -61,9 +61,9 @@ StepEnd EndOf(const v1::Action& action, const StepOutcome& step) {
   return was_read ? StepEnd::kRead : StepEnd::kSent;
 }
 
-class Batch final : public StepContext {
+class BatchRun final : public StepContext {
  public:
-  Batch(const ipc::v1::DispatchRequest& request, const BatchTools& tools)
+  BatchRun(const ipc::v1::DispatchRequest& request, const BatchTools& tools)
       : request_(request), tools_(tools) {}
 
   ipc::v1::DispatchResponse Run() {
@@ -92,9 +92,9 @@ class Batch final : public StepContext {
   bool FollowsInput() const override { return sent_; }
 
   std::optional<Halt> PrepareWindow() override {
-    RETURN_IF_HALTED(gate_.BeforeFocus(/*waited=*/false));
+    RETURN_IF_HALTED(recheck_.BeforeFocus(/*waited=*/false));
     RETURN_IF_HALTED(sender_.PrepareForCall());
-    RETURN_IF_HALTED(gate_.AfterFocus());
+    RETURN_IF_HALTED(recheck_.AfterFocus());
     tools_.clear_the_way();
     return std::nullopt;
   }
@@ -204,15 +204,15 @@ class Batch final : public StepContext {
     return has_lines ? KeyTaker::kEditor : KeyTaker::kField;
   }
 
-  std::optional<Halt> GuardClipboard(const v1::Action& action) {
+  std::optional<Halt> ShieldClipboard(const v1::Action& action) {
     const auto has_popup = [](const TargetState& state) {
       return !state.popups.empty() || state.menu_elsewhere;
     };
     const bool may_be_stale = sent_ && (PressesOrTypes(action) || action.has_button_up());
-    KeyScene scene{.popup_open = has_popup(
-                       may_be_stale ? system_.Look(request_.target()).value_or(state_) : state_),
-                   .key_held = tools_.hand.HoldsKey(),
-                   .find_taker = [this] { return FindKeyTaker(); }};
+    KeyContext scene{.popup_open = has_popup(
+                         may_be_stale ? system_.Look(request_.target()).value_or(state_) : state_),
+                     .key_held = tools_.held_input.HoldsKey(),
+                     .find_taker = [this] { return FindKeyTaker(); }};
     constexpr std::array kWithoutSelectionItem{Toolkit::kAthena, Toolkit::kChromium,
                                                Toolkit::kFirefox, Toolkit::kLibreOffice};
     if (!on_display() && std::ranges::count(kWithoutSelectionItem, state_.toolkit) == 0) {
@@ -223,14 +223,14 @@ class Batch final : public StepContext {
         return tools_.elements.Inspect(whole).tree();
       };
     }
-    return tools_.commands.GuardClipboard(request_, action, scene, must_halt_);
+    return tools_.commands.ShieldClipboard(request_, action, scene, must_halt_);
   }
 
   StepOutcome RunStep(int index) {
     const v1::Action& action = request_.actions(index);
-    gate_.EnterStep(index);
+    recheck_.EnterStep(index);
     StepOutcome step;
-    step.halt = GuardClipboard(action);
+    step.halt = ShieldClipboard(action);
     if (!step.halt) step.halt = CheckBeforeStep(action);
     if (step.halt) return step;
     if (IsCommand(action)) {
@@ -264,20 +264,21 @@ class Batch final : public StepContext {
     RETURN_IF_HALTED(CheckPoints(action, to_desktop, state_));
     StepSender::Course course;
     RETURN_IF_HALTED(sender_.Plan(action, to_desktop, course));
-    if (course.events.size() == 1 && tools_.hand.IsIdle(course.events.front())) return std::nullopt;
+    if (course.events.size() == 1 && tools_.held_input.IsIdle(course.events.front()))
+      return std::nullopt;
     bool waited = false;
     RETURN_IF_HALTED(sender_.AwaitStart(course, waited));
     if (waited) {
-      RETURN_IF_HALTED(GuardClipboard(action));
+      RETURN_IF_HALTED(ShieldClipboard(action));
       RETURN_IF_HALTED(Look());
       RETURN_IF_HALTED(CheckInPlace(expected_, state_));
       RETURN_IF_HALTED(CheckPoints(action, to_desktop, state_));
       RETURN_IF_HALTED(CheckNoDialog(GoesToFocus(action)));
     }
-    RETURN_IF_HALTED(gate_.BeforeFocus(waited));
+    RETURN_IF_HALTED(recheck_.BeforeFocus(waited));
     RETURN_IF_HALTED(sender_.PrepareFor(action, course));
-    RETURN_IF_HALTED(gate_.AfterFocus());
-    if (PressesOrTypes(action)) gate_.Close();
+    RETURN_IF_HALTED(recheck_.AfterFocus());
+    if (PressesOrTypes(action)) recheck_.Close();
     std::optional<Halt> halt = sender_.Send(action, course, step);
     sent_ = sent_ || step.sent != Sent::kNothing;
     return halt;
@@ -291,7 +292,7 @@ class Batch final : public StepContext {
   ipc::v1::Target expected_ = request_.target();
   TargetState state_;
   bool sent_ = false;
-  GuardGate gate_{request_, SystemClock(), tools_.ask_guard};
+  ContentRecheck recheck_{request_, SystemClock(), tools_.ask_guard};
   KeyPlace keys_{request_, system_, tools_.elements, must_halt_};
   StepSender sender_{request_, tools_, keys_, state_};
 };
@@ -300,7 +301,7 @@ class Batch final : public StepContext {
 
 ipc::v1::DispatchResponse RunBatch(const ipc::v1::DispatchRequest& request,
                                    const BatchTools& tools) {
-  return Batch(request, tools).Run();
+  return BatchRun(request, tools).Run();
 }
 
 ipc::v1::DispatchResponse Refusal(const Halt& halt) {

@@ -4,8 +4,8 @@
 
 #include "input-service/commands/commands.h"
 #include "input-service/dispatch/click_spacing.h"
-#include "input-service/dispatch/guard_gate.h"
-#include "input-service/dispatch/hand.h"
+#include "input-service/dispatch/content_recheck.h"
+#include "input-service/dispatch/held_input.h"
 #include "input-service/dispatch/seat_turn.h"
 #include "input-service/dispatch/window_system.h"
 #include "input-service/elements/elements.h"
@@ -17,7 +17,7 @@ struct BatchTools {
   WindowSystem& system;
   Elements& elements;
   Commands& commands;
-  Hand& hand;
+  HeldInput& held_input;
   SeatTurn& seat;
   const SeatListener& listener;
   ClickSpacing& clicks;

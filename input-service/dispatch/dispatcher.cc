@@ -65,7 +65,7 @@ ipc::v1::DispatchResponse Dispatcher::Run(Running& batch, const HaltCheck& must_
   if (!halt && request.delivery() == v1::DELIVERY_FOREGROUND) halt = seat.Take(must_halt);
   if (halt) return Refusal(*halt);
 
-  std::unique_ptr<Hand> hand = TakeHand(request);
+  std::unique_ptr<HeldInput> held_input = TakeHeldInput(request);
   const HaltCheck must_halt_or_yield = [&]() -> std::optional<Halt> {
     RETURN_IF_HALTED(must_halt());
     return seat.CheckUntouched();
@@ -74,21 +74,22 @@ ipc::v1::DispatchResponse Dispatcher::Run(Running& batch, const HaltCheck& must_
     tell(question);
     return AwaitAnswer(batch, must_halt_or_yield);
   };
-  ipc::v1::DispatchResponse response = RunBatch(
-      request, {system_, elements_, commands_, *hand, seat, listener, clicks_, must_halt_or_yield,
-                [&] { ReleaseHoldsInTheWay(request.target(), seat.taken()); }, ask_guard});
+  ipc::v1::DispatchResponse response =
+      RunBatch(request, {system_, elements_, commands_, *held_input, seat, listener, clicks_,
+                         must_halt_or_yield,
+                         [&] { ReleaseHoldsInTheWay(request.target(), seat.taken()); }, ask_guard});
 
   // A refusal gives the lease back, and with it the hold.
   const bool may_hold =
       (response.outcome() == v1::OUTCOME_COMPLETED || response.outcome() == v1::OUTCOME_REFUSED) &&
-      (KeepsSeat(request) || !hand->HoldsBy(Route::kForeground));
+      (KeepsSeat(request) || !held_input->HoldsBy(Route::kForeground));
   std::unique_lock lock(mutex_);
-  if (may_hold && hand->holding() && !batch.hold_released && !request.hold_id().empty()) {
-    holds_[request.hold_id()].swap(hand);
+  if (may_hold && held_input->holding() && !batch.hold_released && !request.hold_id().empty()) {
+    holds_[request.hold_id()].swap(held_input);
     response.set_holding(true);
   }
   lock.unlock();
-  hand.reset();
+  held_input.reset();
   if (const auto disturbance = seat.GiveBack()) *response.add_disturbances() = *disturbance;
   return response;
 }
@@ -114,22 +115,23 @@ void Dispatcher::AnswerGuard(const ipc::v1::AnswerGuardRequest& answer) {
   answered_.notify_all();
 }
 
-std::unique_ptr<Hand> Dispatcher::TakeHand(const ipc::v1::DispatchRequest& request) {
+std::unique_ptr<HeldInput> Dispatcher::TakeHeldInput(const ipc::v1::DispatchRequest& request) {
   const std::scoped_lock lock(mutex_);
   const auto own = holds_.find(request.hold_id());
   if (own == holds_.end() || !SameTarget(own->second->target(), request.target()) ||
       (own->second->HoldsBy(Route::kForeground) && !KeepsSeat(request))) {
-    return std::make_unique<Hand>(system_, request.target());
+    return std::make_unique<HeldInput>(system_, request.target());
   }
   return std::move(holds_.extract(own).mapped());
 }
 
 void Dispatcher::ReleaseHoldsInTheWay(const ipc::v1::Target& target, bool uses_seat) {
-  std::vector<std::unique_ptr<Hand>> in_the_way;
+  std::vector<std::unique_ptr<HeldInput>> in_the_way;
   const std::scoped_lock lock(mutex_);
-  for (auto& [id, hand] : holds_) {
-    if (SameTarget(hand->target(), target) || (uses_seat && hand->HoldsBy(Route::kForeground))) {
-      in_the_way.push_back(std::move(hand));
+  for (auto& [id, held_input] : holds_) {
+    if (SameTarget(held_input->target(), target) ||
+        (uses_seat && held_input->HoldsBy(Route::kForeground))) {
+      in_the_way.push_back(std::move(held_input));
     }
   }
   std::erase_if(holds_, [](const auto& hold) { return !hold.second; });

@@ -14,7 +14,7 @@
 #include "common/rpc/grant.h"
 #include "input-service/commands/commands.h"
 #include "input-service/dispatch/click_spacing.h"
-#include "input-service/dispatch/hand.h"
+#include "input-service/dispatch/held_input.h"
 #include "input-service/dispatch/seat_turn.h"
 #include "input-service/elements/elements.h"
 
@@ -57,7 +57,7 @@ class Dispatcher {
                                 const SeatListener& listener, const TellQuestion& tell);
   std::optional<Halt> AwaitAnswer(Running& batch, const HaltCheck& must_halt);
   // The hand of the request's hold, or a new one.
-  std::unique_ptr<Hand> TakeHand(const ipc::v1::DispatchRequest& request);
+  std::unique_ptr<HeldInput> TakeHeldInput(const ipc::v1::DispatchRequest& request);
   void ReleaseHoldsInTheWay(const ipc::v1::Target& target, bool uses_seat);
   void AwaitBatchesAndRelease(uint64_t below_fence);
   void ReleaseAllHolds();
@@ -78,7 +78,7 @@ class Dispatcher {
   std::condition_variable answered_;
   std::list<Running> running_;
   std::deque<std::string> cancelled_early_;
-  std::map<std::string, std::unique_ptr<Hand>> holds_;
+  std::map<std::string, std::unique_ptr<HeldInput>> holds_;
 };
 
 }  // namespace backseat

@@ -125,18 +125,18 @@ TEST_F(DispatcherTest, ALaterStepThatCannotBeSentRefusesTheWholeBatch) {
 }
 
 TEST_F(DispatcherTest, AnAppThatHangsBeforeDuringOrAfterTheEventsGetsATrueOutcome) {
-  system_.reading = Reading::kUnresponsive;
+  system_.reading = AppResponse::kUnresponsive;
   ExpectRefused(kClick, v1::REASON_APP_UNRESPONSIVE);
 
-  system_.reading = Reading::kDone;
-  AfterEvent(1, [this] { system_.reading = Reading::kUnresponsive; });
+  system_.reading = AppResponse::kDone;
+  AfterEvent(1, [this] { system_.reading = AppResponse::kUnresponsive; });
   EXPECT_THAT(Run("actions { type_text { text: '" + std::string(500, 'a') + "' } }"),
               Pair(v1::OUTCOME_PARTIAL, v1::REASON_APP_UNRESPONSIVE));
   EXPECT_EQ(response_.steps(0).sent_count(), system_.received.size());
   EXPECT_LT(system_.received.size(), 100U);
 
   system_.received.clear();
-  system_.reading = Reading::kDone;
+  system_.reading = AppResponse::kDone;
   EXPECT_EQ(Run(kClick).first, v1::OUTCOME_COMPLETED);
   EXPECT_EQ(response_.steps(0).evidence(), v1::EVIDENCE_DISPATCHED);
 }

@@ -35,7 +35,7 @@ inline std::string Describe(const Event& event) {
 class FakeWindowSystem final : public WindowSystem {
  public:
   std::optional<TargetState> state;
-  Reading reading = Reading::kDone;
+  AppResponse reading = AppResponse::kDone;
   uint64_t focused = 0;
   // Whatever is offered to this route is refused.
   std::optional<Route> unsafe_route;
@@ -74,7 +74,7 @@ class FakeWindowSystem final : public WindowSystem {
       system_.after_each_event();
     }
     void EndBurst() override {}
-    Reading AwaitApp(Duration /*patience*/, const HaltCheck& /*must_halt*/) override {
+    AppResponse AwaitApp(Duration /*patience*/, const HaltCheck& /*must_halt*/) override {
       return system_.reading;
     }
 

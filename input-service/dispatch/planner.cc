@@ -107,7 +107,7 @@ class Planner {
     Pause(kPolledPhase);
   }
 
-  // Hand adds the keys that are down to all later events.
+  // HeldInput adds the keys that are down to all later events.
   void UseModifiers(ModifierSet modifiers, bool as_keys) {
     next_.modifiers = modifiers;
     if (!as_keys) return;

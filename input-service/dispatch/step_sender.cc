@@ -24,14 +24,15 @@ bool IsButtonPress(const Event& event) { return event.kind == Event::Kind::kButt
 
 std::optional<Halt> StepSender::Plan(const v1::Action& action, const PointMap& to_desktop,
                                      Course& course) {
-  if (const std::optional<Route> held = tools_.hand.RouteOfHeld(action)) {
+  if (const std::optional<Route> held = tools_.held_input.RouteOfHeld(action)) {
     course.route = *held;
     return Fill(action, to_desktop, course);
   }
   // Real events take another way to the app than the others, so the two are never mixed up again.
-  const bool stays_real = tools_.seat.taken() || tools_.hand.HoldsBy(Route::kForeground);
+  const bool stays_real = tools_.seat.taken() || tools_.held_input.HoldsBy(Route::kForeground);
   std::optional<Halt> halt = NoBackgroundRoute(action);
-  if (const auto route = BackgroundRoute(request_, state_.toolkit, action, tools_.hand.HoldsKey());
+  if (const auto route =
+          BackgroundRoute(request_, state_.toolkit, action, tools_.held_input.HoldsKey());
       route && !stays_real) {
     course.route = *route;
     halt = Fill(action, to_desktop, course);
@@ -45,16 +46,17 @@ std::optional<Halt> StepSender::Plan(const v1::Action& action, const PointMap& t
 
 std::optional<Halt> StepSender::Fill(const v1::Action& action, const PointMap& to_desktop,
                                      Course& course) {
-  Hand& hand = tools_.hand;
-  auto events = PlanEvents(action, PaceOf(course.route, state_.toolkit, hand.held_modifiers()),
-                           to_desktop, hand.pointer().value_or(state_.bounds.Center()));
+  HeldInput& held_input = tools_.held_input;
+  auto events =
+      PlanEvents(action, PaceOf(course.route, state_.toolkit, held_input.held_modifiers()),
+                 to_desktop, held_input.pointer().value_or(state_.bounds.Center()));
   if (!events.ok()) {
     return Halt{v1::REASON_ACTION_UNAVAILABLE,
                 absl::StrCat("an action ", events.status().message())};
   }
   course.events = *std::move(events);
-  const std::vector<Event> modified = hand.WithHeldModifiers(course.events);
-  EventSink& sink = hand.sink(course.route);
+  const std::vector<Event> modified = held_input.WithHeldModifiers(course.events);
+  EventSink& sink = held_input.sink(course.route);
   // Real devices that only stand in for a background route reach no further than that would.
   if (course.route == Route::kForeground && request_.delivery() == v1::DELIVERY_BACKGROUND &&
       sink.HasShortcut(modified, state_)) {
@@ -95,7 +97,7 @@ std::optional<Halt> StepSender::Prepare(Route route) {
   }
   // A person who takes the focus back in the middle of a batch keeps it.
   if (route != Route::kForeground || !std::exchange(activated_, true)) {
-    tools_.hand.sink(route).Prepare(state_);
+    tools_.held_input.sink(route).Prepare(state_);
   }
   return AwaitApp(route);
 }
@@ -107,7 +109,7 @@ std::optional<Halt> StepSender::PrepareDrop(const ipc::v1::Target& drop, Desktop
   RETURN_IF_HALTED(CheckInPlace(drop, there));
   const std::unique_ptr<EventSink> sink = tools_.system.OpenSink(Route::kForeground, drop);
   sink->Prepare(there);
-  tools_.hand.sink(Route::kForeground).Prepare(state_);
+  tools_.held_input.sink(Route::kForeground).Prepare(state_);
   activated_ = true;
   // A burst begins only if its events would reach the window.
   const Event arrival{.point = point};
@@ -121,8 +123,8 @@ std::optional<Halt> StepSender::PrepareDrop(const ipc::v1::Target& drop, Desktop
 }
 
 std::optional<Halt> StepSender::AwaitApp(Route route) {
-  const Reading reading = tools_.hand.sink(route).AwaitApp(kPatience, tools_.must_halt);
-  return reading == Reading::kUnresponsive ? AppHangs() : tools_.must_halt();
+  const AppResponse reading = tools_.held_input.sink(route).AwaitApp(kPatience, tools_.must_halt);
+  return reading == AppResponse::kUnresponsive ? AppHangs() : tools_.must_halt();
 }
 
 std::optional<Halt> StepSender::PrepareFor(const v1::Action& action, const Course& course) {
@@ -144,11 +146,12 @@ std::optional<Halt> StepSender::Send(const v1::Action& action, const Course& cou
     RETURN_IF_HALTED(
         keys_.BeginKeys(action, [this, route = course.route] { return PressDelete(route); }));
   step.halt = Play(course, types, step);
-  const Reading reading =
-      step.halt ? Reading::kCannotTell
-                : tools_.hand.sink(course.route).AwaitApp(kPatienceForEvidence, tools_.must_halt);
-  if (reading == Reading::kDone) step.result.set_evidence(v1::EVIDENCE_RECEIVED);
-  step.unread = reading == Reading::kUnresponsive;
+  const AppResponse reading =
+      step.halt
+          ? AppResponse::kCannotTell
+          : tools_.held_input.sink(course.route).AwaitApp(kPatienceForEvidence, tools_.must_halt);
+  if (reading == AppResponse::kDone) step.result.set_evidence(v1::EVIDENCE_RECEIVED);
+  step.unread = reading == AppResponse::kUnresponsive;
   if (const auto press = std::ranges::find_if(backwards, IsButtonPress);
       press != backwards.end() && step.sent != Sent::kNothing) {
     tools_.clicks.Note(app(), *press, SystemClock().Now());
@@ -160,14 +163,14 @@ std::optional<Halt> StepSender::Send(const v1::Action& action, const Course& cou
 std::optional<Halt> StepSender::PressDelete(Route route) {
   const Event tap{.kind = Event::Kind::kKeyTap, .key = NamedKey::kDelete};
   std::span<const Event> burst(&tap, 1);
-  RETURN_IF_HALTED(tools_.hand.Send(route, burst, state_, tools_.must_halt));
+  RETURN_IF_HALTED(tools_.held_input.Send(route, burst, state_, tools_.must_halt));
   return AwaitApp(route);
 }
 
 // A virtual pointer and a drop need the very point for themselves, so it then keeps one unit off.
 DesktopPoint StepSender::PlaceForStandIn(Route route, std::span<const Event> burst) const {
   const Event& event = burst.back();
-  const bool may_drop = tools_.hand.HoldsButton() &&
+  const bool may_drop = tools_.held_input.HoldsButton() &&
                         std::ranges::count(burst, Event::Kind::kMove, &Event::kind) > 0 &&
                         QuirksOf(state_.toolkit).drags_and_drops;
   if (route == Route::kSentEvent && !may_drop) return event.point;
@@ -211,7 +214,7 @@ std::optional<Halt> StepSender::Play(const Course& course, bool types, StepOutco
       tools_.listener.pointer(PlaceForStandIn(course.route, burst));
     }
     const std::optional<Halt> halt =
-        tools_.hand.Send(course.route, burst, state_, tools_.must_halt);
+        tools_.held_input.Send(course.route, burst, state_, tools_.must_halt);
     if (const size_t done = offered - burst.size(); done > 0) {
       count(rest.first(done));
       rest = rest.subspan(done);

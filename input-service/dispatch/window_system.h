@@ -39,7 +39,7 @@ struct TargetState {
 };
 
 // Whether an app has read all that was sent to it.
-enum class Reading : uint8_t { kDone, kCannotTell, kUnresponsive };
+enum class AppResponse : uint8_t { kDone, kCannotTell, kUnresponsive };
 
 // How a wait for an app to have nothing left to do ended.
 enum class Rest : uint8_t { kAtOnce, kAfterWork, kNever };
@@ -70,7 +70,7 @@ class EventSink {
   virtual void EndBurst() = 0;
 
   // Gives up with kCannotTell once `must_halt` says so.
-  virtual Reading AwaitApp(Duration patience, const HaltCheck& must_halt) = 0;
+  virtual AppResponse AwaitApp(Duration patience, const HaltCheck& must_halt) = 0;
 };
 
 // The person's pointer and keyboard, watched so that a batch may borrow them. Events that the

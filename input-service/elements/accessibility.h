@@ -105,7 +105,7 @@ enum class Pressing : uint8_t {
 };
 
 // What is known of an app's toolkit, where that decides on a technique.
-struct Habits {
+struct TreeQuirks {
   Choosing choosing = Choosing::kOpenAndClick;
   Layering layering = Layering::kUnknown;
   Pressing pressing = Pressing::kAsAClick;
@@ -133,7 +133,7 @@ class AccessibleWindow {
   virtual std::vector<Handle> Roots() const = 0;
   // Where its open popups are, front to back, and last the window itself.
   virtual std::vector<DesktopRect> Surfaces() const = 0;
-  virtual Habits habits() const = 0;
+  virtual TreeQuirks quirks() const = 0;
 
   // Says that the whole tree is about to be described, and nothing else done, so that it may be
   // read ahead.

@@ -126,7 +126,7 @@ class AccessibleElements final : public Elements {
     RETURN_IF_ERROR(window->ExpectWalk(deadline));
     while (true) {
       ASSIGN_OR_RETURN(TreeReading reading, ReadTree(*window, raw, deadline));
-      if (reading.tree.quality() != v1::TREE_QUALITY_SPARSE || !window->habits().fills_in_late ||
+      if (reading.tree.quality() != v1::TREE_QUALITY_SPARSE || !window->quirks().fills_in_late ||
           clock_.Now() >= start + kFillTime) {
         return reading;
       }

@@ -155,7 +155,7 @@ TEST_F(ElementsTest, ACheckboxThatHasTheValueIsLeftAlone) {
 }
 
 TEST_F(ElementsTest, AMenuPathInvokesOnlyItsLastItemAndAWrongOneNothing) {
-  app_.habits.closed_menus_work = true;
+  app_.quirks.closed_menus_work = true;
   const Handle file = app_.Add(app_.Add("window", "menubar").handle, "menuitem", "File").handle;
   Facts& save = app_.Add(file, "menuitem", "Save As…");
   save.states = {State::kHidden};

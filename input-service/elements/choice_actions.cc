@@ -186,7 +186,7 @@ void Follow(ElementStep& step, const v1::SelectMenu& menu, Choices choices, std:
     if (level + 1 == menu.path_size()) {
       // An item that holds a menu is opened, so that its items can be observed.
       const bool invokes = !by_click && item.children.empty();
-      const std::optional<size_t> press = PressAction(item, step.habits());
+      const std::optional<size_t> press = PressAction(item, step.quirks());
       if (press && (invokes || item.Is(State::kHidden))) {
         step.Apply(item, change::Invoke{*press});
       } else {
@@ -208,7 +208,7 @@ void Follow(ElementStep& step, const v1::SelectMenu& menu, Choices choices, std:
 }  // namespace
 
 void ChooseOption(ElementStep& step, const Facts& dropdown, const std::string& name) {
-  const Choosing choosing = step.habits().choosing;
+  const Choosing choosing = step.quirks().choosing;
   const bool opens = choosing == Choosing::kOpenAndClick && dropdown.role == "combobox";
   const std::string lacking = absl::StrCat(Mention(dropdown), " has no such option");
   const std::vector<std::string> before = ShownChoice(step, dropdown);
@@ -256,9 +256,9 @@ void SelectMenu(ElementStep& step, const v1::SelectMenu& menu) {
     return;
   }
   const auto [first, is_open] = FirstLevel(step, menu.path(0));
-  const Habits habits = step.habits();
-  const bool by_click = is_open || !habits.closed_menus_work ||
-                        (habits.closed_menus_lag && !IsOnOffer(step, first, menu));
+  const TreeQuirks quirks = step.quirks();
+  const bool by_click = is_open || !quirks.closed_menus_work ||
+                        (quirks.closed_menus_lag && !IsOnOffer(step, first, menu));
   Follow(step, menu, first, is_open ? "the open menu" : "the menu bar", by_click);
 }
 

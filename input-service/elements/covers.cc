@@ -53,7 +53,7 @@ std::optional<std::string> Covers::At(DesktopPoint point) {
     return IsOn(*popup) ? std::nullopt : std::optional("an open menu or popup");
   }
   std::optional<Handle> cover;
-  switch (const Layering layering = step_.habits().layering) {
+  switch (const Layering layering = step_.quirks().layering) {
     case Layering::kUnknown:
       break;
     case Layering::kAskWindow:
@@ -97,7 +97,7 @@ std::optional<Handle> Covers::ByOrder(DesktopPoint point, size_t from, bool firs
     const auto place = std::ranges::find(siblings, own);
     if (place != siblings.end()) {
       above.insert(above.end(), std::next(place), siblings.end());
-    } else if (step_.habits().layering == Layering::kAskPage) {
+    } else if (step_.quirks().layering == Layering::kAskPage) {
       // A browser leaves out what one of its dialogs blocks.
       above.insert(above.end(), siblings.begin(), siblings.end());
     }
@@ -143,7 +143,7 @@ bool Covers::IsPartOfIt(const std::vector<Facts>& hit, size_t shared) const {
   // does while it is slow to answer, which must not undo an earlier finding.
   const bool is_leaf = element.children.empty() && !element.HasRole({"textbox", "combobox"}) &&
                        !element.Is(State::kEditable);
-  const bool asks_page = step_.habits().layering == Layering::kAskPage;
+  const bool asks_page = step_.quirks().layering == Layering::kAskPage;
   const bool names_page = hit.empty() && holders.front().role == "document";
   if (names_page && is_leaf && asks_page && !found_cover_) return true;
   // What only adorns its holder takes no click of its own.

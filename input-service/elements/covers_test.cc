@@ -16,7 +16,7 @@ struct IdleContext final : StepContext {
 class CoversTest : public testing::Test {
  protected:
   CoversTest() {
-    app_.habits.layering = Layering::kLastOnTop;
+    app_.quirks.layering = Layering::kLastOnTop;
     layer_.bounds = {0, 0, 800, 600};
     content_.bounds = {300, 200, 200, 100};
   }
@@ -41,9 +41,9 @@ TEST_F(CoversTest, AVeilIsNamedByWhatItHolds) {
 }
 
 TEST_F(CoversTest, WhatIsHiddenOrBelowCoversNothing) {
-  app_.habits.layering = Layering::kFirstOnTop;
+  app_.quirks.layering = Layering::kFirstOnTop;
   EXPECT_EQ(CoverOfButton(), "nothing");
-  app_.habits.layering = Layering::kLastOnTop;
+  app_.quirks.layering = Layering::kLastOnTop;
   layer_.states = {State::kHidden};
   EXPECT_EQ(CoverOfButton(), "nothing");
 }

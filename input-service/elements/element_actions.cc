@@ -12,7 +12,7 @@ namespace {
 
 void ShowContextMenu(ElementStep& step, const Facts& element) {
   if (const auto index = ActionNamed(element, "showmenu");
-      index.ok() && step.habits().context_menu_by_action) {
+      index.ok() && step.quirks().context_menu_by_action) {
     step.Apply(element, change::Invoke{*index});
     return;
   }
@@ -60,7 +60,7 @@ void SetValue(ElementStep& step, const Facts& element, const std::string& value)
 void Perform(ElementStep& step, const Facts& element, const std::string& name) {
   const absl::StatusOr<size_t> index = ActionNamed(element, name);
   if (!step.Allows(element, index.status())) return;
-  if (step.habits().pressing == Pressing::kMayHang) {
+  if (step.quirks().pressing == Pressing::kMayHang) {
     step.Unavailable("this app would hang if the action opened a dialog; use click or keys");
   }
   step.Apply(element, change::Invoke{*index});

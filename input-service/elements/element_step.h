@@ -39,7 +39,7 @@ class ElementStep {
   // Finds the window's elements, and again to see popups that have opened since.
   bool Open();
   // These three need a successful Open.
-  Habits habits() const { return window_->habits(); }
+  TreeQuirks quirks() const { return window_->quirks(); }
   std::vector<Handle> Roots() const { return window_->Roots(); }
   std::vector<DesktopRect> Surfaces() const { return window_->Surfaces(); }
 

@@ -27,7 +27,7 @@ struct FakeApp {
 
   std::map<Handle, Facts> elements;
   std::vector<DesktopRect> surfaces = {{0, 0, 800, 600}};
-  Habits habits;
+  TreeQuirks quirks;
   // In every text.
   TextRange selection;
   // Each change that reached the app.
@@ -49,7 +49,7 @@ class FakeWindow final : public AccessibleWindow {
 
   std::vector<Handle> Roots() const override { return {"window"}; }
   std::vector<DesktopRect> Surfaces() const override { return app_.surfaces; }
-  Habits habits() const override { return app_.habits; }
+  TreeQuirks quirks() const override { return app_.quirks; }
 
   absl::StatusOr<std::vector<std::optional<Facts>>> Describe(std::span<const Handle> handles,
                                                              Detail /*detail*/,

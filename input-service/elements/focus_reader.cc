@@ -24,7 +24,7 @@ bool IsShownDialog(const std::optional<Facts>& facts) {
 absl::Status FocusReader::Open(Instant deadline) {
   if (window_) return absl::OkStatus();
   ASSIGN_OR_RETURN(window_, accessibility_.Open(target_, deadline));
-  lags_ = window_->habits().fills_in_late;
+  lags_ = window_->quirks().fills_in_late;
   return absl::OkStatus();
 }
 

@@ -19,7 +19,7 @@ constexpr Duration kUncoverTime = std::chrono::milliseconds(600);
 
 DesktopRect BringIntoView(ElementStep& step, const Facts& element) {
   DesktopRect part = VisiblePart(step, element);
-  if (part.empty() && !element.Is(State::kHidden) && step.habits().scrolls_into_view &&
+  if (part.empty() && !element.Is(State::kHidden) && step.quirks().scrolls_into_view &&
       step.Apply(element, change::ScrollIntoView{})) {
     // Scrolling may be animated: wait until the element stands still.
     step.Await([&] {
@@ -61,7 +61,7 @@ std::optional<DesktopPoint> Aim(ElementStep& step, const Facts& element, Desktop
 // Firefox calls a field's suggestions a menu, but they let a click pass. Unlike a menu's items,
 // they have no actions.
 bool OnlySuggests(ElementStep& step, const Facts& menu) {
-  if (!step.habits().fills_in_late) return false;
+  if (!step.quirks().fills_in_late) return false;
   const std::vector<Facts> items = step.LookAt(menu.children, Detail::kShown);
   return !items.empty() && std::ranges::all_of(items, [](const Facts& item) {
     return item.role == "menuitem" && std::ranges::all_of(item.actions, &std::string::empty);
@@ -121,7 +121,7 @@ void Invoke(ElementStep& step, const Facts& element, size_t index) {
   if (!step.Apply(element, change::Invoke{index})) return;
   step.SetCount(1);
   // Until then a second press would merge with this one, and a later step overtake it.
-  if (const Duration time = step.habits().press_time; time > Duration::zero()) {
+  if (const Duration time = step.quirks().press_time; time > Duration::zero()) {
     step.Await([] { return false; }, time);
   }
 }
@@ -160,7 +160,7 @@ bool ClickOn(ElementStep& step, const Facts& element) {
 }
 
 void Click(ElementStep& step, const Facts& element, const v1::Click& click) {
-  const std::optional<size_t> press = ActionForClick(click, element, step.habits());
+  const std::optional<size_t> press = ActionForClick(click, element, step.quirks());
   const DesktopRect part = BringIntoView(step, element);
   // No pointer can reach it, so there is no click to equal.
   if (press && part.empty()) {
@@ -169,7 +169,7 @@ void Click(ElementStep& step, const Facts& element, const v1::Click& click) {
   }
   const std::optional<DesktopPoint> point = AimClick(step, element, part);
   if (!point) return;
-  if (press && step.habits().pressing == Pressing::kAsAClick) {
+  if (press && step.quirks().pressing == Pressing::kAsAClick) {
     Invoke(step, element, *press);
   } else if (!SendClick(step, click, *point)) {
     if (press && step.WithdrawRefusal()) Invoke(step, element, *press);

@@ -38,8 +38,8 @@ absl::Status Cannot(absl::string_view why) { return absl::FailedPreconditionErro
 
 }  // namespace
 
-std::optional<size_t> PressAction(const Facts& element, const Habits& habits) {
-  if (habits.pressing == Pressing::kMayHang) return std::nullopt;
+std::optional<size_t> PressAction(const Facts& element, const TreeQuirks& quirks) {
+  if (quirks.pressing == Pressing::kMayHang) return std::nullopt;
   // On other roles these names mean something else: "activate" is Enter in a text field.
   if (!element.HasRole({"button", "checkbox", "link", "menuitem", "menuitemcheckbox",
                         "menuitemradio", "radio", "switch", "tab"})) {
@@ -47,20 +47,20 @@ std::optional<size_t> PressAction(const Facts& element, const Habits& habits) {
   }
   for (const char* name :
        {"click", "press", "toggle", "check", "uncheck", "jump", "select", "switch", "activate"}) {
-    if (habits.toggles_silently && absl::string_view(name) == "toggle") continue;
+    if (quirks.toggles_silently && absl::string_view(name) == "toggle") continue;
     if (const auto index = IndexOf(element.actions, name)) return index;
   }
   return std::nullopt;
 }
 
 std::optional<size_t> ActionForClick(const v1::Click& click, const Facts& element,
-                                     const Habits& habits) {
+                                     const TreeQuirks& quirks) {
   const bool plain =
       click.button() <= v1::BUTTON_LEFT && click.count() <= 1 && click.modifiers().empty();
   // An open menu closes for a click on its item, but not always for the item's action.
   const bool in_open_menu =
       absl::StartsWith(element.role, "menuitem") && element.bounds && !element.Is(State::kHidden);
-  return plain && !in_open_menu ? PressAction(element, habits) : std::nullopt;
+  return plain && !in_open_menu ? PressAction(element, quirks) : std::nullopt;
 }
 
 absl::StatusOr<size_t> ActionNamed(const Facts& element, absl::string_view name) {

@@ -13,11 +13,11 @@
 namespace backseat {
 
 // The action that does what a plain click does, if the element has one.
-std::optional<size_t> PressAction(const Facts& element, const Habits& habits);
+std::optional<size_t> PressAction(const Facts& element, const TreeQuirks& quirks);
 
 // The action that can stand for this click. Without one, the click goes by events.
 std::optional<size_t> ActionForClick(const v1::Click& click, const Facts& element,
-                                     const Habits& habits = {});
+                                     const TreeQuirks& quirks = {});
 
 // Names match in any letter case.
 absl::StatusOr<size_t> ActionNamed(const Facts& element, absl::string_view name);

@@ -214,7 +214,7 @@ absl::StatusOr<TreeReading> ReadTree(AccessibleWindow& window, bool raw, Instant
 
   // Chromium may list its tabs before their page. Firefox works out a page's bounds and actions
   // only after it was first asked for them.
-  const bool unfinished = window.habits().fills_in_late && has_page && !has_placed_document;
+  const bool unfinished = window.quirks().fills_in_late && has_page && !has_placed_document;
   if (const auto& cut = walk.cut()) {
     SetQuality(tree, v1::TREE_QUALITY_TRUNCATED, *cut);
   } else if (!has_content) {

@@ -138,7 +138,7 @@ TEST_F(TreeReaderTest, AnEmptyFrameOrAnEmptyDocumentIsSparse) {
 }
 
 TEST_F(TreeReaderTest, ABrowsersPageIsSparseUntilItHasBounds) {
-  app_.habits.fills_in_late = true;
+  app_.quirks.fills_in_late = true;
   Facts& document = app_.Add("window", "document", "Page");
   app_.Add(document.handle, "button", "OK");
   app_.Add("window", "document", "Folded sidebar").bounds.reset();
@@ -148,7 +148,7 @@ TEST_F(TreeReaderTest, ABrowsersPageIsSparseUntilItHasBounds) {
 }
 
 TEST_F(TreeReaderTest, ABrowsersWindowWithATabIsSparseUntilItHasAPage) {
-  app_.habits.fills_in_late = true;
+  app_.quirks.fills_in_late = true;
   app_.Add("window", "button", "Reload");
   EXPECT_EQ(Read().quality(), v1::TREE_QUALITY_COMPLETE);
   app_.Add("window", "tab", "Page");

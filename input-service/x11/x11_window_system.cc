@@ -96,7 +96,7 @@ class X11WindowSystem final : public WindowSystem {
     const Instant asked = SystemClock().Now();
     const Reader reader{static_cast<xcb_window_t>(window.id()), window.pid()};
     if (barriers_.AwaitApp(reader, start + patience - asked, Duration::zero(), must_halt) ==
-        Reading::kUnresponsive) {
+        AppResponse::kUnresponsive) {
       return Rest::kNever;
     }
     const bool slow = SystemClock().Now() - asked > kIdleAnswerTime;

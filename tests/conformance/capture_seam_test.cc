@@ -82,16 +82,16 @@ class CaptureSeamTest : public ::testing::Test {
     return false;
   }
 
-  capture::Platform& seam_ = TheSeams().capture;
+  capture::Backend& seam_ = TheSeams().capture;
   TestWindow window_{kBounds, kOrange};
 };
 
-TEST_F(CaptureSeamTest, TheSurveyGivesAWindowsFactsAndPutsTheMainDisplayFirst) {
-  const ipc::v1::SurveyResponse survey = seam_.Survey().value();
-  ASSERT_GT(survey.displays_size(), 0);
-  EXPECT_TRUE(survey.displays(0).main());
-  EXPECT_GE(survey.displays(0).scale(), 1);
-  const ipc::v1::WindowFacts facts = SurveyedFacts(window_.id()).value_or(ipc::v1::WindowFacts());
+TEST_F(CaptureSeamTest, TheListGivesAWindowsFactsAndPutsTheMainDisplayFirst) {
+  const ipc::v1::DesktopFacts desktop = seam_.ReadFacts().value();
+  ASSERT_GT(desktop.displays_size(), 0);
+  EXPECT_TRUE(desktop.displays(0).main());
+  EXPECT_GE(desktop.displays(0).scale(), 1);
+  const ipc::v1::WindowFacts facts = ListedFacts(window_.id()).value_or(ipc::v1::WindowFacts());
   EXPECT_EQ(facts.window().pid(), window_.pid());
   EXPECT_NE(facts.window().process_generation(), 0U);
   EXPECT_EQ(facts.window().title(), kCanvasTitle);
@@ -101,15 +101,15 @@ TEST_F(CaptureSeamTest, TheSurveyGivesAWindowsFactsAndPutsTheMainDisplayFirst) {
   EXPECT_EQ(facts.alpha(), 1);
   EXPECT_TRUE(facts.shareable());
   EXPECT_FALSE(facts.ours());
-  EXPECT_EQ(facts.display_id(), survey.displays(0).id());
+  EXPECT_EQ(facts.display_id(), desktop.displays(0).id());
 }
 
-TEST_F(CaptureSeamTest, TheSurveyRunsFromFrontToBack) {
+TEST_F(CaptureSeamTest, TheListRunsFromFrontToBack) {
   const TestWindow cover(kBounds, kTeal);
   EXPECT_TRUE(Eventually([&] {
-    const ipc::v1::SurveyResponse survey = seam_.Survey().value();
+    const ipc::v1::DesktopFacts desktop = seam_.ReadFacts().value();
     const auto place = [&](uint64_t id) {
-      return std::ranges::find(survey.windows(), id,
+      return std::ranges::find(desktop.windows(), id,
                                [](const auto& facts) { return facts.window().id(); });
     };
     return place(cover.id()) < place(window_.id());
@@ -119,7 +119,7 @@ TEST_F(CaptureSeamTest, TheSurveyRunsFromFrontToBack) {
 TEST_F(CaptureSeamTest, AFrameIsTheWindowsBoundsAtItsDisplaysScaleToThePixel) {
   window_.Paint({30, 20, 50, 40}, kTeal);
   const Frame frame = AwaitColor({150, 160, 50, 40}, kTeal);
-  const v1::Display display = seam_.Survey().value().displays(0);
+  const v1::Display display = seam_.ReadFacts().value().displays(0);
   EXPECT_EQ(frame.scale, display.scale());
   EXPECT_EQ(frame.display_id, display.id());
   EXPECT_EQ(frame.target.window().id(), window_.id());
@@ -138,7 +138,7 @@ TEST_F(CaptureSeamTest, ACoveredWindowGivesItsOwnPixelsAndItsDisplayTheCovers) {
   constexpr Box kCover{100, 120, 400, 300};
   const TestWindow cover(kCover, kTeal);
   ipc::v1::Target display;
-  *display.mutable_display() = seam_.Survey().value().displays(0);
+  *display.mutable_display() = seam_.ReadFacts().value().displays(0);
   const Frame whole = AwaitFrame(display, [&](const Frame& frame) {
     return Shows(frame, frame.layers.front(), kBounds, kTeal);
   });
@@ -161,12 +161,15 @@ TEST_F(CaptureSeamTest, AFrameKeepsItsPixelsWhileLaterOnesAreRead) {
 
 TEST_F(CaptureSeamTest, APaintIsReportedAndCanBeSampled) {
   Frame last;
-  ASSERT_TRUE(IsReported([&] { window_.Paint({200, 100, 40, 30}, kPlum); },
-                         [&](const absl::StatusOr<Frame>& frame) {
-                           if (!frame.ok()) return false;
-                           last = *frame;
-                           return Shows(last, last.layers.front(), {320, 240, 40, 30}, kPlum);
-                         }));
+  ASSERT_TRUE(IsReported(
+      [&] {
+        window_.Paint({200, 100, 40, 30}, kPlum);
+      },
+      [&](const absl::StatusOr<Frame>& frame) {
+        if (!frame.ok()) return false;
+        last = *frame;
+        return Shows(last, last.layers.front(), {320, 240, 40, 30}, kPlum);
+      }));
   const PixelRect area = capture::PixelsUnder({200, 100, 40, 30}, {}, last.scale);
   const capture::Pixels sample = seam_.Sample(last.layers.front().surface, area).value();
   EXPECT_EQ(sample.rect(), area.Moved(-area.x, -area.y));
@@ -196,7 +199,7 @@ TEST_F(CaptureSeamTest, APopupIsReportedAndIsALayerOfItsWindowAndOfNoOtherApps) 
   EXPECT_TRUE(IsAllOf(frame.layers.front().pixels, kOrange));
   EXPECT_THAT(frame.app_windows, ::testing::ElementsAre(window_.id()));
   const auto facts =
-      SurveyedFacts(frame.layers.back().surface.number).value_or(ipc::v1::WindowFacts());
+      ListedFacts(frame.layers.back().surface.number).value_or(ipc::v1::WindowFacts());
   EXPECT_EQ(facts.window().owner_id(), window_.id());
   EXPECT_NE(facts.layer(), 0);
   EXPECT_EQ(AwaitFrame(other.target(), [](const Frame&) { return true; }).layers.size(), 1U);
@@ -205,7 +208,7 @@ TEST_F(CaptureSeamTest, APopupIsReportedAndIsALayerOfItsWindowAndOfNoOtherApps) 
 TEST_F(CaptureSeamTest, AHiddenWindowIsReportedAndNotFound) {
   EXPECT_TRUE(IsReported([&] { window_.Hide(); },
                          [](const auto& frame) { return absl::IsNotFound(frame.status()); }));
-  EXPECT_FALSE(SurveyedFacts(window_.id()).value_or(ipc::v1::WindowFacts()).on_screen());
+  EXPECT_FALSE(ListedFacts(window_.id()).value_or(ipc::v1::WindowFacts()).on_screen());
 }
 
 TEST_F(CaptureSeamTest, AWindowWhoseAppEndedIsReportedAndNotFound) {

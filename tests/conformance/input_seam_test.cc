@@ -3,7 +3,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "input-service/dispatch/hand.h"
+#include "input-service/dispatch/held_input.h"
 #include "input-service/dispatch/planner.h"
 #include "tests/conformance/seams.h"
 #include "tests/conformance/test_window.h"
@@ -60,22 +60,22 @@ class InputSeamTest : public ::testing::Test {
     const Pace pace = PaceOf(route, state.toolkit, {});
     const std::vector<Event> events =
         PlanEvents(action, pace, DesktopPoint::From, state.bounds.Center()).value();
-    Hand hand(seam_, window.target());
-    EventSink& sink = hand.sink(route);
+    HeldInput held_input(seam_, window.target());
+    EventSink& sink = held_input.sink(route);
     ThrowIf(sink.Vet(events, state));
     sink.Prepare(state);
     for (std::span<const Event> rest(events); !rest.empty();) {
-      EXPECT_NE(sink.AwaitApp(kWaitLimit, NeverHalt), Reading::kUnresponsive);
+      EXPECT_NE(sink.AwaitApp(kWaitLimit, NeverHalt), AppResponse::kUnresponsive);
       std::span<const Event> burst(rest.begin(), std::ranges::find_if(rest, &Event::IsPacing));
       const size_t offered = std::max<size_t>(burst.size(), 1);
       if (burst.empty()) {
         std::this_thread::sleep_for(rest.front().pause);
       } else {
-        ThrowIf(hand.Send(route, burst, state, NeverHalt));
+        ThrowIf(held_input.Send(route, burst, state, NeverHalt));
       }
       rest = rest.subspan(offered - burst.size());
     }
-    EXPECT_NE(sink.AwaitApp(kWaitLimit, NeverHalt), Reading::kUnresponsive);
+    EXPECT_NE(sink.AwaitApp(kWaitLimit, NeverHalt), AppResponse::kUnresponsive);
   }
 
   // Events come in order, so a click of its own shows that the cover had none before.
@@ -99,7 +99,7 @@ TEST_F(InputSeamTest, ALookAgreesWithTheCaptureSeamAndFollowsTheWindow) {
   EXPECT_TRUE(Eventually([&] { return Look(window_).bounds == DesktopRect{200, 180, 400, 160}; }));
 
   ipc::v1::Target display;
-  *display.mutable_display() = TheSeams().capture.Survey().value().displays(0);
+  *display.mutable_display() = TheSeams().capture.ReadFacts().value().displays(0);
   EXPECT_EQ(seam_.Look(display).value_or(TargetState()).bounds,
             DesktopRect::From(display.display().bounds()));
 }

@@ -29,7 +29,7 @@ absl::StatusOr<int> RunSuite(const std::filesystem::path& program_folder) {
 
   capture::ChangeFeed changes;
   ASSIGN_OR_RETURN(const auto capture, capture::ConnectToPlatform(changes));
-  RETURN_IF_ERROR(capture->Survey().status());
+  RETURN_IF_ERROR(capture->ReadFacts().status());
   ASSIGN_OR_RETURN(const auto input, ConnectToWindowSystem());
   Seams seams{changes, *capture, *input, program_folder / "conformance-window"};
   connected = &seams;
@@ -50,9 +50,9 @@ bool Eventually(const std::function<bool()>& condition) {
   return true;
 }
 
-std::optional<ipc::v1::WindowFacts> SurveyedFacts(uint64_t window_id) {
-  const ipc::v1::SurveyResponse survey = TheSeams().capture.Survey().value();
-  for (const ipc::v1::WindowFacts& facts : survey.windows()) {
+std::optional<ipc::v1::WindowFacts> ListedFacts(uint64_t window_id) {
+  const ipc::v1::DesktopFacts desktop = TheSeams().capture.ReadFacts().value();
+  for (const ipc::v1::WindowFacts& facts : desktop.windows()) {
     if (facts.window().id() == window_id) return facts;
   }
   return std::nullopt;

@@ -13,7 +13,7 @@ namespace backseat::conformance {
 // This platform's back ends, connected once for the whole suite.
 struct Seams {
   capture::ChangeFeed& changes;
-  capture::Platform& capture;
+  capture::Backend& capture;
   WindowSystem& input;
   std::filesystem::path window_program;
 };
@@ -26,6 +26,6 @@ inline constexpr Duration kWaitLimit = std::chrono::seconds(20);
 // Asks until the answer is yes, or the limit has passed.
 bool Eventually(const std::function<bool()>& condition);
 
-std::optional<ipc::v1::WindowFacts> SurveyedFacts(uint64_t window_id);
+std::optional<ipc::v1::WindowFacts> ListedFacts(uint64_t window_id);
 
 }  // namespace backseat::conformance

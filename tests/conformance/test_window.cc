@@ -34,7 +34,7 @@ TestWindow::TestWindow(const Box& bounds, uint32_t color) {
   absl::Cleanup quit = [this] { Quit(); };
   Command("open", bounds, color);
   const bool listed = Eventually([&] {
-    const std::optional<ipc::v1::WindowFacts> facts = SurveyedFacts(id_);
+    const std::optional<ipc::v1::WindowFacts> facts = ListedFacts(id_);
     if (!facts) return false;
     *target_.mutable_window() = facts->window();
     return facts->on_screen() && DesktopRect::From(facts->window().bounds()) == ToRect(bounds);
@@ -48,7 +48,7 @@ void TestWindow::Quit() {
   kill(pid_, SIGKILL);
   waitpid(std::exchange(pid_, 0), nullptr, 0);
   // X gives the next app the same window id, so this one must be gone before that opens.
-  Eventually([&] { return !SurveyedFacts(id_); });
+  Eventually([&] { return !ListedFacts(id_); });
 }
 
 const std::vector<std::string>& TestWindow::Events(size_t count) {

@@ -10,16 +10,16 @@ void backseat::Fuzz(const std::string& bytes) {
   const google::protobuf::LogSilencer quiet;
   const std::pair<std::string, std::string> parts = absl::StrSplit(bytes, absl::MaxSplits('\n', 1));
   v1::WindowSelector selector;
-  ipc::v1::SurveyResponse survey;
+  ipc::v1::DesktopFacts desktop;
   if (!TextFormat::ParseFromString(parts.first, &selector) ||
-      !TextFormat::ParseFromString(parts.second, &survey)) {
+      !TextFormat::ParseFromString(parts.second, &desktop)) {
     return;
   }
-  const Scene scene = FilterWindows(survey);
-  Require(ListWindows(scene, selector, /*include_hidden=*/false).size() <=
-          ListWindows(scene, selector, /*include_hidden=*/true).size());
-  if (const absl::StatusOr<v1::Window> chosen = SelectWindow(scene, selector); chosen.ok()) {
-    const JudgedWindow* judged = scene.Find(*chosen);
+  const WindowList list = FilterWindows(desktop);
+  Require(ListWindows(list, selector, /*include_hidden=*/false).size() <=
+          ListWindows(list, selector, /*include_hidden=*/true).size());
+  if (const absl::StatusOr<v1::Window> chosen = SelectWindow(list, selector); chosen.ok()) {
+    const JudgedWindow* judged = list.Find(*chosen);
     Require(judged != nullptr && judged->reachable() && (selector.id() != 0 || judged->usable()));
   }
 }

@@ -63,8 +63,8 @@ def sender(desktop):
 @pytest.fixture
 def batch(capture, app):
     """Makes a DispatchRequest for the app."""
-    request = ipc.SurveyRequest()
-    survey = capture.stub.Survey(request, metadata=capture.grant(request))
+    request = ipc.ReadFactsRequest()
+    survey = capture.stub.ReadFacts(request, metadata=capture.grant(request))
     (window,) = [facts.window for facts in survey.windows if facts.window.id == app.id]
     return lambda *actions: ipc.DispatchRequest(
         dispatch_id=os.urandom(8).hex(),

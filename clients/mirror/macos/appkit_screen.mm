@@ -78,7 +78,7 @@ class AppKitScreen final : public Screen {
   }
 
   // A click on the host lifts it over the tiles, though it may pass no other window.
-  bool HostCoversATile(const Scene& scene, std::span<const ListedWindow> shown) const {
+  bool HostCoversATile(const Arrangement& scene, std::span<const ListedWindow> shown) const {
     const ListedWindow* host = FindWindow(shown, scene.host);
     if (host == nullptr) return false;
     for (const Sheet& sheet : scene.sheets) {
@@ -90,7 +90,7 @@ class AppKitScreen final : public Screen {
   }
 
   // Back to front. This is done only when some window has changed its place in the order.
-  void Restack(const Scene& scene, std::span<const ListedWindow> shown) {
+  void Restack(const Arrangement& scene, std::span<const ListedWindow> shown) {
     std::vector<uint64_t> order = {scene.host};
     for (const Sheet& sheet : scene.sheets) order.push_back(sheet.id);
     for (const ListedWindow& window : shown) {
@@ -123,7 +123,7 @@ class AppKitScreen final : public Screen {
     }
     const std::vector<ListedWindow> shown = ReadWindows(WindowScope::kShown);
     const CGPoint at = CGEventGetLocation(macos::CfRef<CGEventRef>(CGEventCreate(nullptr)).get());
-    Scene scene = director->Direct(Look(shown), {at.x, at.y});
+    Arrangement scene = director->Direct(Look(shown), {at.x, at.y});
 
     std::erase_if(tiles_, [&](const auto& tile) {
       return std::ranges::count(scene.sheets, tile.first, &Sheet::id) == 0;

@@ -154,7 +154,7 @@ class X11Screen final : public Screen {
     order_ = std::move(order);
   }
 
-  std::optional<Instant> Present(Scene scene) {
+  std::optional<Instant> Present(Arrangement scene) {
     std::erase_if(tiles_, [&](const auto& tile) {
       return std::ranges::count(scene.sheets, tile.first, &Sheet::id) == 0;
     });

@@ -41,15 +41,15 @@ ContentGuard::ContentGuard(Services services, const Clock& clock, Lease lease,
       step_(GuardedStep(request)),
       views_{{std::move(lease), {}}} {}
 
-absl::StatusOr<Refusal> ContentGuard::CheckBefore(const Scene& scene, const DropLeases& drops,
+absl::StatusOr<Refusal> ContentGuard::CheckBefore(const WindowList& list, const DropLeases& drops,
                                                   const std::string& survey_digest) {
   views_.resize(1);
-  if (step_) views_.front().contexts = ContextsOf(views_.front().lease, request_, scene);
+  if (step_) views_.front().contexts = ContextsOf(views_.front().lease, request_, list);
   for (const v1::Action& action : request_.actions()) {
     const auto found = drops.find(action.drag().drop_observation_id());
     const std::optional<Lease> drop = found == drops.end() ? std::nullopt : found->second;
-    if (step_ && drop && drop->detail)
-      views_.push_back({*drop, {ContextAt(*drop, PointsOf(action).back(), scene)}});
+    if (step_ && drop && drop->content)
+      views_.push_back({*drop, {ContextAt(*drop, PointsOf(action).back(), list)}});
   }
   if (!step_ && request_.refresh().skip() && survey_digest.empty()) return Refusal();
   ipc::v1::GuardRequest guard;
@@ -74,9 +74,9 @@ Refusal ContentGuard::Answer(const ipc::v1::GuardQuestion& question) {
     const v1::Action& action = request_.actions(i);
     disturbed |= action.has_scroll() || action.has_resize_window() || action.has_move_window();
     for (const ImagePoint point : PointsOf(action)) {
-      *guard.add_hovered() = ToDesktop(point, lease.sighting->frame).ToProto();
+      *guard.add_hovered() = ToDesktop(point, lease.info->frame).ToProto();
     }
-    for (const ipc::v1::Node& node : lease.detail->nodes) {
+    for (const ipc::v1::Node& node : lease.content->nodes) {
       if (node.element().id() != ElementIdOf(action)) continue;
       *guard.add_hovered() = DesktopRect::From(node.element().bounds()).Center().ToProto();
     }
@@ -93,10 +93,10 @@ bool ContentGuard::MindsCaret() const {
 
 Refusal ContentGuard::CheckCaret() {
   const Lease& lease = views_.front().lease;
-  const ipc::v1::Node& observed = lease.detail->focus.control();
+  const ipc::v1::Node& observed = lease.content->focus.control();
   if (!MindsCaret() || observed.caret().empty()) return {};
   ipc::v1::InspectRequest inspect;
-  *inspect.mutable_target() = lease.sighting->target;
+  *inspect.mutable_target() = lease.info->target;
   const auto read = services_.input.Call<ipc::v1::InspectResponse>(inspect);
   if (!read.ok()) return RefuseForError(read.status());
   const ipc::v1::Node& now = read->focus().control();
@@ -119,13 +119,13 @@ absl::StatusOr<Refusal> ContentGuard::CheckViews(ipc::v1::GuardRequest own, bool
 
 absl::StatusOr<Refusal> ContentGuard::Check(const View& view, ipc::v1::GuardRequest request,
                                             bool disturbed) {
-  const Detail& detail = *view.lease.detail;
+  const ObservationContent& content = *view.lease.content;
   // After the batch's own scrolling, pixels say nothing of an element. A point has only them.
   const bool by_tree = disturbed && view.contexts.front().node && !view.contexts.front().point;
   PixelVerdict pixels;
   if (!by_tree) {
-    *request.mutable_target() = view.lease.sighting->target;
-    if (step_) request.set_reference(detail.reference);
+    *request.mutable_target() = view.lease.info->target;
+    if (step_) request.set_reference(content.reference);
     ASSIGN_OR_RETURN(auto found, services_.capture.Call<ipc::v1::GuardResponse>(request));
     if (!request.omit_reference()) reference_ = std::move(*found.mutable_reference());
     const std::vector<ipc::v1::Change> changes(found.changes().begin(), found.changes().end());
@@ -133,7 +133,7 @@ absl::StatusOr<Refusal> ContentGuard::Check(const View& view, ipc::v1::GuardRequ
   }
   std::optional<Nodes> tree;
   const LiveTree live = [&]() -> const Nodes& {
-    if (!tree) tree = ReadTree(*view.lease.sighting);
+    if (!tree) tree = ReadTree(*view.lease.info);
     return *tree;
   };
   if (Refusal refusal = CheckPixels(view, pixels, live)) return refusal;
@@ -147,7 +147,7 @@ absl::StatusOr<Refusal> ContentGuard::Check(const View& view, ipc::v1::GuardRequ
 
 Refusal ContentGuard::CheckPixels(const View& view, PixelVerdict& pixels, const LiveTree& live) {
   const auto words_at = [&](const DesktopRect& line) {
-    const std::string before = WordsAt(view.lease.detail->nodes, line);
+    const std::string before = WordsAt(view.lease.content->nodes, line);
     const std::string now = live().ok() ? WordsAt(*live(), line) : "";
     return before.empty() ? now : absl::StrCat(before, "\n", now);
   };
@@ -167,12 +167,12 @@ Refusal ContentGuard::CheckPixels(const View& view, PixelVerdict& pixels, const 
   return {};
 }
 
-ContentGuard::Nodes ContentGuard::ReadTree(const Sighting& sighting) {
-  if (!sighting.target.has_window()) return absl::NotFoundError("a display has no tree");
+ContentGuard::Nodes ContentGuard::ReadTree(const ObservationInfo& info) {
+  if (!info.target.has_window()) return absl::NotFoundError("a display has no tree");
   ipc::v1::InspectRequest inspect;
-  *inspect.mutable_target() = sighting.target;
+  *inspect.mutable_target() = info.target;
   inspect.set_tree(true);
-  inspect.set_raw(sighting.options.tree.raw());
+  inspect.set_raw(info.options.tree.raw());
   ASSIGN_OR_RETURN(auto read, services_.input.Call<ipc::v1::InspectResponse>(inspect));
   if (read.tree().quality() == v1::TREE_QUALITY_UNAVAILABLE) {
     return WithReason(absl::UnavailableError(read.tree().problem().message()), "APP_UNRESPONSIVE");
@@ -185,16 +185,16 @@ ContentGuard::Nodes ContentGuard::ReadTree(const Sighting& sighting) {
 absl::StatusOr<const ipc::v1::Node*> ContentGuard::CheckTree(const View& view,
                                                              const PixelVerdict& pixels,
                                                              bool disturbed, const LiveTree& live) {
-  const Detail& detail = *view.lease.detail;
+  const ObservationContent& content = *view.lease.content;
   const auto unseen = [&](const TargetContext& context) {
-    return HasUnseenParts(detail.nodes, context);
+    return HasUnseenParts(content.nodes, context);
   };
   const bool must_know = disturbed || !pixels.moving_rows.empty();
-  if (detail.nodes.empty() ||
+  if (content.nodes.empty() ||
       !(must_know || !pixels.doubts.empty() || std::ranges::any_of(view.contexts, unseen)))
     return nullptr;
   RETURN_IF_ERROR(live().status());
-  const TreeComparison comparison{detail.nodes, *live(), pixels.doubts, pixels.elsewhere,
+  const TreeComparison comparison{content.nodes, *live(), pixels.doubts, pixels.elsewhere,
                                   disturbed};
   // A later step's point is for the window as the batch will have left it.
   for (const TargetContext& context :
@@ -211,7 +211,7 @@ Refusal ContentGuard::RefuseFor(const View& view, std::span<const DesktopRect> a
   std::string message =
       absl::StrCat(what, restless ? " keeps changing" : " has changed since the observation");
   if (!all.empty()) {
-    const ImageRect first = FewAreas(all, view.lease.sighting->frame).front();
+    const ImageRect first = FewAreas(all, view.lease.info->frame).front();
     absl::StrAppend(&message, " at ", first.x, ",", first.y, " ", first.width, "x", first.height);
   }
   absl::StrAppend(
@@ -230,7 +230,7 @@ void ContentGuard::Mark(ipc::v1::DispatchRequest& batch) const {
 }
 
 void ContentGuard::Report(v1::ActionResult& result) const {
-  for (const ImageRect& area : FewAreas(changed_, views_.front().lease.sighting->frame)) {
+  for (const ImageRect& area : FewAreas(changed_, views_.front().lease.info->frame)) {
     *result.add_changed_areas() = area.ToProto();
   }
 }

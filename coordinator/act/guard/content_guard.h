@@ -21,7 +21,7 @@ class ContentGuard {
   ContentGuard(Services services, const Clock& clock, Lease lease, const v1::ActRequest& request);
 
   // ABORTED if a survey with that digest no longer holds.
-  absl::StatusOr<Refusal> CheckBefore(const Scene& scene, const DropLeases& drops,
+  absl::StatusOr<Refusal> CheckBefore(const WindowList& list, const DropLeases& drops,
                                       const std::string& survey_digest);
   Refusal Answer(const ipc::v1::GuardQuestion& question);
 
@@ -51,7 +51,7 @@ class ContentGuard {
   static absl::StatusOr<const ipc::v1::Node*> CheckTree(const View& view,
                                                         const PixelVerdict& pixels, bool disturbed,
                                                         const LiveTree& live);
-  Nodes ReadTree(const Sighting& sighting);
+  Nodes ReadTree(const ObservationInfo& info);
   // The input service compares the caret when the batch begins with keys. This is for later.
   Refusal CheckCaret();
   bool MindsCaret() const;

@@ -149,27 +149,27 @@ DesktopRect WorkArea(Nodes nodes, const TargetContext& context) {
 }
 
 // On a display, the window that has the point or else the keyboard.
-const JudgedWindow* WindowOn(const Scene& scene, std::optional<DesktopPoint> point,
+const JudgedWindow* WindowOn(const WindowList& list, std::optional<DesktopPoint> point,
                              uint64_t focused) {
-  const auto found = std::ranges::find_if(scene.windows, [&](const JudgedWindow& judged) {
+  const auto found = std::ranges::find_if(list.windows, [&](const JudgedWindow& judged) {
     if (!judged.reachable()) return false;
     return point ? DesktopRect::From(judged.window.bounds()).Contains(*point)
                  : judged.window.id() == focused;
   });
-  return found != scene.windows.end() && found->usable() ? &*found : nullptr;
+  return found != list.windows.end() && found->usable() ? &*found : nullptr;
 }
 
-TargetContext Around(const Lease& lease, const Scene& scene, const DesktopRect& target,
+TargetContext Around(const Lease& lease, const WindowList& list, const DesktopRect& target,
                      std::optional<DesktopPoint> point) {
-  const ipc::v1::Target& seen = lease.sighting->target;
+  const ipc::v1::Target& seen = lease.info->target;
   const JudgedWindow* shown =
-      seen.has_display() ? WindowOn(scene, point, lease.detail->focus.window_id()) : nullptr;
+      seen.has_display() ? WindowOn(list, point, lease.content->focus.window_id()) : nullptr;
   TargetContext context;
   context.window = shown != nullptr ? DesktopRect::From(shown->window.bounds()) : BoundsOf(seen);
   context.target = target;
   context.point = point;
-  context.focused = PlaceOf(lease.detail->focus.control()).value_or(DesktopRect());
-  const Node& control = lease.detail->focus.control();
+  context.focused = PlaceOf(lease.content->focus.control()).value_or(DesktopRect());
+  const Node& control = lease.content->focus.control();
   context.focused_is_terminal = HasRole(control, {"terminal"});
   context.focused_tells_caret =
       !control.caret().empty() && !HasState(control.element(), "multiline");
@@ -186,10 +186,10 @@ TargetContext Around(const Lease& lease, const Scene& scene, const DesktopRect& 
   if (!target.empty()) {
     context.column = {target.x - kColumnReach, context.window.y, target.width + (2 * kColumnReach),
                       context.window.height};
-    if (lease.detail->nodes.empty() && target.bottom() <= BetweenBars(context.window).y)
+    if (lease.content->nodes.empty() && target.bottom() <= BetweenBars(context.window).y)
       AddSelection({}, context);
   }
-  if (lease.sighting->follows_action) context.work_area = WorkArea(lease.detail->nodes, context);
+  if (lease.info->follows_action) context.work_area = WorkArea(lease.content->nodes, context);
   if (shown != nullptr) context.region = context.region.Intersection(context.window);
   return context;
 }
@@ -200,13 +200,13 @@ bool IsInBarOrMenu(Nodes nodes, size_t index) {
   });
 }
 
-TargetContext ContextOfNode(const Lease& lease, const Scene& scene, const Node& node) {
-  const Nodes nodes = lease.detail->nodes;
+TargetContext ContextOfNode(const Lease& lease, const WindowList& list, const Node& node) {
+  const Nodes nodes = lease.content->nodes;
   const auto listed = std::ranges::find(nodes, node.handle(), &Node::handle);
   const DesktopRect shown =
-      DesktopRect::From(lease.sighting->frame.bounds()).Union(BoundsOf(lease.sighting->target));
+      DesktopRect::From(lease.info->frame.bounds()).Union(BoundsOf(lease.info->target));
   TargetContext context =
-      Around(lease, scene, PlaceOf(node).value_or(DesktopRect()).Intersection(shown), std::nullopt);
+      Around(lease, list, PlaceOf(node).value_or(DesktopRect()).Intersection(shown), std::nullopt);
   if (listed == nodes.end()) return context;
   const auto index = static_cast<size_t>(listed - nodes.begin());
   // What is out of view is judged by the tree, and what is in view instead says nothing of it.
@@ -216,9 +216,9 @@ TargetContext ContextOfNode(const Lease& lease, const Scene& scene, const Node& 
   return context;
 }
 
-TargetContext ContextOfKeys(const Lease& lease, const Scene& scene) {
-  const ipc::v1::Focus& focus = lease.detail->focus;
-  TargetContext context = ContextOfNode(lease, scene, focus.control());
+TargetContext ContextOfKeys(const Lease& lease, const WindowList& list) {
+  const ipc::v1::Focus& focus = lease.content->focus;
+  TargetContext context = ContextOfNode(lease, list, focus.control());
   if (context.target.empty()) context.region = context.window;
   context.keys = true;
   return context;
@@ -277,15 +277,15 @@ std::optional<int> GuardedStep(const v1::ActRequest& request) {
   return static_cast<int>(found - request.actions().begin());
 }
 
-TargetContext ContextAt(const Lease& lease, ImagePoint point, const Scene& scene) {
-  const Nodes nodes = lease.detail->nodes;
-  const DesktopPoint at = ToDesktop(point, lease.sighting->frame);
+TargetContext ContextAt(const Lease& lease, ImagePoint point, const WindowList& list) {
+  const Nodes nodes = lease.content->nodes;
+  const DesktopPoint at = ToDesktop(point, lease.info->frame);
   const std::vector<size_t> hits = NodesAt(nodes, at);
   DesktopRect target{at.x, at.y, 1, 1};
   if (!hits.empty() && nodes[hits.front()].element().bounds().height() <= kTallestInRow) {
     target = DesktopRect::From(nodes[hits.front()].element().bounds());
   }
-  TargetContext context = Around(lease, scene, target, at);
+  TargetContext context = Around(lease, list, target, at);
   if (hits.empty()) return context;
   AddTree(nodes, hits.front(), hits, context);
   if (IsInBarOrMenu(nodes, hits.front())) AddSelection(nodes, context);
@@ -293,8 +293,8 @@ TargetContext ContextAt(const Lease& lease, ImagePoint point, const Scene& scene
 }
 
 std::vector<TargetContext> ContextsOf(const Lease& lease, const v1::ActRequest& request,
-                                      const Scene& scene) {
-  const Nodes nodes = lease.detail->nodes;
+                                      const WindowList& list) {
+  const Nodes nodes = lease.content->nodes;
   std::vector<TargetContext> contexts;
   // Where a press that names no place lands.
   std::vector<ImagePoint> pointer;
@@ -307,18 +307,18 @@ std::vector<TargetContext> ContextsOf(const Lease& lease, const v1::ActRequest& 
     const auto named = std::ranges::find(nodes, ElementIdOf(action),
                                          [](const Node& node) { return node.element().id(); });
     if (named != nodes.end()) {
-      contexts.push_back(ContextOfNode(lease, scene, *named));
+      contexts.push_back(ContextOfNode(lease, list, *named));
     } else if (!points.empty()) {
-      contexts.push_back(ContextAt(lease, points.front(), scene));
-      if (points.size() > 1) contexts.push_back(ContextAt(lease, points.back(), scene));
+      contexts.push_back(ContextAt(lease, points.front(), list));
+      if (points.size() > 1) contexts.push_back(ContextAt(lease, points.back(), list));
     } else if (contexts.empty() && (GoesToFocus(action) || action.has_select_menu())) {
-      contexts.push_back(ContextOfKeys(lease, scene));
+      contexts.push_back(ContextOfKeys(lease, list));
       TargetContext& keys = contexts.back();
-      keys.interrupts = (keys.focused_is_terminal || IsTerminal(lease.sighting->target.window())) &&
+      keys.interrupts = (keys.focused_is_terminal || IsTerminal(lease.info->target.window())) &&
                         OnlyInterrupts(request);
       if (action.has_select_menu()) AddSelection(nodes, keys);
     } else if (contexts.empty()) {
-      contexts.push_back(Around(lease, scene, {}, std::nullopt));
+      contexts.push_back(Around(lease, list, {}, std::nullopt));
     }
   }
   return contexts;

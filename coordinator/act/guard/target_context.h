@@ -66,8 +66,8 @@ std::optional<int> GuardedStep(const v1::ActRequest& request);
 
 // Of the guarded step, and then of each later one that names a point or an element to press.
 std::vector<TargetContext> ContextsOf(const Lease& lease, const v1::ActRequest& request,
-                                      const Scene& scene);
-TargetContext ContextAt(const Lease& lease, ImagePoint point, const Scene& scene);
+                                      const WindowList& list);
+TargetContext ContextAt(const Lease& lease, ImagePoint point, const WindowList& list);
 
 // A window without the top and the bottom, where its bars would be.
 DesktopRect BetweenBars(const DesktopRect& window);

@@ -47,18 +47,18 @@ class VerdictTest : public testing::Test {
 
   void Ask(const std::string& actions) {
     ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(actions, &request_));
-    auto sighting = std::make_shared<Sighting>();
-    *sighting->target.mutable_window() = window_;
-    *sighting->target.mutable_window()->mutable_bounds() = kWindow.ToProto();
-    *sighting->frame.mutable_bounds() = kWindow.ToProto();
-    sighting->frame.set_scale(1);
-    sighting->follows_action = follows_action_;
-    auto detail = std::make_shared<Detail>();
-    detail->nodes = nodes_;
+    auto info = std::make_shared<ObservationInfo>();
+    *info->target.mutable_window() = window_;
+    *info->target.mutable_window()->mutable_bounds() = kWindow.ToProto();
+    *info->frame.mutable_bounds() = kWindow.ToProto();
+    info->frame.set_scale(1);
+    info->follows_action = follows_action_;
+    auto content = std::make_shared<ObservationContent>();
+    content->nodes = nodes_;
     Lease lease;
-    lease.sighting = sighting;
-    lease.detail = detail;
-    contexts_ = ContextsOf(lease, request_, Scene());
+    lease.info = info;
+    lease.content = content;
+    contexts_ = ContextsOf(lease, request_, WindowList());
   }
 
   void Click(int x, int y) {

@@ -9,11 +9,11 @@ namespace {
 std::vector<DesktopPoint> PlacesOf(const v1::Action& action, const Lease& lease) {
   std::vector<DesktopPoint> places;
   for (const ImagePoint point : PointsOf(action)) {
-    places.push_back(ToDesktop(point, lease.sighting->frame));
+    places.push_back(ToDesktop(point, lease.info->frame));
   }
   const std::optional<std::string> id = ElementIdOf(action);
-  if (!id || !lease.detail) return places;
-  for (const ipc::v1::Node& node : lease.detail->nodes) {
+  if (!id || !lease.content) return places;
+  for (const ipc::v1::Node& node : lease.content->nodes) {
     const auto bounds = DesktopRect::From(node.element().bounds());
     if (node.element().id() == *id && !bounds.empty()) places.push_back(bounds.Center());
   }
@@ -53,7 +53,7 @@ v1::ActionEvent Describe(const v1::ActionStatement& statement, const Lease* leas
   // With the digest, a watcher could test a guess at the text by typing it.
   for (v1::RecordedAction& action : *event.mutable_actions()) action.clear_text_hmac();
   if (lease == nullptr) return event;
-  const Sighting& seen = *lease->sighting;
+  const ObservationInfo& seen = *lease->info;
   if (seen.target.has_window()) *event.mutable_window() = seen.target.window();
   *event.mutable_frame() = seen.frame;
   AddPointerSteps(*lease, event);

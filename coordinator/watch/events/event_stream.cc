@@ -17,12 +17,12 @@ void ReportWindows(const Services& services, const Clock& clock, const Caller& c
                    std::vector<v1::Window> known, EventQueue& queue, const Worker& worker) {
   LayoutWatch layout(services.capture);
   while (worker.wanted()) {
-    const absl::StatusOr<Scene> scene = layout.Next(caller, UntilDismissed(worker));
-    if (!scene.ok()) {
+    const absl::StatusOr<WindowList> list = layout.Next(caller, UntilDismissed(worker));
+    if (!list.ok()) {
       worker.Sleep(kPauseAfterFailure);
       continue;
     }
-    std::vector<v1::Window> listed = ListWindows(*scene, {}, false);
+    std::vector<v1::Window> listed = ListWindows(*list, {}, false);
     for (v1::Event& event : WindowEvents(known, listed)) {
       *event.mutable_time() = ToProto(clock.WallNow());
       queue.Push(std::make_shared<const v1::Event>(std::move(event)));
@@ -43,11 +43,11 @@ absl::Status WatchEvents(const Services& services, const Clock& clock, EventHub&
                          OpenStreams& open, const Call& call,
                          const Sink<v1::WatchEventsResponse>& sink) {
   ASSIGN_OR_RETURN(const OpenStreams::Place place, open.Enter(call.caller.name()));
-  ASSIGN_OR_RETURN(const Scene scene, services.Survey(call.caller));
+  ASSIGN_OR_RETURN(const WindowList list, services.ListWindows(call.caller));
   const std::shared_ptr<EventQueue> queue =
       hub.Watch([caller = call.caller](const auto& action) { return MayHearOf(caller, action); });
   const Worker windows([&](const Worker& worker) {
-    ReportWindows(services, clock, call.caller, ListWindows(scene, {}, false), *queue, worker);
+    ReportWindows(services, clock, call.caller, ListWindows(list, {}, false), *queue, worker);
   });
   while (!call.hung_up()) {
     if (open.closed()) return absl::UnavailableError("the server is stopping");

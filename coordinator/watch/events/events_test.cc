@@ -50,14 +50,14 @@ TEST(EventHubTest, AWatcherThatFallsBehindLosesTheOldestActionsButNoStop) {
 }
 
 TEST(ActionEventsTest, PointerStepsAreOnTheDesktopAndEachPressIsReleased) {
-  Sighting seen;
+  ObservationInfo seen;
   seen.frame = FromText<v1::CaptureFrame>("bounds { x: 100 } scale: 0.5");
-  Detail detail;
-  detail.nodes = {
+  ObservationContent content;
+  content.nodes = {
       FromText<ipc::v1::Node>("element { id: 'e1' bounds { x: 7 width: 4 height: 2 } }")};
   Lease lease;
-  lease.sighting = std::make_shared<Sighting>(seen);
-  lease.detail = std::make_shared<Detail>(detail);
+  lease.info = std::make_shared<ObservationInfo>(seen);
+  lease.content = std::make_shared<ObservationContent>(content);
   const auto statement = FromText<v1::ActionStatement>(R"(
       actions { action { click { element_id: 'e1' } } }
       actions { action { drag { path { x: 1 } path { x: 2 } } } }

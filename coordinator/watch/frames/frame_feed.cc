@@ -19,13 +19,13 @@ constexpr int kMostLostCalls = 3;
 // OK if the target may yet be read again.
 absl::Status AwaitReturn(const ipc::v1::Target& target, LayoutWatch& watch,
                          const CallOptions& options) {
-  ASSIGN_OR_RETURN(const Scene scene, watch.Next(Caller("", LocalRights()), options));
+  ASSIGN_OR_RETURN(const WindowList list, watch.Next(Caller("", LocalRights()), options));
   if (target.has_window()) {
-    if (scene.Find(target.window()) != nullptr) return absl::OkStatus();
+    if (list.Find(target.window()) != nullptr) return absl::OkStatus();
     return absl::NotFoundError(absl::StrCat("window ", target.window().id(), " has closed"));
   }
   const uint32_t id = target.display().id();
-  if (std::ranges::count(scene.displays, id, &v1::Display::id) > 0) return absl::OkStatus();
+  if (std::ranges::count(list.displays, id, &v1::Display::id) > 0) return absl::OkStatus();
   return absl::NotFoundError(absl::StrCat("display ", id, " was removed"));
 }
 

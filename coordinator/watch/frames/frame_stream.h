@@ -12,9 +12,9 @@ namespace backseat {
 template <typename Request>
 absl::StatusOr<ipc::v1::Target> SelectTarget(const Services& services, const Caller& caller,
                                              const Request& request) {
-  ASSIGN_OR_RETURN(const Scene scene, services.Survey(caller));
-  if (request.has_window()) return TargetOf(SelectWindow(scene, request.window()));
-  return TargetOf(SelectDisplay(scene, request.display()));
+  ASSIGN_OR_RETURN(const WindowList list, services.ListWindows(caller));
+  if (request.has_window()) return TargetOf(SelectWindow(list, request.window()));
+  return TargetOf(SelectDisplay(list, request.display()));
 }
 
 // The time from one frame to the next.

@@ -89,7 +89,7 @@ TEST_F(ControlFollowerTest, ABoxOfACodePassesTheTypingOnOnlyIfItDroppedNothing) 
 }
 
 TEST_F(ControlFollowerTest, AControlOnATabLeftBehindHasLostTheFocusThoughItClaimsIt) {
-  app_.habits.fills_in_late = true;
+  app_.quirks.fills_in_late = true;
   follower_.Adopt();
   app_.elements.at("window").children.clear();
   EXPECT_EQ(Type(U"word", "word", field_), v1::REASON_FOCUS_CHANGED);

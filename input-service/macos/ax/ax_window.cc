@@ -35,7 +35,7 @@ class AxWindow final : public AccessibleWindow {
 
   Handles Roots() const override { return roots_; }
   std::vector<DesktopRect> Surfaces() const override { return setting_.surfaces; }
-  Habits habits() const override {
+  TreeQuirks quirks() const override {
     return {.choosing = Choosing::kOpenAndClick,
             .layering = Layering::kAskWindow,
             .closed_menus_work = true,

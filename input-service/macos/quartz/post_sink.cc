@@ -110,12 +110,12 @@ class PostSink final : public EventSink {
   void EndBurst() override { NoteWhatIsDown(); }
 
   // An answer shows that the app runs, but not that it has read our events.
-  Reading AwaitApp(Duration patience, const HaltCheck& must_halt) override {
+  AppResponse AwaitApp(Duration patience, const HaltCheck& must_halt) override {
     // An app that tracks a pressed button may answer nothing until it comes up.
-    if (pid_ == 0 || !planner_.Releases().empty()) return Reading::kCannotTell;
+    if (pid_ == 0 || !planner_.Releases().empty()) return AppResponse::kCannotTell;
     const bool answers =
         ax::AwaitAnswer(bench_.ax, pid_, SystemClock().Now() + patience, must_halt);
-    return answers ? Reading::kCannotTell : Reading::kUnresponsive;
+    return answers ? AppResponse::kCannotTell : AppResponse::kUnresponsive;
   }
 
  private:

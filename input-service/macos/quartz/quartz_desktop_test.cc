@@ -72,14 +72,14 @@ class QuartzDesktopTest : public testing::Test {
     ipc::v1::DispatchRequest request = base_;
     Parse(fields, request);
     const std::unique_ptr<WindowSystem> system = Connect();
-    Hand hand(*system, request.target());
+    HeldInput held_input(*system, request.target());
     FakeCommands commands;
     std::timed_mutex turns;
     const SeatListener listener;
     SeatTurn seat(request, *system, turns, listener);
     ClickSpacing clicks;
-    response_ = RunBatch(
-        request, {*system, *elements_, commands, hand, seat, listener, clicks, must_halt_, [] {}});
+    response_ = RunBatch(request, {*system, *elements_, commands, held_input, seat, listener,
+                                   clicks, must_halt_, [] {}});
     return {response_.outcome(), response_.reason()};
   }
 

@@ -113,8 +113,9 @@ InputMethod ActiveInputMethod(const Connection& x) {
   return method;
 }
 
-Reading AwaitInputMethod(const Connection& x, const InputMethod& method, Duration patience,
-                         const std::function<Reading()>& await_app, const HaltCheck& must_halt) {
+AppResponse AwaitInputMethod(const Connection& x, const InputMethod& method, Duration patience,
+                             const std::function<AppResponse()>& await_app,
+                             const HaltCheck& must_halt) {
   // A status counts how often its thread has run.
   const auto statuses = [&] {
     std::string all;
@@ -127,15 +128,15 @@ Reading AwaitInputMethod(const Connection& x, const InputMethod& method, Duratio
   // Twice, since an app may answer a ping just before it hands over a key.
   for (int quiet_rounds = 0; SystemClock().Now() < deadline && !must_halt();) {
     const std::string before = statuses();
-    const Reading reading = await_app();
-    if (reading == Reading::kUnresponsive) return reading;
+    const AppResponse reading = await_app();
+    if (reading == AppResponse::kUnresponsive) return reading;
     for (const int32_t pid : method.processes) {
       AwaitRest(x, pid, Threads::kWholeFamily, deadline - SystemClock().Now(), must_halt);
     }
     quiet_rounds = statuses() == before ? quiet_rounds + 1 : 0;
     if (quiet_rounds == 2) return reading;
   }
-  return Reading::kCannotTell;
+  return AppResponse::kCannotTell;
 }
 
 }  // namespace backseat::x11

@@ -30,7 +30,8 @@ InputMethod ActiveInputMethod(const Connection& x);
 
 // An app answers a ping while its keys are still with the input method, and may hand them over one
 // at a time. So this calls `await_app` until the input method has slept through a whole call.
-Reading AwaitInputMethod(const Connection& x, const InputMethod& method, Duration patience,
-                         const std::function<Reading()>& await_app, const HaltCheck& must_halt);
+AppResponse AwaitInputMethod(const Connection& x, const InputMethod& method, Duration patience,
+                             const std::function<AppResponse()>& await_app,
+                             const HaltCheck& must_halt);
 
 }  // namespace backseat::x11

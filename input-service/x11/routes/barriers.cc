@@ -89,29 +89,30 @@ void Barriers::Handle(const xcb_generic_event_t& event) {
   answered_.notify_all();
 }
 
-Reading Barriers::AwaitApp(Reader reader, Duration patience, Duration idle_patience,
-                           const HaltCheck& must_halt) {
-  if (const std::optional<Reading> answer = Ping(reader, patience, must_halt)) return *answer;
-  const Reading idle = AwaitIdle(reader, idle_patience, "", must_halt);
-  return idle == Reading::kUnresponsive ? idle : Reading::kCannotTell;
+AppResponse Barriers::AwaitApp(Reader reader, Duration patience, Duration idle_patience,
+                               const HaltCheck& must_halt) {
+  if (const std::optional<AppResponse> answer = Ping(reader, patience, must_halt)) return *answer;
+  const AppResponse idle = AwaitIdle(reader, idle_patience, "", must_halt);
+  return idle == AppResponse::kUnresponsive ? idle : AppResponse::kCannotTell;
 }
 
-Reading Barriers::AwaitProof(Reader reader, Duration patience, const HaltCheck& must_halt) {
-  if (const std::optional<Reading> answer = Ping(reader, patience, must_halt)) {
+AppResponse Barriers::AwaitProof(Reader reader, Duration patience, const HaltCheck& must_halt) {
+  if (const std::optional<AppResponse> answer = Ping(reader, patience, must_halt)) {
     // An app may answer a ping as it reads it, and look up the keys before it only afterwards.
-    return answer == Reading::kDone ? Ping(reader, patience, must_halt).value_or(*answer) : *answer;
+    return answer == AppResponse::kDone ? Ping(reader, patience, must_halt).value_or(*answer)
+                                        : *answer;
   }
   const std::string before = ReaderStatus(reader);
-  if (before.empty()) return Reading::kCannotTell;
+  if (before.empty()) return AppResponse::kCannotTell;
   xcb_client_message_event_t nudge{};
   nudge.response_type = XCB_CLIENT_MESSAGE;
   nudge.format = 32;
   nudge.window = reader.window;
   nudge.type = x_.Atom("_BACKSEAT_NUDGE");
   SendEvent(x_, reader.window, nudge);
-  const bool idle = AwaitIdle(reader, patience, before, must_halt) == Reading::kDone;
-  return idle || must_halt() || !IsViewable(x_, reader.window) ? Reading::kCannotTell
-                                                               : Reading::kUnresponsive;
+  const bool idle = AwaitIdle(reader, patience, before, must_halt) == AppResponse::kDone;
+  return idle || must_halt() || !IsViewable(x_, reader.window) ? AppResponse::kCannotTell
+                                                               : AppResponse::kUnresponsive;
 }
 
 void Barriers::SendPing(xcb_window_t window, uint32_t token) const {
@@ -137,8 +138,8 @@ void Barriers::SendSelectionRequest(xcb_window_t window, uint32_t token) const {
   SendEvent(x_, window, request);
 }
 
-std::optional<Reading> Barriers::Ping(Reader reader, Duration patience,
-                                      const HaltCheck& must_halt) {
+std::optional<AppResponse> Barriers::Ping(Reader reader, Duration patience,
+                                          const HaltCheck& must_halt) {
   // xterm takes any message of WM_PROTOCOLS as an order to exit.
   const bool takes_pings = Property(x_, reader.window, protocols_).Contains(ping_);
   if (!takes_pings && !QuirksOf(reader.toolkit).answers_selections) return std::nullopt;
@@ -165,35 +166,35 @@ std::optional<Reading> Barriers::Ping(Reader reader, Duration patience,
 
   const Instant start = SystemClock().Now();
   while (!answered()) {
-    if (must_halt() || !IsViewable(x_, reader.window)) return Reading::kCannotTell;
+    if (must_halt() || !IsViewable(x_, reader.window)) return AppResponse::kCannotTell;
     const Duration waited = SystemClock().Now() - start;
     if (waited > patience ||
         (waited > kPatienceWhenStopped && IsStopped(ProcessStatus(reader.pid)))) {
-      return Reading::kUnresponsive;
+      return AppResponse::kUnresponsive;
     }
   }
-  return Reading::kDone;
+  return AppResponse::kDone;
 }
 
 // Events wake the app's main thread. If it sleeps through a moment at which the server sleeps too,
 // then it is not waiting for a reply, and has nothing left to read.
-Reading Barriers::AwaitIdle(Reader reader, Duration patience, const std::string& asleep_as,
-                            const HaltCheck& must_halt) {
+AppResponse Barriers::AwaitIdle(Reader reader, Duration patience, const std::string& asleep_as,
+                                const HaltCheck& must_halt) {
   const Instant start = SystemClock().Now();
   while (!must_halt()) {
     x_.Sync();
     const std::string before = ReaderStatus(reader);
     const Duration waited = SystemClock().Now() - start;
-    if (IsStopped(before) && waited > kPatienceWhenStopped) return Reading::kUnresponsive;
+    if (IsStopped(before) && waited > kPatienceWhenStopped) return AppResponse::kUnresponsive;
     if (!IsStopped(before) && waited >= patience) break;
     std::this_thread::sleep_for(milliseconds(1));
     const std::string server = ProcessStatus(server_pid_);
     if (IsAsleep(before) && (server.empty() || IsAsleep(server)) &&
         ReaderStatus(reader) == before && Switches(before) != Switches(asleep_as)) {
-      return Reading::kDone;
+      return AppResponse::kDone;
     }
   }
-  return Reading::kCannotTell;
+  return AppResponse::kCannotTell;
 }
 
 // Of all requests to a window manager, this one has an answer and no other effect.

@@ -27,12 +27,12 @@ class Barriers {
   // An app that takes pings, or a request in their place, gives kDone by answering. Any other gives
   // kCannotTell, once its process has gone idle or after `idle_patience`, unless the process is
   // stopped.
-  Reading AwaitApp(Reader reader, Duration patience, Duration idle_patience,
-                   const HaltCheck& must_halt);
+  AppResponse AwaitApp(Reader reader, Duration patience, Duration idle_patience,
+                       const HaltCheck& must_halt);
 
   // For when it must be known that the app has read all: one that takes no pings is unresponsive
   // unless it is seen to wake for an event, and to go idle again.
-  Reading AwaitProof(Reader reader, Duration patience, const HaltCheck& must_halt);
+  AppResponse AwaitProof(Reader reader, Duration patience, const HaltCheck& must_halt);
   // Returns once the window manager has dealt with what it was asked before. False if it seems
   // not to.
   bool AwaitWindowManager();
@@ -43,12 +43,12 @@ class Barriers {
  private:
   void Handle(const xcb_generic_event_t& event);
   // Absent if the app takes nothing of the kind.
-  std::optional<Reading> Ping(Reader reader, Duration patience, const HaltCheck& must_halt);
+  std::optional<AppResponse> Ping(Reader reader, Duration patience, const HaltCheck& must_halt);
   void SendPing(xcb_window_t window, uint32_t token) const;
   void SendSelectionRequest(xcb_window_t window, uint32_t token) const;
   // Done once the app is idle, and no longer as `asleep_as` shows it.
-  Reading AwaitIdle(Reader reader, Duration patience, const std::string& asleep_as,
-                    const HaltCheck& must_halt);
+  AppResponse AwaitIdle(Reader reader, Duration patience, const std::string& asleep_as,
+                        const HaltCheck& must_halt);
 
   const Connection& x_;
   const xcb_atom_t protocols_;

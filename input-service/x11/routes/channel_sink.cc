@@ -97,7 +97,7 @@ ChannelSink::ChannelSink(const SinkContext& context, Route route, Reader target,
 ChannelSink::~ChannelSink() {
   if (context_.keymap.HasBorrowed(this)) {
     context_.keymap.GiveBackOnceRead(this, [&barriers = context_.barriers, reader = borrower_] {
-      return barriers.AwaitProof(reader, kPatienceForDebt, NeverHalt) != Reading::kUnresponsive;
+      return barriers.AwaitProof(reader, kPatienceForDebt, NeverHalt) != AppResponse::kUnresponsive;
     });
   }
   context_.notes.Set(this, {});
@@ -274,7 +274,7 @@ void ChannelSink::EndBurst() {
   NotePresses(down);
 }
 
-Reading ChannelSink::AwaitApp(Duration patience, const HaltCheck& must_halt) {
+AppResponse ChannelSink::AwaitApp(Duration patience, const HaltCheck& must_halt) {
   // A window manager holds back each real press, and all after it, until it has seen it. A ping
   // would overtake them.
   while (held_presses_ > 0 && context_.barriers.AwaitWindowManager()) --held_presses_;
@@ -282,7 +282,7 @@ Reading ChannelSink::AwaitApp(Duration patience, const HaltCheck& must_halt) {
   const bool sent = std::exchange(sent_since_wait_, false);
   const bool typed = sent && !burst_.empty() && burst_.front().event.IsKey();
   const bool borrowed = context_.keymap.HasBorrowed(this);
-  Reading reading = Reading::kCannotTell;
+  AppResponse reading = AppResponse::kCannotTell;
   if (reader_.window != XCB_NONE) {
     const Duration idle_patience = sent ? kIdlePatience : Duration::zero();
     const auto await_app = [&] {
@@ -295,14 +295,14 @@ Reading ChannelSink::AwaitApp(Duration patience, const HaltCheck& must_halt) {
                   : await_app();
   }
   // It answers while it gathers a frame's events, and looks at the devices only after that.
-  if (sent && reading == Reading::kDone && QuirksOf(reader_.toolkit).polls && !burst_.empty() &&
+  if (sent && reading == AppResponse::kDone && QuirksOf(reader_.toolkit).polls && !burst_.empty() &&
       burst_.back().event.kind == Kind::kButtonDown) {
     AwaitRest(context_.x, reader_.pid, Threads::kMain, kPatienceForFrame, must_halt);
   }
   if (escort_) escort_->AwaitApp(must_halt);
-  if (borrowed && reading != Reading::kUnresponsive && !must_halt()) GiveBackSpares();
+  if (borrowed && reading != AppResponse::kUnresponsive && !must_halt()) GiveBackSpares();
   if (target_.window == XCB_NONE) reader_ = {};
-  return reading == Reading::kDone && !passed_on ? Reading::kCannotTell : reading;
+  return reading == AppResponse::kDone && !passed_on ? AppResponse::kCannotTell : reading;
 }
 
 void ChannelSink::GiveBackSpares() {

@@ -44,7 +44,7 @@ class ChannelSink final : public EventSink {
                                  const HaltCheck& must_halt) override;
   void Send(size_t index) override;
   void EndBurst() override;
-  Reading AwaitApp(Duration patience, const HaltCheck& must_halt) override;
+  AppResponse AwaitApp(Duration patience, const HaltCheck& must_halt) override;
 
  private:
   struct Translation {

@@ -325,9 +325,9 @@ std::optional<Halt> PretendedFocus::Claim::BeginBurst(const Burst& burst,
     grab_.reset();
     x().Sync();
     lock_.unlock();
-    const Reading reading =
+    const AppResponse reading =
         focus_.barriers_.AwaitApp(target_, kPatienceForPretence, Duration::zero(), must_halt);
-    std::optional<Halt> halt = reading == Reading::kUnresponsive ? AppHangs() : must_halt();
+    std::optional<Halt> halt = reading == AppResponse::kUnresponsive ? AppHangs() : must_halt();
     if (halt) {
       lock_.lock();
       EndBurst();

@@ -1,4 +1,4 @@
-#include "input-service/dispatch/guard_gate.h"
+#include "input-service/dispatch/content_recheck.h"
 
 namespace backseat {
 namespace {
@@ -10,24 +10,24 @@ constexpr Duration kFreshThroughFocus = std::chrono::milliseconds(250);
 
 }  // namespace
 
-GuardGate::GuardGate(const ipc::v1::DispatchRequest& request, const Clock& clock,
-                     const AskGuard& ask)
+ContentRecheck::ContentRecheck(const ipc::v1::DispatchRequest& request, const Clock& clock,
+                               const AskGuard& ask)
     : request_(request),
       clock_(clock),
       ask_(ask),
       checked_(Duration(request.guarded().checked_nanos())) {}
 
-void GuardGate::EnterStep(int index) {
+void ContentRecheck::EnterStep(int index) {
   open_ = request_.has_guarded() && index == request_.guarded().index();
   // However quick the steps before it were, they may have changed the window.
   if (index > 0) checked_ = {};
 }
 
-std::optional<Halt> GuardGate::BeforeFocus(bool waited) {
+std::optional<Halt> ContentRecheck::BeforeFocus(bool waited) {
   return waited || !question_.step_begun() ? AskIfOlderThan(kFreshFor) : std::nullopt;
 }
 
-std::optional<Halt> GuardGate::AfterFocus() {
+std::optional<Halt> ContentRecheck::AfterFocus() {
   question_.set_focus_given(true);
   if (question_.step_begun()) return std::nullopt;
   std::optional<Halt> halt = AskIfOlderThan(kFreshThroughFocus);
@@ -35,7 +35,7 @@ std::optional<Halt> GuardGate::AfterFocus() {
   return halt;
 }
 
-std::optional<Halt> GuardGate::AskIfOlderThan(Duration age) {
+std::optional<Halt> ContentRecheck::AskIfOlderThan(Duration age) {
   if (!open_ || (checked_ != Instant() && clock_.Now() - checked_ <= age)) return std::nullopt;
   RETURN_IF_HALTED(ask_(question_));
   checked_ = clock_.Now();

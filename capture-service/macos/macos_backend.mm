@@ -6,30 +6,30 @@
 #include "capture-service/backend.h"
 #include "capture-service/macos/capture_kit_screen.h"
 #include "capture-service/macos/presence.h"
-#include "capture-service/macos/streaming_platform.h"
+#include "capture-service/macos/streaming_backend.h"
 
 namespace backseat::capture {
 namespace {
 
 constexpr Duration kStreamPatience = std::chrono::milliseconds(300);
 
-class MacPlatform final : public Platform {
+class MacBackend final : public Backend {
  public:
-  explicit MacPlatform(ChangeListener& listener)
+  explicit MacBackend(ChangeListener& listener)
       : streaming_(SystemClock(), *screen_, listener, kStreamPatience),
         poller_([this, ended = end_.get_future()] {
           while (ended.wait_for(streaming_.Poll()) == std::future_status::timeout) {
           }
         }) {}
-  MacPlatform(const MacPlatform&) = delete;
-  MacPlatform& operator=(const MacPlatform&) = delete;
+  MacBackend(const MacBackend&) = delete;
+  MacBackend& operator=(const MacBackend&) = delete;
 
-  ~MacPlatform() override {
+  ~MacBackend() override {
     end_.set_value();
     poller_.join();
   }
 
-  absl::StatusOr<ipc::v1::SurveyResponse> Survey() override { return streaming_.Survey(); }
+  absl::StatusOr<ipc::v1::DesktopFacts> ReadFacts() override { return streaming_.ReadFacts(); }
   Presence SensePresence() override { return SensePresenceOnMac(); }
   absl::StatusOr<Frame> Read(const ipc::v1::Target& target, When when) override {
     return streaming_.Read(target, when);
@@ -40,7 +40,7 @@ class MacPlatform final : public Platform {
 
  private:
   const std::unique_ptr<Screen> screen_ = OpenCaptureKitScreen();
-  StreamingPlatform streaming_;
+  StreamingBackend streaming_;
   std::promise<void> end_;
   std::thread poller_;
 };
@@ -48,8 +48,8 @@ class MacPlatform final : public Platform {
 }  // namespace
 
 // A missing permission is no reason not to start: each call then says how to grant it.
-absl::StatusOr<std::unique_ptr<Platform>> ConnectToPlatform(ChangeListener& listener) {
-  return std::make_unique<MacPlatform>(listener);
+absl::StatusOr<std::unique_ptr<Backend>> ConnectToPlatform(ChangeListener& listener) {
+  return std::make_unique<MacBackend>(listener);
 }
 
 }  // namespace backseat::capture

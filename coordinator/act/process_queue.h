@@ -12,7 +12,7 @@ namespace backseat {
 
 // Lets one action at a time run on each process, first come first served. An
 // action on a display excludes all others. Thread-safe.
-class Turns {
+class ProcessQueue {
  public:
   // A pid; absent for a display.
   using Scope = std::optional<int32_t>;
@@ -22,7 +22,7 @@ class Turns {
   // Waits in the constructor, and gives the turn up in the destructor.
   class Turn {
    public:
-    Turn(Turns& turns, Scope scope, const Cancelled& cancelled);
+    Turn(ProcessQueue& queue, Scope scope, const Cancelled& cancelled);
     Turn(const Turn&) = delete;
     Turn& operator=(const Turn&) = delete;
     ~Turn();
@@ -33,7 +33,7 @@ class Turns {
    private:
     bool IsNext() const;
 
-    Turns& turns_;
+    ProcessQueue& queue_;
     std::list<Scope>::iterator place_;
     bool taken_ = false;
   };
@@ -42,7 +42,7 @@ class Turns {
   std::mutex mutex_;
   std::condition_variable left_;
   // Those that run and those that wait, in order of arrival.
-  std::list<Scope> queue_;
+  std::list<Scope> entries_;
 };
 
 }  // namespace backseat

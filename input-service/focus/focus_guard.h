@@ -20,10 +20,10 @@ namespace backseat {
 
 // Watches the person's seat during a background batch and for an hour after it, gives back what
 // the app takes, and keeps account. Idle otherwise. Thread-safe.
-class SeatGuard {
+class FocusGuard {
  public:
-  SeatGuard(const Clock& clock, Seat& seat);
-  ~SeatGuard();
+  FocusGuard(const Clock& clock, Seat& seat);
+  ~FocusGuard();
 
   // Call these before a batch's first event and after its last.
   void Begin(const ipc::v1::DispatchRequest& request);

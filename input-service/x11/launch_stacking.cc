@@ -1,4 +1,4 @@
-#include "input-service/x11/window_usher.h"
+#include "input-service/x11/launch_stacking.h"
 
 #include <algorithm>
 
@@ -20,12 +20,12 @@ void Select(const Connection& x, xcb_window_t window, uint32_t events) {
 
 }  // namespace
 
-WindowUsher::WindowUsher(std::unique_ptr<Connection> x)
+LaunchStacking::LaunchStacking(std::unique_ptr<Connection> x)
     : x_(std::move(x)),
       front_(*x_),
       reader_(*x_, [this](const xcb_generic_event_t& event) { Handle(event); }) {}
 
-absl::StatusOr<std::shared_ptr<const Launch>> WindowUsher::Usher(const Start& start) {
+absl::StatusOr<std::shared_ptr<const Launch>> LaunchStacking::StartBehind(const Start& start) {
   const std::scoped_lock lock(mutex_);
   Select(*x_, x_->root(), XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY | XCB_EVENT_MASK_PROPERTY_CHANGE);
   x_->Sync();
@@ -37,7 +37,7 @@ absl::StatusOr<std::shared_ptr<const Launch>> WindowUsher::Usher(const Start& st
   return launch;
 }
 
-void WindowUsher::Handle(const xcb_generic_event_t& event) {
+void LaunchStacking::Handle(const xcb_generic_event_t& event) {
   const std::scoped_lock lock(mutex_);
   if (const auto* created = As<xcb_create_notify_event_t>(event, XCB_CREATE_NOTIFY)) {
     if (created->override_redirect == 0) NoteCreated(created->window);
@@ -58,7 +58,7 @@ void WindowUsher::Handle(const xcb_generic_event_t& event) {
   }
 }
 
-void WindowUsher::NoteCreated(xcb_window_t window) {
+void LaunchStacking::NoteCreated(xcb_window_t window) {
   const int32_t pid = Owners(*x_).Of(window).pid;
   const auto own = std::ranges::find_if(
       expected_, [pid](const Expected& each) { return each.launch->Includes(pid); });
@@ -70,7 +70,7 @@ void WindowUsher::NoteCreated(xcb_window_t window) {
   if (IsViewable(*x_, window)) NoteMapped(window);
 }
 
-void WindowUsher::NoteMapped(xcb_window_t window) {
+void LaunchStacking::NoteMapped(xcb_window_t window) {
   for (Expected& each : expected_) {
     if (each.windows.contains(window) && !Property(*x_, window, "_NET_WM_WINDOW_TYPE")
                                               .Contains(x_->Atom("_NET_WM_WINDOW_TYPE_SPLASH"))) {
@@ -81,7 +81,7 @@ void WindowUsher::NoteMapped(xcb_window_t window) {
 
 // EWMH: a user time of 0 asks that the window not be focused when it is mapped. A toolkit may keep
 // that time on a window of its own.
-void WindowUsher::AskForNoFocus(xcb_window_t window) const {
+void LaunchStacking::AskForNoFocus(xcb_window_t window) const {
   const auto mark = [this](xcb_window_t holder) {
     const uint32_t never = 0;
     xcb_change_property(x_->get(), XCB_PROP_MODE_REPLACE, holder, x_->Atom("_NET_WM_USER_TIME"),

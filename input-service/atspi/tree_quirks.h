@@ -5,6 +5,6 @@
 
 namespace backseat::atspi {
 
-Habits HabitsOf(const App::Identity& app);
+TreeQuirks TreeQuirksOf(const App::Identity& app);
 
 }  // namespace backseat::atspi

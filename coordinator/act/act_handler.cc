@@ -1,4 +1,4 @@
-#include "coordinator/act/actor.h"
+#include "coordinator/act/act_handler.h"
 
 #include <algorithm>
 
@@ -36,7 +36,7 @@ absl::Status JournalFailed(const absl::Status& cause) {
 
 }  // namespace
 
-absl::StatusOr<v1::ActResponse> Actor::Act(const Call& call, v1::ActRequest request) {
+absl::StatusOr<v1::ActResponse> ActHandler::Act(const Call& call, v1::ActRequest request) {
   const Caller caller = call.caller.HavingLaunched(launched_.Of(call.caller.name()));
   const Cancelled& hung_up = call.hung_up;
   const bool outlives_call = !request.request_id().empty();
@@ -70,10 +70,10 @@ absl::StatusOr<v1::ActResponse> Actor::Act(const Call& call, v1::ActRequest requ
   ApplyDefaults(session.defaults, request);
   intent.statement.set_delivery(request.delivery());
 
-  absl::StatusOr<Scene> before_launch;
+  absl::StatusOr<WindowList> before_launch;
   if (!caller.force_quits_any() &&
       std::ranges::any_of(request.actions(), &v1::Action::has_launch_app)) {
-    before_launch = tools_.services.Survey(caller);
+    before_launch = tools_.services.ListWindows(caller);
   }
 
   metrics::EnterPhase("turn");
@@ -93,9 +93,9 @@ absl::StatusOr<v1::ActResponse> Actor::Act(const Call& call, v1::ActRequest requ
   return response;
 }
 
-absl::StatusOr<v1::ActionResult> Actor::Get(const std::string& caller,
-                                            const v1::GetActionRequest& request,
-                                            const Cancelled& hung_up) {
+absl::StatusOr<v1::ActionResult> ActHandler::Get(const std::string& caller,
+                                                 const v1::GetActionRequest& request,
+                                                 const Cancelled& hung_up) {
   std::string request_id = request.request_id();
   const absl::Status unspent = NoSuchAction("no action of this caller has spent observation_id");
   if (request.has_observation_id()) {
@@ -115,7 +115,7 @@ absl::StatusOr<v1::ActionResult> Actor::Get(const std::string& caller,
   return std::move(stored->result);
 }
 
-absl::Status Actor::Cancel(const std::string& caller, const std::string& request_id) {
+absl::Status ActHandler::Cancel(const std::string& caller, const std::string& request_id) {
   v1::GetActionRequest get;
   get.set_request_id(request_id);
   while (!running_.Cancel({caller, request_id})) {

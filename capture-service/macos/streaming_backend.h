@@ -12,16 +12,16 @@ namespace backseat::capture {
 
 // The capture seam over a Screen. A window and each of its sheets, popovers and menus are read
 // apart, as the layers of one frame, all at the scale of the display that holds most of the window.
-class StreamingPlatform final : public Platform {
+class StreamingBackend final : public Backend {
  public:
   // A new stream gets `patience` to deliver before a single shot is taken instead.
-  StreamingPlatform(const Clock& clock, Screen& screen, ChangeListener& listener, Duration patience)
+  StreamingBackend(const Clock& clock, Screen& screen, ChangeListener& listener, Duration patience)
       : clock_(clock),
         screen_(screen),
         listener_(listener),
         pool_(clock, screen, listener, patience) {}
 
-  absl::StatusOr<ipc::v1::SurveyResponse> Survey() override;
+  absl::StatusOr<ipc::v1::DesktopFacts> ReadFacts() override;
   absl::StatusOr<Frame> Read(const ipc::v1::Target& target, When when) override;
   absl::StatusOr<Pixels> Sample(SurfaceId surface, const PixelRect& area) override;
 

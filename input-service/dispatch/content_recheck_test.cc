@@ -1,4 +1,4 @@
-#include "input-service/dispatch/guard_gate.h"
+#include "input-service/dispatch/content_recheck.h"
 
 #include "common/base/fake_clock.h"
 #include "gmock/gmock.h"
@@ -10,10 +10,10 @@ using std::chrono::milliseconds;
 using testing::IsEmpty;
 using testing::SizeIs;
 
-class GuardGateTest : public testing::Test {
+class ContentRecheckTest : public testing::Test {
  protected:
   // Guards the step of that index, which the guard has just passed.
-  GuardGate Gate(int index) {
+  ContentRecheck Gate(int index) {
     clock_.Advance(std::chrono::seconds(1));
     request_.mutable_guarded()->set_index(index);
     request_.mutable_guarded()->set_checked_nanos(
@@ -31,16 +31,16 @@ class GuardGateTest : public testing::Test {
   };
 };
 
-TEST_F(GuardGateTest, APromptFirstStepAsksNothing) {
-  GuardGate gate = Gate(0);
+TEST_F(ContentRecheckTest, APromptFirstStepAsksNothing) {
+  ContentRecheck gate = Gate(0);
   gate.EnterStep(0);
   clock_.Advance(milliseconds(10));
   EXPECT_FALSE(gate.BeforeFocus(false) || gate.AfterFocus());
   EXPECT_THAT(asked_, IsEmpty());
 }
 
-TEST_F(GuardGateTest, OnlyTheGuardedStepAsksHoweverQuickTheOnesBeforeItWere) {
-  GuardGate gate = Gate(1);
+TEST_F(ContentRecheckTest, OnlyTheGuardedStepAsksHoweverQuickTheOnesBeforeItWere) {
+  ContentRecheck gate = Gate(1);
   answer_ = Halt{v1::REASON_CONTENT_CHANGED, ""};
   gate.EnterStep(0);
   EXPECT_FALSE(gate.BeforeFocus(true) || gate.AfterFocus());
@@ -51,8 +51,8 @@ TEST_F(GuardGateTest, OnlyTheGuardedStepAsksHoweverQuickTheOnesBeforeItWere) {
   EXPECT_FALSE(asked_[0].step_begun());
 }
 
-TEST_F(GuardGateTest, ItAsksAgainAfterABusyAppAndAfterTheSeatUntilTheStepHasPressed) {
-  GuardGate gate = Gate(0);
+TEST_F(ContentRecheckTest, ItAsksAgainAfterABusyAppAndAfterTheSeatUntilTheStepHasPressed) {
+  ContentRecheck gate = Gate(0);
   gate.EnterStep(0);
   clock_.Advance(std::chrono::seconds(1));
   EXPECT_FALSE(gate.AfterFocus());

@@ -1,4 +1,4 @@
-#include "capture-service/x11/survey.h"
+#include "capture-service/x11/facts.h"
 
 #include <xcb/randr.h>
 

@@ -1,4 +1,4 @@
-#include "capture-service/macos/streaming_platform.h"
+#include "capture-service/macos/streaming_backend.h"
 
 #include <libyuv/planar_functions.h>
 
@@ -94,34 +94,34 @@ absl::Status MovedMeanwhile() {
 
 }  // namespace
 
-absl::StatusOr<ipc::v1::SurveyResponse> StreamingPlatform::Survey() {
+absl::StatusOr<ipc::v1::DesktopFacts> StreamingBackend::ReadFacts() {
   // Without the permission the list still comes, but with no titles and no true sharing states.
   if (!screen_.MayRecord()) return ScreenRecordingMissing();
   const std::vector<v1::Display> displays = screen_.Displays();
   const std::vector<ListedWindow> windows = screen_.AllWindows();
-  ipc::v1::SurveyResponse survey;
-  survey.set_platform("macos");
-  survey.set_screen_locked(screen_.IsLocked());
-  survey.mutable_displays()->Add(displays.begin(), displays.end());
+  ipc::v1::DesktopFacts desktop;
+  desktop.set_platform("macos");
+  desktop.set_screen_locked(screen_.IsLocked());
+  desktop.mutable_displays()->Add(displays.begin(), displays.end());
   for (const ListedWindow& window : windows) {
-    *survey.add_windows() = FactsOf(window, windows, displays);
+    *desktop.add_windows() = FactsOf(window, windows, displays);
   }
-  return survey;
+  return desktop;
 }
 
 // The window server shows a window only once it is drawn, so there is nothing to wait for.
-absl::StatusOr<Frame> StreamingPlatform::Read(const ipc::v1::Target& target, When /*when*/) {
+absl::StatusOr<Frame> StreamingBackend::Read(const ipc::v1::Target& target, When /*when*/) {
   if (!screen_.MayRecord()) return ScreenRecordingMissing();
   return target.has_display() ? ReadDisplay(target.display().id()) : ReadWindow(target.window());
 }
 
-absl::StatusOr<Pixels> StreamingPlatform::Sample(SurfaceId surface, const PixelRect& area) {
+absl::StatusOr<Pixels> StreamingBackend::Sample(SurfaceId surface, const PixelRect& area) {
   const std::optional<Pixels> latest = pool_.Latest(surface);
   if (!latest || !latest->rect().Covers(area)) return MovedMeanwhile();
   return latest->Crop(area).Clone();
 }
 
-absl::StatusOr<Frame> StreamingPlatform::ReadWindow(const v1::Window& wanted) {
+absl::StatusOr<Frame> StreamingBackend::ReadWindow(const v1::Window& wanted) {
   const std::vector<v1::Display> displays = screen_.Displays();
   const std::vector<ListedWindow> windows = screen_.ShownWindows();
   ASSIGN_OR_RETURN(const ListedWindow* window, FindReadable(windows, displays, wanted));
@@ -159,7 +159,7 @@ absl::StatusOr<Frame> StreamingPlatform::ReadWindow(const v1::Window& wanted) {
   return frame;
 }
 
-absl::StatusOr<Layer> StreamingPlatform::ReadAttachment(const ListedWindow& window, double scale) {
+absl::StatusOr<Layer> StreamingBackend::ReadAttachment(const ListedWindow& window, double scale) {
   ASSIGN_OR_RETURN(const PixelRect size, SizeInPixels(window.bounds, scale));
   if (!window.shareable) {
     // A click there would land on it, so the image must not show what is under it.
@@ -169,7 +169,7 @@ absl::StatusOr<Layer> StreamingPlatform::ReadAttachment(const ListedWindow& wind
   return Layer{SurfaceOf(window), window.bounds, picture.Clone(), /*translucent=*/true};
 }
 
-absl::StatusOr<Frame> StreamingPlatform::ReadDisplay(uint32_t id) {
+absl::StatusOr<Frame> StreamingBackend::ReadDisplay(uint32_t id) {
   ASSIGN_OR_RETURN(const v1::Display display, FindDisplay(screen_.Displays(), id));
   const auto bounds = DesktopRect::From(display.bounds());
   ASSIGN_OR_RETURN(const PixelRect size, SizeInPixels(bounds, display.scale()));
@@ -186,7 +186,7 @@ absl::StatusOr<Frame> StreamingPlatform::ReadDisplay(uint32_t id) {
   return frame;
 }
 
-Duration StreamingPlatform::Poll() {
+Duration StreamingBackend::Poll() {
   const std::optional<Instant> last_read = pool_.LastRead();
   if (!last_read) return kCalmInterval;
   const Instant now = clock_.Now();

@@ -1,4 +1,4 @@
-#include "capture-service/macos/streaming_platform.h"
+#include "capture-service/macos/streaming_backend.h"
 
 #include "capture-service/macos/fake_screen.h"
 #include "capture-service/macos/screen_errors.h"
@@ -22,9 +22,9 @@ constexpr uint32_t kBlue = 0xff0000ff;
 constexpr DesktopRect kSheet{100, 100, 200, 100};
 
 // A Retina display, a plain one above it and to its left, and window 1 on the first.
-class StreamingPlatformTest : public ::testing::Test {
+class StreamingBackendTest : public ::testing::Test {
  protected:
-  StreamingPlatformTest() {
+  StreamingBackendTest() {
     screen_.displays = window_list::ParseDisplays(std::vector<window_list::DisplayRecord>{
         {kRetina, {0, 0, 500, 400}, 2, true}, {kPlain, {-600, -100, 600, 400}, 1, false}});
     Open(1, {50, 50, 300, 200});
@@ -47,37 +47,37 @@ class StreamingPlatformTest : public ::testing::Test {
     return target;
   }
   absl::StatusOr<Frame> Read(uint32_t id = 1) {
-    return platform_.Read(Target(id), FrameSource::When::kNow);
+    return backend_.Read(Target(id), FrameSource::When::kNow);
   }
   absl::StatusOr<Frame> ReadDisplay(uint32_t id) {
     ipc::v1::Target target;
     target.mutable_display()->set_id(id);
-    return platform_.Read(target, FrameSource::When::kNow);
+    return backend_.Read(target, FrameSource::When::kNow);
   }
   void StartWatching() {
     ASSERT_TRUE(Read().ok());
-    platform_.Poll();
+    backend_.Poll();
     reports_.Take();
   }
 
   FakeClock clock_;
   FakeScreen screen_;
   ReportLog reports_;
-  StreamingPlatform platform_{clock_, screen_, reports_, Duration::zero()};
+  StreamingBackend backend_{clock_, screen_, reports_, Duration::zero()};
 };
 
-TEST_F(StreamingPlatformTest, TheSurveyTellsDialogsFromPartsOfWindows) {
+TEST_F(StreamingBackendTest, TheListTellsDialogsFromPartsOfWindows) {
   Open(2, kSheet, 0, 1);
   Open(3, {60, 60, 150, 100}, 0, 2);
   Open(4, {-500, -50, 260, 200}, window_list::kModalPanelLayer);
   Open(5, {-590, 250, 80, 40}, window_list::kMenuLayer);
   Open(6, {900, 0, 300, 200});
   Open(7, {0, 0, 300, 200}).shown = false;
-  const ipc::v1::SurveyResponse survey = platform_.Survey().value();
-  EXPECT_EQ(survey.platform(), "macos");
-  EXPECT_EQ(survey.displays_size(), 2);
+  const ipc::v1::DesktopFacts desktop = backend_.ReadFacts().value();
+  EXPECT_EQ(desktop.platform(), "macos");
+  EXPECT_EQ(desktop.displays_size(), 2);
   std::vector<std::string> lines;
-  for (const ipc::v1::WindowFacts& facts : survey.windows()) {
+  for (const ipc::v1::WindowFacts& facts : desktop.windows()) {
     lines.push_back(absl::StrFormat("%d layer=%d owner=%d display=%d%s%s", facts.window().id(),
                                     facts.layer(), facts.window().owner_id(), facts.display_id(),
                                     facts.window().modal() ? " modal" : "",
@@ -90,21 +90,21 @@ TEST_F(StreamingPlatformTest, TheSurveyTellsDialogsFromPartsOfWindows) {
                           "1 layer=0 owner=0 display=100"));
 }
 
-TEST_F(StreamingPlatformTest, TheSurveyTellsOfALockedScreen) {
-  EXPECT_FALSE(platform_.Survey()->screen_locked());
+TEST_F(StreamingBackendTest, TheListTellsOfALockedScreen) {
+  EXPECT_FALSE(backend_.ReadFacts()->screen_locked());
   screen_.locked = true;
-  EXPECT_TRUE(platform_.Survey()->screen_locked());
+  EXPECT_TRUE(backend_.ReadFacts()->screen_locked());
 }
 
-TEST_F(StreamingPlatformTest, WithoutThePermissionNothingIsListedOrCaptured) {
+TEST_F(StreamingBackendTest, WithoutThePermissionNothingIsListedOrCaptured) {
   screen_.may_record = false;
-  EXPECT_EQ(platform_.Survey().status(), ScreenRecordingMissing());
+  EXPECT_EQ(backend_.ReadFacts().status(), ScreenRecordingMissing());
   EXPECT_EQ(Read().status(), ScreenRecordingMissing());
   EXPECT_EQ(ReadDisplay(kRetina).status(), ScreenRecordingMissing());
   EXPECT_THAT(screen_.TakeCalls(), IsEmpty());
 }
 
-TEST_F(StreamingPlatformTest, AWindowThatMayNotBeReadIsRefusedBeforeAnyCaptureCall) {
+TEST_F(StreamingBackendTest, AWindowThatMayNotBeReadIsRefusedBeforeAnyCaptureCall) {
   const ListedWindow good = window();
   const std::vector<std::function<void()>> faults{
       [&] { window().shareable = false; }, [&] { window().shown = false; },
@@ -118,7 +118,7 @@ TEST_F(StreamingPlatformTest, AWindowThatMayNotBeReadIsRefusedBeforeAnyCaptureCa
   EXPECT_THAT(screen_.TakeCalls(), IsEmpty());
 }
 
-TEST_F(StreamingPlatformTest, WhatHappensToAWindowDuringItsCaptureVoidsThePicture) {
+TEST_F(StreamingBackendTest, WhatHappensToAWindowDuringItsCaptureVoidsThePicture) {
   screen_.silent = true;
   screen_.during_capture = [&] { window().bounds.x += 1; };
   EXPECT_TRUE(absl::IsAborted(Read().status()));
@@ -126,12 +126,12 @@ TEST_F(StreamingPlatformTest, WhatHappensToAWindowDuringItsCaptureVoidsThePictur
   EXPECT_TRUE(absl::IsNotFound(Read().status()));
 }
 
-TEST_F(StreamingPlatformTest, AListedWindowThatIsNotOfferedYetIsWorthAnotherTry) {
+TEST_F(StreamingBackendTest, AListedWindowThatIsNotOfferedYetIsWorthAnotherTry) {
   screen_.failures[1] = SourceGone();
   EXPECT_TRUE(absl::IsAborted(Read().status()));
 }
 
-TEST_F(StreamingPlatformTest, AWindowTakesTheScaleOfTheDisplayThatHoldsMostOfIt) {
+TEST_F(StreamingBackendTest, AWindowTakesTheScaleOfTheDisplayThatHoldsMostOfIt) {
   EXPECT_EQ(Read()->scale, 2);
   window().bounds = {-200, -20, 300, 200};
   const Frame frame = Read().value();
@@ -141,7 +141,7 @@ TEST_F(StreamingPlatformTest, AWindowTakesTheScaleOfTheDisplayThatHoldsMostOfIt)
   EXPECT_THAT(screen_.TakeCalls(), ElementsAre("open 1 600x400", "resize 1 300x200"));
 }
 
-TEST_F(StreamingPlatformTest, SheetsAndMenusAreLayersFromBackToFrontAtTheWindowsScale) {
+TEST_F(StreamingBackendTest, SheetsAndMenusAreLayersFromBackToFrontAtTheWindowsScale) {
   Open(2, kSheet, 0, 1);
   Open(3, {-60, 120, 170, 50}, window_list::kMenuLayer);
   const Frame frame = Read().value();
@@ -154,7 +154,7 @@ TEST_F(StreamingPlatformTest, SheetsAndMenusAreLayersFromBackToFrontAtTheWindows
               ElementsAre("open 1 600x400", "open 2 400x200", "open 3 340x100"));
 }
 
-TEST_F(StreamingPlatformTest, AnUnshareableSheetIsBlankAndAMenuThatClosedIsLeftOut) {
+TEST_F(StreamingBackendTest, AnUnshareableSheetIsBlankAndAMenuThatClosedIsLeftOut) {
   Open(2, kSheet, 0, 1).shareable = false;
   Open(3, {60, 60, 50, 50}, window_list::kMenuLayer);
   screen_.failures[3] = SourceGone();
@@ -165,12 +165,12 @@ TEST_F(StreamingPlatformTest, AnUnshareableSheetIsBlankAndAMenuThatClosedIsLeftO
               ElementsAre("open 1 600x400", "open 3 100x100", "shoot 3 100x100"));
 }
 
-TEST_F(StreamingPlatformTest, WhereAWindowIsClearTheBackdropShows) {
+TEST_F(StreamingBackendTest, WhereAWindowIsClearTheBackdropShows) {
   screen_.colors[1] = 0;
   EXPECT_EQ(*Read()->layers[0].pixels.Row(0), kBackdrop);
 }
 
-TEST_F(StreamingPlatformTest, ADisplayLeavesOutUnshareableWindowsEvenThoseThatOpenLater) {
+TEST_F(StreamingBackendTest, ADisplayLeavesOutUnshareableWindowsEvenThoseThatOpenLater) {
   ASSERT_EQ(ReadDisplay(kRetina)->scale, 2);
   Open(3, kSheet).shareable = false;
   Open(2, kSheet).ours = true;
@@ -181,51 +181,51 @@ TEST_F(StreamingPlatformTest, ADisplayLeavesOutUnshareableWindowsEvenThoseThatOp
   EXPECT_TRUE(absl::IsNotFound(ReadDisplay(300).status()));
 }
 
-TEST_F(StreamingPlatformTest, NoFrameOrSampleHoldsOnToAStreamsBuffer) {
+TEST_F(StreamingBackendTest, NoFrameOrSampleHoldsOnToAStreamsBuffer) {
   StartWatching();
   const auto memory = std::make_shared<std::vector<uint32_t>>(600 * 400, kBlue);
   StreamSample sample = SampleOf({0, 0, 600, 400}, 0);
   sample.buffer = Pixels({memory, memory->data()}, 600, 400, 600);
   screen_.streams.at(1)->OnSample(std::exchange(sample, {}));
   const Frame frame = Read().value();
-  const Pixels part = platform_.Sample(frame.layers[0].surface, {10, 10, 5, 5}).value();
+  const Pixels part = backend_.Sample(frame.layers[0].surface, {10, 10, 5, 5}).value();
   screen_.streams.at(1)->OnSample(SampleOf({0, 0, 600, 400}, kRed));
   EXPECT_EQ(memory.use_count(), 1);
   EXPECT_EQ(*part.Row(0), kBlue);
-  EXPECT_FALSE(platform_.Sample(frame.layers[0].surface, {590, 0, 64, 64}).ok());
+  EXPECT_FALSE(backend_.Sample(frame.layers[0].surface, {590, 0, 64, 64}).ok());
 }
 
-TEST_F(StreamingPlatformTest, PollingReportsAChangeOfLayoutOnce) {
+TEST_F(StreamingBackendTest, PollingReportsAChangeOfLayoutOnce) {
   StartWatching();
-  platform_.Poll();
+  backend_.Poll();
   EXPECT_THAT(reports_.Take(), IsEmpty());
   Open(2, kSheet);
-  platform_.Poll();
-  platform_.Poll();
+  backend_.Poll();
+  backend_.Poll();
   EXPECT_THAT(reports_.Take(), ElementsAre("layout"));
 }
 
-TEST_F(StreamingPlatformTest, TheStreamOfAWindowEndsWhenItTurnsUnshareable) {
+TEST_F(StreamingBackendTest, TheStreamOfAWindowEndsWhenItTurnsUnshareable) {
   StartWatching();
   window().shareable = false;
-  platform_.Poll();
+  backend_.Poll();
   EXPECT_THAT(reports_.Take(), ElementsAre("gone 1"));
   EXPECT_THAT(screen_.streams, IsEmpty());
 }
 
-TEST_F(StreamingPlatformTest, AnIdleServiceEndsItsStreamsWakesItsWaitersAndStopsPolling) {
+TEST_F(StreamingBackendTest, AnIdleServiceEndsItsStreamsWakesItsWaitersAndStopsPolling) {
   StartWatching();
   clock_.Advance(StreamPool::kIdleLifetime);
-  platform_.Poll();
+  backend_.Poll();
   EXPECT_THAT(screen_.streams, IsEmpty());
   EXPECT_THAT(reports_.Take(), ElementsAre("gone 1"));
   screen_.lists = 0;
-  clock_.Advance(platform_.Poll());
-  platform_.Poll();
+  clock_.Advance(backend_.Poll());
+  backend_.Poll();
   EXPECT_EQ(screen_.lists, 0);
 }
 
-TEST_F(StreamingPlatformTest, TheStreamThatWasReadLongestAgoMakesRoom) {
+TEST_F(StreamingBackendTest, TheStreamThatWasReadLongestAgoMakesRoom) {
   for (uint32_t id = 2; id < 2 + StreamPool::kMostStreams; ++id) {
     Open(id, {0, 0, 10, 10});
     ASSERT_TRUE(Read(id).ok());
@@ -236,19 +236,19 @@ TEST_F(StreamingPlatformTest, TheStreamThatWasReadLongestAgoMakesRoom) {
   EXPECT_THAT(reports_.Take(), Contains("gone 2"));
 }
 
-TEST_F(StreamingPlatformTest, ThePersonsStopOutlastsTheStreamsIdleLifetime) {
+TEST_F(StreamingBackendTest, ThePersonsStopOutlastsTheStreamsIdleLifetime) {
   StartWatching();
   clock_.Advance(StreamPool::kIdleLifetime - std::chrono::seconds(1));
   screen_.streams.at(1)->OnStopped(absl::FailedPreconditionError("stopped"));
   clock_.Advance(std::chrono::seconds(2));
-  platform_.Poll();
+  backend_.Poll();
   EXPECT_TRUE(absl::IsFailedPrecondition(Read().status()));
 }
 
-TEST_F(StreamingPlatformTest, TheGuardSeesWhatTheStreamDeliversInPoints) {
+TEST_F(StreamingBackendTest, TheGuardSeesWhatTheStreamDeliversInPoints) {
   ChangeFeed feed;
   MotionHistory history(clock_);
-  Capturer capturer(clock_, platform_, platform_, feed, history);
+  Capturer capturer(clock_, backend_, backend_, feed, history);
   ipc::v1::CaptureRequest capture;
   *capture.mutable_target() = Target();
   const ipc::v1::CaptureResponse seen = capturer.Capture(capture).value();

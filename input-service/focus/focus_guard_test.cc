@@ -1,4 +1,4 @@
-#include "input-service/focus/seat_guard.h"
+#include "input-service/focus/focus_guard.h"
 
 #include <gmock/gmock.h>
 
@@ -86,9 +86,9 @@ class FakeSeat : public Seat {
   std::binary_semaphore ended_{0};
 };
 
-class SeatGuardTest : public testing::Test {
+class FocusGuardTest : public testing::Test {
  protected:
-  ~SeatGuardTest() override { seat_.LetGuardEnd(); }
+  ~FocusGuardTest() override { seat_.LetGuardEnd(); }
 
   void Act(v1::Delivery delivery = v1::DELIVERY_BACKGROUND) {
     request_.set_dispatch_id(absl::StrCat(request_.dispatch_id(), "i"));
@@ -118,7 +118,7 @@ class SeatGuardTest : public testing::Test {
   FakeClock clock_;
   Desk desk_;
   FakeSeat seat_{desk_};
-  SeatGuard guard_{clock_, seat_};
+  FocusGuard guard_{clock_, seat_};
   ipc::v1::DispatchRequest request_;
 };
 
@@ -140,7 +140,7 @@ TEST(SeatGuardThreadTest, BatchesGoOnWhileTheDesktopNeverStopsChanging) {
   Desk desk;
   RestlessSeat seat(desk);
   {
-    SeatGuard guard(clock, seat);
+    FocusGuard guard(clock, seat);
     seat.heard.wait();
     ipc::v1::DispatchRequest request;
     request.set_delivery(v1::DELIVERY_BACKGROUND);
@@ -152,7 +152,7 @@ TEST(SeatGuardThreadTest, BatchesGoOnWhileTheDesktopNeverStopsChanging) {
   EXPECT_THAT(desk.trapped, ElementsAre(kTarget));
 }
 
-TEST_F(SeatGuardTest, ADialogGivesTheFocusBackAndTheKeysThatWaitedGoToThePersonsWindow) {
+TEST_F(FocusGuardTest, ADialogGivesTheFocusBackAndTheKeysThatWaitedGoToThePersonsWindow) {
   Act();
   desk_.Open(kDialog);
   desk_.view.focused = kOpened;
@@ -165,7 +165,7 @@ TEST_F(SeatGuardTest, ADialogGivesTheFocusBackAndTheKeysThatWaitedGoToThePersons
   EXPECT_THAT(Report(), IsEmpty());
 }
 
-TEST_F(SeatGuardTest, AFocusThatGoesAndComesBackBetweenTwoLooksIsReported) {
+TEST_F(FocusGuardTest, AFocusThatGoesAndComesBackBetweenTwoLooksIsReported) {
   Act();
   desk_.Open(kDialog);
   Step();
@@ -173,7 +173,7 @@ TEST_F(SeatGuardTest, AFocusThatGoesAndComesBackBetweenTwoLooksIsReported) {
   EXPECT_THAT(Report(), ElementsAre("FOCUS_TAKEN repaired", "WINDOW_RAISED repaired"));
 }
 
-TEST_F(SeatGuardTest, AFocusThatCameAndWentAfterTheRepairIsReportedToo) {
+TEST_F(FocusGuardTest, AFocusThatCameAndWentAfterTheRepairIsReportedToo) {
   Act();
   desk_.Open(kDialog);
   Step();
@@ -182,7 +182,7 @@ TEST_F(SeatGuardTest, AFocusThatCameAndWentAfterTheRepairIsReportedToo) {
   EXPECT_THAT(Report(), ElementsAre("FOCUS_TAKEN repaired", "WINDOW_RAISED repaired"));
 }
 
-TEST_F(SeatGuardTest, AFocusThatDoesNotComeBackIsReportedSoAndNoKeyWaitsForEver) {
+TEST_F(FocusGuardTest, AFocusThatDoesNotComeBackIsReportedSoAndNoKeyWaitsForEver) {
   Act();
   desk_.activation_works = false;
   desk_.view.focused = kTarget;
@@ -197,7 +197,7 @@ TEST_F(SeatGuardTest, AFocusThatDoesNotComeBackIsReportedSoAndNoKeyWaitsForEver)
   EXPECT_THAT(Report(), ElementsAre("FOCUS_TAKEN"));
 }
 
-TEST_F(SeatGuardTest, AnAppIsLeftAloneSomeTimeAfterItsLastBatch) {
+TEST_F(FocusGuardTest, AnAppIsLeftAloneSomeTimeAfterItsLastBatch) {
   Act();
   EXPECT_THAT(desk_.diverted, ElementsAre(kTarget));
   clock_.Advance(seconds(3));
@@ -210,7 +210,7 @@ TEST_F(SeatGuardTest, AnAppIsLeftAloneSomeTimeAfterItsLastBatch) {
   EXPECT_FALSE(desk_.listening);
 }
 
-TEST_F(SeatGuardTest, ADialogThatOpensMinutesLaterGetsNeitherTheFocusNorTheKeys) {
+TEST_F(FocusGuardTest, ADialogThatOpensMinutesLaterGetsNeitherTheFocusNorTheKeys) {
   Act();
   clock_.Advance(std::chrono::minutes(20));
   Step();
@@ -222,7 +222,7 @@ TEST_F(SeatGuardTest, ADialogThatOpensMinutesLaterGetsNeitherTheFocusNorTheKeys)
   EXPECT_EQ(desk_.keys_went_to, kHome);
 }
 
-TEST_F(SeatGuardTest, APopupThatOpensMinutesLaterIsThePersons) {
+TEST_F(FocusGuardTest, APopupThatOpensMinutesLaterIsThePersons) {
   Act();
   clock_.Advance(std::chrono::minutes(20));
   desk_.Open(kMenu);
@@ -231,7 +231,7 @@ TEST_F(SeatGuardTest, APopupThatOpensMinutesLaterIsThePersons) {
   EXPECT_THAT(desk_.diverted, IsEmpty());
 }
 
-TEST_F(SeatGuardTest, NothingIsWatchedForLongOnceTheAppHasGone) {
+TEST_F(FocusGuardTest, NothingIsWatchedForLongOnceTheAppHasGone) {
   Act();
   desk_.view.windows.pop_back();
   clock_.Advance(seconds(15));
@@ -239,7 +239,7 @@ TEST_F(SeatGuardTest, NothingIsWatchedForLongOnceTheAppHasGone) {
   EXPECT_FALSE(desk_.listening);
 }
 
-TEST_F(SeatGuardTest, AFocusIsNotRepairedUntilTheWindowManagerKnowsOfIt) {
+TEST_F(FocusGuardTest, AFocusIsNotRepairedUntilTheWindowManagerKnowsOfIt) {
   Act();
   desk_.view.focused = kTarget;
   desk_.view.manager_disagrees = true;
@@ -248,7 +248,7 @@ TEST_F(SeatGuardTest, AFocusIsNotRepairedUntilTheWindowManagerKnowsOfIt) {
   EXPECT_THAT(Report(), ElementsAre("FOCUS_TAKEN"));
 }
 
-TEST_F(SeatGuardTest, APersonWhoPicksAWindowJustAfterARepairIsNotSentBack) {
+TEST_F(FocusGuardTest, APersonWhoPicksAWindowJustAfterARepairIsNotSentBack) {
   Act();
   desk_.Raise(kTarget);
   Step();
@@ -260,7 +260,7 @@ TEST_F(SeatGuardTest, APersonWhoPicksAWindowJustAfterARepairIsNotSentBack) {
   EXPECT_EQ(desk_.view.windows.front().id, kTarget);
 }
 
-TEST_F(SeatGuardTest, AFocusThatCameAsTheWindowWasSeenToRiseIsReported) {
+TEST_F(FocusGuardTest, AFocusThatCameAsTheWindowWasSeenToRiseIsReported) {
   Act();
   desk_.Raise(kTarget);
   desk_.view.trap_had_focus = true;
@@ -269,7 +269,7 @@ TEST_F(SeatGuardTest, AFocusThatCameAsTheWindowWasSeenToRiseIsReported) {
   EXPECT_THAT(Report(), ElementsAre("FOCUS_TAKEN repaired", "WINDOW_RAISED repaired"));
 }
 
-TEST_F(SeatGuardTest, AnotherAppsWindowThatGetsTheTargetsIdIsLeftAlone) {
+TEST_F(FocusGuardTest, AnotherAppsWindowThatGetsTheTargetsIdIsLeftAlone) {
   Act();
   desk_.view.windows[1].app = kTargetsApp + 1;
   desk_.Raise(kTarget);
@@ -279,7 +279,7 @@ TEST_F(SeatGuardTest, AnotherAppsWindowThatGetsTheTargetsIdIsLeftAlone) {
   EXPECT_EQ(desk_.view.focused, kTarget);
 }
 
-TEST_F(SeatGuardTest, AnOpenMenuStaysTuckedAndDivertedUntilAForegroundBatch) {
+TEST_F(FocusGuardTest, AnOpenMenuStaysTuckedAndDivertedUntilAForegroundBatch) {
   Act();
   desk_.Open(kMenu);
   Step();
@@ -292,7 +292,7 @@ TEST_F(SeatGuardTest, AnOpenMenuStaysTuckedAndDivertedUntilAForegroundBatch) {
   EXPECT_THAT(desk_.diverted, IsEmpty());
 }
 
-TEST_F(SeatGuardTest, APersonWhoGoesToTheTargetGetsItsMenuAndItGetsTheirDevices) {
+TEST_F(FocusGuardTest, APersonWhoGoesToTheTargetGetsItsMenuAndItGetsTheirDevices) {
   Act();
   desk_.Open(kMenu);
   Step();
@@ -304,7 +304,7 @@ TEST_F(SeatGuardTest, APersonWhoGoesToTheTargetGetsItsMenuAndItGetsTheirDevices)
   EXPECT_THAT(desk_.diverted, IsEmpty());
 }
 
-TEST_F(SeatGuardTest, TheMenuOfAWindowThatIsInFrontByRightIsNotTucked) {
+TEST_F(FocusGuardTest, TheMenuOfAWindowThatIsInFrontByRightIsNotTucked) {
   desk_.Raise(kTarget);
   Act();
   desk_.Open(kMenu);
@@ -312,7 +312,7 @@ TEST_F(SeatGuardTest, TheMenuOfAWindowThatIsInFrontByRightIsNotTucked) {
   EXPECT_THAT(desk_.tucked, IsEmpty());
 }
 
-TEST_F(SeatGuardTest, TheStandInIsAtARightClickUntilItsMenuHasOpened) {
+TEST_F(FocusGuardTest, TheStandInIsAtARightClickUntilItsMenuHasOpened) {
   request_.mutable_frame()->set_scale(2);
   v1::Click& click = *request_.add_actions()->mutable_click();
   *click.mutable_point() = ImagePoint{40, 60}.ToProto();
@@ -326,7 +326,7 @@ TEST_F(SeatGuardTest, TheStandInIsAtARightClickUntilItsMenuHasOpened) {
   EXPECT_FALSE(desk_.stand_in);
 }
 
-TEST_F(SeatGuardTest, TheStandInFollowsThePointerUntilTheBatchEnds) {
+TEST_F(FocusGuardTest, TheStandInFollowsThePointerUntilTheBatchEnds) {
   ipc::v1::DispatchRequest request;
   request.set_delivery(v1::DELIVERY_BACKGROUND);
   request.mutable_target()->mutable_window()->set_id(kTarget);
@@ -337,14 +337,14 @@ TEST_F(SeatGuardTest, TheStandInFollowsThePointerUntilTheBatchEnds) {
   EXPECT_FALSE(desk_.stand_in);
 }
 
-TEST_F(SeatGuardTest, AMenusGrabIsEndedAndReported) {
+TEST_F(FocusGuardTest, AMenusGrabIsEndedAndReported) {
   Act();
   desk_.Open(kMenu);
   desk_.view.pointer_grabbed = true;
   EXPECT_THAT(Report(), ElementsAre("POINTER_GRABBED repaired"));
 }
 
-TEST_F(SeatGuardTest, AGrabThatWillNotEndIsTriedOnceAndReportedUntilTheMenuCloses) {
+TEST_F(FocusGuardTest, AGrabThatWillNotEndIsTriedOnceAndReportedUntilTheMenuCloses) {
   Act();
   desk_.freeing_works = false;
   desk_.Open(kMenu);
@@ -357,7 +357,7 @@ TEST_F(SeatGuardTest, AGrabThatWillNotEndIsTriedOnceAndReportedUntilTheMenuClose
   EXPECT_THAT(Report(), ElementsAre("KEYBOARD_GRABBED repaired"));
 }
 
-TEST_F(SeatGuardTest, AGrabWithoutAMenuIsTheTargetsOnlyIfItsBatchPressedAButton) {
+TEST_F(FocusGuardTest, AGrabWithoutAMenuIsTheTargetsOnlyIfItsBatchPressedAButton) {
   Act();
   desk_.view.pointer_grabbed = true;
   EXPECT_THAT(Report(), IsEmpty());
@@ -368,7 +368,7 @@ TEST_F(SeatGuardTest, AGrabWithoutAMenuIsTheTargetsOnlyIfItsBatchPressedAButton)
   EXPECT_THAT(Report(), ElementsAre("POINTER_GRABBED"));
 }
 
-TEST_F(SeatGuardTest, AGrabFromBeforeTheBatchIsNotBlamedOnTheTarget) {
+TEST_F(FocusGuardTest, AGrabFromBeforeTheBatchIsNotBlamedOnTheTarget) {
   desk_.freeing_works = false;
   desk_.view.pointer_grabbed = true;
   Act();
@@ -376,7 +376,7 @@ TEST_F(SeatGuardTest, AGrabFromBeforeTheBatchIsNotBlamedOnTheTarget) {
   EXPECT_THAT(Report(), IsEmpty());
 }
 
-TEST_F(SeatGuardTest, AMenuThatThePersonOpensIsNeitherBlamedOnTheTargetsNorClosesIt) {
+TEST_F(FocusGuardTest, AMenuThatThePersonOpensIsNeitherBlamedOnTheTargetsNorClosesIt) {
   Act();
   desk_.Open(kMenu);
   Step();

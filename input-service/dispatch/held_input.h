@@ -10,15 +10,15 @@
 
 namespace backseat {
 
-// Everything that is sent to one target goes through its Hand, the one owner of the buttons and
-// keys that are down. It lives for a batch, or for a chain of them while something is held, and
+// Everything that is sent to one target goes through its HeldInput, the one owner of the buttons
+// and keys that are down. It lives for a batch, or for a chain of them while something is held, and
 // its end lets everything up.
-class Hand {
+class HeldInput {
  public:
-  Hand(WindowSystem& system, ipc::v1::Target target);
-  Hand(const Hand&) = delete;
-  Hand& operator=(const Hand&) = delete;
-  ~Hand();
+  HeldInput(WindowSystem& system, ipc::v1::Target target);
+  HeldInput(const HeldInput&) = delete;
+  HeldInput& operator=(const HeldInput&) = delete;
+  ~HeldInput();
 
   const ipc::v1::Target& target() const { return target_; }
   bool holding() const { return !down_.empty(); }

@@ -13,7 +13,7 @@ namespace backseat::capture {
 
 // Objects that calls share by a key, and that stay between one call and the next. Thread-safe.
 template <typename T>
-class Lingering {
+class ExpiringCache {
  public:
   // Makes the object from `arguments` if there is none.
   template <typename... Arguments>

@@ -13,10 +13,10 @@ using AskGuard = std::function<std::optional<Halt>(const ipc::v1::GuardQuestion&
 
 // Keeps one batch's guarded step from beginning on an old word of the content guard. Each method
 // that returns a Halt may ask the guard again, and does nothing during any other step.
-class GuardGate {
+class ContentRecheck {
  public:
   // All outlive this.
-  GuardGate(const ipc::v1::DispatchRequest& request, const Clock& clock, const AskGuard& ask);
+  ContentRecheck(const ipc::v1::DispatchRequest& request, const Clock& clock, const AskGuard& ask);
 
   void EnterStep(int index);
   // When nothing is left to wait for but the app. `waited` is for the seat or between clicks.

@@ -10,9 +10,9 @@
 #include "capture-service/backend.h"
 #include "capture-service/service/displays.h"
 #include "capture-service/service/undrawn.h"
+#include "capture-service/x11/facts.h"
 #include "capture-service/x11/image_reader.h"
 #include "capture-service/x11/surface_watch.h"
-#include "capture-service/x11/survey.h"
 #include "capture-service/x11/window_tree.h"
 #include "common/base/status_macros.h"
 #include "common/linux/saver_services.h"
@@ -36,16 +36,16 @@ struct Layout {
 };
 
 // The target and its popups, as one scan saw them.
-struct Scene {
+struct WindowParts {
   ipc::v1::WindowFacts facts;
   // In the order of Frame::layers.
   std::vector<x11::TopLevel> windows;
   std::vector<uint64_t> app_windows;
 };
 
-class X11Platform final : public Platform {
+class X11Backend final : public Backend {
  public:
-  X11Platform(std::unique_ptr<x11::Connection> x, ChangeListener& listener)
+  X11Backend(std::unique_ptr<x11::Connection> x, ChangeListener& listener)
       : x_(std::move(x)), reader_(*x_), watch_(*x_, reader_, listener) {
     xcb_create_window(x_->get(), 0, never_shown_, x_->root(), -1, -1, 1, 1, 0,
                       XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT, 0, nullptr);
@@ -54,18 +54,18 @@ class X11Platform final : public Platform {
   // Fails early, with the cause, on a server whose pixels cannot be read.
   absl::Status Probe() { return reader_.Read(x_->root(), {0, 0, 1, 1}).status(); }
 
-  absl::StatusOr<ipc::v1::SurveyResponse> Survey() override {
+  absl::StatusOr<ipc::v1::DesktopFacts> ReadFacts() override {
     const std::shared_ptr<const Layout> layout = CurrentLayout();
     const auto& [version, displays, windows, has_locker_window] = *layout;
-    ipc::v1::SurveyResponse survey;
-    survey.set_platform("x11");
-    survey.set_screen_locked(IsLocked(has_locker_window));
-    survey.mutable_displays()->Add(displays.begin(), displays.end());
+    ipc::v1::DesktopFacts desktop;
+    desktop.set_platform("x11");
+    desktop.set_screen_locked(IsLocked(has_locker_window));
+    desktop.mutable_displays()->Add(displays.begin(), displays.end());
     for (const x11::TopLevel& window : windows) {
       if (window.x_client == x_->ClientOf(xcb_get_setup(x_->get())->resource_id_base)) continue;
-      *survey.add_windows() = FactsOf(window, windows, displays);
+      *desktop.add_windows() = FactsOf(window, windows, displays);
     }
-    return survey;
+    return desktop;
   }
 
   Presence SensePresence() override {
@@ -147,7 +147,7 @@ class X11Platform final : public Platform {
     return frame;
   }
 
-  absl::StatusOr<Scene> FindScene(const v1::Window& wanted) {
+  absl::StatusOr<WindowParts> FindScene(const v1::Window& wanted) {
     const std::shared_ptr<const Layout> layout = CurrentLayout();
     const std::vector<x11::TopLevel>& windows = layout->windows;
     const auto window = std::ranges::find(windows, wanted.id(), &x11::TopLevel::id);
@@ -156,38 +156,39 @@ class X11Platform final : public Platform {
       return absl::NotFoundError(
           absl::StrCat("window ", wanted.id(), " has closed; list the windows again"));
     }
-    Scene scene{FactsOf(*window, windows, layout->displays), x11::PopupsOf(windows, *window), {}};
-    if (!scene.facts.on_screen() || !scene.facts.shareable()) {
+    WindowParts parts{
+        FactsOf(*window, windows, layout->displays), x11::PopupsOf(windows, *window), {}};
+    if (!parts.facts.on_screen() || !parts.facts.shareable()) {
       return absl::NotFoundError(absl::StrCat(
           "window ", wanted.id(), " is minimized or off screen; bring it back onto a display"));
     }
-    scene.windows.push_back(*window);
-    std::ranges::reverse(scene.windows);
+    parts.windows.push_back(*window);
+    std::ranges::reverse(parts.windows);
     for (const x11::TopLevel& other : windows) {
       if (other.shown && !other.IsPopup() && x11::SameApp(other, *window)) {
-        scene.app_windows.push_back(other.id);
+        parts.app_windows.push_back(other.id);
       }
     }
-    std::ranges::sort(scene.app_windows);
-    return scene;
+    std::ranges::sort(parts.app_windows);
+    return parts;
   }
 
   absl::StatusOr<Frame> ReadWindow(const v1::Window& wanted, When when) {
-    ASSIGN_OR_RETURN(Scene scene, FindScene(wanted));
+    ASSIGN_OR_RETURN(WindowParts parts, FindScene(wanted));
     bool waited = false;
-    for (const x11::TopLevel& window : scene.windows) {
+    for (const x11::TopLevel& window : parts.windows) {
       if (!watch_.StateOf(window.id)) watch_.CatchUp(window.id);
       if (when == When::kOnceDrawn && watch_.AwaitDrawn(window.id)) waited = true;
     }
     if (waited) {
-      ASSIGN_OR_RETURN(scene, FindScene(wanted));
+      ASSIGN_OR_RETURN(parts, FindScene(wanted));
     }
 
     Frame frame;
-    *frame.target.mutable_window() = scene.facts.window();
-    frame.display_id = scene.facts.display_id();
-    frame.app_windows = std::move(scene.app_windows);
-    for (const x11::TopLevel& window : scene.windows) {
+    *frame.target.mutable_window() = parts.facts.window();
+    frame.display_id = parts.facts.display_id();
+    frame.app_windows = std::move(parts.app_windows);
+    for (const x11::TopLevel& window : parts.windows) {
       const bool popup = !frame.layers.empty();
       absl::StatusOr<Layer> layer = ReadLayer(window, popup);
       if (layer.ok()) {
@@ -265,7 +266,7 @@ void KeepOneSmallHeap() {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Platform>> ConnectToPlatform(ChangeListener& listener) {
+absl::StatusOr<std::unique_ptr<Backend>> ConnectToPlatform(ChangeListener& listener) {
   KeepOneSmallHeap();
   ASSIGN_OR_RETURN(std::unique_ptr<x11::Connection> x,
                    x11::Connection::Open({&xcb_composite_id, &xcb_damage_id, &xcb_randr_id,
@@ -274,9 +275,9 @@ absl::StatusOr<std::unique_ptr<Platform>> ConnectToPlatform(ChangeListener& list
   x->Await(xcb_composite_query_version_reply, xcb_composite_query_version(x->get(), 0, 4));
   x->Await(xcb_damage_query_version_reply, xcb_damage_query_version(x->get(), 1, 1));
   x->Await(xcb_randr_query_version_reply, xcb_randr_query_version(x->get(), 1, 5));
-  auto platform = std::make_unique<X11Platform>(std::move(x), listener);
-  RETURN_IF_ERROR(platform->Probe());
-  return platform;
+  auto backend = std::make_unique<X11Backend>(std::move(x), listener);
+  RETURN_IF_ERROR(backend->Probe());
+  return backend;
 }
 
 }  // namespace backseat::capture

@@ -9,11 +9,11 @@
 namespace backseat::capture {
 
 // Gives surveys a digest, by which a later call can say what it goes by. Thread-safe.
-class Surveyor {
+class FactsCache {
  public:
-  explicit Surveyor(WindowSource& windows) : windows_(windows) {}
+  explicit FactsCache(WindowSource& windows) : windows_(windows) {}
 
-  absl::StatusOr<ipc::v1::SurveyResponse> Survey();
+  absl::StatusOr<ipc::v1::DesktopFacts> ReadFacts();
   // ABORTED unless `digest` is empty, or that of a survey made now. `layout` is what
   // FrameSource::CatchUp has just given.
   absl::Status CheckHolds(const std::string& digest, std::optional<uint64_t> layout);

@@ -1,4 +1,4 @@
-#include "input-service/focus/seat_guard.h"
+#include "input-service/focus/focus_guard.h"
 
 #include <algorithm>
 #include <ranges>
@@ -38,14 +38,14 @@ std::optional<DesktopPoint> ContextMenuPoint(const ipc::v1::DispatchRequest& req
 
 }  // namespace
 
-bool SeatGuard::Watch::IsStale(Instant now) const {
+bool FocusGuard::Watch::IsStale(Instant now) const {
   return idle_since && !has_popup && now >= *idle_since + kStaleAfterBatch;
 }
 
-SeatGuard::SeatGuard(const Clock& clock, Seat& seat)
+FocusGuard::FocusGuard(const Clock& clock, Seat& seat)
     : clock_(clock), seat_(seat), thread_([this] { Run(); }) {}
 
-SeatGuard::~SeatGuard() {
+FocusGuard::~FocusGuard() {
   std::unique_lock lock(mutex_);
   stopping_ = true;
   lock.unlock();
@@ -53,7 +53,7 @@ SeatGuard::~SeatGuard() {
   thread_.join();
 }
 
-void SeatGuard::Begin(const ipc::v1::DispatchRequest& request) {
+void FocusGuard::Begin(const ipc::v1::DispatchRequest& request) {
   const std::scoped_lock lock(mutex_);
   const bool background = request.delivery() == v1::DELIVERY_BACKGROUND;
   // A grab may have begun without any news since the last batch.
@@ -81,7 +81,7 @@ void SeatGuard::Begin(const ipc::v1::DispatchRequest& request) {
   seat_.Wake();
 }
 
-void SeatGuard::FollowPointer(const ipc::v1::DispatchRequest& request, DesktopPoint point) {
+void FocusGuard::FollowPointer(const ipc::v1::DispatchRequest& request, DesktopPoint point) {
   const std::scoped_lock lock(mutex_);
   const auto found = watches_.find(request.target().window().id());
   // A menu would take the stand-in's moves for a hand's.
@@ -91,7 +91,7 @@ void SeatGuard::FollowPointer(const ipc::v1::DispatchRequest& request, DesktopPo
   if (std::exchange(found->second.pointer, point) != point) Keep(clock_.Now());
 }
 
-void SeatGuard::End(const ipc::v1::DispatchRequest& request) {
+void FocusGuard::End(const ipc::v1::DispatchRequest& request) {
   const std::scoped_lock lock(mutex_);
   bool pointed = false;
   for (auto& [target, watch] : watches_) {
@@ -105,7 +105,8 @@ void SeatGuard::End(const ipc::v1::DispatchRequest& request) {
   seat_.Wake();
 }
 
-void SeatGuard::WatchApps(const std::string& dispatch_id, std::function<bool(int32_t pid)> counts) {
+void FocusGuard::WatchApps(const std::string& dispatch_id,
+                           std::function<bool(int32_t pid)> counts) {
   const std::scoped_lock lock(mutex_);
   Listen();
   Watch& watch = watches_[--unused_id_];
@@ -116,20 +117,20 @@ void SeatGuard::WatchApps(const std::string& dispatch_id, std::function<bool(int
   seat_.Wake();
 }
 
-void SeatGuard::Listen() {
+void FocusGuard::Listen() {
   if (keeper_) return;
   seat_.Listen(true);
   Look();
   keeper_.emplace(view_);
 }
 
-void SeatGuard::Look() {
+void FocusGuard::Look() {
   const bool unjudged = view_.trap_had_focus;
   view_ = seat_.Look();
   view_.trap_had_focus |= unjudged;
 }
 
-void SeatGuard::WatchCountedWindows() {
+void FocusGuard::WatchCountedWindows() {
   for (const auto& [id, watch] : watches_) {
     for (const SeatWindow& window : view_.windows) {
       if (!watch.counts || window.kind != SeatWindow::Kind::kWindow) continue;
@@ -145,7 +146,7 @@ void SeatGuard::WatchCountedWindows() {
   }
 }
 
-std::vector<v1::Disturbance> SeatGuard::Disturbances(const std::string& dispatch_id) {
+std::vector<v1::Disturbance> FocusGuard::Disturbances(const std::string& dispatch_id) {
   std::unique_lock lock(mutex_);
   Step(/*always=*/false);
   seat_.Wake();
@@ -153,7 +154,7 @@ std::vector<v1::Disturbance> SeatGuard::Disturbances(const std::string& dispatch
   return log_.Of(dispatch_id);
 }
 
-void SeatGuard::Run() {
+void FocusGuard::Run() {
   std::unique_lock lock(mutex_);
   while (!stopping_) {
     const std::optional<Instant> next = NextStep();
@@ -166,7 +167,7 @@ void SeatGuard::Run() {
   }
 }
 
-void SeatGuard::Step(bool always) {
+void FocusGuard::Step(bool always) {
   const bool changed = seat_.TakeNews();
   if (!keeper_) {
     seat_.TakeGestures();
@@ -197,7 +198,7 @@ void SeatGuard::Step(bool always) {
   stepped_.notify_all();
 }
 
-bool SeatGuard::IsOver(uint64_t target, const Watch& watch, Instant now) const {
+bool FocusGuard::IsOver(uint64_t target, const Watch& watch, Instant now) const {
   // The id of a window that has gone may be given to another app's.
   const SeatWindow* window = view_.Find(target);
   if (window != nullptr && window->app != watch.app) return true;
@@ -206,7 +207,7 @@ bool SeatGuard::IsOver(uint64_t target, const Watch& watch, Instant now) const {
          std::ranges::count(view_.windows, watch.app, &SeatWindow::app) == 0;
 }
 
-void SeatGuard::Keep(Instant now) {
+void FocusGuard::Keep(Instant now) {
   WatchCountedWindows();
   FocusKeeper::Targets targets;
   for (const auto& [target, watch] : watches_) targets[target] = {watch.app, watch.IsStale(now)};
@@ -219,7 +220,7 @@ void SeatGuard::Keep(Instant now) {
   kept_at_ = now;
 }
 
-void SeatGuard::KeepFocus(const FocusKeeper::Verdict& verdict, Instant now) {
+void FocusGuard::KeepFocus(const FocusKeeper::Verdict& verdict, Instant now) {
   Report(verdict.took_focus, v1::DISTURBANCE_KIND_FOCUS_TAKEN, now);
   for (const uint64_t target : verdict.rose) {
     Report(target, v1::DISTURBANCE_KIND_WINDOW_RAISED, now);
@@ -262,7 +263,7 @@ void SeatGuard::KeepFocus(const FocusKeeper::Verdict& verdict, Instant now) {
   if (!repair_ || has_focus) seat_.ReleaseKeys();
 }
 
-void SeatGuard::KeepMenusAway(const FocusKeeper::Verdict& verdict, Instant now) {
+void FocusGuard::KeepMenusAway(const FocusKeeper::Verdict& verdict, Instant now) {
   const SeatWindow* home = view_.Find(verdict.home);
   std::map<uint64_t, uint64_t> menus;
   std::set<uint64_t> covered;
@@ -297,7 +298,7 @@ void SeatGuard::KeepMenusAway(const FocusKeeper::Verdict& verdict, Instant now) 
   KeepDevices(menus, now);
 }
 
-void SeatGuard::KeepDevices(const std::map<uint64_t, uint64_t>& menus, Instant now) {
+void FocusGuard::KeepDevices(const std::map<uint64_t, uint64_t>& menus, Instant now) {
   GrabKeeper::Verdict verdict = grabs_.Judge(view_, menus);
   if (!verdict.to_free.empty()) {
     for (const uint64_t menu : verdict.to_free) seat_.EndGrabs(menu);
@@ -317,12 +318,12 @@ void SeatGuard::KeepDevices(const std::map<uint64_t, uint64_t>& menus, Instant n
   if (!view_.keyboard_grabbed) log_.MarkRepaired(v1::DISTURBANCE_KIND_KEYBOARD_GRABBED);
 }
 
-void SeatGuard::Report(uint64_t target, v1::DisturbanceKind kind, Instant now) {
+void FocusGuard::Report(uint64_t target, v1::DisturbanceKind kind, Instant now) {
   const auto watch = watches_.find(target);
   if (watch != watches_.end()) log_.Add(watch->second.dispatch_id, kind, now);
 }
 
-std::optional<Instant> SeatGuard::NextStep() const {
+std::optional<Instant> FocusGuard::NextStep() const {
   if (repair_) return repair_->next_try;
   std::optional<Instant> next;
   for (const auto& [target, watch] : watches_) {

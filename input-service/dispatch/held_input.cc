@@ -1,4 +1,4 @@
-#include "input-service/dispatch/hand.h"
+#include "input-service/dispatch/held_input.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,10 +7,10 @@ namespace backseat {
 
 using Kind = Event::Kind;
 
-Hand::Hand(WindowSystem& system, ipc::v1::Target target)
+HeldInput::HeldInput(WindowSystem& system, ipc::v1::Target target)
     : system_(system), target_(std::move(target)) {}
 
-Hand::~Hand() {
+HeldInput::~HeldInput() {
   if (!holding()) return;
   // A real button must come up even when its window is gone.
   const TargetState state = system_.Look(target_).value_or(TargetState{});
@@ -23,9 +23,11 @@ Hand::~Hand() {
   }
 }
 
-bool Hand::HoldsBy(Route route) const { return std::ranges::count(down_, route, &Down::route) > 0; }
+bool HeldInput::HoldsBy(Route route) const {
+  return std::ranges::count(down_, route, &Down::route) > 0;
+}
 
-std::optional<Route> Hand::RouteOfHeld(const v1::Action& action) const {
+std::optional<Route> HeldInput::RouteOfHeld(const v1::Action& action) const {
   if (action.has_key_up()) {
     const absl::StatusOr<Key> key = ParseKey(action.key_up().key());
     const auto down = key.ok() ? FindDown({.kind = Kind::kKeyUp, .key = *key}) : down_.end();
@@ -39,18 +41,18 @@ std::optional<Route> Hand::RouteOfHeld(const v1::Action& action) const {
   return std::nullopt;
 }
 
-bool Hand::IsIdle(const Event& event) const {
+bool HeldInput::IsIdle(const Event& event) const {
   const bool presses = event.kind == Kind::kButtonDown || event.kind == Kind::kKeyDown;
   return (presses || event.IsRelease()) && presses == (FindDown(event) != down_.end());
 }
 
-bool Hand::HoldsButton() const {
+bool HeldInput::HoldsButton() const {
   return std::ranges::any_of(down_, &Event::IsPointer, &Down::press);
 }
 
-bool Hand::HoldsKey() const { return std::ranges::any_of(down_, &Event::IsKey, &Down::press); }
+bool HeldInput::HoldsKey() const { return std::ranges::any_of(down_, &Event::IsKey, &Down::press); }
 
-ModifierSet Hand::held_modifiers() const {
+ModifierSet HeldInput::held_modifiers() const {
   ModifierSet held;
   for (const Down& down : down_) {
     const auto* modifier = std::get_if<Modifier>(&down.press.key);
@@ -59,7 +61,7 @@ ModifierSet Hand::held_modifiers() const {
   return held;
 }
 
-std::vector<Event> Hand::WithHeldModifiers(std::span<const Event> events) const {
+std::vector<Event> HeldInput::WithHeldModifiers(std::span<const Event> events) const {
   const ModifierSet held = held_modifiers();
   std::vector<Event> modified(events.begin(), events.end());
   for (Event& event : modified) {
@@ -68,14 +70,14 @@ std::vector<Event> Hand::WithHeldModifiers(std::span<const Event> events) const 
   return modified;
 }
 
-EventSink& Hand::sink(Route route) {
+EventSink& HeldInput::sink(Route route) {
   std::unique_ptr<EventSink>& sink = sinks_[route];
   if (!sink) sink = system_.OpenSink(route, target_);
   return *sink;
 }
 
-std::optional<Halt> Hand::Send(Route route, std::span<const Event>& events,
-                               const TargetState& state, const HaltCheck& must_halt) {
+std::optional<Halt> HeldInput::Send(Route route, std::span<const Event>& events,
+                                    const TargetState& state, const HaltCheck& must_halt) {
   const std::vector<Event> modified = WithHeldModifiers(events);
   std::span<const Event> burst(modified);
   EventSink& out = sink(route);
@@ -94,14 +96,14 @@ std::optional<Halt> Hand::Send(Route route, std::span<const Event>& events,
   return halt;
 }
 
-std::vector<Hand::Down>::const_iterator Hand::FindDown(const Event& event) const {
+std::vector<HeldInput::Down>::const_iterator HeldInput::FindDown(const Event& event) const {
   return std::ranges::find_if(down_, [&](const Down& down) {
     if (down.press.IsKey() != event.IsKey()) return false;
     return event.IsKey() ? down.press.key == event.key : down.press.button == event.button;
   });
 }
 
-void Hand::Record(Route route, const Event& event) {
+void HeldInput::Record(Route route, const Event& event) {
   if (event.IsPointer()) pointer_ = event.point;
   if (event.IsRelease()) down_.erase(FindDown(event));
   if (event.kind == Kind::kButtonDown || event.kind == Kind::kKeyDown) {

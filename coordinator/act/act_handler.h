@@ -11,9 +11,9 @@ namespace backseat {
 
 // Gives each request one answer, for good: a new one runs, and a repeat gets
 // what was stored. Thread-safe. Requests must be well formed.
-class Actor {
+class ActHandler {
  public:
-  Actor(ActionTools tools, const Clock& clock, std::string secret)
+  ActHandler(ActionTools tools, const Clock& clock, std::string secret)
       : tools_(tools), clock_(clock), secret_(std::move(secret)) {}
 
   absl::StatusOr<v1::ActResponse> Act(const Call& call, v1::ActRequest request);

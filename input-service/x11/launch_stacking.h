@@ -15,13 +15,13 @@ namespace backseat::x11 {
 // Acts between the creation of a launched app's first windows and their mapping, so that they show
 // without the focus and behind the person's. An app can be quicker than that; the seat's guard then
 // gives back what it took. Thread-safe.
-class WindowUsher {
+class LaunchStacking {
  public:
-  explicit WindowUsher(std::unique_ptr<Connection> x);
+  explicit LaunchStacking(std::unique_ptr<Connection> x);
 
   using Start = std::function<absl::StatusOr<std::shared_ptr<const Launch>>()>;
   // Calls `start`, and misses no window of what that launches.
-  absl::StatusOr<std::shared_ptr<const Launch>> Usher(const Start& start);
+  absl::StatusOr<std::shared_ptr<const Launch>> StartBehind(const Start& start);
 
  private:
   struct Expected {
