@@ -1,14 +1,19 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "backseat/ipc/v1/capture.pb.h"
+#include "backseat/v1/window.pb.h"
 #include "capture-service/image/frame.h"
 #include "common/model/geometry.h"
+#include "common/model/windows.h"
 
 namespace backseat::capture {
 
@@ -82,5 +87,12 @@ class Backend : public WindowSource, public FrameSource {};
 
 // Each platform's folder defines this. `listener` outlives the result.
 absl::StatusOr<std::unique_ptr<Backend>> ConnectToPlatform(ChangeListener& listener);
+
+template <typename Displays>
+absl::StatusOr<v1::Display> FindDisplay(const Displays& displays, uint32_t id) {
+  const auto found = std::ranges::find(displays, id, &v1::Display::id);
+  if (found != displays.end()) return *found;
+  return absl::NotFoundError(absl::StrCat("display ", id, " is gone; list the displays again"));
+}
 
 }  // namespace backseat::capture

@@ -6,9 +6,8 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
-#include "capture-service/macos/listed_facts.h"
+#include "capture-service/backend.h"
 #include "capture-service/macos/screen_errors.h"
-#include "capture-service/service/displays.h"
 #include "common/base/status_macros.h"
 #include "common/macos/attachments.h"
 
@@ -104,7 +103,7 @@ absl::StatusOr<ipc::v1::DesktopFacts> StreamingBackend::ReadFacts() {
   desktop.set_screen_locked(screen_.IsLocked());
   desktop.mutable_displays()->Add(displays.begin(), displays.end());
   for (const ListedWindow& window : windows) {
-    *desktop.add_windows() = FactsOf(window, windows, displays);
+    *desktop.add_windows() = OnDisplays(FactsOf(window, windows), displays);
   }
   return desktop;
 }
@@ -129,7 +128,7 @@ absl::StatusOr<Frame> StreamingBackend::ReadWindow(const v1::Window& wanted) {
   ASSIGN_OR_RETURN(const PixelRect size, SizeInPixels(window->bounds, display.scale()));
 
   Frame frame;
-  *frame.target.mutable_window() = FactsOf(*window, windows, displays).window();
+  *frame.target.mutable_window() = OnDisplays(FactsOf(*window, windows), displays).window();
   frame.display_id = display.id();
   frame.scale = display.scale();
   frame.app_windows = AppWindows(windows, window->pid);

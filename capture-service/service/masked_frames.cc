@@ -5,8 +5,8 @@
 #include <map>
 #include <ranges>
 
+#include "capture-service/backend.h"
 #include "capture-service/image/render.h"
-#include "capture-service/service/displays.h"
 #include "common/base/status_macros.h"
 #include "common/model/app_filter.h"
 

@@ -4,7 +4,7 @@
 #include <xcb/randr.h>
 #include <xcb/shape.h>
 
-#include "capture-service/x11/facts.h"
+#include "capture-service/x11/displays.h"
 #include "capture-service/x11/persons_presses.h"
 #include "capture-service/x11/window_tree.h"
 #include "common/x11/events.h"

@@ -8,9 +8,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "capture-service/backend.h"
-#include "capture-service/service/displays.h"
 #include "capture-service/service/undrawn.h"
-#include "capture-service/x11/facts.h"
+#include "capture-service/x11/displays.h"
 #include "capture-service/x11/image_reader.h"
 #include "capture-service/x11/surface_watch.h"
 #include "capture-service/x11/window_tree.h"
@@ -63,7 +62,7 @@ class X11Backend final : public Backend {
     desktop.mutable_displays()->Add(displays.begin(), displays.end());
     for (const x11::TopLevel& window : windows) {
       if (window.x_client == x_->ClientOf(xcb_get_setup(x_->get())->resource_id_base)) continue;
-      *desktop.add_windows() = FactsOf(window, windows, displays);
+      *desktop.add_windows() = OnDisplays(FactsOf(window, windows), displays);
     }
     return desktop;
   }
@@ -156,8 +155,9 @@ class X11Backend final : public Backend {
       return absl::NotFoundError(
           absl::StrCat("window ", wanted.id(), " has closed; list the windows again"));
     }
-    WindowParts parts{
-        FactsOf(*window, windows, layout->displays), x11::PopupsOf(windows, *window), {}};
+    WindowParts parts{OnDisplays(FactsOf(*window, windows), layout->displays),
+                      x11::PopupsOf(windows, *window),
+                      {}};
     if (!parts.facts.on_screen() || !parts.facts.shareable()) {
       return absl::NotFoundError(absl::StrCat(
           "window ", wanted.id(), " is minimized or off screen; bring it back onto a display"));

@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "clients/cli/describe.h"
 #include "common/base/utf8.h"
-#include "common/model/element_states.h"
+#include "common/model/elements.h"
 
 namespace backseat::cli {
 namespace {
@@ -35,8 +35,7 @@ absl::StatusOr<std::string> LookUpElement(const v1::ElementQuery& query,
   const std::string asked = Quote(absl::StrCat(query.role(), ":", query.name()));
   std::map<std::pair<bool, bool>, std::vector<const v1::Element*>> by_rank;
   for (const v1::Element& element : seen.elements()) {
-    if (!query.role().empty() && element.role() != query.role()) continue;
-    if (!ContainsIgnoringCase(element.name(), query.name())) continue;
+    if (!Matches(query, element)) continue;
     const bool whole = !query.name().empty() && FoldCase(element.name()) == FoldCase(query.name());
     by_rank[{whole, Shows(element)}].push_back(&element);
   }

@@ -5,6 +5,7 @@
 
 #include "backseat/v1/desktop.pb.h"
 #include "common/base/status_macros.h"
+#include "common/model/windows.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat::mirror {
@@ -52,10 +53,6 @@ absl::StatusOr<View> ViewOf(const v1::Observation& seen) {
   const auto shown = DesktopRect::From(seen.frame().bounds());
   return View{seen.window(), shown,
               std::make_shared<Picture>(Cropped(picture, ToImage(shown, seen.frame())))};
-}
-
-bool SameProcess(const v1::Window& a, const v1::Window& b) {
-  return a.pid() == b.pid() && a.process_generation() == b.process_generation();
 }
 
 // A failure that is tried again each second is logged once.

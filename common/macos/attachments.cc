@@ -101,16 +101,38 @@ std::vector<ListedWindow> AttachmentsOf(std::span<const ListedWindow> windows,
   return attachments;
 }
 
-bool IsBlocked(std::span<const ListedWindow> windows, const ListedWindow& window) {
-  for (const ListedWindow& other : windows) {
-    if (other.id == window.id) break;
-    if (other.pid != window.pid || !IsVisible(other)) continue;
-    const Role role = RoleOf(windows, other);
-    if (role == Role::kModalPanel || (role == Role::kSheet && other.parent_id == window.id)) {
-      return true;
-    }
-  }
-  return false;
+WindowFacts FactsOf(const ListedWindow& window, std::span<const ListedWindow> windows) {
+  const Role role = RoleOf(windows, window);
+  const ListedWindow* owner = OwnerOf(windows, window);
+  const bool modal = IsVisible(window) && (role == Role::kModalPanel || role == Role::kSheet);
+
+  WindowFacts facts;
+  v1::Window& described = *facts.mutable_window();
+  described.set_id(window.id);
+  described.set_pid(window.pid);
+  described.set_process_generation(window.process_generation);
+  described.set_app(window.app);
+  described.set_executable(window.executable);
+  described.set_title(window.title);
+  *described.mutable_bounds() = window.bounds.ToProto();
+  described.set_owner_id(owner != nullptr ? owner->id : 0);
+  described.set_modal(modal);
+
+  // A dialog is a window to choose, whatever its level. A popover is only a part of one.
+  int32_t layer = modal ? 0 : window.layer;
+  if (role == Role::kPopover && layer == 0) layer = 1;
+  facts.set_layer(layer);
+  facts.set_alpha(window.alpha);
+  facts.set_shareable(window.shareable);
+  facts.set_on_screen(window.shown);
+  facts.set_ours(window.ours);
+  return facts;
+}
+
+std::vector<WindowFacts> FactsOf(std::span<const ListedWindow> windows) {
+  std::vector<WindowFacts> all;
+  for (const ListedWindow& window : windows) all.push_back(FactsOf(window, windows));
+  return all;
 }
 
 }  // namespace backseat::window_list

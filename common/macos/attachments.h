@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "common/macos/listed_window.h"
+#include "common/model/windows.h"
 
 // Which windows are parts of another. Nothing here goes by titles or sharing states, so the
 // capture service and the input service, which cannot see them, come to the same answers.
@@ -38,7 +39,8 @@ const ListedWindow* OwnerOf(std::span<const ListedWindow> windows, const ListedW
 std::vector<ListedWindow> AttachmentsOf(std::span<const ListedWindow> windows,
                                         const ListedWindow& window);
 
-// Whether a sheet of `window`, or a modal panel of its app, is open.
-bool IsBlocked(std::span<const ListedWindow> windows, const ListedWindow& window);
+// As far as that is known without the displays.
+WindowFacts FactsOf(const ListedWindow& window, std::span<const ListedWindow> windows);
+std::vector<WindowFacts> FactsOf(std::span<const ListedWindow> windows);
 
 }  // namespace backseat::window_list

@@ -9,6 +9,10 @@
 namespace backseat::window_list {
 namespace {
 
+bool IsBlocked(std::span<const ListedWindow> windows, const ListedWindow& window) {
+  return BlockingDialog(FactsOf(windows), FactsOf(window, windows).window()) != nullptr;
+}
+
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 

@@ -52,4 +52,35 @@ std::vector<TopLevel> PopupsOf(std::span<const TopLevel> windows, const TopLevel
   return popups;
 }
 
+WindowFacts FactsOf(const TopLevel& window, std::span<const TopLevel> windows) {
+  WindowFacts facts;
+  v1::Window& described = *facts.mutable_window();
+  described.set_id(window.id);
+  described.set_pid(window.process.pid);
+  described.set_process_generation(window.process.generation);
+  described.set_app(window.app);
+  described.set_executable(window.executable);
+  described.set_title(window.title);
+  *described.mutable_bounds() = window.bounds.ToProto();
+  const TopLevel* owner = window.IsPopup() ? OwnerOfPopup(windows, window)
+                                           : FindTopLevel(windows, window.transient_for);
+  described.set_owner_id(owner != nullptr ? owner->id : 0);
+  described.set_modal(window.modal);
+
+  // The mirror's windows are ordered with a normal one, though no window manager has them.
+  const bool floats = window.IsPopup() && !window.ours;
+  facts.set_layer(floats || window.type == WindowType::kFurniture ? 1 : 0);
+  facts.set_alpha(window.opacity);
+  facts.set_shareable(!window.input_only);
+  facts.set_on_screen(window.shown);
+  facts.set_ours(window.ours);
+  return facts;
+}
+
+std::vector<WindowFacts> FactsOf(std::span<const TopLevel> windows) {
+  std::vector<WindowFacts> all;
+  for (const TopLevel& window : windows) all.push_back(FactsOf(window, windows));
+  return all;
+}
+
 }  // namespace backseat::x11

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "common/model/windows.h"
 #include "common/x11/top_levels.h"
 
 namespace backseat::x11 {
@@ -23,5 +24,9 @@ const TopLevel* OwnerOfPopup(std::span<const TopLevel> windows, const TopLevel& 
 
 // The open menus, dropdowns and tooltips of `window`, front to back.
 std::vector<TopLevel> PopupsOf(std::span<const TopLevel> windows, const TopLevel& window);
+
+// As far as that is known without the displays.
+WindowFacts FactsOf(const TopLevel& window, std::span<const TopLevel> windows);
+std::vector<WindowFacts> FactsOf(std::span<const TopLevel> windows);
 
 }  // namespace backseat::x11

@@ -8,7 +8,6 @@
 #include "coordinator/leases/holds.h"
 #include "coordinator/ops/metrics.h"
 #include "coordinator/watch/events/action_events.h"
-#include "coordinator/windows/dialogs.h"
 #include "coordinator/windows/target.h"
 #include "google/protobuf/util/json_util.h"
 

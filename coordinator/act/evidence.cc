@@ -6,7 +6,7 @@
 #include <string>
 
 #include "common/model/action_traits.h"
-#include "common/model/element_states.h"
+#include "common/model/elements.h"
 
 namespace backseat {
 namespace {

@@ -6,7 +6,6 @@
 #include "common/base/utf8.h"
 #include "common/model/action_traits.h"
 #include "coordinator/ops/limits.h"
-#include "coordinator/windows/dialogs.h"
 #include "coordinator/windows/target.h"
 #include "coordinator/windows/window_selector.h"
 
@@ -159,16 +158,16 @@ Refusal WhyOffEveryDisplay(const ObservationInfo& info, const v1::ActRequest& re
 Refusal WhyNotAsObserved(const ObservationInfo& info, const WindowList& list) {
   const absl::StatusOr<ipc::v1::Target> live = FindAgain(list, info.target);
   if (!live.ok()) return RefuseForError(live.status());
-  const bool same_display = live->has_display()
-                                ? live->display().scale() == info.target.display().scale()
-                                : list.Find(live->window())->display_id == info.frame.display_id();
+  const bool same_display =
+      live->has_display() ? live->display().scale() == info.target.display().scale()
+                          : list.Find(live->window())->display_id() == info.frame.display_id();
   if (BoundsOf(*live) != BoundsOf(info.target) || !same_display) {
     return Refuse(v1::REASON_WINDOW_MOVED,
                   "the target has moved or changed size since the observation; use a fresh one");
   }
   if (live->has_display()) return std::nullopt;
-  const std::optional<v1::Window> dialog = BlockingDialog(list, live->window());
-  if (!dialog) return std::nullopt;
+  const v1::Window* dialog = BlockingDialog(list.windows, live->window());
+  if (dialog == nullptr) return std::nullopt;
   v1::ActionResult result =
       Refuse(v1::REASON_BLOCKED_BY_DIALOG,
              "a modal dialog blocks the window; observe and answer " + Describe(*dialog));

@@ -8,7 +8,7 @@
 #include "coordinator/leases/session_rules.h"
 #include "coordinator/watch/events/action_events.h"
 #include "coordinator/windows/app_list.h"
-#include "coordinator/windows/dialogs.h"
+#include "coordinator/windows/target.h"
 
 namespace backseat {
 
@@ -28,8 +28,8 @@ void ActionRun::RunWithoutLease() {
   if (result_.outcome() == v1::OUTCOME_REFUSED) return;
 
   const std::set<int32_t> processes = ProcessesOf(request_);
-  for (const JudgedWindow& judged : before_.windows) {
-    if (processes.contains(judged.window.pid())) tools_.leases.Supersede(judged.window.id());
+  for (const WindowFacts& facts : before_.windows) {
+    if (processes.contains(facts.window().pid())) tools_.leases.Supersede(facts.window().id());
   }
   ReleaseAbandonedHolds(tools_.services.input, tools_.leases);
   ReportApps(processes);

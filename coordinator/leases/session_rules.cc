@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/utf8.h"
-#include "coordinator/windows/dialogs.h"
+#include "coordinator/windows/target.h"
 
 namespace backseat {
 namespace {
@@ -39,7 +39,7 @@ void ApplyDefaults(const v1::SessionDefaults& defaults, v1::ActRequest& request)
 
 bool Covers(const v1::Window& claimed, const v1::Window& window, const WindowList& list) {
   return SameIdentity(claimed, window) ||
-         (list.Find(claimed) != nullptr && DescendsFrom(list, window, claimed.id()));
+         (list.Find(claimed) != nullptr && DescendsFrom(list.windows, window, claimed.id()));
 }
 
 std::string ExplainClaim(const Claim& claim) {
@@ -59,8 +59,8 @@ Refusal WhyClaimed(const std::vector<Claim>& claims, const v1::ActRequest& reque
   return FirstReached(claims, list, [&](const v1::Window& claimed) {
     return std::ranges::any_of(request.actions(), [&](const v1::Action& action) {
       if (action.has_quit_app()) return action.quit_app().pid() == claimed.pid();
-      const JudgedWindow* restored = list.Find(action.restore_window().window());
-      return restored != nullptr && Covers(claimed, restored->window, list);
+      const WindowFacts* restored = list.Find(action.restore_window().window());
+      return restored != nullptr && Covers(claimed, restored->window(), list);
     });
   });
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/base/utf8.h"
-#include "common/model/element_states.h"
+#include "common/model/elements.h"
 #include "coordinator/observe/element_list.h"
 
 namespace backseat {
@@ -23,18 +23,12 @@ const v1::ElementQuery& QueryOf(const v1::Condition& condition) {
                                          : condition.element_disappears();
 }
 
-bool Matches(const v1::Condition& condition, const v1::Element& element) {
+bool IsSought(const v1::Condition& condition, const v1::Element& element) {
   if (const std::string& text = TextOf(condition); !text.empty()) {
     return ContainsIgnoringCase(element.name(), text) ||
            ContainsIgnoringCase(element.value(), text);
   }
-  const v1::ElementQuery& query = QueryOf(condition);
-  return (query.role().empty() || query.role() == element.role()) &&
-         ContainsIgnoringCase(element.name(), query.name()) &&
-         ContainsIgnoringCase(element.value(), query.value()) &&
-         std::ranges::all_of(query.states(), [&](const std::string& state) {
-           return state == "focused" ? element.focused() : HasState(element, state);
-         });
+  return Matches(QueryOf(condition), element);
 }
 
 v1::WaitForResponse Found(const v1::Condition& condition, const v1::Element* element) {
@@ -51,7 +45,7 @@ v1::WaitForResponse Found(const v1::Condition& condition, const v1::Element* ele
 bool HasClosed(const v1::Window& window, const WindowList& list) {
   if (list.Find(window) == nullptr) return true;
   return window.owner_id() != 0 && std::ranges::none_of(list.windows, [&](const auto& owner) {
-           return owner.window.id() == window.owner_id() && !owner.reachable();
+           return owner.window().id() == window.owner_id() && !IsReachable(owner);
          });
 }
 
@@ -69,7 +63,7 @@ v1::WaitForResponse JudgeTree(const v1::Condition& condition, const v1::Window& 
                               const ipc::v1::Tree& tree) {
   bool value_cut = false;
   for (const ipc::v1::Node& node : tree.nodes()) {
-    if (Matches(condition, node.element())) return Found(condition, &node.element());
+    if (IsSought(condition, node.element())) return Found(condition, &node.element());
     value_cut |= HasState(node.element(), "truncated");
   }
   const std::string& text = TextOf(condition);

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "absl/strings/str_cat.h"
-#include "common/model/element_states.h"
+#include "common/model/elements.h"
 
 namespace backseat {
 namespace {

@@ -27,10 +27,10 @@ absl::StatusOr<v1::Window> WindowToWatch(const WindowList& list,
     return selected;
   }
   const auto listed = std::ranges::find(list.windows, request.window().id(),
-                                        [](const JudgedWindow& each) { return each.window.id(); });
+                                        [](const WindowFacts& each) { return each.window().id(); });
   if (listed == list.windows.end()) return v1::Window();
-  if (listed->reachable()) return selected;
-  return listed->window;
+  if (IsReachable(*listed)) return selected;
+  return listed->window();
 }
 
 }  // namespace

@@ -10,12 +10,12 @@ namespace {
 
 std::vector<v1::App> AppsIn(const WindowList& list, const std::set<uint64_t>& open) {
   std::set<int32_t> not_apps{0};
-  for (const JudgedWindow& judged : list.windows) {
-    if (judged.barred == v1::HIDDEN_REASON_OWN_WINDOW) not_apps.insert(judged.window.pid());
+  for (const WindowFacts& facts : list.windows) {
+    if (WhyBarred(facts) == v1::HIDDEN_REASON_OWN_WINDOW) not_apps.insert(facts.window().pid());
   }
   std::vector<v1::App> apps;
-  for (const JudgedWindow& judged : list.windows) {
-    const v1::Window& window = judged.window;
+  for (const WindowFacts& facts : list.windows) {
+    const v1::Window& window = facts.window();
     if (!open.contains(window.id()) || not_apps.contains(window.pid())) continue;
     auto app = std::ranges::find(apps, window.pid(), &v1::App::pid);
     if (app == apps.end()) {

@@ -15,7 +15,7 @@ void LaunchedApps::Note(const std::string& caller, const WindowList& before,
       return process == ProcessIdentity{window.pid(), window.process_generation()};
     };
     if (process.generation == 0 || std::ranges::any_of(before.denied, is_its) ||
-        std::ranges::any_of(before.windows, is_its, &JudgedWindow::window)) {
+        std::ranges::any_of(before.windows, is_its, &WindowFacts::window)) {
       continue;
     }
     std::vector<ProcessIdentity>& own = launched_[caller];

@@ -39,8 +39,8 @@ class ReachTest : public testing::Test {
 
   Ids Allowed(const std::string& lines) const {
     Ids ids;
-    for (const JudgedWindow& judged : FilterWindows(desktop_, AppsBy(lines)).windows) {
-      ids.push_back(judged.window.id());
+    for (const WindowFacts& judged : FilterWindows(desktop_, AppsBy(lines)).windows) {
+      ids.push_back(judged.window().id());
     }
     return ids;
   }
@@ -100,7 +100,7 @@ TEST_F(ReachTest, AProcessIsDeniedByAnyOfItsWindowsButAllowedOnlyWindowByWindow)
 TEST_F(ReachTest, AStoredWindowIsJudgedByAllThatItsProcessWentBy) {
   Add(10, "Toplevel", "/usr/bin/wish");
   Add(10, "Vault").set_on_screen(false);
-  const v1::Window stored = FilterWindows(desktop_).windows.at(0).window;
+  const v1::Window stored = FilterWindows(desktop_).windows.at(0).window();
   const auto may_see = [&](const char* line) {
     return Caller("a", RightsBy(line)).MaySee(stored, "b");
   };

@@ -34,8 +34,8 @@ absl::StatusOr<ipc::v1::Target> FindAgain(const WindowList& list, const ipc::v1:
     selector.set_id(target.display().id());
     return TargetOf(SelectDisplay(list, selector));
   }
-  const JudgedWindow* found = list.Find(target.window());
-  if (found != nullptr && found->reachable()) return TargetOf(found->window);
+  const WindowFacts* found = list.Find(target.window());
+  if (found != nullptr && IsReachable(*found)) return TargetOf(found->window());
   const auto is_target = [&](const v1::Window& one) { return SameIdentity(one, target.window()); };
   if (std::ranges::any_of(list.denied, is_target)) return AppDenied();
   return WithReason(absl::NotFoundError(absl::StrCat(
@@ -43,6 +43,23 @@ absl::StatusOr<ipc::v1::Target> FindAgain(const WindowList& list, const ipc::v1:
                         found == nullptr ? " has closed" : " has closed or left the screen",
                         "; list the windows to find another")),
                     "WINDOW_GONE");
+}
+
+std::vector<v1::Window> OpenedWindows(const WindowList& before, const WindowList& after,
+                                      const ipc::v1::Target& target) {
+  std::vector<v1::Window> opened;
+  for (const WindowFacts& facts : after.windows) {
+    const v1::Window& window = facts.window();
+    if (!IsReachable(facts) || window.hidden_reason() == v1::HIDDEN_REASON_LAYER ||
+        window.hidden_reason() == v1::HIDDEN_REASON_TRANSPARENT) {
+      continue;
+    }
+    const WindowFacts* earlier = before.Find(window);
+    const bool related = target.has_display() || SameProcess(window, target.window()) ||
+                         DescendsFrom(after.windows, window, target.window().id());
+    if (related && (earlier == nullptr || !IsReachable(*earlier))) opened.push_back(window);
+  }
+  return opened;
 }
 
 }  // namespace backseat

@@ -10,8 +10,6 @@
 namespace backseat {
 namespace {
 
-using ipc::v1::WindowFacts;
-
 constexpr double kLeastAlpha = 0.01;
 constexpr double kLeastWidth = 120;
 constexpr double kLeastHeight = 90;
@@ -54,19 +52,7 @@ v1::HiddenReason WhyHidden(const WindowFacts& facts, int candidates_in_app) {
   return facts.ours() ? v1::HIDDEN_REASON_OWN_WINDOW : v1::HIDDEN_REASON_UNSPECIFIED;
 }
 
-v1::HiddenReason WhyBarred(const WindowFacts& facts) {
-  if (!facts.shareable()) return v1::HIDDEN_REASON_NOT_SHAREABLE;
-  if (!facts.on_screen()) return v1::HIDDEN_REASON_OFF_SCREEN;
-  return facts.ours() ? v1::HIDDEN_REASON_OWN_WINDOW : v1::HIDDEN_REASON_UNSPECIFIED;
-}
-
 }  // namespace
-
-const JudgedWindow* WindowList::Find(const v1::Window& identity) const {
-  const auto found = std::ranges::find_if(
-      windows, [&](const JudgedWindow& judged) { return SameIdentity(judged.window, identity); });
-  return found == windows.end() ? nullptr : &*found;
-}
 
 WindowList FilterWindows(const ipc::v1::DesktopFacts& desktop, const AppFilter& apps) {
   const std::vector<const WindowFacts*> windows = OnePerId(desktop);
@@ -88,23 +74,14 @@ WindowList FilterWindows(const ipc::v1::DesktopFacts& desktop, const AppFilter& 
       denied.set_process_generation(facts->window().process_generation());
       continue;
     }
-    JudgedWindow judged{facts->window(), WhyBarred(*facts), facts->display_id()};
-    judged.window.set_hidden_reason(WhyHidden(*facts, candidates[facts->window().pid()]));
+    v1::Window& window = *list.windows.emplace_back(*facts).mutable_window();
+    window.set_hidden_reason(WhyHidden(*facts, candidates[window.pid()]));
     // What is stored or told of this window is later judged without a survey.
     for (const std::string& name : ProcessOf(facts->window(), desktop).names) {
-      if (!name.empty() && name != judged.window.app()) judged.window.add_other_names(name);
+      if (!name.empty() && name != window.app()) window.add_other_names(name);
     }
-    list.windows.push_back(std::move(judged));
   }
   return list;
-}
-
-bool SameProcess(const v1::Window& a, const v1::Window& b) {
-  return a.pid() == b.pid() && a.process_generation() == b.process_generation();
-}
-
-bool SameIdentity(const v1::Window& a, const v1::Window& b) {
-  return a.id() == b.id() && SameProcess(a, b);
 }
 
 }  // namespace backseat

@@ -5,7 +5,7 @@
 
 #include "common/base/error_reason.h"
 #include "common/model/geometry.h"
-#include "coordinator/windows/dialogs.h"
+#include "coordinator/windows/target.h"
 #include "coordinator/windows/window_selector.h"
 #include "gmock/gmock.h"
 
@@ -101,10 +101,11 @@ TEST_F(WindowsTest, RandomListsKeepTheBestEntryOfEachIdAndNothingBarredIsUsable)
     }
     const WindowList list = FilterWindows(desktop_);
     ASSERT_EQ(list.windows.size(), best.size());
-    for (const JudgedWindow& judged : list.windows) {
-      const bool on_screen = judged.barred != v1::HIDDEN_REASON_OFF_SCREEN;
-      ASSERT_EQ(std::pair(on_screen, judged.window.bounds().width()), best[judged.window.id()]);
-      ASSERT_TRUE(judged.reachable() || !judged.usable());
+    for (const WindowFacts& judged : list.windows) {
+      const bool on_screen = WhyBarred(judged) != v1::HIDDEN_REASON_OFF_SCREEN;
+      ASSERT_EQ(std::pair(on_screen, judged.window().bounds().width()), best[judged.window().id()]);
+      ASSERT_TRUE(IsReachable(judged) ||
+                  judged.window().hidden_reason() != v1::HIDDEN_REASON_UNSPECIFIED);
     }
   }
 }

@@ -14,15 +14,8 @@ namespace {
 // A status travels percent-encoded in metadata, of which clients take 8 KB.
 constexpr size_t kListBytes = 2000;
 
-bool Matches(const v1::Window& window, const v1::WindowSelector& selector) {
-  return (selector.id() == 0 || selector.id() == window.id()) &&
-         (selector.pid() == 0 || selector.pid() == window.pid()) &&
-         ContainsIgnoringCase(window.app(), selector.app()) &&
-         ContainsIgnoringCase(window.title(), selector.title());
-}
-
-v1::HiddenReason WhyPassedOver(const JudgedWindow& judged, const v1::WindowSelector& selector) {
-  return selector.id() != 0 ? judged.barred : judged.window.hidden_reason();
+v1::HiddenReason WhyPassedOver(const WindowFacts& facts, const v1::WindowSelector& selector) {
+  return selector.id() != 0 ? WhyBarred(facts) : facts.window().hidden_reason();
 }
 
 const char* Explain(v1::HiddenReason reason) {
@@ -72,10 +65,10 @@ absl::Status ExplainNoMatch(const WindowList& list, const v1::WindowSelector& se
   if (NamesDenied(list, selector)) return AppDenied();
   std::vector<std::string> passed_over;
   bool only_unshareable = true;
-  for (const JudgedWindow& judged : list.windows) {
-    if (!Matches(judged.window, selector)) continue;
-    const v1::HiddenReason reason = WhyPassedOver(judged, selector);
-    passed_over.push_back(absl::StrCat(Describe(judged.window), " ", Explain(reason), " (",
+  for (const WindowFacts& facts : list.windows) {
+    if (!Matches(selector, facts.window())) continue;
+    const v1::HiddenReason reason = WhyPassedOver(facts, selector);
+    passed_over.push_back(absl::StrCat(Describe(facts.window()), " ", Explain(reason), " (",
                                        v1::HiddenReason_Name(reason), ")"));
     only_unshareable &= reason == v1::HIDDEN_REASON_NOT_SHAREABLE;
   }
@@ -98,10 +91,10 @@ absl::Status ExplainNoMatch(const WindowList& list, const v1::WindowSelector& se
 std::vector<v1::Window> ListWindows(const WindowList& list, const v1::WindowSelector& filter,
                                     bool include_hidden) {
   std::vector<v1::Window> listed;
-  for (const JudgedWindow& judged : list.windows) {
-    const bool shown = WhyPassedOver(judged, filter) == v1::HIDDEN_REASON_UNSPECIFIED;
-    if ((shown || include_hidden) && Matches(judged.window, filter))
-      listed.push_back(judged.window);
+  for (const WindowFacts& facts : list.windows) {
+    const bool shown = WhyPassedOver(facts, filter) == v1::HIDDEN_REASON_UNSPECIFIED;
+    if ((shown || include_hidden) && Matches(filter, facts.window()))
+      listed.push_back(facts.window());
   }
   return listed;
 }

@@ -25,7 +25,7 @@ std::optional<Halt> Kill(int32_t pid) {
 
 StepOutcome LaunchApp(const AppStep& with, const std::vector<std::string>& command,
                       const v1::LaunchApp& launch) {
-  const std::vector<ControlledWindow> before = with.windows.List();
+  const std::vector<WindowFacts> before = with.windows.List();
   if (std::optional<Halt> halt = with.must_halt()) return NotAsked(*std::move(halt));
   const auto started = with.launcher.Start(
       command, {launch.arguments().begin(), launch.arguments().end()}, with.background);
@@ -51,11 +51,11 @@ StepOutcome LaunchApp(const AppStep& with, const std::vector<std::string>& comma
   std::optional<Instant> ended_at;
   AwaitEffect(with.patience, with.must_halt, [&] {
     const std::optional<int> status = process->ExitStatus();
-    const std::vector<ControlledWindow> now = with.windows.List();
-    if (const ControlledWindow* opened = FindOpened(before, now, included)) {
-      app.set_pid(opened->window.pid());
-      app.set_process_generation(opened->window.process_generation());
-      *app.add_windows() = opened->window;
+    const std::vector<WindowFacts> now = with.windows.List();
+    if (const WindowFacts* opened = FindOpened(before, now, included)) {
+      app.set_pid(opened->window().pid());
+      app.set_process_generation(opened->window().process_generation());
+      *app.add_windows() = opened->window();
       step.result.set_evidence(v1::EVIDENCE_VERIFIED);
       return true;
     }
@@ -73,11 +73,11 @@ StepOutcome LaunchApp(const AppStep& with, const std::vector<std::string>& comma
 }
 
 StepOutcome QuitApp(const AppStep& with, const v1::QuitApp& quit) {
-  const std::vector<ControlledWindow> before = with.windows.List();
+  const std::vector<WindowFacts> before = with.windows.List();
   std::vector<v1::Window> windows;
-  for (const ControlledWindow& each : before) {
-    if (IsOfProcess(each.window, quit.pid(), quit.process_generation())) {
-      windows.push_back(each.window);
+  for (const WindowFacts& each : before) {
+    if (IsOfProcess(each.window(), quit.pid(), quit.process_generation())) {
+      windows.push_back(each.window());
     }
   }
   const auto has_ended = [&] {
@@ -94,10 +94,10 @@ StepOutcome QuitApp(const AppStep& with, const v1::QuitApp& quit) {
   if (step.halt) return step;
 
   AwaitEffect(with.patience, with.must_halt, [&] {
-    const std::vector<ControlledWindow> now = with.windows.List();
+    const std::vector<WindowFacts> now = with.windows.List();
     // The window system notices the end a little later.
     const bool windowless = std::ranges::none_of(
-        now, [&](const ControlledWindow& each) { return is_app(each.window.pid()); });
+        now, [&](const WindowFacts& each) { return is_app(each.window().pid()); });
     const bool asks = !quit.force() && FindOpened(before, now, is_app) != nullptr;
     if (windowless || asks) step.result.set_evidence(v1::EVIDENCE_WINDOW_CHANGED);
     if (!windowless || !has_ended()) return asks;

@@ -13,15 +13,15 @@ constexpr Duration kNoWait{};
 class DeafWindows final : public WindowControl {
  public:
   DeafWindows() {
-    only.window.set_id(1);
-    only.shown = true;
+    only.mutable_window()->set_id(1);
+    only.set_on_screen(true);
   }
 
-  ControlledWindow only;
+  WindowFacts only;
   std::optional<Halt> answer;
   int asked = 0;
 
-  std::vector<ControlledWindow> List() override { return {only}; }
+  std::vector<WindowFacts> List() override { return {only}; }
   std::optional<Halt> Move(const v1::Window&, DesktopPoint) override { return Ask(); }
   std::optional<Halt> Resize(const v1::Window&, double, double) override { return Ask(); }
   std::optional<Halt> Minimize(const v1::Window&) override { return Ask(); }
@@ -49,7 +49,7 @@ TEST(WindowCommandsTest, ACommandThatIsIgnoredIsOnlyDispatched) {
   for (const v1::Action& action : actions) {
     DeafWindows windows;
     const StepOutcome step =
-        CommandWindow(windows, windows.only.window, action, kNoWait, NeverHalt);
+        CommandWindow(windows, windows.only.window(), action, kNoWait, NeverHalt);
     EXPECT_EQ(windows.asked, 1);
     EXPECT_EQ(step.result.evidence(), v1::EVIDENCE_DISPATCHED);
     EXPECT_EQ(step.result.window().id(), 1U);
@@ -58,17 +58,17 @@ TEST(WindowCommandsTest, ACommandThatIsIgnoredIsOnlyDispatched) {
 
 TEST(WindowCommandsTest, NothingIsAskedAfterAHaltOrOfAnotherProcessOrWorkspace) {
   DeafWindows windows;
-  windows.only.shown = false;
+  windows.only.set_on_screen(false);
   v1::Action close;
   close.mutable_close_window();
   v1::Action restore;
   restore.mutable_restore_window();
-  v1::Window other = windows.only.window;
+  v1::Window other = windows.only.window();
   other.set_process_generation(7);
   for (const StepOutcome& step :
-       {CommandWindow(windows, windows.only.window, close, kNoWait, AlwaysHalt),
+       {CommandWindow(windows, windows.only.window(), close, kNoWait, AlwaysHalt),
         CommandWindow(windows, other, close, kNoWait, NeverHalt),
-        CommandWindow(windows, windows.only.window, restore, kNoWait, NeverHalt)}) {
+        CommandWindow(windows, windows.only.window(), restore, kNoWait, NeverHalt)}) {
     EXPECT_TRUE(step.halt);
     EXPECT_EQ(step.sent, Sent::kNothing);
   }
@@ -80,7 +80,7 @@ TEST(WindowCommandsTest, ACommandThatAHungAppMayHaveTakenIsNotCalledUnsent) {
   windows.answer = {v1::REASON_APP_UNRESPONSIVE, ""};
   v1::Action close;
   close.mutable_close_window();
-  EXPECT_EQ(CommandWindow(windows, windows.only.window, close, kNoWait, NeverHalt).sent,
+  EXPECT_EQ(CommandWindow(windows, windows.only.window(), close, kNoWait, NeverHalt).sent,
             Sent::kPerhaps);
 }
 

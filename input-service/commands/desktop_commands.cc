@@ -82,7 +82,7 @@ std::vector<v1::Disturbance> DesktopCommands::Disturbances(const std::string& di
 
 ipc::v1::ListOpenWindowsResponse DesktopCommands::ListOpenWindows() {
   ipc::v1::ListOpenWindowsResponse response;
-  for (const ControlledWindow& open : windows_->List()) response.add_ids(open.window.id());
+  for (const WindowFacts& open : windows_->List()) response.add_ids(open.window().id());
   return response;
 }
 
@@ -100,9 +100,9 @@ absl::StatusOr<ipc::v1::ReadClipboardResponse> DesktopCommands::ReadClipboard(
 
 v1::Window DesktopCommands::KeyboardWindow(const ipc::v1::Target& target) {
   if (target.has_window()) return target.window();
-  const std::vector<ControlledWindow> windows = windows_->List();
-  const auto focused = std::ranges::find(windows, true, &ControlledWindow::focused);
-  return focused == windows.end() ? v1::Window() : focused->window;
+  const std::vector<WindowFacts> windows = windows_->List();
+  const auto focused = std::ranges::find(windows, true, &WindowFacts::focused);
+  return focused == windows.end() ? v1::Window() : focused->window();
 }
 
 }  // namespace backseat

@@ -44,23 +44,14 @@ inline bool IsOfProcess(const v1::Window& window, int32_t pid, uint64_t generati
   return window.pid() == pid && window.process_generation() == generation;
 }
 
-// Null if it has closed.
-inline const ControlledWindow* FindWindow(const std::vector<ControlledWindow>& windows,
-                                          const v1::Window& identity) {
-  const auto found = std::ranges::find_if(windows, [&](const ControlledWindow& each) {
-    return each.window.id() == identity.id() &&
-           IsOfProcess(each.window, identity.pid(), identity.process_generation());
-  });
-  return found == windows.end() ? nullptr : &*found;
-}
-
 // The frontmost window that shows now and did not `before`, of a process that `counts`; or null.
-inline const ControlledWindow* FindOpened(const std::vector<ControlledWindow>& before,
-                                          const std::vector<ControlledWindow>& now,
-                                          const std::function<bool(int32_t pid)>& counts) {
-  const auto found = std::ranges::find_if(now, [&](const ControlledWindow& each) {
-    const ControlledWindow* earlier = FindWindow(before, each.window);
-    return each.shown && (earlier == nullptr || !earlier->shown) && counts(each.window.pid());
+inline const WindowFacts* FindOpened(const std::vector<WindowFacts>& before,
+                                     const std::vector<WindowFacts>& now,
+                                     const std::function<bool(int32_t pid)>& counts) {
+  const auto found = std::ranges::find_if(now, [&](const WindowFacts& each) {
+    const WindowFacts* earlier = FindWindow(before, each.window());
+    return each.on_screen() && (earlier == nullptr || !earlier->on_screen()) &&
+           counts(each.window().pid());
   });
   return found == now.end() ? nullptr : &*found;
 }

@@ -15,23 +15,23 @@ DesktopPoint OriginOf(const v1::MoveWindow& move) {
   return {std::round(move.origin().x()), std::round(move.origin().y())};
 }
 
-std::optional<Halt> AskFor(WindowControl& control, const ControlledWindow& now,
+std::optional<Halt> AskFor(WindowControl& control, const WindowFacts& now,
                            const v1::Action& action) {
   switch (action.kind_case()) {
     case v1::Action::kMoveWindow:
-      return control.Move(now.window, OriginOf(action.move_window()));
+      return control.Move(now.window(), OriginOf(action.move_window()));
     case v1::Action::kResizeWindow:
-      return control.Resize(now.window, std::round(action.resize_window().width()),
+      return control.Resize(now.window(), std::round(action.resize_window().width()),
                             std::round(action.resize_window().height()));
     case v1::Action::kMinimizeWindow:
-      return control.Minimize(now.window);
+      return control.Minimize(now.window());
     case v1::Action::kFocusWindow:
-      return control.Focus(now.window);
+      return control.Focus(now.window());
     case v1::Action::kCloseWindow:
-      return control.Close(now.window);
+      return control.Close(now.window());
     default:
-      if (now.shown) return std::nullopt;
-      if (now.minimized) return control.Restore(now.window);
+      if (now.on_screen()) return std::nullopt;
+      if (now.minimized()) return control.Restore(now.window());
       return Halt{
           v1::REASON_ACTION_UNAVAILABLE,
           "the window is not minimized: it is on another workspace; a person must bring it here"};
@@ -39,9 +39,9 @@ std::optional<Halt> AskFor(WindowControl& control, const ControlledWindow& now,
 }
 
 // `now` is null once the window has closed.
-bool IsAsAsked(const ControlledWindow* now, const v1::Action& action) {
+bool IsAsAsked(const WindowFacts* now, const v1::Action& action) {
   if (now == nullptr) return action.has_close_window();
-  const v1::Rect& bounds = now->window.bounds();
+  const v1::Rect& bounds = now->window().bounds();
   switch (action.kind_case()) {
     case v1::Action::kMoveWindow:
       return bounds.x() == OriginOf(action.move_window()).x &&
@@ -50,13 +50,13 @@ bool IsAsAsked(const ControlledWindow* now, const v1::Action& action) {
       return bounds.width() == std::round(action.resize_window().width()) &&
              bounds.height() == std::round(action.resize_window().height());
     case v1::Action::kMinimizeWindow:
-      return now->minimized;
+      return now->minimized();
     case v1::Action::kFocusWindow:
-      return now->focused;
+      return now->focused();
     case v1::Action::kCloseWindow:
       return false;
     default:
-      return now->shown;
+      return now->on_screen();
   }
 }
 
@@ -64,8 +64,8 @@ bool IsAsAsked(const ControlledWindow* now, const v1::Action& action) {
 
 StepOutcome CommandWindow(WindowControl& control, const v1::Window& window,
                           const v1::Action& action, Duration patience, const HaltCheck& must_halt) {
-  const std::vector<ControlledWindow> before = control.List();
-  const ControlledWindow* now = FindWindow(before, window);
+  const std::vector<WindowFacts> before = control.List();
+  const WindowFacts* now = FindWindow(before, window);
   if (now == nullptr) {
     return NotAsked({v1::REASON_WINDOW_GONE,
                      "the window has closed, or is a menu or a panel; list the windows again"});
@@ -74,9 +74,9 @@ StepOutcome CommandWindow(WindowControl& control, const v1::Window& window,
   StepOutcome step = Asked(kWindowRoute, AskFor(control, *now, action));
   if (step.halt) return step;
 
-  DesktopRect bounds = DesktopRect::From(now->window.bounds());
+  DesktopRect bounds = DesktopRect::From(now->window().bounds());
   std::optional<Instant> changed_at;
-  std::vector<ControlledWindow> after;
+  std::vector<WindowFacts> after;
   AwaitEffect(patience, must_halt, [&] {
     after = control.List();
     now = FindWindow(after, window);
@@ -85,7 +85,7 @@ StepOutcome CommandWindow(WindowControl& control, const v1::Window& window,
       return FindOpened(before, after, [&](int32_t pid) { return pid == window.pid(); }) != nullptr;
     }
     if (!action.has_move_window() && !action.has_resize_window()) return false;
-    const DesktopRect latest = DesktopRect::From(now->window.bounds());
+    const DesktopRect latest = DesktopRect::From(now->window().bounds());
     if (std::exchange(bounds, latest) != latest) changed_at = SystemClock().Now();
     return changed_at && SystemClock().Now() - *changed_at >= kBoundsStand;
   });
@@ -93,8 +93,8 @@ StepOutcome CommandWindow(WindowControl& control, const v1::Window& window,
   if (changed_at) step.result.set_evidence(v1::EVIDENCE_WINDOW_CHANGED);
   if (IsAsAsked(now, action)) step.result.set_evidence(v1::EVIDENCE_VERIFIED);
   if (now != nullptr) {
-    *step.result.mutable_window() = now->window;
-    if (!now->shown) {
+    *step.result.mutable_window() = now->window();
+    if (!now->on_screen()) {
       step.result.mutable_window()->set_hidden_reason(v1::HIDDEN_REASON_OFF_SCREEN);
       // It may still be on its way to the taskbar.
       *step.result.mutable_window()->mutable_bounds() = bounds.ToProto();

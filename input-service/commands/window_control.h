@@ -7,18 +7,10 @@
 #include "absl/status/statusor.h"
 #include "backseat/v1/window.pb.h"
 #include "common/model/geometry.h"
+#include "common/model/windows.h"
 #include "input-service/step.h"
 
 namespace backseat {
-
-struct ControlledWindow {
-  v1::Window window;
-  // Neither is true of a window that is on another workspace.
-  bool shown = false;
-  bool minimized = false;
-  // It has the person's keyboard.
-  bool focused = false;
-};
 
 // What the platform does to whole windows. Thread-safe.
 //
@@ -29,7 +21,7 @@ class WindowControl {
   virtual ~WindowControl() = default;
 
   // The ordinary windows and dialogs that apps have opened and not hidden again, front to back.
-  virtual std::vector<ControlledWindow> List() = 0;
+  virtual std::vector<WindowFacts> List() = 0;
 
   virtual std::optional<Halt> Move(const v1::Window& window, DesktopPoint origin) = 0;
   virtual std::optional<Halt> Resize(const v1::Window& window, double width, double height) = 0;

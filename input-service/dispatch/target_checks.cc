@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/model/action_traits.h"
+#include "common/model/app_filter.h"
 
 namespace backseat {
 
@@ -44,6 +45,12 @@ std::optional<Halt> CheckPoints(const v1::Action& action, const PointMap& to_des
     }
   }
   return std::nullopt;
+}
+
+bool ShowsDenied(const ipc::v1::AppFilter& apps, std::span<const WindowFacts> windows) {
+  ipc::v1::DesktopFacts desktop;
+  desktop.mutable_windows()->Add(windows.begin(), windows.end());
+  return !AppFilter::From(apps).AllowsWholeScreen(desktop);
 }
 
 Halt AppHangs() {

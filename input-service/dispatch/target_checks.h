@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "common/model/windows.h"
 #include "input-service/dispatch/planner.h"
 #include "input-service/dispatch/window_system.h"
 
@@ -24,5 +25,8 @@ Halt AppHangs();
 Halt PressOnMirror();
 // For input by the person's devices.
 Halt ScreenLocked();
+
+// TargetState::shows_denied.
+bool ShowsDenied(const ipc::v1::AppFilter& apps, std::span<const WindowFacts> windows);
 
 }  // namespace backseat

@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "common/base/utf8.h"
-#include "common/model/element_states.h"
+#include "common/model/elements.h"
 
 namespace backseat {
 namespace {

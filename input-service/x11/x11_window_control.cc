@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "common/base/status_macros.h"
+#include "common/x11/popups.h"
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
 #include "input-service/commands/window_control.h"
@@ -25,28 +26,20 @@ class X11WindowControl final : public WindowControl {
  public:
   explicit X11WindowControl(std::unique_ptr<Connection> x) : x_(std::move(x)), barriers_(*x_) {}
 
-  std::vector<ControlledWindow> List() override {
+  std::vector<WindowFacts> List() override {
     const xcb_window_t focused = FocusedFrame(*x_);
-    std::vector<ControlledWindow> windows;
-    for (const TopLevel& top : ScanTopLevels(*x_)) {
+    std::vector<WindowFacts> windows;
+    const std::vector<TopLevel> all = ScanTopLevels(*x_);
+    for (const TopLevel& top : all) {
       if (top.ours || top.input_only || top.IsPopup() || top.type == WindowType::kFurniture) {
         continue;
       }
       if (!top.shown && StateOf(top.id) == kWithdrawn) continue;
-      ControlledWindow& listed = windows.emplace_back();
-      listed.window.set_id(top.id);
-      listed.window.set_pid(top.process.pid);
-      listed.window.set_process_generation(top.process.generation);
-      listed.window.set_app(top.app);
-      listed.window.set_executable(top.executable);
-      listed.window.set_title(top.title);
-      *listed.window.mutable_bounds() = top.bounds.ToProto();
-      listed.window.set_owner_id(top.transient_for);
-      listed.window.set_modal(top.modal);
+      WindowFacts& listed = windows.emplace_back(FactsOf(top, all));
       // openbox restores a window by flying its title bar in, so it is not where it seems yet.
-      listed.shown = top.shown && top.frame_bounds.height >= top.bounds.height;
-      listed.minimized = !listed.shown && (top.shown || IsMinimized(top.id));
-      listed.focused = top.frame == focused;
+      listed.set_on_screen(top.shown && top.frame_bounds.height >= top.bounds.height);
+      listed.set_minimized(!listed.on_screen() && (top.shown || IsMinimized(top.id)));
+      listed.set_focused(top.frame == focused);
     }
     return windows;
   }

@@ -12,7 +12,7 @@
 #include "common/x11/popups.h"
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
-#include "input-service/dispatch/denied_on_screen.h"
+#include "input-service/dispatch/target_checks.h"
 #include "input-service/x11/devices/double_click_time.h"
 #include "input-service/x11/devices/xtest_device.h"
 #include "input-service/x11/process_toolkit.h"
@@ -72,8 +72,7 @@ class X11WindowSystem final : public WindowSystem {
     if (target.has_display()) {
       TargetState state = LookAtDisplay(target.display());
       state.shows_denied =
-          target.has_apps() && ShowsDenied(target.apps(), ScanTopLevels(*x_),
-                                           [](const TopLevel& top) { return top.process.pid; });
+          target.has_apps() && ShowsDenied(target.apps(), FactsOf(ScanTopLevels(*x_)));
       return state;
     }
     const std::vector<TopLevel> windows = ScanTopLevels(*x_);
@@ -154,9 +153,8 @@ class X11WindowSystem final : public WindowSystem {
     for (const TopLevel& popup : PopupsOf(windows, window)) {
       state.popups.push_back({popup.id, popup.bounds, TakesInput(*x_, popup.id)});
     }
-    state.blocked = std::ranges::any_of(windows, [&](const TopLevel& other) {
-      return other.shown && other.modal && !other.IsPopup() && other.transient_for == window.id;
-    });
+    state.blocked = std::ranges::any_of(windows, &TopLevel::modal) &&
+                    BlockingDialog(FactsOf(windows), FactsOf(window, windows).window()) != nullptr;
     for (const TopLevel& other : windows) {
       if (&other == &window || !other.shown || other.IsPopup() || !SameApp(other, window)) continue;
       state.app_windows.push_back(other.id);

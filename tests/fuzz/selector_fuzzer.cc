@@ -19,7 +19,9 @@ void backseat::Fuzz(const std::string& bytes) {
   Require(ListWindows(list, selector, /*include_hidden=*/false).size() <=
           ListWindows(list, selector, /*include_hidden=*/true).size());
   if (const absl::StatusOr<v1::Window> chosen = SelectWindow(list, selector); chosen.ok()) {
-    const JudgedWindow* judged = list.Find(*chosen);
-    Require(judged != nullptr && judged->reachable() && (selector.id() != 0 || judged->usable()));
+    const WindowFacts* facts = list.Find(*chosen);
+    Require(
+        facts != nullptr && IsReachable(*facts) &&
+        (selector.id() != 0 || facts->window().hidden_reason() == v1::HIDDEN_REASON_UNSPECIFIED));
   }
 }

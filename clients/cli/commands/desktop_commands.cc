@@ -8,6 +8,7 @@
 #include "clients/cli/commands/text_words.h"
 #include "clients/cli/values.h"
 #include "common/base/utf8.h"
+#include "common/model/windows.h"
 
 namespace backseat::cli {
 namespace {
@@ -21,13 +22,6 @@ v1::Action& AddLeased(Command command) {
   flags.AddTo(command);
   command.Runs([&] { return Act(flags); });
   return *flags.request.add_actions();
-}
-
-bool Matches(const v1::WindowSelector& wanted, const v1::Window& window) {
-  return (wanted.id() == 0 || wanted.id() == window.id()) &&
-         (wanted.pid() == 0 || wanted.pid() == window.pid()) &&
-         ContainsIgnoringCase(window.app(), wanted.app()) &&
-         ContainsIgnoringCase(window.title(), wanted.title());
 }
 
 // The open windows that the flags name, which are all of one app.

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/error_reason.h"
 #include "common/model/action_traits.h"
-#include "common/model/caret_place.h"
+#include "common/model/elements.h"
 #include "common/model/rect_clusters.h"
 #include "coordinator/act/guard/text_verdict.h"
 #include "coordinator/act/guard/tree_verdict.h"

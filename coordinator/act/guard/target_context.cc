@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "common/model/action_traits.h"
-#include "common/model/element_states.h"
+#include "common/model/elements.h"
 #include "common/model/key_chord.h"
 #include "common/model/rect_clusters.h"
 #include "coordinator/windows/target.h"
@@ -149,23 +149,26 @@ DesktopRect WorkArea(Nodes nodes, const TargetContext& context) {
 }
 
 // On a display, the window that has the point or else the keyboard.
-const JudgedWindow* WindowOn(const WindowList& list, std::optional<DesktopPoint> point,
-                             uint64_t focused) {
-  const auto found = std::ranges::find_if(list.windows, [&](const JudgedWindow& judged) {
-    if (!judged.reachable()) return false;
-    return point ? DesktopRect::From(judged.window.bounds()).Contains(*point)
-                 : judged.window.id() == focused;
+const WindowFacts* WindowOn(const WindowList& list, std::optional<DesktopPoint> point,
+                            uint64_t focused) {
+  const auto found = std::ranges::find_if(list.windows, [&](const WindowFacts& facts) {
+    if (!IsReachable(facts)) return false;
+    return point ? DesktopRect::From(facts.window().bounds()).Contains(*point)
+                 : facts.window().id() == focused;
   });
-  return found != list.windows.end() && found->usable() ? &*found : nullptr;
+  return found != list.windows.end() &&
+                 found->window().hidden_reason() == v1::HIDDEN_REASON_UNSPECIFIED
+             ? &*found
+             : nullptr;
 }
 
 TargetContext Around(const Lease& lease, const WindowList& list, const DesktopRect& target,
                      std::optional<DesktopPoint> point) {
   const ipc::v1::Target& seen = lease.info->target;
-  const JudgedWindow* shown =
+  const WindowFacts* shown =
       seen.has_display() ? WindowOn(list, point, lease.content->focus.window_id()) : nullptr;
   TargetContext context;
-  context.window = shown != nullptr ? DesktopRect::From(shown->window.bounds()) : BoundsOf(seen);
+  context.window = shown != nullptr ? DesktopRect::From(shown->window().bounds()) : BoundsOf(seen);
   context.target = target;
   context.point = point;
   context.focused = PlaceOf(lease.content->focus.control()).value_or(DesktopRect());
@@ -175,7 +178,7 @@ TargetContext Around(const Lease& lease, const WindowList& list, const DesktopRe
       !control.caret().empty() && !HasState(control.element(), "multiline");
   context.focused_takes_text =
       HasState(control.element(), "editable") && !context.focused_is_terminal;
-  if ((shown != nullptr ? shown->window : seen.window()).owner_id() != 0) {
+  if ((shown != nullptr ? shown->window() : seen.window()).owner_id() != 0) {
     context.groups.push_back(context.window);
   }
   if (!target.empty() && target.height <= kTallestInRow) {

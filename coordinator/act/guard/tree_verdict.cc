@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/model/element_states.h"
+#include "common/model/elements.h"
 #include "common/model/rect_clusters.h"
 
 namespace backseat {

@@ -163,10 +163,10 @@ class QuartzWindowControlTest : public testing::Test {
 };
 
 TEST_F(QuartzWindowControlTest, AHiddenWindowIsOpenOnlyIfItsAppListsIt) {
-  const std::vector<ControlledWindow> listed = control_->List();
+  const std::vector<WindowFacts> listed = control_->List();
   ASSERT_EQ(listed.size(), 1U);
-  EXPECT_EQ(listed[0].window.id(), ax::FakeApi::kWindowId);
-  EXPECT_TRUE(listed[0].minimized);
+  EXPECT_EQ(listed[0].window().id(), ax::FakeApi::kWindowId);
+  EXPECT_TRUE(listed[0].minimized());
 }
 
 TEST_F(QuartzWindowControlTest, RestoringShowsAHiddenAppAndActivatesNothing) {

@@ -35,11 +35,11 @@ class QuartzWindowControl final : public WindowControl {
   QuartzWindowControl(Session& session, ax::Api& ax, std::function<bool(int32_t)> terminate)
       : session_(session), ax_(ax), terminate_(std::move(terminate)) {}
 
-  std::vector<ControlledWindow> List() override {
+  std::vector<WindowFacts> List() override {
     const std::vector<ListedWindow> listed = session_.Windows(/*hidden=*/true);
     const uint64_t front = FrontWindow(session_);
     std::map<int32_t, std::vector<uint32_t>> open_by_pid;
-    std::vector<ControlledWindow> windows;
+    std::vector<WindowFacts> windows;
     for (const ListedWindow& each : listed) {
       const bool ordinary =
           each.layer == window_list::kNormalLayer || each.layer == window_list::kModalPanelLayer;
@@ -50,17 +50,9 @@ class QuartzWindowControl final : public WindowControl {
         if (is_new) open->second = OpenWindowsOf(each.pid);
         if (std::ranges::count(open->second, each.id) == 0) continue;
       }
-      ControlledWindow& controlled = windows.emplace_back();
-      controlled.window.set_id(each.id);
-      controlled.window.set_pid(each.pid);
-      controlled.window.set_process_generation(each.process_generation);
-      controlled.window.set_app(each.app);
-      controlled.window.set_executable(each.executable);
-      controlled.window.set_owner_id(each.parent_id);
-      *controlled.window.mutable_bounds() = each.bounds.ToProto();
-      controlled.shown = each.shown;
-      controlled.minimized = !each.shown;
-      controlled.focused = each.id == front;
+      WindowFacts& facts = windows.emplace_back(FactsOf(each, listed));
+      facts.set_minimized(!each.shown);
+      facts.set_focused(each.id == front);
     }
     return windows;
   }

@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "common/macos/attachments.h"
-#include "input-service/dispatch/denied_on_screen.h"
+#include "input-service/dispatch/target_checks.h"
 #include "input-service/macos/ax/ax_queries.h"
 #include "input-service/macos/quartz/lent_focus.h"
 #include "input-service/macos/quartz/post_sink.h"
@@ -65,8 +65,7 @@ std::optional<TargetState> LookAt(Session& session, const ipc::v1::Target& targe
     if (found == displays.end()) return std::nullopt;
     state.bounds = DesktopRect::From(found->bounds());
     state.shows_denied =
-        target.has_apps() && ShowsDenied(target.apps(), session.Windows(false),
-                                         [](const ListedWindow& window) { return window.pid; });
+        target.has_apps() && ShowsDenied(target.apps(), FactsOf(session.Windows(false)));
     return state;
   }
   std::vector<ListedWindow> windows = session.Windows(false);
@@ -75,7 +74,7 @@ std::optional<TargetState> LookAt(Session& session, const ipc::v1::Target& targe
   if (window == nullptr) return std::nullopt;
   state.bounds = window->bounds;
   state.shown = window->shown;
-  state.blocked = window_list::IsBlocked(windows, *window);
+  state.blocked = BlockingDialog(FactsOf(windows), FactsOf(*window, windows).window()) != nullptr;
   state.toolkit =
       ax::IsChromium(session.ExecutableOf(window->pid)) ? Toolkit::kMacChromium : Toolkit::kMac;
   for (const ListedWindow& part : window_list::AttachmentsOf(windows, *window)) {

@@ -11,8 +11,4 @@ namespace backseat::capture {
 // RandR's monitors, the main one first. There is always one.
 std::vector<v1::Display> ReadDisplays(const x11::Connection& x);
 
-// `window` is one of `windows`.
-ipc::v1::WindowFacts FactsOf(const x11::TopLevel& window, std::span<const x11::TopLevel> windows,
-                             std::span<const v1::Display> displays);
-
 }  // namespace backseat::capture
