@@ -3,7 +3,7 @@ find_library(YUV_LIBRARY yuv REQUIRED)
 
 backseat_library(capture_image FILES image/* HOT image/pixels.cc
   DEPS common_crypto common_model PkgConfig::CODECS ${YUV_LIBRARY})
-backseat_library(capture_backend FILES backend.h DEPS capture_image)
+backseat_library(capture_backend FILES backend.h DEPS capture_image common_os)
 backseat_library(capture_change FILES change/* HOT change/fingerprint.cc DEPS capture_backend)
 backseat_library(capture_stream FILES stream/* HOT stream/tile_ages.cc DEPS capture_change)
 backseat_library(capture_service FILES service/* HOT service/undrawn.cc DEPS capture_change)

@@ -14,6 +14,7 @@
 #include "capture-service/image/frame.h"
 #include "common/model/geometry.h"
 #include "common/model/windows.h"
+#include "common/os/backend_choice.h"
 
 namespace backseat::capture {
 
@@ -83,10 +84,22 @@ class FrameSource {
   virtual absl::StatusOr<Pixels> Sample(SurfaceId surface, const PixelRect& area) = 0;
 };
 
-class Backend : public WindowSource, public FrameSource {};
+// All that a platform supplies to the capture service.
+class Backend : public WindowSource, public FrameSource {
+ public:
+  virtual std::vector<v1::Capability> Capabilities() const = 0;
+};
 
-// Each platform's folder defines this. `listener` outlives the result.
-absl::StatusOr<std::unique_ptr<Backend>> ConnectToPlatform(ChangeListener& listener);
+// `listener` outlives the result.
+using Connect = absl::StatusOr<std::unique_ptr<Backend>>(ChangeListener& listener);
+Connect ConnectToX11, ConnectToMacos;
+
+// Those of this build, in order of preference.
+#ifdef __APPLE__
+inline constexpr BackendKind<Connect> kBackends[] = {{"macos", "HOME", ConnectToMacos}};
+#else
+inline constexpr BackendKind<Connect> kBackends[] = {{"x11", "DISPLAY", ConnectToX11}};
+#endif
 
 template <typename Displays>
 absl::StatusOr<v1::Display> FindDisplay(const Displays& displays, uint32_t id) {

@@ -70,7 +70,7 @@ class CaptureService final : public ipc::v1::CaptureService::Service {
 absl::Status Run(const std::filesystem::path& state_dir) {
   RETURN_IF_ERROR(EnterStateDir(state_dir));
   ChangeFeed feed;
-  ASSIGN_OR_RETURN(const std::unique_ptr<Backend> backend, ConnectToPlatform(feed));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Backend> backend, ChooseBackend(kBackends).connect(feed));
   MotionHistory history(SystemClock());
   const MotionSampler sampler(*backend, feed, history);
   MaskedFrames masked(*backend, *backend);
@@ -78,7 +78,7 @@ absl::Status Run(const std::filesystem::path& state_dir) {
   Capturer capturer(SystemClock(), *backend, frames, feed, history);
   Streamer streamer(SystemClock(), frames, feed);
   const Chore sweeping(std::chrono::seconds(1), [&] { streamer.Sweep(); });
-  ServiceHost host;
+  ServiceHost host(backend->Capabilities());
   CaptureService service(host, capturer, streamer);
   return host.Serve(state_layout::kCaptureSocket, service);
 }

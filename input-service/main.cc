@@ -9,6 +9,7 @@
 #include "common/rpc/service_flags.h"
 #include "common/rpc/service_host.h"
 #include "common/state/state_layout.h"
+#include "input-service/backend.h"
 #include "input-service/commands/desktop_commands.h"
 #include "input-service/dispatch/dispatcher.h"
 #include "input-service/focus/focus_guard.h"
@@ -171,14 +172,14 @@ absl::Status Run(const std::filesystem::path& state_dir) {
   RETURN_IF_ERROR(EnterStateDir(state_dir));
   ASSIGN_OR_RETURN(const UniqueFd lock,
                    LockFile(kRecoveryLock, SystemClock().Now() + kLockPatience));
-  ASSIGN_OR_RETURN(const std::unique_ptr<WindowSystem> system, ConnectToWindowSystem());
-  const std::unique_ptr<Elements> elements = MakeElements();
-  ASSIGN_OR_RETURN(const std::unique_ptr<Seat> seat, ConnectToSeat());
-  FocusGuard guard(SystemClock(), *seat);
-  ASSIGN_OR_RETURN(const auto commands, DesktopCommands::Connect(guard));
-  ServiceHost host;
-  Dispatcher dispatcher(SystemClock(), host.gate(), *system, *elements, *commands);
-  InputService service(host, *system, *elements, dispatcher, guard, *commands);
+  ASSIGN_OR_RETURN(InputBackend backend, ChooseBackend(kInputBackends).connect());
+  WindowSystem& system = *backend.window_system;
+  const auto elements = MakeElements(std::move(backend.accessibility), SystemClock());
+  FocusGuard guard(SystemClock(), *backend.seat);
+  DesktopCommands commands(guard, *backend.window_control, *backend.launcher, *backend.clipboard);
+  ServiceHost host(backend.capabilities);
+  Dispatcher dispatcher(SystemClock(), host.gate(), system, *elements, commands);
+  InputService service(host, system, *elements, dispatcher, guard, commands);
   return host.Serve(state_layout::kInputSocket, service, [&] { dispatcher.Stop(); });
 }
 
@@ -188,8 +189,7 @@ absl::Status Run(const std::filesystem::path& state_dir) {
 int main(int argc, char** argv) {
   backseat::BlockStopSignals();
   backseat::InitLogging("input");
-  if (const auto code = backseat::RunWatchdogIfAsked({argv, argv + argc})) return *code;
-  if (const auto code = backseat::RunClipboardHeirIfAsked({argv, argv + argc})) return *code;
+  if (const auto code = backseat::RunHelper({argv, argv + argc})) return *code;
   const std::filesystem::path state_dir = backseat::ParseStateDirFlag(
       argc, argv, "Delivers Backseat's input and reads element trees. `backseat serve` runs it.");
   return backseat::RunBesideMainLoop(

@@ -29,6 +29,10 @@ class MacBackend final : public Backend {
     poller_.join();
   }
 
+  std::vector<v1::Capability> Capabilities() const override {
+    return {v1::CAPABILITY_COVERED_WINDOWS, v1::CAPABILITY_DISPLAYS};
+  }
+
   absl::StatusOr<ipc::v1::DesktopFacts> ReadFacts() override { return streaming_.ReadFacts(); }
   Presence SensePresence() override { return SensePresenceOnMac(); }
   absl::StatusOr<Frame> Read(const ipc::v1::Target& target, When when) override {
@@ -48,7 +52,7 @@ class MacBackend final : public Backend {
 }  // namespace
 
 // A missing permission is no reason not to start: each call then says how to grant it.
-absl::StatusOr<std::unique_ptr<Backend>> ConnectToPlatform(ChangeListener& listener) {
+absl::StatusOr<std::unique_ptr<Backend>> ConnectToMacos(ChangeListener& listener) {
   return std::make_unique<MacBackend>(listener);
 }
 

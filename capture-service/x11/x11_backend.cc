@@ -53,6 +53,10 @@ class X11Backend final : public Backend {
   // Fails early, with the cause, on a server whose pixels cannot be read.
   absl::Status Probe() { return reader_.Read(x_->root(), {0, 0, 1, 1}).status(); }
 
+  std::vector<v1::Capability> Capabilities() const override {
+    return {v1::CAPABILITY_COVERED_WINDOWS, v1::CAPABILITY_DISPLAYS};
+  }
+
   absl::StatusOr<ipc::v1::DesktopFacts> ReadFacts() override {
     const std::shared_ptr<const Layout> layout = CurrentLayout();
     const auto& [version, displays, windows, has_locker_window] = *layout;
@@ -266,7 +270,7 @@ void KeepOneSmallHeap() {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Backend>> ConnectToPlatform(ChangeListener& listener) {
+absl::StatusOr<std::unique_ptr<Backend>> ConnectToX11(ChangeListener& listener) {
   KeepOneSmallHeap();
   ASSIGN_OR_RETURN(std::unique_ptr<x11::Connection> x,
                    x11::Connection::Open({&xcb_composite_id, &xcb_damage_id, &xcb_randr_id,

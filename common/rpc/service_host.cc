@@ -25,7 +25,8 @@ constexpr int kMaxRequestBytes = 16 << 20;
 
 class ControlService final : public ipc::v1::ControlService::Service {
  public:
-  explicit ControlService(ServiceHost& host) : host_(host) {}
+  ControlService(ServiceHost& host, std::span<const v1::Capability> capabilities)
+      : host_(host), capabilities_(capabilities) {}
 
   grpc::Status Hello(grpc::ServerContext* context, const ipc::v1::HelloRequest* request,
                      ipc::v1::HelloResponse* response) override {
@@ -33,12 +34,14 @@ class ControlService final : public ipc::v1::ControlService::Service {
       ipc::v1::HelloResponse hello;
       hello.set_boot_nonce(host_.gate().boot_nonce());
       hello.set_fence(host_.gate().fence());
+      hello.mutable_capabilities()->Add(capabilities_.begin(), capabilities_.end());
       return hello;
     });
   }
 
  private:
   ServiceHost& host_;
+  const std::span<const v1::Capability> capabilities_;
 };
 
 // OpenSSL takes a millisecond to parse a key, and every action begins with a Hello.
@@ -97,7 +100,8 @@ absl::Status ServeUntilStopped(const std::filesystem::path& socket, PeerCheck ch
   return absl::OkStatus();
 }
 
-ServiceHost::ServiceHost() : gate_(SystemClock(), GrantKeyFile()) {}
+ServiceHost::ServiceHost(std::vector<v1::Capability> capabilities)
+    : gate_(SystemClock(), GrantKeyFile()), capabilities_(std::move(capabilities)) {}
 
 absl::StatusOr<VerifiedGrant> ServiceHost::Admit(const grpc::ServerContext& context,
                                                  const google::protobuf::Message& request) {
@@ -111,7 +115,7 @@ absl::Status ServiceHost::Serve(const std::filesystem::path& socket, grpc::Servi
   // While an earlier run lives it may still send, so it must not be replaced.
   ASSIGN_OR_RETURN(const UniqueFd lock,
                    LockFile(socket.string() + ".lock", SystemClock().Now() + kLockPatience));
-  ControlService control(*this);
+  ControlService control(*this, capabilities_);
   return ServeUntilStopped(socket, CheckPeerIsCoordinator, {&service, &control},
                            {.stopping = stopping});
 }

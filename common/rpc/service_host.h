@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "backseat/v1/desktop.pb.h"
 #include "common/os/peer_check.h"
 #include "common/rpc/grant.h"
 #include "common/rpc/rpc_status.h"
@@ -34,7 +35,7 @@ absl::Status ServeUntilStopped(const std::filesystem::path& socket, PeerCheck ch
 // The private side of the capture or input service. Enter the state directory first.
 class ServiceHost {
  public:
-  ServiceHost();
+  explicit ServiceHost(std::vector<v1::Capability> capabilities);
 
   // Every handler starts with this.
   absl::StatusOr<VerifiedGrant> Admit(const grpc::ServerContext& context,
@@ -58,6 +59,7 @@ class ServiceHost {
 
  private:
   GrantGate gate_;
+  const std::vector<v1::Capability> capabilities_;
 };
 
 }  // namespace backseat

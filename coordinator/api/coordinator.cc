@@ -51,6 +51,9 @@ absl::StatusOr<v1::GetDesktopResponse> Coordinator::Serve(
     listed.set_keyid(key.id());
     listed.set_pem(key.Pem());
   }
+  for (ServiceLink* link : {&services_.capture, &services_.input}) {
+    for (const v1::Capability one : link->Capabilities()) response.add_capabilities(one);
+  }
   response.set_caller(call.caller.name());
   for (const Scope scope : call.caller.scopes()) response.add_scopes(NameOf(scope));
   return response;

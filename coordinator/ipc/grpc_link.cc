@@ -73,6 +73,11 @@ class GrpcLink final : public ServiceLink {
     return Connect(give_up).status();
   }
 
+  std::vector<v1::Capability> Capabilities() override {
+    const std::scoped_lock lock(capabilities_mutex_);
+    return capabilities_;
+  }
+
  protected:
   absl::Status Exchange(const Message& request, Message& response,
                         const CallOptions& options) override {
@@ -127,6 +132,11 @@ class GrpcLink final : public ServiceLink {
         Send(session, ipc::v1::HelloRequest(), hello, {.timeout = give_up - clock_.Now()}));
     session.boot_nonce = hello.boot_nonce();
     session.fence = hello.fence();
+    std::unique_lock lock(capabilities_mutex_);
+    capabilities_.clear();
+    for (const int one : hello.capabilities())
+      capabilities_.push_back(static_cast<v1::Capability>(one));
+    lock.unlock();
     if (!service_.fenced || !must_fence_) return session;
     ++session.fence;
     ipc::v1::RaiseFenceResponse raised;
@@ -213,6 +223,8 @@ class GrpcLink final : public ServiceLink {
   std::shared_ptr<const Session> session_;
   // The next greeting raises the fence. At first that is against an earlier coordinator's grants.
   bool must_fence_ = true;
+  std::mutex capabilities_mutex_;
+  std::vector<v1::Capability> capabilities_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "absl/status/statusor.h"
+#include "backseat/v1/desktop.pb.h"
 #include "common/base/clock.h"
 #include "common/base/status_macros.h"
 #include "google/protobuf/message.h"
@@ -37,6 +38,8 @@ class ServiceLink {
   virtual absl::Status AwaitReady() = 0;
   // Gives up on every grant so far. OK once none of them can act, and nothing is held.
   virtual absl::Status RaiseFence() = 0;
+  // As the service last told them. Never waits.
+  virtual std::vector<v1::Capability> Capabilities() { return {}; }
 
   // Calls the method that takes this type of request, under a fresh grant.
   template <typename Response>

@@ -97,10 +97,4 @@ class Clipboard {
   virtual std::optional<std::string> PasteChord(const std::string& app, bool in_terminal) const = 0;
 };
 
-// Each platform defines these.
-absl::StatusOr<std::unique_ptr<Clipboard>> ConnectToClipboard();
-// Where the clipboard would end with the service, it starts its own program once more as an heir.
-// If this is that command line, runs the heir and returns its exit code.
-std::optional<int> RunClipboardHeirIfAsked(const std::vector<std::string>& command_line);
-
 }  // namespace backseat

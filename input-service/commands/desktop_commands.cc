@@ -13,22 +13,13 @@ constexpr Duration kPastePatience = std::chrono::seconds(3);
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<DesktopCommands>> DesktopCommands::Connect(FocusGuard& guard) {
-  ASSIGN_OR_RETURN(auto windows, ConnectToWindowControl());
-  ASSIGN_OR_RETURN(auto launcher, MakeLauncher());
-  ASSIGN_OR_RETURN(auto clipboard, ConnectToClipboard());
-  return std::unique_ptr<DesktopCommands>(
-      new DesktopCommands(guard, std::move(windows), std::move(launcher), std::move(clipboard)));
-}
-
-DesktopCommands::DesktopCommands(FocusGuard& guard, std::unique_ptr<WindowControl> windows,
-                                 std::unique_ptr<Launcher> launcher,
-                                 std::unique_ptr<Clipboard> clipboard)
+DesktopCommands::DesktopCommands(FocusGuard& guard, WindowControl& windows, Launcher& launcher,
+                                 Clipboard& clipboard)
     : guard_(guard),
-      windows_(std::move(windows)),
-      launcher_(std::move(launcher)),
-      clipboard_(std::move(clipboard)),
-      clipboard_commands_(*clipboard_, kPastePatience) {}
+      windows_(windows),
+      launcher_(launcher),
+      clipboard_(clipboard),
+      clipboard_commands_(clipboard, kPastePatience) {}
 
 StepOutcome DesktopCommands::Perform(const ipc::v1::DispatchRequest& request, int index,
                                      StepContext& context) {
@@ -38,7 +29,7 @@ StepOutcome DesktopCommands::Perform(const ipc::v1::DispatchRequest& request, in
   const auto guard = [&](ProcessTest counts) {
     if (background) guard_.WatchApps(request.dispatch_id(), std::move(counts));
   };
-  const AppStep app_step{*windows_, *launcher_, background, FromProto(request.app_wait()),
+  const AppStep app_step{windows_,  launcher_, background, FromProto(request.app_wait()),
                          must_halt, guard};
   switch (action.kind_case()) {
     case v1::Action::kPaste: {
@@ -61,28 +52,27 @@ StepOutcome DesktopCommands::Perform(const ipc::v1::DispatchRequest& request, in
     case v1::Action::kRestoreWindow: {
       const v1::Window& window = action.restore_window().window();
       guard([app = window.pid()](int32_t pid) { return pid == app; });
-      StepOutcome step = CommandWindow(*windows_, window, action, kWindowPatience, must_halt);
+      StepOutcome step = CommandWindow(windows_, window, action, kWindowPatience, must_halt);
       if (background || step.halt || must_halt()) return step;
       v1::Action focus;
       focus.mutable_focus_window();
-      StepOutcome focused = CommandWindow(*windows_, window, focus, kWindowPatience, must_halt);
+      StepOutcome focused = CommandWindow(windows_, window, focus, kWindowPatience, must_halt);
       return focused.halt ? step : focused;
     }
     default:
-      return CommandWindow(*windows_, request.target().window(), action, kWindowPatience,
-                           must_halt);
+      return CommandWindow(windows_, request.target().window(), action, kWindowPatience, must_halt);
   }
 }
 
 std::vector<v1::Disturbance> DesktopCommands::Disturbances(const std::string& dispatch_id) {
   std::vector<v1::Disturbance> all = guard_.Disturbances(dispatch_id);
-  for (v1::Disturbance& one : clipboard_->Disturbances(dispatch_id)) all.push_back(std::move(one));
+  for (v1::Disturbance& one : clipboard_.Disturbances(dispatch_id)) all.push_back(std::move(one));
   return all;
 }
 
 ipc::v1::ListOpenWindowsResponse DesktopCommands::ListOpenWindows() {
   ipc::v1::ListOpenWindowsResponse response;
-  for (const WindowFacts& open : windows_->List()) response.add_ids(open.window().id());
+  for (const WindowFacts& open : windows_.List()) response.add_ids(open.window().id());
   return response;
 }
 
@@ -100,7 +90,7 @@ absl::StatusOr<ipc::v1::ReadClipboardResponse> DesktopCommands::ReadClipboard(
 
 v1::Window DesktopCommands::KeyboardWindow(const ipc::v1::Target& target) {
   if (target.has_window()) return target.window();
-  const std::vector<WindowFacts> windows = windows_->List();
+  const std::vector<WindowFacts> windows = windows_.List();
   const auto focused = std::ranges::find(windows, true, &WindowFacts::focused);
   return focused == windows.end() ? v1::Window() : focused->window();
 }

@@ -13,7 +13,8 @@ namespace backseat {
 // Hands each command to the part that carries it out on this platform.
 class DesktopCommands final : public Commands {
  public:
-  static absl::StatusOr<std::unique_ptr<DesktopCommands>> Connect(FocusGuard& guard);
+  DesktopCommands(FocusGuard& guard, WindowControl& windows, Launcher& launcher,
+                  Clipboard& clipboard);
 
   StepOutcome Perform(const ipc::v1::DispatchRequest& request, int index,
                       StepContext& context) override;
@@ -23,15 +24,15 @@ class DesktopCommands final : public Commands {
     return clipboard_commands_.Guard(action, request, scene, must_halt);
   }
   std::optional<Halt> StartEvents(const ipc::v1::DispatchRequest& request) override {
-    if (clipboard_->StartEvents(request)) return std::nullopt;
+    if (clipboard_.StartEvents(request)) return std::nullopt;
     return Halt{v1::REASON_PERSON_ACTIVE,
                 "the person is pasting in this app; observe again, and go on later"};
   }
   void EndStep(const ipc::v1::DispatchRequest& request, StepEnd end) override {
-    clipboard_->EndStep(request, end);
+    clipboard_.EndStep(request, end);
   }
   // To be told of each batch's seat and end.
-  Clipboard& clipboard() { return *clipboard_; }
+  Clipboard& clipboard() { return clipboard_; }
   // The seat's and the clipboard's.
   std::vector<v1::Disturbance> Disturbances(const std::string& dispatch_id);
   ipc::v1::ListOpenWindowsResponse ListOpenWindows();
@@ -40,15 +41,12 @@ class DesktopCommands final : public Commands {
       const ipc::v1::ReadClipboardRequest& request, const std::function<bool()>& call_lost);
 
  private:
-  DesktopCommands(FocusGuard& guard, std::unique_ptr<WindowControl> windows,
-                  std::unique_ptr<Launcher> launcher, std::unique_ptr<Clipboard> clipboard);
-
   v1::Window KeyboardWindow(const ipc::v1::Target& target);
 
   FocusGuard& guard_;
-  const std::unique_ptr<WindowControl> windows_;
-  const std::unique_ptr<Launcher> launcher_;
-  const std::unique_ptr<Clipboard> clipboard_;
+  WindowControl& windows_;
+  Launcher& launcher_;
+  Clipboard& clipboard_;
   ClipboardCommands clipboard_commands_;
 };
 

@@ -39,7 +39,4 @@ class Launcher {
   virtual std::optional<uint64_t> GenerationOf(int32_t pid) = 0;
 };
 
-// Each platform defines this.
-absl::StatusOr<std::unique_ptr<Launcher>> MakeLauncher();
-
 }  // namespace backseat

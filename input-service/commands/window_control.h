@@ -35,7 +35,4 @@ class WindowControl {
   virtual std::optional<Halt> Quit(const std::vector<v1::Window>& windows) = 0;
 };
 
-// Each platform defines this.
-absl::StatusOr<std::unique_ptr<WindowControl>> ConnectToWindowControl();
-
 }  // namespace backseat

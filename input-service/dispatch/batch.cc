@@ -190,8 +190,7 @@ class BatchRun final : public StepContext {
 
   KeyTaker FindKeyTaker() {
     if (on_display()) return KeyTaker::kOtherOrUnknown;
-    // It has no tree, and no menu or button that a key can work.
-    if (state_.toolkit == Toolkit::kAthena) return KeyTaker::kEditor;
+    if (state_.quirks.is_bare_text) return KeyTaker::kEditor;
     const v1::Window& window = request_.target().window();
     const std::unique_ptr<FocusReader> reader = tools_.elements.FollowFocus(window);
     // An app names its focus only in a window that it takes for focused.
@@ -213,9 +212,7 @@ class BatchRun final : public StepContext {
                          may_be_stale ? system_.Look(request_.target()).value_or(state_) : state_),
                      .key_held = tools_.held_input.HoldsKey(),
                      .find_taker = [this] { return FindKeyTaker(); }};
-    constexpr std::array kWithoutSelectionItem{Toolkit::kAthena, Toolkit::kChromium,
-                                               Toolkit::kFirefox, Toolkit::kLibreOffice};
-    if (!on_display() && std::ranges::count(kWithoutSelectionItem, state_.toolkit) == 0) {
+    if (!on_display() && state_.quirks.has_selection_item) {
       scene.read_tree = [this] {
         ipc::v1::InspectRequest whole;
         *whole.mutable_target() = expected_;

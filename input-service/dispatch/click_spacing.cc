@@ -22,17 +22,16 @@ void ClickSpacing::Note(int32_t app, const Event& press, Instant read_at) {
   last_[app] = {press.point, read_at};
 }
 
-Instant ClickSpacing::Earliest(int32_t app, Toolkit toolkit, const Event& press, size_t presses,
-                               Duration double_click_time) const {
-  const double reach = QuirksOf(toolkit).double_click_reach;
+Instant ClickSpacing::Earliest(int32_t app, const ToolkitQuirks& quirks, const Event& press,
+                               size_t presses, Duration double_click_time) const {
+  const double reach = quirks.double_click_reach;
   const std::scoped_lock lock(mutex_);
   Instant earliest;
   for (const auto& [other, click] : last_) {
     if (reach == 0 || (other != app && other != 0 && app != 0)) continue;
     const double apart =
         std::max(std::abs(click.point.x - press.point.x), std::abs(click.point.y - press.point.y));
-    // GTK 4 miscounts a double click that comes while it still waits for an earlier click's second.
-    const bool merges = apart <= reach || (toolkit == Toolkit::kGtk4 && presses > 1);
+    const bool merges = apart <= reach || (quirks.miscounts_double_clicks && presses > 1);
     earliest =
         std::max(earliest, click.read_at + (merges ? double_click_time + kMargin : kPolledPhase));
   }

@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "common/base/clock.h"
-#include "input-service/dispatch/toolkit.h"
+#include "input-service/dispatch/route_choice.h"
 #include "input-service/step.h"
 
 namespace backseat {
@@ -17,7 +17,7 @@ class ClickSpacing {
   // `app` is a pid, or 0 for a display. `read_at` is when it is known to have had the click.
   void Note(int32_t app, const Event& press, Instant read_at);
   // When a step that begins with `press`, and has this many in all, may send it.
-  Instant Earliest(int32_t app, Toolkit toolkit, const Event& press, size_t presses,
+  Instant Earliest(int32_t app, const ToolkitQuirks& quirks, const Event& press, size_t presses,
                    Duration double_click_time) const;
 
  private:

@@ -20,6 +20,13 @@ constexpr const char* kClick = "actions { click { point { x: 10 y: 20 } } }";
 constexpr const char* kPress = "actions { button_down { point { x: 10 y: 20 } } }";
 constexpr const char* kText = "actions { type_text { text: 'abcdef' } }";
 
+constexpr ToolkitQuirks kPlain{
+    .routes = {Route::kSentEvent, Route::kSentEvent, Route::kSentEvent, Route::kSentEvent},
+    .polls = false,
+    .shares_focus = false,
+    .double_click_reach = 0,
+    .polls_buttons = false};
+
 class FakeElements final : public Elements {
  public:
   std::optional<Halt> focus_halt;
@@ -47,7 +54,7 @@ class FakeElements final : public Elements {
 
 class DispatcherTest : public testing::Test {
  protected:
-  DispatcherTest() { system_.state = {{100, 100, 400, 300}, true, {}, false, Toolkit::kDeclared}; }
+  DispatcherTest() { system_.state = {{100, 100, 400, 300}, true, {}, false, kPlain}; }
 
   VerifiedGrant Grant(uint64_t fence = 0) {
     const ipc::v1::RaiseFenceRequest any;
@@ -116,7 +123,8 @@ TEST_F(DispatcherTest, AWindowThatMovesBetweenStepsEndsTheBatch) {
 TEST_F(DispatcherTest, ALaterStepThatCannotBeSentRefusesTheWholeBatch) {
   const std::string beside = absl::StrCat(kClick, "actions { click { point { x: 250 y: 20 } } }");
   ExpectRefused(beside, v1::REASON_POINT_OUTSIDE);
-  TargetState state{{100, 100, 400, 300}, true, {{2, {500, 100, 200, 100}}}, false, Toolkit::kQt};
+  TargetState state{{100, 100, 400, 300}, true, {{2, {500, 100, 200, 100}}}, false, kPlain};
+  state.quirks.routes.wheel = Route::kVirtualPointer;
   system_.state = state;
   system_.unsafe_route = Route::kVirtualPointer;
   ExpectRefused(absl::StrCat(kClick, "actions { scroll { point {} dy: 1 } }"),

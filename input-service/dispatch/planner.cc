@@ -263,14 +263,13 @@ class Planner {
 
 }  // namespace
 
-Pace PaceOf(Route route, Toolkit toolkit, ModifierSet held) {
+Pace PaceOf(Route route, const ToolkitQuirks& quirks, ModifierSet held) {
   const bool real = route == Route::kForeground;
-  const bool polled = QuirksOf(toolkit).polls;
-  // Any app may keep the button's state, and look at it by a timer.
-  return {.holds_buttons = real || (route != Route::kPidEvent && toolkit != Toolkit::kDeclared),
+  const bool polled = quirks.polls;
+  return {.holds_buttons = real || quirks.polls_buttons,
           .approaches = real || polled,
           .polled = polled,
-          .splits_characters = QuirksOf(toolkit).cuts_characters,
+          .splits_characters = quirks.cuts_characters,
           .held = held};
 }
 

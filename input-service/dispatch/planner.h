@@ -30,7 +30,7 @@ struct Pace {
   ModifierSet held = {};
 };
 
-Pace PaceOf(Route route, Toolkit toolkit, ModifierSet held);
+Pace PaceOf(Route route, const ToolkitQuirks& quirks, ModifierSet held);
 
 // The events of one pointer, key or wait action. `pointer` is where the last action left the
 // pointer. Fails for an action on an element, and for a name that is no key's.

@@ -21,9 +21,9 @@ std::vector<std::string> DescribeAll(const std::vector<Event>& events) {
 TEST(PlannerTest, AClickLastsAFrameAndARealOneRestsBeforeItToo) {
   v1::Action action;
   action.mutable_click()->mutable_point();
-  EXPECT_THAT(DescribeAll(Plan(action, PaceOf(Route::kSentEvent, Toolkit::kQt, {}))),
+  EXPECT_THAT(DescribeAll(Plan(action, PaceOf(Route::kSentEvent, {.polls = false}, {}))),
               testing::ElementsAre("move 0,0", "down 0,0", "pause", "up 0,0"));
-  EXPECT_THAT(DescribeAll(Plan(action, PaceOf(Route::kForeground, Toolkit::kQt, {}))),
+  EXPECT_THAT(DescribeAll(Plan(action, PaceOf(Route::kForeground, {.polls = false}, {}))),
               testing::ElementsAre("move 0,0", "pause", "down 0,0", "pause", "up 0,0"));
 }
 
@@ -31,7 +31,7 @@ TEST(PlannerTest, APollingAppHasTheModifierDownUntilItHasReadTheLastNotch) {
   v1::Action action;
   action.mutable_scroll()->set_dy(1);
   action.mutable_scroll()->add_modifiers("ctrl");
-  Pace pace = PaceOf(Route::kSentEvent, Toolkit::kSdl, {});
+  Pace pace = PaceOf(Route::kSentEvent, {.polls = true}, {});
   EXPECT_THAT(DescribeAll(Plan(action, pace)),
               testing::ElementsAre("key_down modifier", "catch_up", "move 0,0 ctrl",
                                    "wheel 0,0 ctrl", "catch_up", "pause", "key_up modifier"));

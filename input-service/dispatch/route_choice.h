@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 
 #include "absl/strings/string_view.h"
 #include "backseat/ipc/v1/input.pb.h"
-#include "input-service/dispatch/toolkit.h"
 #include "input-service/step.h"
 
 namespace backseat {
@@ -25,13 +25,57 @@ enum class Route : uint8_t {
 // As StepResult.route has it. Callers rely on these.
 absl::string_view RouteName(Route route);
 
-// A wrong route fails in silence, so this gives only those that the toolkit matrix has tested.
+// A wrong route fails in silence, so these are only those that the toolkit matrix has tested.
+struct ProvenRoutes {
+  // Also a move.
+  std::optional<Route> click;
+  // Also a button that is held.
+  std::optional<Route> drag;
+  std::optional<Route> wheel;
+  std::optional<Route> keys;
+  // Whether the first two, and the wheel, also arrive with keys down.
+  bool buttons_take_keys = true;
+  bool wheel_takes_keys = true;
+};
+
+// How an app's toolkit reads input, as its back end tells. The defaults are for one that is not
+// known: it has each quirk that it does no harm to allow for.
+struct ToolkitQuirks {
+  // Which toolkit, for the back end's own use.
+  uint8_t id = 0;
+  ProvenRoutes routes = {};
+  // Its apps look at the devices once a frame, and may take long over one.
+  bool polls = true;
+  // It gives keys to whichever of the app's windows it last saw get the focus.
+  bool shares_focus = true;
+  // Its tree names the control that has the focus.
+  bool names_focus = false;
+  // It may ask the server where the pointer is, or grab the one that the server names.
+  bool asks_for_pointer = true;
+  // It may start drag and drop, and then asks the server what lies under the pointer.
+  bool drags_and_drops = true;
+  // It keeps only 16 bits of a typed character, so a greater one is typed as a surrogate pair.
+  bool cuts_characters = false;
+  // How far apart two clicks may be and still count as a double click, in desktop units.
+  double double_click_reach = std::numeric_limits<double>::infinity();
+  // It may keep a button's state, and look at that by a timer.
+  bool polls_buttons = true;
+  // It miscounts a double click that comes while it still waits for an earlier click's second.
+  bool miscounts_double_clicks = false;
+  // It has no tree, and no menu or button that a key can work.
+  bool is_bare_text = false;
+  // Its menus may have an item that pastes the primary selection.
+  bool has_selection_item = true;
+};
+
 // `keys_down` says that an earlier step has left a key down.
-std::optional<Route> ProvenRoute(Toolkit toolkit, const v1::Action& action, bool keys_down = false);
+std::optional<Route> ProvenRoute(const ToolkitQuirks& quirks, const v1::Action& action,
+                                 bool keys_down = false);
 
 // The proven route, or else the unproven one that the request names. None in the foreground.
-std::optional<Route> BackgroundRoute(const ipc::v1::DispatchRequest& request, Toolkit toolkit,
-                                     const v1::Action& action, bool keys_down = false);
+std::optional<Route> BackgroundRoute(const ipc::v1::DispatchRequest& request,
+                                     const ToolkitQuirks& quirks, const v1::Action& action,
+                                     bool keys_down = false);
 
 // Whether the real devices may carry what no background route does.
 bool MayUseSeat(const ipc::v1::DispatchRequest& request);

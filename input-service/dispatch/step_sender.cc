@@ -32,7 +32,7 @@ std::optional<Halt> StepSender::Plan(const v1::Action& action, const PointMap& t
   const bool stays_real = tools_.seat.taken() || tools_.held_input.HoldsBy(Route::kForeground);
   std::optional<Halt> halt = NoBackgroundRoute(action);
   if (const auto route =
-          BackgroundRoute(request_, state_.toolkit, action, tools_.held_input.HoldsKey());
+          BackgroundRoute(request_, state_.quirks, action, tools_.held_input.HoldsKey());
       route && !stays_real) {
     course.route = *route;
     halt = Fill(action, to_desktop, course);
@@ -47,9 +47,8 @@ std::optional<Halt> StepSender::Plan(const v1::Action& action, const PointMap& t
 std::optional<Halt> StepSender::Fill(const v1::Action& action, const PointMap& to_desktop,
                                      Course& course) {
   HeldInput& held_input = tools_.held_input;
-  auto events =
-      PlanEvents(action, PaceOf(course.route, state_.toolkit, held_input.held_modifiers()),
-                 to_desktop, held_input.pointer().value_or(state_.bounds.Center()));
+  auto events = PlanEvents(action, PaceOf(course.route, state_.quirks, held_input.held_modifiers()),
+                           to_desktop, held_input.pointer().value_or(state_.bounds.Center()));
   if (!events.ok()) {
     return Halt{v1::REASON_ACTION_UNAVAILABLE,
                 absl::StrCat("an action ", events.status().message())};
@@ -71,7 +70,7 @@ std::optional<Halt> StepSender::AwaitStart(const Course& course, bool& waited) {
   if (const auto press = std::ranges::find_if(course.events, IsButtonPress);
       press != course.events.end()) {
     const auto presses = static_cast<size_t>(std::ranges::count_if(course.events, IsButtonPress));
-    const Duration left = tools_.clicks.Earliest(app(), state_.toolkit, *press, presses,
+    const Duration left = tools_.clicks.Earliest(app(), state_.quirks, *press, presses,
                                                  tools_.system.DoubleClickTime()) -
                           SystemClock().Now();
     waited = left > Duration::zero();
@@ -85,7 +84,7 @@ std::optional<Halt> StepSender::AwaitStart(const Course& course, bool& waited) {
 std::optional<Halt> StepSender::PrepareForCall() {
   if (tools_.seat.taken()) return Prepare(Route::kForeground);
   // This is no input, so it needs no proof.
-  return Prepare(ProvenRoute(state_.toolkit, v1::Action()).value_or(Route::kSentEvent));
+  return Prepare(ProvenRoute(state_.quirks, v1::Action()).value_or(Route::kSentEvent));
 }
 
 std::optional<Halt> StepSender::Prepare(Route route) {
@@ -172,7 +171,7 @@ DesktopPoint StepSender::PlaceForStandIn(Route route, std::span<const Event> bur
   const Event& event = burst.back();
   const bool may_drop = tools_.held_input.HoldsButton() &&
                         std::ranges::count(burst, Event::Kind::kMove, &Event::kind) > 0 &&
-                        QuirksOf(state_.toolkit).drags_and_drops;
+                        state_.quirks.drags_and_drops;
   if (route == Route::kSentEvent && !may_drop) return event.point;
   const DesktopPoint middle = state_.bounds.Center();
   return {event.point.x + (event.point.x > middle.x ? -1 : 1),
@@ -210,7 +209,7 @@ std::optional<Halt> StepSender::Play(const Course& course, bool types, StepOutco
       tools_.clear_the_way();
     }
     if (burst.back().IsPointer() && course.route != Route::kForeground &&
-        QuirksOf(state_.toolkit).asks_for_pointer) {
+        state_.quirks.asks_for_pointer) {
       tools_.listener.pointer(PlaceForStandIn(course.route, burst));
     }
     const std::optional<Halt> halt =

@@ -28,7 +28,7 @@ struct TargetState {
   std::vector<Popup> popups;
   // A modal dialog of the window's is open.
   bool blocked = false;
-  Toolkit toolkit = Toolkit::kUnknown;
+  ToolkitQuirks quirks = {};
   // The app's other shown windows, popups aside, and those of them that belong to this one.
   std::vector<uint64_t> app_windows = {};
   std::vector<uint64_t> dialogs = {};
@@ -114,9 +114,5 @@ class WindowSystem {
   // The longest that apps let pass between the two clicks of a double click.
   virtual Duration DoubleClickTime() { return std::chrono::milliseconds(500); }
 };
-
-// Each platform defines this. It first undoes what a killed run of the service left behind, by
-// the notes in the working directory, which is the state directory.
-absl::StatusOr<std::unique_ptr<WindowSystem>> ConnectToWindowSystem();
 
 }  // namespace backseat

@@ -175,7 +175,4 @@ class Accessibility {
   virtual bool AwaitVersionAfter(int pid, uint64_t version, Instant deadline) = 0;
 };
 
-// Each platform defines it.
-std::unique_ptr<Accessibility> MakeAccessibility();
-
 }  // namespace backseat

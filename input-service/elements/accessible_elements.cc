@@ -1,5 +1,3 @@
-#include "input-service/elements/accessible_elements.h"
-
 #include <algorithm>
 #include <mutex>
 #include <thread>
@@ -9,6 +7,7 @@
 #include "common/model/elements.h"
 #include "input-service/elements/choice_actions.h"
 #include "input-service/elements/element_actions.h"
+#include "input-service/elements/elements.h"
 #include "input-service/elements/tree_reader.h"
 
 namespace backseat {
@@ -164,10 +163,6 @@ class AccessibleElements final : public Elements {
 std::unique_ptr<Elements> MakeElements(std::unique_ptr<Accessibility> accessibility,
                                        const Clock& clock) {
   return std::make_unique<AccessibleElements>(std::move(accessibility), clock);
-}
-
-std::unique_ptr<Elements> MakeElements() {
-  return MakeElements(MakeAccessibility(), SystemClock());
 }
 
 }  // namespace backseat

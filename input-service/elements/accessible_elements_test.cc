@@ -1,8 +1,7 @@
-#include "input-service/elements/accessible_elements.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "input-service/elements/elements.h"
 #include "input-service/elements/fake_accessibility.h"
 #include "input-service/elements/tree_reader.h"
 

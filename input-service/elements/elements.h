@@ -6,6 +6,7 @@
 
 #include "backseat/ipc/v1/input.pb.h"
 #include "common/base/clock.h"
+#include "input-service/elements/accessibility.h"
 #include "input-service/elements/focus_reader.h"
 #include "input-service/step.h"
 
@@ -54,8 +55,8 @@ class Elements {
                               const ipc::v1::Node* observed, StepContext& context) = 0;
 };
 
-// Returns at once. Turns the desktop's accessibility on, now or whenever its
-// service appears.
-std::unique_ptr<Elements> MakeElements();
+// Elements over any platform's seam. The clock must outlive it.
+std::unique_ptr<Elements> MakeElements(std::unique_ptr<Accessibility> accessibility,
+                                       const Clock& clock);
 
 }  // namespace backseat

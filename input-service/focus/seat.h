@@ -111,10 +111,4 @@ class Seat {
   virtual void Tuck(const std::set<uint64_t>& /*popups*/, uint64_t /*under*/) {}
 };
 
-// Each platform defines these.
-absl::StatusOr<std::unique_ptr<Seat>> ConnectToSeat();
-// Where a killed or suspended service would leave the seat unusable, it starts its own program once
-// more as a watchdog. If this is that command line, runs the watchdog and returns its exit code.
-std::optional<int> RunWatchdogIfAsked(const std::vector<std::string>& command_line);
-
 }  // namespace backseat

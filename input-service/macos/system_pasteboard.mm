@@ -4,6 +4,7 @@
 
 #include "common/macos/cf_ref.h"
 #include "input-service/macos/commands/pasteboard.h"
+#include "input-service/macos/macos_backend.h"
 
 @interface BackseatTextProvider : NSObject <NSPasteboardItemDataProvider> {
  @public
@@ -114,13 +115,9 @@ class SystemPasteboard final : public quartz::Pasteboard {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Clipboard>> ConnectToClipboard() {
+std::unique_ptr<Clipboard> MakePasteboardClipboard() {
   static auto* const kPasteboard = new SystemPasteboard();
   return quartz::MakeClipboard(*kPasteboard);
-}
-
-std::optional<int> RunClipboardHeirIfAsked(const std::vector<std::string>& /*command_line*/) {
-  return std::nullopt;
 }
 
 }  // namespace backseat

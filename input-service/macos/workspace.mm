@@ -11,6 +11,7 @@
 #include "input-service/commands/launcher.h"
 #include "input-service/macos/commands/launch_plan.h"
 #include "input-service/macos/commands/quartz_window_control.h"
+#include "input-service/macos/macos_backend.h"
 
 namespace backseat {
 namespace {
@@ -107,11 +108,9 @@ bool Terminate(int32_t pid) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Launcher>> MakeLauncher() {
-  return std::make_unique<WorkspaceLauncher>();
-}
+std::unique_ptr<Launcher> MakeWorkspaceLauncher() { return std::make_unique<WorkspaceLauncher>(); }
 
-absl::StatusOr<std::unique_ptr<WindowControl>> ConnectToWindowControl() {
+std::unique_ptr<WindowControl> MakeWorkspaceWindowControl() {
   return quartz::MakeWindowControl(quartz::SystemSession(), ax::SystemApi(), Terminate);
 }
 

@@ -1,3 +1,6 @@
+#include "input-service/x11/x11_backend.h"
+
+#include "common/base/status_macros.h"
 #include "common/x11/popups.h"
 #include "common/x11/property.h"
 #include "input-service/atspi/atspi.h"
@@ -33,9 +36,26 @@ absl::StatusOr<WindowShape> ShapeOf(const Connection& x, xcb_window_t id) {
 }  // namespace
 }  // namespace x11
 
-std::unique_ptr<Accessibility> MakeAccessibility() {
-  const std::shared_ptr<x11::Connection> x = x11::Connection::Open().value();
-  return atspi::MakeAccessibility([x](uint64_t id) { return x11::ShapeOf(*x, id); });
+absl::StatusOr<InputBackend> ConnectInputToX11() {
+  InputBackend backend;
+  ASSIGN_OR_RETURN(backend.window_system, x11::ConnectToWindowSystem());
+  ASSIGN_OR_RETURN(const std::shared_ptr<x11::Connection> x, x11::Connection::Open());
+  backend.accessibility =
+      atspi::MakeAccessibility([x](uint64_t id) { return x11::ShapeOf(*x, id); });
+  ASSIGN_OR_RETURN(backend.seat, x11::ConnectToSeat());
+  ASSIGN_OR_RETURN(backend.window_control, x11::ConnectToWindowControl());
+  ASSIGN_OR_RETURN(backend.launcher, x11::MakeLauncher());
+  ASSIGN_OR_RETURN(backend.clipboard, x11::ConnectToClipboard());
+  backend.capabilities = {v1::CAPABILITY_BACKGROUND_INPUT, v1::CAPABILITY_FOREGROUND_INPUT,
+                          v1::CAPABILITY_BORROWED_INPUT,   v1::CAPABILITY_ELEMENTS,
+                          v1::CAPABILITY_WINDOW_COMMANDS,  v1::CAPABILITY_APPS,
+                          v1::CAPABILITY_CLIPBOARD};
+  return backend;
+}
+
+std::optional<int> RunX11Helper(const std::vector<std::string>& command_line) {
+  const std::optional<int> code = x11::RunWatchdogIfAsked(command_line);
+  return code ? code : x11::RunClipboardHeirIfAsked(command_line);
 }
 
 }  // namespace backseat

@@ -4,6 +4,7 @@
 #include "input-service/commands/launcher.h"
 #include "input-service/linux/processes.h"
 #include "input-service/x11/launch_stacking.h"
+#include "input-service/x11/x11_backend.h"
 
 namespace backseat::x11 {
 namespace {
@@ -26,13 +27,10 @@ class X11Launcher final : public Launcher {
 };
 
 }  // namespace
-}  // namespace backseat::x11
-
-namespace backseat {
 
 absl::StatusOr<std::unique_ptr<Launcher>> MakeLauncher() {
-  ASSIGN_OR_RETURN(auto x, x11::Connection::Open());
-  return std::make_unique<x11::X11Launcher>(std::move(x));
+  ASSIGN_OR_RETURN(auto x, Connection::Open());
+  return std::make_unique<X11Launcher>(std::move(x));
 }
 
-}  // namespace backseat
+}  // namespace backseat::x11

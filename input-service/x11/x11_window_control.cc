@@ -9,6 +9,7 @@
 #include "input-service/commands/window_control.h"
 #include "input-service/x11/routes/barriers.h"
 #include "input-service/x11/screen_queries.h"
+#include "input-service/x11/x11_backend.h"
 
 namespace backseat::x11 {
 namespace {
@@ -178,13 +179,10 @@ class X11WindowControl final : public WindowControl {
 };
 
 }  // namespace
-}  // namespace backseat::x11
-
-namespace backseat {
 
 absl::StatusOr<std::unique_ptr<WindowControl>> ConnectToWindowControl() {
-  ASSIGN_OR_RETURN(auto x, x11::Connection::Open());
-  return std::make_unique<x11::X11WindowControl>(std::move(x));
+  ASSIGN_OR_RETURN(auto x, Connection::Open());
+  return std::make_unique<X11WindowControl>(std::move(x));
 }
 
-}  // namespace backseat
+}  // namespace backseat::x11

@@ -15,7 +15,6 @@
 #include "input-service/dispatch/target_checks.h"
 #include "input-service/x11/devices/double_click_time.h"
 #include "input-service/x11/devices/xtest_device.h"
-#include "input-service/x11/process_toolkit.h"
 #include "input-service/x11/recovery/watchdog_link.h"
 #include "input-service/x11/routes/app_menus.h"
 #include "input-service/x11/routes/borrowed_seat.h"
@@ -25,6 +24,8 @@
 #include "input-service/x11/routes/sent_event_channel.h"
 #include "input-service/x11/routes/virtual_channel.h"
 #include "input-service/x11/screen_queries.h"
+#include "input-service/x11/toolkit.h"
+#include "input-service/x11/x11_backend.h"
 
 namespace backseat::x11 {
 namespace {
@@ -149,7 +150,7 @@ class X11WindowSystem final : public WindowSystem {
     TargetState state;
     state.bounds = window.bounds;
     state.shown = window.shown;
-    state.toolkit = RememberedToolkit(window);
+    state.quirks = QuirksOf(RememberedToolkit(window));
     for (const TopLevel& popup : PopupsOf(windows, window)) {
       state.popups.push_back({popup.id, popup.bounds, TakesInput(*x_, popup.id)});
     }
@@ -183,8 +184,8 @@ class X11WindowSystem final : public WindowSystem {
     v1::Action action;
     action.mutable_press_key()->set_chord("Escape");
     const TargetState state = StateOf(windows, *window);
-    const std::unique_ptr<Channel> channel =
-        OpenChannel(ProvenRoute(app.toolkit, action).value_or(Route::kSentEvent), app.window);
+    const std::unique_ptr<Channel> channel = OpenChannel(
+        ProvenRoute(QuirksOf(app.toolkit), action).value_or(Route::kSentEvent), app.window);
     if (channel->Begin({strokes, {}, state}, NeverHalt)) return;
     for (const Stroke& stroke : strokes) channel->Send(stroke);
     channel->End({});
@@ -207,7 +208,7 @@ class X11WindowSystem final : public WindowSystem {
     const std::vector<TopLevel> windows = ScanTopLevels(*x_);
     const TopLevel* window = FindTopLevel(windows, press.reader.window);
     TargetState state;
-    state.toolkit = press.toolkit;
+    state.quirks = QuirksOf(press.toolkit);
     if (window != nullptr) state.bounds = window->bounds;
     if (press.route == Route::kSentEvent && window == nullptr) return;
 
@@ -237,18 +238,15 @@ class X11WindowSystem final : public WindowSystem {
 };
 
 }  // namespace
-}  // namespace backseat::x11
-
-namespace backseat {
 
 absl::StatusOr<std::unique_ptr<WindowSystem>> ConnectToWindowSystem() {
-  ASSIGN_OR_RETURN(auto x, x11::OpenInputConnection());
-  ASSIGN_OR_RETURN(auto seat, x11::OpenInputConnection());
-  ASSIGN_OR_RETURN(auto link, x11::OpenInputConnection());
-  ASSIGN_OR_RETURN(auto sender, x11::OpenInputConnection());
+  ASSIGN_OR_RETURN(auto x, OpenInputConnection());
+  ASSIGN_OR_RETURN(auto seat, OpenInputConnection());
+  ASSIGN_OR_RETURN(auto link, OpenInputConnection());
+  ASSIGN_OR_RETURN(auto sender, OpenInputConnection());
   ASSIGN_OR_RETURN(auto notes, RecoveryNotes::Open(kRecoveryNotesFile));
-  return std::make_unique<x11::X11WindowSystem>(std::move(x), std::move(seat), std::move(sender),
-                                                std::move(link), std::move(notes));
+  return std::make_unique<X11WindowSystem>(std::move(x), std::move(seat), std::move(sender),
+                                           std::move(link), std::move(notes));
 }
 
-}  // namespace backseat
+}  // namespace backseat::x11

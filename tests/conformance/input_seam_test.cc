@@ -56,8 +56,8 @@ class InputSeamTest : public ::testing::Test {
     const TargetState state = Look(window);
     const Route route = delivery == v1::DELIVERY_FOREGROUND
                             ? Route::kForeground
-                            : ProvenRoute(state.toolkit, action).value_or(Route::kSentEvent);
-    const Pace pace = PaceOf(route, state.toolkit, {});
+                            : ProvenRoute(state.quirks, action).value_or(Route::kSentEvent);
+    const Pace pace = PaceOf(route, state.quirks, {});
     const std::vector<Event> events =
         PlanEvents(action, pace, DesktopPoint::From, state.bounds.Center()).value();
     HeldInput held_input(seam_, window.target());
@@ -172,6 +172,11 @@ TEST_F(InputSeamTest, ForegroundInputBringsTheWindowToTheFront) {
   EXPECT_THAT(window_.Events(3), ElementsAre("down left 30 20", "up left 30 20", "key z"));
   EXPECT_EQ(seam_.FocusedWindow(), window_.id());
   ExpectTheCoverGotNothing();
+}
+
+TEST(CapabilitiesTest, TheDevicesCanBeBorrowedJustWhereThatIsListed) {
+  EXPECT_EQ(TheSeams().input.WatchPerson({}) != nullptr,
+            std::ranges::count(TheSeams().input_capabilities, v1::CAPABILITY_BORROWED_INPUT) == 1);
 }
 
 }  // namespace

@@ -11,15 +11,22 @@
 #include "common/base/status_macros.h"
 #include "common/os/main_loop.h"
 #include "gmock/gmock.h"
+#include "input-service/backend.h"
 #include "input-service/dispatch/recovery_notes.h"
-#include "input-service/focus/seat.h"
 
 namespace backseat::conformance {
 namespace {
 
 Seams* connected = nullptr;
 
-absl::StatusOr<int> RunSuite(const std::filesystem::path& program_folder) {
+absl::StatusOr<int> RunSuite(const std::filesystem::path& program_folder, std::string_view name) {
+  const auto is_named = [name](const auto& kind) { return kind.name == name; };
+  const auto* for_capture = std::ranges::find_if(capture::kBackends, is_named);
+  const auto* for_input = std::ranges::find_if(kInputBackends, is_named);
+  if (for_capture == std::end(capture::kBackends) || for_input == std::end(kInputBackends)) {
+    return absl::NotFoundError("a service lacks that back end; without arguments, this lists them");
+  }
+
   // The input seam keeps its notes in the working directory.
   const auto notes =
       std::filesystem::temp_directory_path() / absl::StrCat("backseat-conformance-", getpid());
@@ -28,10 +35,11 @@ absl::StatusOr<int> RunSuite(const std::filesystem::path& program_folder) {
   const absl::Cleanup remove_notes = [&] { std::filesystem::remove_all(notes); };
 
   capture::ChangeFeed changes;
-  ASSIGN_OR_RETURN(const auto capture, capture::ConnectToPlatform(changes));
+  ASSIGN_OR_RETURN(const auto capture, for_capture->connect(changes));
   RETURN_IF_ERROR(capture->ReadFacts().status());
-  ASSIGN_OR_RETURN(const auto input, ConnectToWindowSystem());
-  Seams seams{changes, *capture, *input, program_folder / "conformance-window"};
+  ASSIGN_OR_RETURN(const InputBackend input, for_input->connect());
+  Seams seams{changes, *capture, *input.window_system, input.capabilities,
+              program_folder / "conformance-window"};
   connected = &seams;
   const absl::Cleanup forget = [] { connected = nullptr; };
   return RUN_ALL_TESTS();
@@ -61,12 +69,16 @@ std::optional<ipc::v1::WindowFacts> ListedFacts(uint64_t window_id) {
 }  // namespace backseat::conformance
 
 int main(int argc, char** argv) {
-  if (const auto code = backseat::RunWatchdogIfAsked({argv, argv + argc})) return *code;
+  if (const auto code = backseat::RunHelper({argv, argv + argc})) return *code;
   ::testing::InitGoogleMock(&argc, argv);
+  if (argc < 2) {
+    for (const auto& kind : backseat::capture::kBackends) std::cout << kind.name << '\n';
+    return 0;
+  }
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   const std::filesystem::path folder = std::filesystem::absolute(argv[0]).parent_path();
   return backseat::RunBesideMainLoop([&] {
-    const absl::StatusOr<int> result = backseat::conformance::RunSuite(folder);
+    const absl::StatusOr<int> result = backseat::conformance::RunSuite(folder, argv[1]);
     if (!result.ok()) std::cerr << result.status().message() << '\n';
     return result.value_or(2);
   });

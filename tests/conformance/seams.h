@@ -10,11 +10,12 @@
 
 namespace backseat::conformance {
 
-// This platform's back ends, connected once for the whole suite.
+// One back end of each service, connected once for the whole suite.
 struct Seams {
   capture::ChangeFeed& changes;
   capture::Backend& capture;
   WindowSystem& input;
+  std::vector<v1::Capability> input_capabilities;
   std::filesystem::path window_program;
 };
 

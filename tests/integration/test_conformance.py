@@ -7,12 +7,19 @@ import pytest
 from harness import Desktop
 from harness.paths import BUILD
 
+SUITE = BUILD / "tests/bin/conformance-suite"
+DESKTOPS = [("x11", "openbox"), ("x11", "xfwm4")]
 
-@pytest.mark.parametrize("window_manager", ["openbox", "xfwm4"])
-def test_the_seams_conform(window_manager):
+
+def test_every_back_end_has_a_desktop_here():
+    assert set(subprocess.check_output([SUITE], text=True).split()) == dict(DESKTOPS).keys()
+
+
+@pytest.mark.parametrize(("backend", "window_manager"), DESKTOPS)
+def test_the_seams_conform(backend, window_manager):
     with Desktop(window_manager=window_manager) as desktop:
         suite = desktop.spawn(
-            [BUILD / "tests/bin/conformance-suite", "--gtest_brief=1"],
+            [SUITE, backend, "--gtest_brief=1"],
             env={"TMPDIR": str(desktop.folder)},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -123,7 +123,7 @@ Awaited KeyPlace::AwaitedAfter(const v1::Action& action) const {
 bool KeyPlace::IsShared() {
   if (!known_windows_ || known_windows_->empty()) return false;
   const TargetState now = system_.Look(request_.target()).value_or(TargetState{});
-  return QuirksOf(now.toolkit).shares_focus &&
+  return now.quirks.shares_focus &&
          std::ranges::count(*known_windows_, system_.FocusedWindow()) > 0;
 }
 
@@ -131,7 +131,7 @@ bool KeyPlace::IsShared() {
 // by that. So a text goes only where it can be followed.
 std::optional<Halt> KeyPlace::CheckFollowable() {
   if (!is_own_step() || text_.empty() || !control_.names_no_control() || !IsShared() ||
-      !QuirksOf(system_.Look(request_.target()).value_or(TargetState{}).toolkit).names_focus) {
+      !system_.Look(request_.target()).value_or(TargetState{}).quirks.names_focus) {
     return std::nullopt;
   }
   return Halt{v1::REASON_PERSON_ACTIVE,

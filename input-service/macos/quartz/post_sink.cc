@@ -8,6 +8,7 @@
 #include "input-service/macos/ax/ax_queries.h"
 #include "input-service/macos/quartz/lent_focus.h"
 #include "input-service/macos/quartz/post_planner.h"
+#include "input-service/macos/quartz/quartz_desktop.h"
 
 namespace backseat::quartz {
 namespace {
@@ -58,8 +59,7 @@ class PostSink final : public EventSink {
       for (const Event& event : events) RETURN_IF_HALTED(CheckNoPressOnOurs(event));
     }
     if (foreground_) return std::nullopt;
-    if (state.toolkit == Toolkit::kMacChromium &&
-        std::ranges::any_of(events, [](const Event& event) {
+    if (state.quirks.id == kChromium && std::ranges::any_of(events, [](const Event& event) {
           return event.kind == Kind::kButtonDown && event.button == v1::BUTTON_RIGHT;
         })) {
       return NotInBackground("Chromium takes a background right click for a left one");
@@ -122,7 +122,7 @@ class PostSink final : public EventSink {
   int32_t destination() const { return foreground_ ? 0 : pid_; }
 
   std::optional<Halt> VetKeys(std::span<const Event> events, const TargetState& state) {
-    if (!foreground_ && state.toolkit == Toolkit::kMacChromium) {
+    if (!foreground_ && state.quirks.id == kChromium) {
       return NotInBackground("Chromium drops keys that are posted to it");
     }
     if (!foreground_ && bench_.session.KeysAreSecured()) {

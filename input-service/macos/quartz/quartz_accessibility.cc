@@ -25,7 +25,7 @@ class AxAccessibility final : public Accessibility {
     *target.mutable_window() = window;
     const std::optional<TargetState> state = LookAt(session_, target);
     if (!state) return absl::NotFoundError("the window has closed");
-    ax::WindowSetting setting{{}, state->toolkit == Toolkit::kMacChromium};
+    ax::WindowSetting setting{{}, state->quirks.id == kChromium};
     for (const Popup& popup : state->popups) setting.surfaces.push_back(popup.bounds);
     setting.surfaces.push_back(state->bounds);
     if (setting.chromium) AskForTree(window, deadline);

@@ -12,6 +12,9 @@
 // The input service's three seams, over a macOS session.
 namespace backseat::quartz {
 
+// The ToolkitQuirks::id of an app that is built on Chromium.
+inline constexpr uint8_t kChromium = 1;
+
 // First undoes what the notes say that a killed run left behind.
 std::unique_ptr<WindowSystem> MakeWindowSystem(Session& session, ax::Api& ax,
                                                std::unique_ptr<RecoveryNotes> notes);

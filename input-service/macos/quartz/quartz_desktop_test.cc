@@ -9,7 +9,7 @@
 #include "gtest/gtest.h"
 #include "input-service/commands/fake_commands.h"
 #include "input-service/dispatch/batch.h"
-#include "input-service/elements/accessible_elements.h"
+#include "input-service/elements/elements.h"
 #include "input-service/macos/ax/fake_api.h"
 #include "input-service/macos/quartz/fake_session.h"
 

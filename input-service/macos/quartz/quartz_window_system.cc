@@ -75,8 +75,14 @@ std::optional<TargetState> LookAt(Session& session, const ipc::v1::Target& targe
   state.bounds = window->bounds;
   state.shown = window->shown;
   state.blocked = BlockingDialog(FactsOf(windows), FactsOf(*window, windows).window()) != nullptr;
-  state.toolkit =
-      ax::IsChromium(session.ExecutableOf(window->pid)) ? Toolkit::kMacChromium : Toolkit::kMac;
+  constexpr Route kRoute = Route::kPidEvent;
+  state.quirks = {.routes = {kRoute, kRoute, kRoute, kRoute},
+                  .polls = false,
+                  .shares_focus = false,
+                  .asks_for_pointer = false,
+                  .double_click_reach = 12,
+                  .polls_buttons = false};
+  if (ax::IsChromium(session.ExecutableOf(window->pid))) state.quirks.id = kChromium;
   for (const ListedWindow& part : window_list::AttachmentsOf(windows, *window)) {
     state.popups.push_back(
         {part.id, part.bounds, window_list::RoleOf(windows, part) != window_list::Role::kHint});

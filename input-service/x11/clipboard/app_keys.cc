@@ -9,7 +9,7 @@
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
 #include "input-service/x11/clipboard/wine_clipboard.h"
-#include "input-service/x11/process_toolkit.h"
+#include "input-service/x11/toolkit.h"
 
 namespace backseat::x11 {
 namespace {

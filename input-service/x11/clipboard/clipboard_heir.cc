@@ -24,6 +24,7 @@
 #include "input-service/x11/clipboard/app_keys.h"
 #include "input-service/x11/clipboard/selection_owner.h"
 #include "input-service/x11/recovery/watchdog_link.h"
+#include "input-service/x11/x11_backend.h"
 
 namespace backseat::x11 {
 namespace {
@@ -231,24 +232,20 @@ absl::Status ClipboardHeir::Start() {
   return absl::UnavailableError("its heir has not started");
 }
 
-}  // namespace backseat::x11
-
-namespace backseat {
-
 std::optional<int> RunClipboardHeirIfAsked(const std::vector<std::string>& command_line) {
   xcb_window_t testator = XCB_NONE;
-  if (command_line.size() != 3 || command_line[0] != x11::kHeirName ||
+  if (command_line.size() != 3 || command_line[0] != kHeirName ||
       !absl::SimpleAtoi(command_line[1], &testator)) {
     return std::nullopt;
   }
-  prctl(PR_SET_NAME, x11::kHeirName);
+  prctl(PR_SET_NAME, kHeirName);
   // It may live for long, so it can be ended, and keeps no folder from being unmounted.
   sigset_t none;
   sigemptyset(&none);
   pthread_sigmask(SIG_SETMASK, &none, nullptr);
   std::error_code ignored;
   std::filesystem::current_path("/", ignored);
-  return ExitCodeFor(x11::RunHeir(testator, command_line[2]));
+  return ExitCodeFor(RunHeir(testator, command_line[2]));
 }
 
-}  // namespace backseat
+}  // namespace backseat::x11

@@ -7,7 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "common/os/files.h"
 #include "common/x11/top_levels.h"
-#include "input-service/x11/process_toolkit.h"
+#include "input-service/x11/toolkit.h"
 
 namespace backseat::x11 {
 namespace {
@@ -30,7 +30,7 @@ std::string WinePrefixOf(int32_t pid) {
 }  // namespace
 
 std::optional<int32_t> WineClipboardProcess(const Connection& x, int32_t pid) {
-  if (ToolkitOf({.files = MappedFiles(pid)}) != Toolkit::kWine) return std::nullopt;
+  if (ToolkitOf(ToolkitSigns{.files = MappedFiles(pid)}) != Toolkit::kWine) return std::nullopt;
   // While Wine starts, the only one with a window may be an earlier one that is about to end.
   if (IsExplorer(pid)) return pid;
   for (const TopLevel& window : ScanTopLevels(x)) {

@@ -8,6 +8,7 @@
 #include "input-service/commands/read_back.h"
 #include "input-service/x11/clipboard/clipboard_keeper.h"
 #include "input-service/x11/devices/xtest_device.h"
+#include "input-service/x11/x11_backend.h"
 
 namespace backseat::x11 {
 namespace {
@@ -302,16 +303,13 @@ class X11Clipboard final : public Clipboard {
 };
 
 }  // namespace
-}  // namespace backseat::x11
-
-namespace backseat {
 
 absl::StatusOr<std::unique_ptr<Clipboard>> ConnectToClipboard() {
-  ASSIGN_OR_RETURN(auto owning, x11::OpenInputConnection());
-  ASSIGN_OR_RETURN(auto reading, x11::Connection::Open());
-  ASSIGN_OR_RETURN(auto reading_primary, x11::Connection::Open());
-  return std::make_unique<x11::X11Clipboard>(std::move(owning), std::move(reading),
-                                             std::move(reading_primary));
+  ASSIGN_OR_RETURN(auto owning, OpenInputConnection());
+  ASSIGN_OR_RETURN(auto reading, Connection::Open());
+  ASSIGN_OR_RETURN(auto reading_primary, Connection::Open());
+  return std::make_unique<X11Clipboard>(std::move(owning), std::move(reading),
+                                        std::move(reading_primary));
 }
 
-}  // namespace backseat
+}  // namespace backseat::x11

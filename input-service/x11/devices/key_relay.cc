@@ -7,8 +7,8 @@
 #include "common/x11/property.h"
 #include "input-service/x11/devices/virtual_seat.h"
 #include "input-service/x11/devices/xtest_device.h"
-#include "input-service/x11/process_toolkit.h"
 #include "input-service/x11/screen_queries.h"
+#include "input-service/x11/toolkit.h"
 
 namespace backseat::x11 {
 namespace {

@@ -14,9 +14,10 @@
 #include "input-service/x11/focus/key_trap.h"
 #include "input-service/x11/focus/menus.h"
 #include "input-service/x11/focus/seat_events.h"
-#include "input-service/x11/process_toolkit.h"
 #include "input-service/x11/routes/pretended_focus.h"
 #include "input-service/x11/screen_queries.h"
+#include "input-service/x11/toolkit.h"
+#include "input-service/x11/x11_backend.h"
 
 namespace backseat::x11 {
 namespace {
@@ -239,15 +240,12 @@ class X11Seat final : public Seat {
 };
 
 }  // namespace
-}  // namespace backseat::x11
-
-namespace backseat {
 
 absl::StatusOr<std::unique_ptr<Seat>> ConnectToSeat() {
-  ASSIGN_OR_RETURN(auto x, x11::OpenInputConnection());
-  ASSIGN_OR_RETURN(auto scanner, x11::OpenInputConnection());
-  ASSIGN_OR_RETURN(auto trap_listener, x11::Connection::Open());
-  return std::make_unique<x11::X11Seat>(std::move(x), std::move(scanner), std::move(trap_listener));
+  ASSIGN_OR_RETURN(auto x, OpenInputConnection());
+  ASSIGN_OR_RETURN(auto scanner, OpenInputConnection());
+  ASSIGN_OR_RETURN(auto trap_listener, Connection::Open());
+  return std::make_unique<X11Seat>(std::move(x), std::move(scanner), std::move(trap_listener));
 }
 
-}  // namespace backseat
+}  // namespace backseat::x11

@@ -23,6 +23,7 @@
 #include "input-service/x11/recovery/watchdog_link.h"
 #include "input-service/x11/routes/channel_sink.h"
 #include "input-service/x11/routes/input_holes.h"
+#include "input-service/x11/x11_backend.h"
 
 namespace backseat::x11 {
 namespace {
@@ -234,19 +235,16 @@ absl::Status RunWatchdog() {
 }
 
 }  // namespace
-}  // namespace backseat::x11
-
-namespace backseat {
 
 // SIGINT and SIGTERM stay blocked: a signal to all of Backseat's processes stops the services, and
 // this one ends once it has cleaned up after them.
 std::optional<int> RunWatchdogIfAsked(const std::vector<std::string>& command_line) {
-  if (command_line != std::vector<std::string>{x11::kWatchdogName}) return std::nullopt;
-  prctl(PR_SET_NAME, x11::kWatchdogName);
+  if (command_line != std::vector<std::string>{kWatchdogName}) return std::nullopt;
+  prctl(PR_SET_NAME, kWatchdogName);
   // Any other folder could not be unmounted.
   std::error_code ignored;
   std::filesystem::current_path("/", ignored);
-  return ExitCodeFor(x11::RunWatchdog());
+  return ExitCodeFor(RunWatchdog());
 }
 
-}  // namespace backseat
+}  // namespace backseat::x11

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "input-service/dispatch/window_system.h"
+#include "input-service/x11/toolkit.h"
 
 namespace backseat::x11 {
 

@@ -7,9 +7,9 @@
 #include "common/x11/top_levels.h"
 #include "input-service/x11/devices/keysyms.h"
 #include "input-service/x11/devices/shortcuts.h"
-#include "input-service/x11/process_toolkit.h"
 #include "input-service/x11/routes/process_rest.h"
 #include "input-service/x11/screen_queries.h"
+#include "input-service/x11/toolkit.h"
 
 namespace backseat::x11 {
 namespace {
@@ -117,17 +117,18 @@ std::vector<Stroke> ChannelSink::Rehearse(std::span<const Event> events,
 }
 
 std::optional<Halt> ChannelSink::Vet(std::span<const Event> events, const TargetState& state) {
-  if (std::ranges::any_of(events, TypesCharacter) && WouldConvert(input_method(), state.toolkit)) {
+  if (std::ranges::any_of(events, TypesCharacter) &&
+      WouldConvert(input_method(), ToolkitOf(state))) {
     return Halt{v1::REASON_ACTION_UNAVAILABLE,
                 "the desktop's input method is on, and would convert typed characters; use paste "
                 "or insert_text, or have it switched to a plain layout"};
   }
-  RETURN_IF_HALTED(CheckCharacters(events, state.toolkit));
+  RETURN_IF_HALTED(CheckCharacters(events, ToolkitOf(state)));
   return channel_->Vet([&] { return Rehearse(events, state); }, state);
 }
 
 std::optional<Halt> ChannelSink::CheckCharacters(std::span<const Event> events, Toolkit toolkit) {
-  const ToolkitQuirks quirks = QuirksOf(toolkit);
+  const X11Quirks quirks = QuirksOf(toolkit);
   if (!quirks.cuts_characters && !quirks.drops_spare_keys) return std::nullopt;
   std::set<xcb_keysym_t> seen;
   for (const Event& event : events) {
@@ -148,10 +149,10 @@ bool ChannelSink::HasShortcut(std::span<const Event> events, const TargetState& 
 }
 
 void ChannelSink::Prepare(const TargetState& state) {
-  target_.toolkit = state.toolkit;
+  target_.toolkit = ToolkitOf(state);
   if (target_.window != XCB_NONE) reader_ = target_;
   // At news of the focus, such a toolkit lets up the keys that are not really down.
-  const bool would_drop_keys = QuirksOf(state.toolkit).follows_modifier_keys && !down_.empty();
+  const bool would_drop_keys = QuirksOf(ToolkitOf(state)).follows_modifier_keys && !down_.empty();
   if (focus_ && !would_drop_keys) focus_->Pretend(state);
   channel_->Prepare(state);
 }
@@ -216,7 +217,7 @@ std::optional<Halt> ChannelSink::BeginBurst(std::span<const Event>& burst, const
   if (burst.front().kind != Kind::kWheel && !burst.front().IsRelease()) AwaitWheel(must_halt);
   std::vector<KeyPosition> positions;
   RETURN_IF_HALTED(BorrowKeys(burst, positions, must_halt));
-  target_.toolkit = state.toolkit;
+  target_.toolkit = ToolkitOf(state);
   burst_.clear();
   std::vector<Stroke> strokes;
   auto position = positions.begin();

@@ -20,7 +20,7 @@ constexpr Duration kLongestFreeze = std::chrono::milliseconds(500);
 constexpr Duration kPatienceForRest = std::chrono::milliseconds(300);
 
 bool IsDrag(const Burst& burst) {
-  return HasButton(burst.down) && QuirksOf(burst.state.toolkit).drags_and_drops &&
+  return HasButton(burst.down) && QuirksOf(ToolkitOf(burst.state)).drags_and_drops &&
          std::ranges::count(burst.strokes, XCB_MOTION_NOTIFY, &Stroke::type) > 0;
 }
 
@@ -34,7 +34,7 @@ bool LeavesButtonDown(const Burst& burst) {
 DragEscort::~DragEscort() { CloseHoles(); }
 
 std::optional<Halt> DragEscort::BeginBurst(const Burst& burst, const HaltCheck& must_halt) {
-  toolkit_ = burst.state.toolkit;
+  toolkit_ = ToolkitOf(burst.state);
   if (!IsDrag(burst)) {
     if (toolkit_ == Toolkit::kChromium && LeavesButtonDown(burst)) FreezeRealPointer();
     return std::nullopt;

@@ -114,7 +114,7 @@ std::optional<Halt> ForegroundChannel::Begin(const Burst& burst, const HaltCheck
     if (grabbed && !std::exchange(asked, true)) own_grab = HasOwnGrab();
   }
   approaches_from_.reset();
-  if (QuirksOf(burst.state.toolkit).needs_approach && !HasButton(burst.down)) {
+  if (QuirksOf(ToolkitOf(burst.state)).needs_approach && !HasButton(burst.down)) {
     approaches_from_ = burst.state.bounds.Center().x;
   }
   keyboard_.SetAside(/*locks_too=*/keys);

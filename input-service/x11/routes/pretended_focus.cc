@@ -268,17 +268,17 @@ void PretendedFocus::Claim::Pretend(const TargetState& state) {
   // What they did there before this step is for the checks of the focus to judge.
   intruded_ = false;
   has_pretended_ = true;
-  target_.toolkit = state.toolkit;
+  target_.toolkit = ToolkitOf(state);
   Pretence& pretence = focus_.apps_[x().ClientOf(target_.window)];
   if (std::exchange(pretence.acted, target_).window != target_.window) pretence.press.reset();
-  if (QuirksOf(state.toolkit).shares_focus) {
+  if (QuirksOf(ToolkitOf(state)).shares_focus) {
     const ServerGrab alone(x());
     focus_.Tell(target_.window, state);
     if (pretence.rival != XCB_NONE && !pretence.reserved_until) {
       pretence.reserved_until = SystemClock().Now() + kLongestReservation;
       focus_.timers_changed_.notify_all();
     }
-  } else if (QuirksOf(state.toolkit).heeds_sent_focus) {
+  } else if (QuirksOf(ToolkitOf(state)).heeds_sent_focus) {
     PretendFocus(x(), target_.window, state);
   }
   x().Sync();
@@ -305,7 +305,7 @@ std::optional<Halt> PretendedFocus::Claim::CheckAlone(const Burst& burst) {
 std::optional<Halt> PretendedFocus::Claim::BeginBurst(const Burst& burst,
                                                       const HaltCheck& must_halt) {
   // The grab also keeps news of the real keyboard's state from coming between ours and the keys.
-  const ToolkitQuirks quirks = QuirksOf(burst.state.toolkit);
+  const X11Quirks quirks = QuirksOf(ToolkitOf(burst.state));
   if (!quirks.shares_focus || (burst.state.app_windows.empty() && !quirks.follows_xkb_state)) {
     return std::nullopt;
   }

@@ -7,8 +7,8 @@
 #include "input-service/x11/devices/virtual_seat.h"
 #include "input-service/x11/devices/xkb_header.h"
 #include "input-service/x11/devices/xtest_device.h"
-#include "input-service/x11/process_toolkit.h"
 #include "input-service/x11/screen_queries.h"
+#include "input-service/x11/toolkit.h"
 
 namespace backseat::x11 {
 namespace {
@@ -40,7 +40,7 @@ XEvent PlacedEvent(uint8_t type, xcb_window_t root, xcb_window_t window, xcb_poi
 std::optional<Halt> SentEventChannel::Vet(const std::function<std::vector<Stroke>()>& strokes,
                                           const TargetState& state) {
   const std::vector<Stroke> all = strokes();
-  if (QuirksOf(state.toolkit).polls && !AllOnMonitors(x_, all)) {
+  if (QuirksOf(ToolkitOf(state)).polls && !AllOnMonitors(x_, all)) {
     return Halt{v1::REASON_BACKGROUND_UNAVAILABLE,
                 "this app asks where the pointer is, and none can go off every monitor; pick "
                 "another point, or move the window"};
@@ -58,7 +58,7 @@ std::optional<Halt> SentEventChannel::Vet(const std::function<std::vector<Stroke
 }
 
 std::optional<Halt> SentEventChannel::Begin(const Burst& burst, const HaltCheck& /*must_halt*/) {
-  const Toolkit toolkit = burst.state.toolkit;
+  const Toolkit toolkit = ToolkitOf(burst.state);
   quirks_ = QuirksOf(toolkit);
   merges_notches_ = toolkit == Toolkit::kChromium;
   keys_ = {

@@ -35,7 +35,7 @@ class SentEventChannel final : public Channel {
   const Connection& x_;
   const Barriers& barriers_;
   const xcb_window_t target_;
-  ToolkitQuirks quirks_;
+  X11Quirks quirks_;
   // The modifiers whose keys the app has seen go down.
   uint16_t modifiers_ = 0;
   std::optional<uint16_t> xkb_modifiers_;

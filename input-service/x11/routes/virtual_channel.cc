@@ -45,7 +45,7 @@ std::optional<Halt> VirtualChannel::Vet(const std::function<std::vector<Stroke>(
 
 // The window manager sees core events too, and would take a click for the person's.
 bool VirtualChannel::MakesCoreEvents(const TargetState& state) const {
-  return route_ == Route::kVirtualKeyboard && QuirksOf(state.toolkit).needs_core_events;
+  return route_ == Route::kVirtualKeyboard && QuirksOf(ToolkitOf(state)).needs_core_events;
 }
 
 std::optional<Halt> VirtualChannel::Begin(const Burst& burst, const HaltCheck& must_halt) {

@@ -3,7 +3,12 @@
 #include <cstdint>
 #include <string>
 
-namespace backseat {
+#include "absl/strings/str_cat.h"
+#include "common/os/files.h"
+#include "common/x11/property.h"
+#include "input-service/dispatch/window_system.h"
+
+namespace backseat::x11 {
 
 // Recovery notes hold these numbers, so new ones go at the end.
 enum class Toolkit : uint8_t {
@@ -16,10 +21,7 @@ enum class Toolkit : uint8_t {
   // Also what is built on it, such as wxWidgets and VTE.
   kGtk3,
   kAthena,
-  // Any app on macOS, and one there that is built on Chromium.
-  kMac,
-  kMacChromium,
-  kTk,
+  kTk = 10,
   kGtk2,
   kSwing,
   kFltk,
@@ -33,20 +35,10 @@ enum class Toolkit : uint8_t {
   kDeclared,
 };
 
-// How a toolkit reads input, where that decides how it must be sent.
-struct ToolkitQuirks {
-  // Its apps look at the devices once a frame, and may take long over one.
-  bool polls = false;
-  // It gives keys to whichever of the app's windows it last saw get the focus.
-  bool shares_focus = false;
-  // Its tree names the control that has the focus.
-  bool names_focus = false;
+// What only this back end has to allow for.
+struct X11Quirks : ToolkitQuirks {
   // It is to be told that a window has the focus before that gets events.
   bool heeds_sent_focus = true;
-  // It may ask the server where the pointer is, or grab the one that the server names.
-  bool asks_for_pointer = true;
-  // It may start drag and drop, and then asks the server what lies under the pointer.
-  bool drags_and_drops = true;
   // It makes a window of each widget, and passes no events down to them.
   bool has_widget_windows = false;
   // It follows the modifier keys themselves, and not the state that each event carries.
@@ -57,8 +49,6 @@ struct ToolkitQuirks {
   bool needs_core_events = false;
   // It takes no pings, but answers a request for a selection in the order of its events.
   bool answers_selections = false;
-  // It keeps only 16 bits of a typed character, so a greater one is typed as a surrogate pair.
-  bool cuts_characters = false;
   // It reaches an input method by XIM, which garbles Latin letters that come by spare keys.
   bool uses_xim = false;
   // It drops the keys that it finds in no layout of its own.
@@ -71,11 +61,10 @@ struct ToolkitQuirks {
   bool needs_approach = false;
   // The thread that reads events, if that is not the main one.
   const char* event_thread = nullptr;
-  // How far apart two clicks may be and still count as a double click, in desktop units.
-  double double_click_reach = 12;
 };
 
-ToolkitQuirks QuirksOf(Toolkit toolkit);
+X11Quirks QuirksOf(Toolkit toolkit);
+inline Toolkit ToolkitOf(const TargetState& state) { return static_cast<Toolkit>(state.quirks.id); }
 
 // A process may load several toolkits, so its window must also be as the toolkit makes them.
 struct ToolkitSigns {
@@ -87,4 +76,27 @@ struct ToolkitSigns {
 
 Toolkit ToolkitOf(const ToolkitSigns& signs);
 
-}  // namespace backseat
+// A window with this property, of any type and value, says that its app takes sent events.
+inline constexpr const char* kTakesSentEventsProperty = "_BACKSEAT_TAKES_SENT_EVENTS";
+
+inline std::string MappedFiles(int32_t pid) {
+  return ReadFile(absl::StrCat("/proc/", pid, "/maps")).value_or("");
+}
+
+// These read all that the process has mapped, so callers remember the answer. The first goes by
+// the files alone, which is enough to tell Chromium.
+inline Toolkit ToolkitOfProcess(int32_t pid) {
+  return ToolkitOf(ToolkitSigns{.files = MappedFiles(pid), .takes_pings = true});
+}
+
+inline Toolkit ToolkitOfWindow(const Connection& x, xcb_window_t window, int32_t pid) {
+  const Property declared(x, window, kTakesSentEventsProperty);
+  const Property leader(x, window, "WM_CLIENT_LEADER");
+  const Property protocols(x, window, "WM_PROTOCOLS");
+  if (declared.exists()) return Toolkit::kDeclared;
+  return ToolkitOf(ToolkitSigns{.files = MappedFiles(pid),
+                                .names_leader = leader.exists(),
+                                .takes_pings = protocols.Contains(x.Atom("_NET_WM_PING"))});
+}
+
+}  // namespace backseat::x11

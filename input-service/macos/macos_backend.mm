@@ -1,0 +1,40 @@
+// Puts the real session and Accessibility behind the input service's seams.
+
+#import <ApplicationServices/ApplicationServices.h>
+#import <Foundation/Foundation.h>
+
+#include "common/base/status_macros.h"
+#include "common/macos/bundles.h"
+#include "input-service/macos/macos_backend.h"
+#include "input-service/macos/quartz/quartz_desktop.h"
+#include "spdlog/spdlog.h"
+
+namespace backseat {
+
+absl::StatusOr<InputBackend> ConnectInputToMacos() {
+  @autoreleasepool {
+    // This shows the system's prompt. Without the grant the service runs on, and says what it
+    // lacks.
+    NSDictionary* options = @{(__bridge NSString*)kAXTrustedCheckOptionPrompt : @YES};
+    if (!AXIsProcessTrustedWithOptions((__bridge CFDictionaryRef)options)) {
+      spdlog::warn("{}", macos::kAccessibilityCure);
+    }
+  }
+  ASSIGN_OR_RETURN(auto notes, RecoveryNotes::Open(kRecoveryNotesFile));
+  quartz::Session& session = quartz::SystemSession();
+  InputBackend backend{quartz::MakeWindowSystem(session, ax::SystemApi(), std::move(notes)),
+                       quartz::MakeAxAccessibility(session, ax::SystemApi()),
+                       quartz::MakeSeat(session, ax::SystemApi()),
+                       MakeWorkspaceWindowControl(),
+                       MakeWorkspaceLauncher(),
+                       MakePasteboardClipboard()};
+  backend.capabilities = {v1::CAPABILITY_BACKGROUND_INPUT,
+                          v1::CAPABILITY_FOREGROUND_INPUT,
+                          v1::CAPABILITY_ELEMENTS,
+                          v1::CAPABILITY_WINDOW_COMMANDS,
+                          v1::CAPABILITY_APPS,
+                          v1::CAPABILITY_CLIPBOARD};
+  return backend;
+}
+
+}  // namespace backseat

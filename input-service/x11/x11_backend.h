@@ -1,0 +1,17 @@
+#pragma once
+
+#include "input-service/backend.h"
+
+// The parts of ConnectInputToX11 and RunX11Helper.
+namespace backseat::x11 {
+
+absl::StatusOr<std::unique_ptr<WindowSystem>> ConnectToWindowSystem();
+absl::StatusOr<std::unique_ptr<Seat>> ConnectToSeat();
+absl::StatusOr<std::unique_ptr<WindowControl>> ConnectToWindowControl();
+absl::StatusOr<std::unique_ptr<Launcher>> MakeLauncher();
+absl::StatusOr<std::unique_ptr<Clipboard>> ConnectToClipboard();
+
+std::optional<int> RunWatchdogIfAsked(const std::vector<std::string>& command_line);
+std::optional<int> RunClipboardHeirIfAsked(const std::vector<std::string>& command_line);
+
+}  // namespace backseat::x11
