@@ -30,7 +30,7 @@ if(LINUX)
   add_subdirectory(fuzz EXCLUDE_FROM_ALL)
   pkg_check_modules(FLOOR REQUIRED IMPORTED_TARGET libisal xcb-shm)
   backseat_program(floor SOURCES benchmarks/x11/floor.cc
-                   DEPS common_x11 PkgConfig::FLOOR ${YUV_LIBRARY})
+                   DEPS common_crypto common_x11 PkgConfig::FLOOR ${YUV_LIBRARY})
   backseat_program(mirror-host SOURCES fixtures/x11/mirror_host.cc DEPS backseat::mirror)
   set_target_properties(floor mirror-host PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

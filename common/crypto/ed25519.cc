@@ -17,7 +17,7 @@
 namespace backseat {
 namespace {
 
-void Require(bool worked) {
+void RequireEd25519(bool worked) {
   if (worked) return;
   spdlog::critical("OpenSSL or libsodium cannot do Ed25519; check their configuration");
   std::abort();
@@ -30,7 +30,7 @@ const unsigned char* Bytes(absl::string_view text) {
 template <typename Write>
 std::string Written(Write write) {
   std::optional<std::string> written = WrittenToBio(write);
-  Require(written.has_value());
+  RequireEd25519(written.has_value());
   return std::move(written).value_or("");
 }
 
@@ -48,7 +48,7 @@ VerifyingKey::VerifyingKey(EVP_PKEY* owned)
     : key_(owned, EVP_PKEY_free),
       id_(Sha256Hex(Written([&](BIO* bio) { return i2d_PUBKEY_bio(bio, owned); }))) {
   size_t size = raw_.size();
-  Require(sodium_init() >= 0 && EVP_PKEY_get_raw_public_key(owned, raw_.data(), &size) == 1);
+  RequireEd25519(sodium_init() >= 0 && EVP_PKEY_get_raw_public_key(owned, raw_.data(), &size) == 1);
 }
 
 absl::StatusOr<VerifyingKey> VerifyingKey::FromPem(absl::string_view pem) {
@@ -73,7 +73,7 @@ SigningKey::SigningKey(EVP_PKEY* owned)
         delete raw;
       }) {
   size_t size = crypto_sign_ed25519_SEEDBYTES;
-  Require(EVP_PKEY_get_raw_private_key(owned, raw_->data(), &size) == 1);
+  RequireEd25519(EVP_PKEY_get_raw_private_key(owned, raw_->data(), &size) == 1);
   std::ranges::copy(pair_.raw_, raw_->begin() + crypto_sign_ed25519_SEEDBYTES);
 }
 
@@ -89,8 +89,9 @@ absl::StatusOr<SigningKey> SigningKey::FromPem(absl::string_view pem) {
 
 std::string SigningKey::Sign(absl::string_view message) const {
   std::string signature(crypto_sign_ed25519_BYTES, '\0');
-  Require(crypto_sign_ed25519_detached(reinterpret_cast<unsigned char*>(signature.data()), nullptr,
-                                       Bytes(message), message.size(), raw_->data()) == 0);
+  RequireEd25519(crypto_sign_ed25519_detached(reinterpret_cast<unsigned char*>(signature.data()),
+                                              nullptr, Bytes(message), message.size(),
+                                              raw_->data()) == 0);
   return signature;
 }
 

@@ -26,7 +26,7 @@ struct Families {
   std::shared_ptr<prometheus::Registry> registry = std::make_shared<prometheus::Registry>();
 
   template <typename Metric>
-  Family<Metric>& Declare(prometheus::content::Builder<Metric> builder, const char* name,
+  Family<Metric>& Declare(prometheus::detail::Builder<Metric> builder, const char* name,
                           const char* help) {
     return builder.Name(absl::StrCat("backseat_", name)).Help(help).Register(*registry);
   }
