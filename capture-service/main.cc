@@ -5,9 +5,9 @@
 #include "capture-service/service/masked_frames.h"
 #include "capture-service/service/whole_screen_frames.h"
 #include "capture-service/stream/streamer.h"
-#include "common/base/chore.h"
 #include "common/base/logging.h"
 #include "common/base/status_macros.h"
+#include "common/base/worker.h"
 #include "common/os/main_loop.h"
 #include "common/os/stop_signals.h"
 #include "common/rpc/service_flags.h"
@@ -17,49 +17,20 @@
 namespace backseat::capture {
 namespace {
 
+// For calls that wait nearly all the time, and whose callers do not wait for their end.
+constexpr Duration kSlowly = std::chrono::milliseconds(500);
+
 class CaptureService final : public ipc::v1::CaptureService::Service {
  public:
   CaptureService(ServiceHost& host, Capturer& capturer, Streamer& streamer)
       : host_(host), capturer_(capturer), streamer_(streamer) {}
 
-  grpc::Status ReadFacts(grpc::ServerContext* context, const ipc::v1::ReadFactsRequest* request,
-                         ipc::v1::DesktopFacts* response) override {
-    return host_.Handle(context, request, response,
-                        [&](VerifiedGrant) { return capturer_.ReadFacts(); });
-  }
-
-  grpc::Status Capture(grpc::ServerContext* context, const ipc::v1::CaptureRequest* request,
-                       ipc::v1::CaptureResponse* response) override {
-    return host_.Handle(context, request, response,
-                        [&](VerifiedGrant) { return capturer_.Capture(*request); });
-  }
-
-  grpc::Status Guard(grpc::ServerContext* context, const ipc::v1::GuardRequest* request,
-                     ipc::v1::GuardResponse* response) override {
-    return host_.Handle(context, request, response,
-                        [&](VerifiedGrant) { return capturer_.Guard(*request); });
-  }
-
-  grpc::Status Settle(grpc::ServerContext* context, const ipc::v1::SettleRequest* request,
-                      ipc::v1::SettleResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      return capturer_.Settle(*request, [&] { return context->IsCancelled(); });
-    });
-  }
-
-  grpc::Status NextFrame(grpc::ServerContext* context, const ipc::v1::NextFrameRequest* request,
-                         ipc::v1::NextFrameResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      return streamer_.NextFrame(*request, [&] { return context->IsCancelled(); });
-    });
-  }
-
-  grpc::Status AwaitLayout(grpc::ServerContext* context, const ipc::v1::AwaitLayoutRequest* request,
-                           ipc::v1::AwaitLayoutResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      return streamer_.AwaitLayout(*request, [&] { return context->IsCancelled(); });
-    });
-  }
+  BACKSEAT_HANDLE(ReadFacts, capturer_.ReadFacts())
+  BACKSEAT_HANDLE(Capture, capturer_.Capture(*request))
+  BACKSEAT_HANDLE(Guard, capturer_.Guard(*request))
+  BACKSEAT_HANDLE(Settle, capturer_.Settle(*request, HangUpOf(*context)))
+  BACKSEAT_HANDLE(NextFrame, streamer_.NextFrame(*request, HangUpOf(*context, kSlowly)))
+  BACKSEAT_HANDLE(AwaitLayout, streamer_.AwaitLayout(*request, HangUpOf(*context, kSlowly)))
 
  private:
   ServiceHost& host_;

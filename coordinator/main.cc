@@ -1,6 +1,6 @@
 #include "CLI/CLI.hpp"
-#include "common/base/chore.h"
 #include "common/base/logging.h"
+#include "common/base/worker.h"
 #include "common/os/stop_signals.h"
 #include "common/rpc/service_host.h"
 #include "common/state/journal/key_store.h"

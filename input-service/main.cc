@@ -11,6 +11,7 @@
 #include "common/state/state_layout.h"
 #include "input-service/backend.h"
 #include "input-service/commands/desktop_commands.h"
+#include "input-service/dispatch/conversation.h"
 #include "input-service/dispatch/dispatcher.h"
 #include "input-service/focus/focus_guard.h"
 
@@ -33,133 +34,100 @@ class InputService final : public api::InputService::Service {
         guard_(guard),
         commands_(commands) {}
 
-  grpc::Status Inspect(grpc::ServerContext* context, const api::InspectRequest* request,
-                       api::InspectResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      if (request->target().has_window()) return elements_.Inspect(*request);
-      api::InspectResponse display;
-      display.mutable_focus()->set_window_id(system_.FocusedWindow());
-      if (request->tree()) display.mutable_tree()->set_quality(v1::TREE_QUALITY_UNAVAILABLE);
-      return display;
-    });
-  }
-
-  grpc::Status AwaitTreeChange(grpc::ServerContext* context,
-                               const api::AwaitTreeChangeRequest* request,
-                               api::AwaitTreeChangeResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      api::AwaitTreeChangeResponse answer;
-      answer.set_changed(
-          elements_.AwaitTreeChange(request->window(), request->tree_version(),
-                                    SystemClock().Now() + FromProto(request->timeout()),
-                                    [context] { return context->IsCancelled(); }));
-      return answer;
-    });
-  }
-
-  grpc::Status AwaitRest(grpc::ServerContext* context, const api::AwaitRestRequest* request,
-                         api::AwaitRestResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      const Rest rest = system_.AwaitRest(request->window(), FromProto(request->timeout()),
-                                          [context]() -> std::optional<Halt> {
-                                            if (context->IsCancelled())
-                                              return Halt{v1::REASON_CANCELLED, ""};
-                                            return std::nullopt;
-                                          });
-      api::AwaitRestResponse answer;
-      answer.set_was_busy(rest != Rest::kAtOnce);
-      return answer;
-    });
-  }
-
-  grpc::Status Dispatch(grpc::ServerContext* context, const api::DispatchRequest* request,
-                        grpc::ServerWriter<api::DispatchResponse>* writer) override {
-    const auto tell = [&](const api::GuardQuestion& question) {
-      api::DispatchResponse message;
-      *message.mutable_question() = question;
-      writer->Write(message);
-    };
-    api::DispatchResponse response;
-    grpc::Status status = host_.Handle(context, request, &response, [&](VerifiedGrant grant) {
-      api::DispatchRequest watched = *request;
-      const auto on_seat = [&](bool taken) {
-        watched.set_delivery(taken ? v1::DELIVERY_FOREGROUND : v1::DELIVERY_BACKGROUND);
-        guard_.Begin(watched);
-        commands_.clipboard().NoteSeat(*request, taken);
-      };
-      if (request->delivery() != v1::DELIVERY_FOREGROUND) on_seat(false);
-      const auto on_pointer = [&](DesktopPoint point) { guard_.FollowPointer(*request, point); };
-      api::DispatchResponse report = dispatcher_.Dispatch(
-          *request, std::move(grant), [context] { return context->IsCancelled(); },
-          {on_seat, on_pointer}, tell);
-      guard_.End(*request);
-      commands_.clipboard().EndBatch(*request);
-      const auto seen = commands_.Disturbances(request->dispatch_id());
-      report.mutable_disturbances()->Add(seen.begin(), seen.end());
-      return report;
-    });
-    if (status.ok()) writer->WriteLast(response, {});
-    return status;
-  }
-
-  grpc::Status AnswerGuard(grpc::ServerContext* context, const api::AnswerGuardRequest* request,
-                           api::AnswerGuardResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      dispatcher_.AnswerGuard(*request);
-      return api::AnswerGuardResponse();
-    });
-  }
-
-  grpc::Status Cancel(grpc::ServerContext* context, const api::CancelRequest* request,
-                      api::CancelResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      dispatcher_.Cancel(request->dispatch_id());
-      return api::CancelResponse();
-    });
-  }
-
-  grpc::Status GetDisturbances(grpc::ServerContext* context,
-                               const api::GetDisturbancesRequest* request,
-                               api::GetDisturbancesResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      const auto seen = commands_.Disturbances(request->dispatch_id());
-      api::GetDisturbancesResponse answer;
-      answer.mutable_disturbances()->Assign(seen.begin(), seen.end());
-      return answer;
-    });
-  }
-
-  grpc::Status ReleaseHold(grpc::ServerContext* context, const api::ReleaseHoldRequest* request,
-                           api::ReleaseHoldResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      dispatcher_.ReleaseHold(request->hold_id());
-      return api::ReleaseHoldResponse();
-    });
-  }
-
-  grpc::Status ListOpenWindows(grpc::ServerContext* context,
-                               const api::ListOpenWindowsRequest* request,
-                               api::ListOpenWindowsResponse* response) override {
-    return host_.Handle(context, request, response,
-                        [&](VerifiedGrant) { return commands_.ListOpenWindows(); });
-  }
-
-  grpc::Status ReadClipboard(grpc::ServerContext* context, const api::ReadClipboardRequest* request,
-                             api::ReadClipboardResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      return commands_.ReadClipboard(*request, [context] { return context->IsCancelled(); });
-    });
-  }
+  BACKSEAT_HANDLE(Inspect, InspectTarget(*request))
+  BACKSEAT_HANDLE(AwaitTreeChange, AwaitChange(*request, HangUpOf(*context)))
+  BACKSEAT_HANDLE(ReleaseHold, LetUp(request->hold_id()))
+  BACKSEAT_HANDLE(ListOpenWindows, commands_.ListOpenWindows())
+  BACKSEAT_HANDLE(ReadClipboard, commands_.ReadClipboard(*request, HangUpOf(*context)))
 
   grpc::Status RaiseFence(grpc::ServerContext* context, const api::RaiseFenceRequest* request,
-                          api::RaiseFenceResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant grant) {
-      dispatcher_.RaiseFence(grant);
-      return api::RaiseFenceResponse();
-    });
+                          api::RaiseFenceResponse* /*response*/) override {
+    const absl::StatusOr<VerifiedGrant> grant = host_.Admit(*context, *request);
+    if (grant.ok()) dispatcher_.RaiseFence(*grant);
+    return ToGrpc(grant.status(), *context);
+  }
+
+  grpc::Status Dispatch(grpc::ServerContext* context, Conversation::Stream* stream) override {
+    return ToGrpc(Converse(*context, *stream), *context);
   }
 
  private:
+  api::InspectResponse InspectTarget(const api::InspectRequest& request) {
+    api::InspectResponse response;
+    if (!request.target().has_window()) {
+      response.mutable_focus()->set_window_id(system_.FocusedWindow());
+      if (request.tree()) response.mutable_tree()->set_quality(v1::TREE_QUALITY_UNAVAILABLE);
+      return response;
+    }
+    response = elements_.Inspect(request);
+    if (response.tree().nodes().empty()) return response;
+    const std::optional<TargetState> after = system_.Look(request.target());
+    if (after && after->shown) *response.mutable_bounds() = after->bounds.ToProto();
+    return response;
+  }
+
+  api::AwaitTreeChangeResponse AwaitChange(const api::AwaitTreeChangeRequest& request,
+                                           const Cancellation& cancellation) {
+    const Instant deadline = SystemClock().Now() + FromProto(request.timeout());
+    api::AwaitTreeChangeResponse response;
+    response.set_changed(elements_.AwaitTreeChange(request.window(), request.tree_version(),
+                                                   deadline, cancellation));
+    return response;
+  }
+
+  api::ReleaseHoldResponse LetUp(const std::string& hold_id) {
+    dispatcher_.ReleaseHold(hold_id);
+    return {};
+  }
+
+  absl::Status Converse(const grpc::ServerContext& context, Conversation::Stream& stream) {
+    api::DispatchRequest first;
+    RETURN_IF_ERROR(host_.Check(context, first));
+    // An action that is refused ends the call here.
+    if (!stream.Write({}) || !stream.Read(&first)) return absl::OkStatus();
+    const api::Batch& batch = first.batch();
+    ASSIGN_OR_RETURN(VerifiedGrant grant, host_.gate().Admit(first.grant(), batch));
+
+    Conversation conversation(stream);
+    api::DispatchResponse message;
+    *message.mutable_report() = RunBatch(batch, std::move(grant), conversation);
+    stream.Write(message);
+    while (const std::optional<api::DispatchRequest> next = conversation.Next()) {
+      if (!next->has_await_rest()) continue;
+      const Rest rest =
+          system_.AwaitRest(next->await_rest().window(), FromProto(next->await_rest().timeout()),
+                            HaltCheck(conversation.cancellation()));
+      message.set_was_busy(rest != Rest::kAtOnce);
+      stream.Write(message);
+    }
+    if (context.IsCancelled()) return absl::OkStatus();
+    message.Clear();
+    const auto seen = commands_.Disturbances(batch.dispatch_id());
+    message.mutable_disturbances()->Add(seen.begin(), seen.end());
+    stream.WriteLast(message, {});
+    return absl::OkStatus();
+  }
+
+  api::BatchReport RunBatch(const api::Batch& batch, VerifiedGrant grant,
+                            Conversation& conversation) {
+    api::Batch watched = batch;
+    const auto on_seat = [&](bool taken) {
+      watched.set_delivery(taken ? v1::DELIVERY_FOREGROUND : v1::DELIVERY_BACKGROUND);
+      guard_.Begin(watched);
+      commands_.clipboard().NoteSeat(batch, taken);
+    };
+    if (batch.delivery() != v1::DELIVERY_FOREGROUND) on_seat(false);
+    const auto on_pointer = [&](DesktopPoint point) { guard_.FollowPointer(batch, point); };
+    api::BatchReport report = dispatcher_.Dispatch(
+        batch, std::move(grant), conversation.cancellation(), {on_seat, on_pointer},
+        std::bind_front(&Conversation::Ask, &conversation));
+    guard_.End(batch);
+    commands_.clipboard().EndBatch(batch);
+    const auto seen = commands_.Disturbances(batch.dispatch_id());
+    report.mutable_disturbances()->Add(seen.begin(), seen.end());
+    return report;
+  }
+
   ServiceHost& host_;
   WindowSystem& system_;
   Elements& elements_;

@@ -9,6 +9,7 @@
 
 #include "backseat/v1/action.pb.h"
 #include "backseat/v1/result.pb.h"
+#include "common/base/cancellation.h"
 #include "common/base/clock.h"
 #include "common/model/geometry.h"
 #include "common/model/key_chord.h"
@@ -86,22 +87,81 @@ struct Event {
   bool IsRelease() const { return kind == Kind::kButtonUp || kind == Kind::kKeyUp; }
 };
 
-// Says why a batch must end now: the fence, the deadline or a cancel.
-using HaltCheck = std::function<std::optional<Halt>()>;
-
-// No wait goes longer than this without asking its HaltCheck.
+// How often a wait looks at what gives no signal.
 inline constexpr Duration kHaltCheckInterval = std::chrono::milliseconds(10);
+
+// Says why a batch must end now: the fence, the deadline, a cancel, or the person.
+class HaltCheck {
+ public:
+  using Why = std::function<std::optional<Halt>()>;
+
+  // Whatever makes `why` give a halt also cancels `wake`, so waits need not ask in between.
+  HaltCheck(Why why, Cancellation wake) : why_(std::move(why)), wake_(std::move(wake)) {}
+  explicit HaltCheck(const Cancellation& cancellation) : HaltCheck(nullptr, cancellation) {}
+  // For a cause that must be asked for.
+  template <std::invocable Ask>
+  requires(!std::same_as<Ask, HaltCheck>)
+      HaltCheck(Ask why)  // NOLINT(google-explicit-constructor): it stands for the function.
+      : why_(std::move(why)), asks_every_(kHaltCheckInterval) {}
+
+  std::optional<Halt> operator()() const {
+    const bool cancelled = wake_.cancelled();
+    if (std::optional<Halt> halt = why_ ? why_() : std::nullopt; halt || !cancelled) return halt;
+    return Halt{v1::REASON_CANCELLED, "the call was cancelled; observe to see what arrived"};
+  }
+
+  // Waits until `ready`, which must change nothing, or until `end`. Asks without the lock.
+  std::optional<Halt> Wait(std::condition_variable& signal, std::unique_lock<std::mutex>& lock,
+                           const std::function<bool()>& ready, Instant end = Instant::max()) const {
+    while (!ready() && SystemClock().Now() < end) {
+      lock.unlock();
+      std::optional<Halt> halt = (*this)();
+      lock.lock();
+      if (halt) return halt;
+      wake_.Wait(signal, lock, ready, std::min(end, SystemClock().Now() + asks_every_));
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Why why_;
+  Cancellation wake_;
+  Duration asks_every_ = std::chrono::hours(1);
+};
 
 inline std::optional<Halt> NeverHalt() { return std::nullopt; }
 
 inline std::optional<Halt> SleepUnlessHalted(Duration duration, const HaltCheck& must_halt) {
-  const Instant end = SystemClock().Now() + duration;
-  for (Duration left = duration; left > Duration::zero(); left = end - SystemClock().Now()) {
-    if (std::optional<Halt> halt = must_halt()) return halt;
-    std::this_thread::sleep_for(std::min(left, kHaltCheckInterval));
-  }
-  return std::nullopt;
+  std::mutex mutex;
+  std::condition_variable signal;
+  std::unique_lock lock(mutex);
+  return must_halt.Wait(
+      signal, lock, [] { return false; }, SystemClock().Now() + duration);
 }
+
+// Something that one batch at a time may have, and that others may give up waiting for.
+class Exclusive {
+ public:
+  // It is free again when this goes.
+  using Turn = std::shared_ptr<void>;
+
+  std::optional<Halt> Take(const HaltCheck& must_halt, Turn& turn) {
+    std::unique_lock lock(mutex_);
+    if (auto halt = must_halt.Wait(freed_, lock, [this] { return !taken_; })) return halt;
+    taken_ = true;
+    turn = Turn(this, [this](void*) {
+      const std::scoped_lock freeing(mutex_);
+      taken_ = false;
+      freed_.notify_all();
+    });
+    return std::nullopt;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable freed_;
+  bool taken_ = false;
+};
 
 }  // namespace backseat
 

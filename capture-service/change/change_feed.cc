@@ -49,16 +49,17 @@ uint64_t ChangeFeed::Bookmark() {
 }
 
 bool ChangeFeed::Await(std::span<const SurfaceId> surfaces, uint64_t bookmark, Instant earliest,
-                       Instant deadline) {
+                       Instant deadline, const Cancellation& cancellation) {
   std::this_thread::sleep_until(std::min(earliest, deadline));
   const auto painted = [&](SurfaceId id) {
     const auto found = surfaces_.find(id);
     return found != surfaces_.end() && found->second.paints.back().report > bookmark;
   };
   std::unique_lock lock(mutex_);
-  return reported_.wait_until(lock, deadline, [&] {
-    return last_layout_report_ > bookmark || std::ranges::any_of(surfaces, painted);
-  });
+  return cancellation.Wait(
+      reported_, lock,
+      [&] { return last_layout_report_ > bookmark || std::ranges::any_of(surfaces, painted); },
+      deadline);
 }
 
 PixelRect ChangeFeed::PaintedSince(SurfaceId surface, uint64_t bookmark) {

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "capture-service/backend.h"
+#include "common/base/cancellation.h"
 #include "common/base/clock.h"
 
 namespace backseat::capture {
@@ -21,14 +22,14 @@ class ChangeSignal {
   // Take one before a read, and no later change can slip between the read and the wait.
   virtual uint64_t Bookmark() = 0;
   // Waits until one of `surfaces` has been painted, or the layout has changed, since `bookmark`,
-  // but at least until `earliest`. False if `deadline` came first.
+  // but at least until `earliest`. False if `deadline` or a cancel came first.
   virtual bool Await(std::span<const SurfaceId> surfaces, uint64_t bookmark, Instant earliest,
-                     Instant deadline) = 0;
+                     Instant deadline, const Cancellation& cancellation) = 0;
   // Bounds all that was painted in the surface since `bookmark`, and maybe more.
   virtual PixelRect PaintedSince(SurfaceId surface, uint64_t bookmark) = 0;
   // Await without any wait.
   bool ChangedSince(std::span<const SurfaceId> surfaces, uint64_t bookmark) {
-    return Await(surfaces, bookmark, Instant(), Instant());
+    return Await(surfaces, bookmark, Instant(), Instant(), {});
   }
 };
 
@@ -51,7 +52,7 @@ class ChangeFeed final : public ChangeListener, public ChangeSignal {
 
   uint64_t Bookmark() override;
   bool Await(std::span<const SurfaceId> surfaces, uint64_t bookmark, Instant earliest,
-             Instant deadline) override;
+             Instant deadline, const Cancellation& cancellation) override;
   PixelRect PaintedSince(SurfaceId surface, uint64_t bookmark) override;
 
   // Waits for a surface that is worth sampling; nothing after Close. The more of a surface is

@@ -14,7 +14,6 @@ namespace {
 
 // However fast an app paints, Settle looks at it no more often than this.
 constexpr Duration kShortestLookInterval = std::chrono::milliseconds(8);
-constexpr Duration kCancelCheckInterval = std::chrono::milliseconds(100);
 // How long the guard waits for an animation to go on, and for its history to tell of a
 // frame.
 constexpr Duration kLongestPause = std::chrono::milliseconds(700);
@@ -80,10 +79,8 @@ absl::StatusOr<Frame> Capturer::ReadNow(const ipc::v1::Target& target) {
 }
 
 absl::StatusOr<std::shared_ptr<const LastLook::Look>> Capturer::Draw(
-    ipc::v1::CaptureRequest request) {
-  const LastLook::Moment now = last_.Now();
-  RETURN_IF_ERROR(facts_.CheckHolds(request.survey_digest(), now.layout));
-  request.clear_survey_digest();
+    ipc::v1::CaptureRequest request, const LastLook::Moment& now) {
+  request.clear_known_facts();
   request.clear_known_image_tag();
   const ipc::v1::Target& target = request.target();
   if (auto last = last_.Of(target, now);
@@ -113,9 +110,19 @@ absl::StatusOr<std::shared_ptr<const LastLook::Look>> Capturer::Draw(
   return look;
 }
 
+absl::StatusOr<ipc::v1::ReadFactsResponse> Capturer::ReadFacts() {
+  ASSIGN_OR_RETURN(const FactsCache::Facts facts, facts_.Now(std::nullopt));
+  ipc::v1::ReadFactsResponse response;
+  *response.mutable_facts() = *facts;
+  return response;
+}
+
 absl::StatusOr<ipc::v1::CaptureResponse> Capturer::Capture(const ipc::v1::CaptureRequest& request) {
-  ASSIGN_OR_RETURN(const std::shared_ptr<const LastLook::Look> look, Draw(request));
+  const LastLook::Moment now = last_.Now();
+  ASSIGN_OR_RETURN(const FactsCache::Facts facts, facts_.Now(now.layout));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const LastLook::Look> look, Draw(request, now));
   ipc::v1::CaptureResponse response = look->response;
+  if (facts->digest() != request.known_facts()) *response.mutable_facts() = *facts;
   if (response.image_tag() == request.known_image_tag()) response.mutable_image()->clear_data();
   Reference reference = look->reference.WithMotion(history_);
   reference.presence = windows_.SensePresence();
@@ -158,8 +165,9 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> Capturer::SnapshotAt(const ipc::
 
 absl::StatusOr<ipc::v1::GuardResponse> Capturer::Guard(const ipc::v1::GuardRequest& request) {
   const LastLook::Moment moment = last_.Now();
-  RETURN_IF_ERROR(facts_.CheckHolds(request.survey_digest(), moment.layout));
+  ASSIGN_OR_RETURN(const FactsCache::Facts facts, facts_.Now(moment.layout));
   ipc::v1::GuardResponse response;
+  if (facts->digest() != request.known_facts()) *response.mutable_facts() = *facts;
   if (request.reference().empty() && request.omit_reference()) return response;
   ASSIGN_OR_RETURN(auto now, SnapshotAt(request.target(), moment));
   if (!request.reference().empty()) {
@@ -168,7 +176,7 @@ absl::StatusOr<ipc::v1::GuardResponse> Capturer::Guard(const ipc::v1::GuardReque
     const Instant give_up = clock_.Now() + kLongestPause;
     while (list.undecided && clock_.Now() < give_up &&
            changes_.Await(observed.Surfaces(), moment.bookmark, clock_.Now() + kSamplingTime,
-                          give_up)) {
+                          give_up, {})) {
       ASSIGN_OR_RETURN(now, SnapshotAt(request.target(), last_.Now()));
       list = ChangesSince(observed, *now, request);
     }
@@ -197,7 +205,7 @@ ChangeList Capturer::ChangesSince(const Reference& observed, const Snapshot& now
 }
 
 absl::StatusOr<ipc::v1::SettleResponse> Capturer::Settle(const ipc::v1::SettleRequest& request,
-                                                         const std::function<bool()>& cancelled) {
+                                                         const Cancellation& cancellation) {
   const Instant start = clock_.Now();
   uint64_t bookmark = 0;
   Instant looked_at;
@@ -217,16 +225,16 @@ absl::StatusOr<ipc::v1::SettleResponse> Capturer::Settle(const ipc::v1::SettleRe
   // The target is known to have looked as it last did until this moment.
   Instant known_until = looked_at;
   while (known_until < progress.EndsAt()) {
-    if (cancelled()) return absl::CancelledError("the wait was cancelled");
-    const Instant deadline = std::min(progress.EndsAt(), clock_.Now() + kCancelCheckInterval);
+    const Instant deadline = progress.EndsAt();
     if (changes_.Await(progress.latest().Surfaces(), bookmark, looked_at + kShortestLookInterval,
-                       deadline)) {
+                       deadline, cancellation)) {
       ASSIGN_OR_RETURN(Reference picture, look());
       progress.See(std::move(picture), looked_at);
       known_until = looked_at;
     } else {
       known_until = deadline;
     }
+    if (cancellation.cancelled()) return absl::CancelledError("the wait was cancelled");
   }
 
   ipc::v1::SettleResponse response;

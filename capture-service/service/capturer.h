@@ -28,11 +28,11 @@ class Capturer {
         changes_(changes),
         history_(history) {}
 
-  absl::StatusOr<ipc::v1::DesktopFacts> ReadFacts() { return facts_.ReadFacts(); }
+  absl::StatusOr<ipc::v1::ReadFactsResponse> ReadFacts();
   absl::StatusOr<ipc::v1::CaptureResponse> Capture(const ipc::v1::CaptureRequest& request);
   absl::StatusOr<ipc::v1::GuardResponse> Guard(const ipc::v1::GuardRequest& request);
   absl::StatusOr<ipc::v1::SettleResponse> Settle(const ipc::v1::SettleRequest& request,
-                                                 const std::function<bool()>& cancelled);
+                                                 const Cancellation& cancellation);
 
  private:
   absl::StatusOr<Frame> ReadNow(const ipc::v1::Target& target);
@@ -45,7 +45,8 @@ class Capturer {
                                                   const LastLook::Moment& now);
   ChangeList ChangesSince(const Reference& observed, const Snapshot& now,
                           const ipc::v1::GuardRequest& request);
-  absl::StatusOr<std::shared_ptr<const LastLook::Look>> Draw(ipc::v1::CaptureRequest request);
+  absl::StatusOr<std::shared_ptr<const LastLook::Look>> Draw(ipc::v1::CaptureRequest request,
+                                                             const LastLook::Moment& now);
 
   const Clock& clock_;
   WindowSource& windows_;

@@ -34,7 +34,9 @@ class ScriptedWindow final : public WindowSource, public FrameSource, public Cha
   }
   uint64_t Bookmark() override { return 0; }
   PixelRect PaintedSince(SurfaceId, uint64_t) override { return {}; }
-  bool Await(std::span<const SurfaceId>, uint64_t, Instant earliest, Instant deadline) override {
+  bool Await(std::span<const SurfaceId>, uint64_t, Instant earliest, Instant deadline,
+             const Cancellation& cancellation) override {
+    if (cancellation.cancelled()) return false;
     const bool paints = !script_.empty() && script_.front().when <= deadline;
     const Instant next = paints ? std::max(earliest, script_.front().when) : deadline;
     clock.Advance(std::min(next, deadline) - clock.Now());
@@ -66,7 +68,7 @@ class SettleTest : public ::testing::Test {
   }
 
   void ExpectEnd(bool changed, bool settled, int at_ms) {
-    const ipc::v1::SettleResponse response = *capturer_.Settle(request_, [] { return false; });
+    const ipc::v1::SettleResponse response = *capturer_.Settle(request_, {});
     EXPECT_EQ(response.changed(), changed);
     EXPECT_EQ(response.settled(), settled);
     EXPECT_EQ(window_.elapsed_ms(), at_ms);
@@ -126,11 +128,13 @@ TEST_F(SettleTest, ANewWindowOfTheAppIsAChange) {
   ExpectEnd(true, true, 35);
 }
 
-TEST_F(SettleTest, ALongWaitEndsSoonAfterItIsCancelled) {
+TEST_F(SettleTest, ALongWaitEndsWhenItIsCancelled) {
   *request_.mutable_change_wait() = *request_.mutable_max_wait() = ToProto(std::chrono::hours(1));
-  const auto result = capturer_.Settle(request_, [&] { return window_.elapsed_ms() >= 250; });
+  const Cancellation cancellation;
+  cancellation.Cancel();
+  const auto result = capturer_.Settle(request_, cancellation);
   EXPECT_TRUE(absl::IsCancelled(result.status()));
-  EXPECT_LE(window_.elapsed_ms(), 350);
+  EXPECT_EQ(window_.elapsed_ms(), 0);
 }
 
 }  // namespace

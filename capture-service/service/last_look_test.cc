@@ -113,17 +113,18 @@ TEST_F(LastLookTest, AnImageIsLeftOutOnlyForTheCallerThatHasIt) {
   EXPECT_FALSE(capturer_.Capture(request_)->image().data().empty());
 }
 
-TEST_F(LastLookTest, ACallThatGoesByAnEarlierSurveyIsAbortedOnceThatNoLongerHolds) {
+TEST_F(LastLookTest, ACallBringsTheFactsOnlyIfTheCallersNoLongerHold) {
   ipc::v1::GuardRequest guard;
-  request_.set_survey_digest(capturer_.ReadFacts()->digest());
-  guard.set_survey_digest(request_.survey_digest());
-  EXPECT_TRUE(capturer_.Capture(request_).ok());
+  request_.set_known_facts(capturer_.ReadFacts()->facts().digest());
+  guard.set_known_facts(request_.known_facts());
+  guard.set_omit_reference(true);
+  EXPECT_FALSE(capturer_.Capture(request_)->has_facts());
   ++window_.layout;
-  EXPECT_TRUE(capturer_.Guard(guard).ok());
+  EXPECT_FALSE(capturer_.Guard(guard)->has_facts());
   window_.desktop.add_windows()->mutable_window()->set_title("New");
   ++window_.layout;
-  EXPECT_TRUE(absl::IsAborted(capturer_.Capture(request_).status()));
-  EXPECT_TRUE(absl::IsAborted(capturer_.Guard(guard).status()));
+  EXPECT_EQ(capturer_.Capture(request_)->facts().windows_size(), 1);
+  EXPECT_EQ(capturer_.Guard(guard)->facts().windows_size(), 1);
 }
 
 TEST_F(LastLookTest, NoMixOfDrawingGuardsAndCapturesGivesAStalePicture) {

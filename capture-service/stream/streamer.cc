@@ -8,7 +8,6 @@ namespace {
 
 // An app that keeps painting the same pixels is read no more often than this.
 constexpr Duration kShortestLookInterval = std::chrono::milliseconds(8);
-constexpr Duration kCancelCheckInterval = std::chrono::milliseconds(200);
 constexpr Duration kLinger = std::chrono::seconds(3);
 
 // Callers that may see different apps never share a display's pictures.
@@ -22,7 +21,7 @@ std::string ViewKey(const ipc::v1::NextFrameRequest& request) {
 }  // namespace
 
 absl::StatusOr<ipc::v1::NextFrameResponse> Streamer::NextFrame(
-    const ipc::v1::NextFrameRequest& request, const std::function<bool()>& cancelled) {
+    const ipc::v1::NextFrameRequest& request, const Cancellation& cancellation) {
   const Instant deadline = clock_.Now() + FromProto(request.max_wait());
   const Instant keep_until = deadline + FromProto(request.interval()) + kLinger;
   const std::string key = ViewKey(request);
@@ -34,31 +33,22 @@ absl::StatusOr<ipc::v1::NextFrameResponse> Streamer::NextFrame(
     ASSIGN_OR_RETURN(const std::shared_ptr<const Picture> picture, view->Newest());
     ASSIGN_OR_RETURN(ipc::v1::NextFrameResponse response,
                      rendition->Since(*picture, request.after(), request.changes_only()));
-    if (response.has_frame() ||
-        !AwaitChange(picture->surfaces, picture->bookmark, picture->read_at + kShortestLookInterval,
-                     deadline, cancelled)) {
+    if (response.has_frame() || clock_.Now() >= deadline ||
+        !changes_.Await(picture->surfaces, picture->bookmark,
+                        picture->read_at + kShortestLookInterval, deadline, cancellation)) {
       return response;
     }
   }
 }
 
 ipc::v1::AwaitLayoutResponse Streamer::AwaitLayout(const ipc::v1::AwaitLayoutRequest& request,
-                                                   const std::function<bool()>& cancelled) {
+                                                   const Cancellation& cancellation) {
   const Instant now = clock_.Now();
-  AwaitChange({}, request.bookmark(), now + FromProto(request.min_wait()),
-              now + FromProto(request.max_wait()), cancelled);
+  changes_.Await({}, request.bookmark(), now + FromProto(request.min_wait()),
+                 now + FromProto(request.max_wait()), cancellation);
   ipc::v1::AwaitLayoutResponse response;
   response.set_bookmark(changes_.Bookmark());
   return response;
-}
-
-bool Streamer::AwaitChange(std::span<const SurfaceId> surfaces, uint64_t bookmark, Instant earliest,
-                           Instant deadline, const std::function<bool()>& cancelled) {
-  while (clock_.Now() < deadline && !cancelled()) {
-    const Instant until = std::min(deadline, clock_.Now() + kCancelCheckInterval);
-    if (changes_.Await(surfaces, bookmark, earliest, until)) return true;
-  }
-  return false;
 }
 
 void Streamer::Sweep() {

@@ -15,17 +15,14 @@ class Streamer {
       : clock_(clock), frames_(frames), changes_(changes) {}
 
   absl::StatusOr<ipc::v1::NextFrameResponse> NextFrame(const ipc::v1::NextFrameRequest& request,
-                                                       const std::function<bool()>& cancelled);
+                                                       const Cancellation& cancellation);
   ipc::v1::AwaitLayoutResponse AwaitLayout(const ipc::v1::AwaitLayoutRequest& request,
-                                           const std::function<bool()>& cancelled);
+                                           const Cancellation& cancellation);
 
   // Frees the pictures that nobody has come back for. Call it now and then.
   void Sweep();
 
  private:
-  bool AwaitChange(std::span<const SurfaceId> surfaces, uint64_t bookmark, Instant earliest,
-                   Instant deadline, const std::function<bool()>& cancelled);
-
   const Clock& clock_;
   FrameSource& frames_;
   ChangeSignal& changes_;

@@ -33,7 +33,7 @@ class StreamerTest : public testing::Test, public FrameSource {
     return request;
   }
   ipc::v1::NextFrameResponse Next(ipc::v1::NextFrameRequest& request) {
-    ipc::v1::NextFrameResponse response = *streamer_.NextFrame(request, [] { return false; });
+    ipc::v1::NextFrameResponse response = *streamer_.NextFrame(request, {});
     if (response.has_frame()) request.set_after(response.version());
     return response;
   }

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "common/base/cancellation.h"
 #include "common/base/clock.h"
 
 namespace backseat {
@@ -26,7 +27,7 @@ class Worker {
   }
 
   void Dismiss() {
-    wanted_ = false;
+    dismissal_.Cancel();
     Poke();
   }
   // Ends the present rest, or the next one.
@@ -35,7 +36,8 @@ class Worker {
     poked_ = true;
     wake_.notify_one();
   }
-  bool wanted() const { return wanted_; }
+  const Cancellation& dismissal() const { return dismissal_; }
+  bool wanted() const { return !dismissal_.cancelled(); }
   bool done() const { return done_; }
 
   // For the work itself. True if it was poked.
@@ -45,18 +47,27 @@ class Worker {
     return std::exchange(poked_, false);
   }
   // For the work itself. Only a dismissal cuts it short, and then it is false.
-  bool Sleep(Duration time) const {
-    std::unique_lock lock(mutex_);
-    return !wake_.wait_for(lock, time, [this] { return !wanted(); });
-  }
+  bool Sleep(Duration time) const { return dismissal_.Sleep(time); }
 
  private:
   mutable std::mutex mutex_;
   mutable std::condition_variable wake_;
   mutable bool poked_ = false;
-  std::atomic<bool> wanted_ = true;
+  const Cancellation dismissal_;
   mutable std::atomic<bool> done_ = false;
   std::thread thread_;
+};
+
+// Does some work now and then on a thread of its own, for as long as it exists.
+class Chore {
+ public:
+  Chore(Duration period, std::function<void()> work)
+      : worker_([period, work = std::move(work)](const Worker& worker) {
+          while (worker.Sleep(period)) work();
+        }) {}
+
+ private:
+  Worker worker_;
 };
 
 }  // namespace backseat

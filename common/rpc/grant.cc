@@ -1,11 +1,13 @@
 #include "common/rpc/grant.h"
 
 #include <algorithm>
+#include <array>
 
 #include "absl/strings/str_cat.h"
 #include "backseat/ipc/v1/control.pb.h"
 #include "common/base/status_macros.h"
 #include "common/crypto/digest.h"
+#include "common/rpc/rpc_name.h"
 
 namespace backseat {
 namespace {
@@ -16,6 +18,14 @@ absl::Status Refuse(absl::string_view why) {
 }
 
 }  // namespace
+
+bool OnlyLooks(const google::protobuf::Message& request) {
+  // A Dispatch does no more until its batch comes, which has a grant of its own.
+  static constexpr auto kCalls = std::to_array<std::string_view>(
+      {"ReadFacts", "Capture", "Guard", "Settle", "NextFrame", "AwaitLayout", "Inspect",
+       "AwaitTreeChange", "ListOpenWindows", "Dispatch"});
+  return std::ranges::count(kCalls, RpcNameOf(request)) > 0;
+}
 
 std::string MintGrant(const google::protobuf::Message& request, const GrantTerms& terms,
                       const SigningKey& key) {
@@ -33,7 +43,17 @@ std::string MintGrant(const google::protobuf::Message& request, const GrantTerms
 }
 
 GrantGate::GrantGate(const Clock& clock, KeyLoader load_key)
-    : clock_(clock), load_key_(std::move(load_key)), boot_nonce_(RandomHex(16)) {}
+    : clock_(clock),
+      load_key_(std::move(load_key)),
+      boot_nonce_(RandomHex(16)),
+      pass_(RandomHex(16)) {}
+
+absl::Status GrantGate::CheckPass(absl::string_view pass) const {
+  // By their digests, so that the time it takes tells nothing.
+  if (Sha256Hex(pass) == Sha256Hex(pass_)) return absl::OkStatus();
+  return absl::UnauthenticatedError(
+      "the pass is missing or wrong; only the coordinator may call this service");
+}
 
 absl::StatusOr<VerifiedGrant> GrantGate::Admit(absl::string_view grant,
                                                const google::protobuf::Message& request) {

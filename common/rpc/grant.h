@@ -17,6 +17,10 @@
 namespace backseat {
 
 inline constexpr const char* kGrantMetadataKey = "backseat-grant-bin";
+inline constexpr const char* kPassMetadataKey = "backseat-pass-bin";
+
+// Whether a call with this request only looks. It then needs no grant, but the pass from a Hello.
+bool OnlyLooks(const google::protobuf::Message& request);
 
 struct GrantTerms {
   std::string boot_nonce;
@@ -59,10 +63,13 @@ class GrantGate {
   absl::StatusOr<VerifiedGrant> Admit(absl::string_view grant,
                                       const google::protobuf::Message& request);
 
+  // UNAUTHENTICATED unless it is this run's.
+  absl::Status CheckPass(absl::string_view pass) const;
   // From now on, grants with a lower fence than this one's are refused.
   void RaiseFence(const VerifiedGrant& grant);
   uint64_t fence() const { return fence_; }
   const std::string& boot_nonce() const { return boot_nonce_; }
+  const std::string& pass() const { return pass_; }
 
  private:
   absl::StatusOr<VerifyingKey> Key(bool reload);
@@ -71,6 +78,7 @@ class GrantGate {
   const Clock& clock_;
   const KeyLoader load_key_;
   const std::string boot_nonce_;
+  const std::string pass_;
   std::atomic<uint64_t> fence_ = 0;
 
   std::mutex mutex_;

@@ -24,7 +24,7 @@ class GrantTest : public testing::Test {
   FakeClock clock_;
   SigningKey key_ = SigningKey::Generate();
   GrantGate gate_{clock_, [this] { return key_.verifying_key(); }};
-  ipc::v1::DispatchRequest request_;
+  ipc::v1::Batch request_;
 };
 
 TEST_F(GrantTest, AGrantIsAcceptedOnce) {

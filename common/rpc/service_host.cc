@@ -23,28 +23,34 @@ constexpr auto kStopGrace = std::chrono::seconds(1);
 // Above the largest batch that the limits allow people to bring.
 constexpr int kMaxRequestBytes = 16 << 20;
 
+absl::string_view MetadataOf(const grpc::ServerContext& context, const char* key) {
+  const auto found = context.client_metadata().find(key);
+  if (found == context.client_metadata().end()) return "";
+  return {found->second.data(), found->second.size()};
+}
+
 class ControlService final : public ipc::v1::ControlService::Service {
  public:
   ControlService(ServiceHost& host, std::span<const v1::Capability> capabilities)
       : host_(host), capabilities_(capabilities) {}
 
-  grpc::Status Hello(grpc::ServerContext* context, const ipc::v1::HelloRequest* request,
-                     ipc::v1::HelloResponse* response) override {
-    return host_.Handle(context, request, response, [&](VerifiedGrant) {
-      ipc::v1::HelloResponse hello;
-      hello.set_boot_nonce(host_.gate().boot_nonce());
-      hello.set_fence(host_.gate().fence());
-      hello.mutable_capabilities()->Add(capabilities_.begin(), capabilities_.end());
-      return hello;
-    });
-  }
+  BACKSEAT_HANDLE(Hello, Greeting())
 
  private:
+  ipc::v1::HelloResponse Greeting() const {
+    ipc::v1::HelloResponse hello;
+    hello.set_boot_nonce(host_.gate().boot_nonce());
+    hello.set_fence(host_.gate().fence());
+    hello.set_pass(host_.gate().pass());
+    hello.mutable_capabilities()->Add(capabilities_.begin(), capabilities_.end());
+    return hello;
+  }
+
   ServiceHost& host_;
   const std::span<const v1::Capability> capabilities_;
 };
 
-// OpenSSL takes a millisecond to parse a key, and every action begins with a Hello.
+// OpenSSL takes a millisecond to parse a key, and a Hello comes each second.
 class GrantKeyFile {
  public:
   absl::StatusOr<VerifyingKey> operator()() {
@@ -100,14 +106,22 @@ absl::Status ServeUntilStopped(const std::filesystem::path& socket, PeerCheck ch
   return absl::OkStatus();
 }
 
+Cancellation HangUpOf(const grpc::ServerContext& context, Duration within) {
+  return Cancellation::When([&context] { return context.IsCancelled(); }, within);
+}
+
 ServiceHost::ServiceHost(std::vector<v1::Capability> capabilities)
     : gate_(SystemClock(), GrantKeyFile()), capabilities_(std::move(capabilities)) {}
 
 absl::StatusOr<VerifiedGrant> ServiceHost::Admit(const grpc::ServerContext& context,
                                                  const google::protobuf::Message& request) {
-  const auto grant = context.client_metadata().find(kGrantMetadataKey);
-  if (grant == context.client_metadata().end()) return gate_.Admit("", request);
-  return gate_.Admit({grant->second.data(), grant->second.size()}, request);
+  return gate_.Admit(MetadataOf(context, kGrantMetadataKey), request);
+}
+
+absl::Status ServiceHost::Check(const grpc::ServerContext& context,
+                                const google::protobuf::Message& request) {
+  return OnlyLooks(request) ? gate_.CheckPass(MetadataOf(context, kPassMetadataKey))
+                            : Admit(context, request).status();
 }
 
 absl::Status ServiceHost::Serve(const std::filesystem::path& socket, grpc::Service& service,

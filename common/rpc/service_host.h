@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "backseat/v1/desktop.pb.h"
+#include "common/base/cancellation.h"
 #include "common/os/peer_check.h"
 #include "common/rpc/grant.h"
 #include "common/rpc/rpc_status.h"
@@ -32,23 +33,20 @@ absl::Status ServeUntilStopped(const std::filesystem::path& socket, PeerCheck ch
                                const std::vector<grpc::Service*>& services,
                                const ServerHooks& hooks);
 
+// Cancelled soon after the caller has hung up. It must not outlive the handler.
+Cancellation HangUpOf(const grpc::ServerContext& context,
+                      Duration within = std::chrono::milliseconds(100));
+
 // The private side of the capture or input service. Enter the state directory first.
 class ServiceHost {
  public:
   explicit ServiceHost(std::vector<v1::Capability> capabilities);
 
-  // Every handler starts with this.
+  // By the grant in the call's metadata.
   absl::StatusOr<VerifiedGrant> Admit(const grpc::ServerContext& context,
                                       const google::protobuf::Message& request);
-
-  // A whole handler: `work` takes the VerifiedGrant and returns a StatusOr<Response>.
-  template <typename Response, typename Work>
-  grpc::Status Handle(grpc::ServerContext* context, const google::protobuf::Message* request,
-                      Response* response, Work work) {
-    absl::StatusOr<VerifiedGrant> grant = Admit(*context, *request);
-    if (!grant.ok()) return ToGrpc(grant.status(), *context);
-    return Reply<Response>(work(*std::move(grant)), response, *context);
-  }
+  // By that, or by the pass for a call that only looks. Every handler starts with one of the two.
+  absl::Status Check(const grpc::ServerContext& context, const google::protobuf::Message& request);
 
   GrantGate& gate() { return gate_; }
 
@@ -63,3 +61,13 @@ class ServiceHost {
 };
 
 }  // namespace backseat
+
+// Defines the handler of a private call in a class with a ServiceHost `host_`. The rest of the
+// arguments make the response, or a StatusOr of it, from `request` and `context`.
+#define BACKSEAT_HANDLE(Name, ...)                                                       \
+  grpc::Status Name(grpc::ServerContext* context, const ipc::v1::Name##Request* request, \
+                    ipc::v1::Name##Response* response) override {                        \
+    if (const absl::Status checked = host_.Check(*context, *request); !checked.ok())     \
+      return ToGrpc(checked, *context);                                                  \
+    return Reply<ipc::v1::Name##Response>(__VA_ARGS__, response, *context);              \
+  }

@@ -10,8 +10,10 @@ namespace backseat {
 // One call of the public API, by a caller that has the scope for it.
 struct Call {
   Caller caller;
-  // Also true once the caller is no longer valid.
-  Cancelled hung_up;
+  // Once the caller is no longer valid.
+  Cancellation lapsed;
+  // Also once it has hung up.
+  Cancellation hung_up;
   // For a request with a request_id, which is held to the caller's limits only once it is known to
   // be no repeat: their errors say that nothing has run.
   std::function<absl::Status()> charge = [] { return absl::OkStatus(); };

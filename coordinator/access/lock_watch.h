@@ -15,7 +15,7 @@ class LockWatch {
  public:
   explicit LockWatch(ServiceLink& capture) : capture_(capture) {}
 
-  // As of the last survey. It never waits, so it can be asked for every frame, and under a lock.
+  // As of the last update. It never waits, so it can be asked for every frame, and under a lock.
   bool locked() {
     wanted_ = true;
     return locked_;
@@ -24,12 +24,11 @@ class LockWatch {
   // After an error the last answer stands.
   absl::Status Update() {
     const uint64_t mine = ++begun_;
-    ASSIGN_OR_RETURN(const auto desktop,
-                     capture_.Call<ipc::v1::DesktopFacts>(ipc::v1::ReadFactsRequest()));
+    ASSIGN_OR_RETURN(const auto desktop, capture_.Call(ipc::v1::ReadFactsRequest()));
     const std::scoped_lock lock(mutex_);
     if (mine < newest_) return absl::OkStatus();
     newest_ = mine;
-    locked_ = desktop.screen_locked();
+    locked_ = desktop.facts().screen_locked();
     return absl::OkStatus();
   }
 
@@ -42,7 +41,7 @@ class LockWatch {
   ServiceLink& capture_;
   std::atomic<bool> wanted_ = false;
   std::atomic<bool> locked_ = false;
-  // Surveys are numbered, so that a slow one does not undo a later one.
+  // Updates are numbered, so that a slow one does not undo a later one.
   std::atomic<uint64_t> begun_ = 0;
   std::mutex mutex_;
   uint64_t newest_ = 0;

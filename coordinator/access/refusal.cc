@@ -1,15 +1,41 @@
 #include "coordinator/access/refusal.h"
 
+#include <algorithm>
+#include <array>
+
 #include "absl/strings/str_cat.h"
 #include "common/base/error_reason.h"
 
 namespace backseat {
 namespace {
 
-int RankOf(v1::Reason reason) {
-  if (reason == v1::REASON_STOPPED) return -2;
-  return reason == v1::REASON_POLICY_DENIED ? -1 : reason;
-}
+// Of several reasons to refuse, the first of these is given. docs/api.md promises the order.
+constexpr std::array kRanking = {v1::REASON_STOPPED,
+                                 v1::REASON_POLICY_DENIED,
+                                 v1::REASON_LEASE_UNKNOWN,
+                                 v1::REASON_LEASE_CONSUMED,
+                                 v1::REASON_LEASE_EXPIRED,
+                                 v1::REASON_LEASE_SUPERSEDED,
+                                 v1::REASON_WINDOW_GONE,
+                                 v1::REASON_WINDOW_MOVED,
+                                 v1::REASON_CONTENT_CHANGED,
+                                 v1::REASON_POINT_OUTSIDE,
+                                 v1::REASON_ELEMENT_NOT_OBSERVED,
+                                 v1::REASON_ELEMENT_STALE,
+                                 v1::REASON_NO_FOCUSED_CONTROL,
+                                 v1::REASON_BACKGROUND_UNAVAILABLE,
+                                 v1::REASON_PERMISSION_MISSING,
+                                 v1::REASON_APP_UNRESPONSIVE,
+                                 v1::REASON_SERVICE_LOST,
+                                 v1::REASON_CANCELLED,
+                                 v1::REASON_FOCUS_CHANGED,
+                                 v1::REASON_BLOCKED_BY_DIALOG,
+                                 v1::REASON_STORAGE_FULL,
+                                 v1::REASON_ACTION_UNAVAILABLE,
+                                 v1::REASON_WINDOW_CLAIMED,
+                                 v1::REASON_PERSON_ACTIVE,
+                                 v1::REASON_NOT_APPLIED};
+static_assert(kRanking.size() == v1::Reason_MAX, "give the new reason its place");
 
 }  // namespace
 
@@ -21,8 +47,12 @@ v1::ActionResult Refuse(v1::Reason reason, std::string message) {
   return result;
 }
 
+bool Outranks(v1::Reason a, v1::Reason b) {
+  return std::ranges::find(kRanking, a) < std::ranges::find(kRanking, b);
+}
+
 Refusal First(Refusal a, Refusal b) {
-  return !a || (b && RankOf(b->reason()) < RankOf(a->reason())) ? std::move(b) : std::move(a);
+  return !a || (b && Outranks(b->reason(), a->reason())) ? std::move(b) : std::move(a);
 }
 
 v1::ActionResult RefuseCancelled() {

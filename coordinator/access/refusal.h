@@ -12,6 +12,7 @@ namespace backseat {
 using Refusal = std::optional<v1::ActionResult>;
 
 v1::ActionResult Refuse(v1::Reason reason, std::string message);
+bool Outranks(v1::Reason a, v1::Reason b);
 // The one that the API puts first.
 Refusal First(Refusal a, Refusal b);
 

@@ -38,11 +38,11 @@ absl::Status JournalFailed(const absl::Status& cause) {
 
 absl::StatusOr<v1::ActResponse> ActHandler::Act(const Call& call, v1::ActRequest request) {
   const Caller caller = call.caller.HavingLaunched(launched_.Of(call.caller.name()));
-  const Cancelled& hung_up = call.hung_up;
+  const Cancellation& hung_up = call.hung_up;
   const bool outlives_call = !request.request_id().empty();
   if (!outlives_call) request.set_request_id("auto-" + RandomHex(16));
   const LogContext log_context(caller.name(), request.request_id());
-  Intent intent = IntentOf(caller.name(), request, secret_, clock_.WallNow());
+  Intent intent = IntentOf(caller.name(), request, secret_, tools_.clock.WallNow());
 
   const RunningRequests::Ticket ticket =
       running_.Enter({caller.name(), request.request_id()}, hung_up);
@@ -78,10 +78,9 @@ absl::StatusOr<v1::ActResponse> ActHandler::Act(const Call& call, v1::ActRequest
 
   metrics::EnterPhase("turn");
   const absl::Cleanup leave_phase = [] { metrics::LeavePhase(); };
-  auto result = ActionRun(tools_, caller, session, request, std::move(intent), [&] {
-                  return *ticket || session.Closed() ||
-                         (outlives_call ? !caller.StillValid().ok() : hung_up());
-                }).Run();
+  const Cancellation cancellation =
+      Cancellation::AnyOf({*ticket, session.closed, outlives_call ? call.lapsed : hung_up});
+  auto result = ActionRun(tools_, caller, session, request, std::move(intent), cancellation).Run();
   if (!result.ok()) return JournalFailed(result.status());
   if (before_launch.ok()) launched_.Note(caller.name(), *before_launch, *result);
   metrics::EnterPhase("answer");
@@ -95,7 +94,7 @@ absl::StatusOr<v1::ActResponse> ActHandler::Act(const Call& call, v1::ActRequest
 
 absl::StatusOr<v1::ActionResult> ActHandler::Get(const std::string& caller,
                                                  const v1::GetActionRequest& request,
-                                                 const Cancelled& hung_up) {
+                                                 const Cancellation& hung_up) {
   std::string request_id = request.request_id();
   const absl::Status unspent = NoSuchAction("no action of this caller has spent observation_id");
   if (request.has_observation_id()) {
@@ -118,9 +117,11 @@ absl::StatusOr<v1::ActionResult> ActHandler::Get(const std::string& caller,
 absl::Status ActHandler::Cancel(const std::string& caller, const std::string& request_id) {
   v1::GetActionRequest get;
   get.set_request_id(request_id);
+  const Cancellation impatient;
+  impatient.Cancel();
   while (!running_.Cancel({caller, request_id})) {
     // It has ended or never came, unless it arrives just now and makes this wait.
-    absl::Status found = Get(caller, get, [] { return true; }).status();
+    absl::Status found = Get(caller, get, impatient).status();
     if (!absl::IsCancelled(found)) return found;
   }
   return absl::OkStatus();

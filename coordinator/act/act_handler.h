@@ -13,21 +13,19 @@ namespace backseat {
 // what was stored. Thread-safe. Requests must be well formed.
 class ActHandler {
  public:
-  ActHandler(ActionTools tools, const Clock& clock, std::string secret)
-      : tools_(tools), clock_(clock), secret_(std::move(secret)) {}
+  ActHandler(ActionTools tools, std::string secret) : tools_(tools), secret_(std::move(secret)) {}
 
   absl::StatusOr<v1::ActResponse> Act(const Call& call, v1::ActRequest request);
   // `hung_up` tells when the call is gone.
   absl::StatusOr<v1::ActionResult> Get(const std::string& caller,
                                        const v1::GetActionRequest& request,
-                                       const Cancelled& hung_up);
+                                       const Cancellation& hung_up);
   absl::Status Cancel(const std::string& caller, const std::string& request_id);
   // For a server that is stopping.
   void CancelAll() { running_.CancelAll(); }
 
  private:
   const ActionTools tools_;
-  const Clock& clock_;
   const std::string secret_;
   RunningRequests running_;
   LaunchedApps launched_;

@@ -28,15 +28,16 @@ struct ActionTools {
   const StopSwitch& stop;
   EventHub& events;
   SessionTable& sessions;
+  const Clock& clock;
   // Nobody sits at it.
   bool private_desktop = false;
 };
 
-// The life of one new request, from its turn to its stored result.
+// The life of one new request, with or without a lease, from its turn to its stored result.
 class ActionRun {
  public:
   ActionRun(const ActionTools& tools, const Caller& caller, const SessionUse& session,
-            const v1::ActRequest& request, Intent intent, Cancelled cancelled);
+            const v1::ActRequest& request, Intent intent, const Cancellation& cancellation);
 
   // An error only when the journal fails. If input was sent, the intent stays in
   // the journal and becomes UNKNOWN.
@@ -44,44 +45,44 @@ class ActionRun {
 
  private:
   absl::Status RunInTurn();
-  void RunClaimed(const Lease& lease);
-  // Returns once the target has settled, with Stillness::changed.
-  std::optional<bool> AwaitChange(const ipc::v1::Target& target,
-                                  std::optional<DesktopPoint> pointer = std::nullopt);
-  // Absent if the target could not be seen.
-  std::optional<Effects> Settle(const ipc::v1::DispatchRequest& batch);
-  // Between the spent observation's tree and the refreshed one's.
-  bool ControlSwitched(const Lease& spent) const;
-  void ReportDisturbances(const ipc::v1::DispatchRequest& batch);
-  // Of what `lease` has seen. It need have only its sighting.
-  void Refresh(const Lease& lease, const std::string& hold_id);
-
-  Refusal Check(const Lease& lease, ContentGuard& guard);
-  Refusal CheckAfresh(const Lease& lease, ContentGuard& guard);
-  Refusal WhyNotAllowed(const Lease& lease) const;
-  Refusal WhyOutOfReach(const Lease& lease) const;
+  // Sets `lease_`, and says why this request cannot have it.
+  absl::StatusOr<Refusal> Claim();
+  // The result says whether anything was sent.
+  void Attempt();
+  // All that stands between a claim and a spend.
+  Refusal Check();
+  Refusal WhyNotOnLease() const;
+  Refusal WhyNotWithoutLease() const;
   // The observations that the batch's drags end on, by id.
   DropLeases Drops() const;
-  Refusal WhyNoDrop() const;
+  void EndLeases();
 
-  void RunWithoutLease();
-  Refusal CheckWithoutLease();
-  // Adds the windows of these processes, and of those that were launched.
-  void ReportApps(std::set<int32_t> processes);
+  // Adds to the result what the batch has done.
+  void Report();
+  // Adds the windows of the processes that the batch names, and of those that it launched.
+  void ReportApps();
+  // Returns once the target has settled, with Stillness::changed.
+  std::optional<bool> AwaitChange(const ipc::v1::Target& target);
+  // Observes what `lease` has seen, which need have only its info. Gives the windows at that time.
+  std::optional<WindowList> Refresh(const Lease& lease, const std::string& hold_id);
+  void Credit(std::optional<bool> changed, std::optional<WindowList> after);
 
   const ActionTools& tools_;
   const Caller& caller_;
   const SessionUse& session_;
   const v1::ActRequest& request_;
   Intent intent_;
-  const Cancelled stopped_;
+  const Cancellation stopped_;
   // Also by a stop.
-  const Cancelled cancelled_;
-
-  // The desktop and the target's pixels just before the dispatch.
+  const Cancellation cancellation_;
+  // Both are absent for actions that take no lease.
+  std::optional<Lease> lease_;
+  std::optional<ContentGuard> guard_;
+  std::unique_ptr<DispatchCall> call_;
+  // The desktop just before the dispatch.
   WindowList before_;
-  std::string reference_;
-
+  ipc::v1::Batch batch_;
+  bool holding_ = false;
   v1::ActionResult result_;
   std::shared_ptr<const StoredObservation> refreshed_;
 };

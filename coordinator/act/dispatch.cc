@@ -18,7 +18,7 @@ using std::chrono::milliseconds;
 
 // Generous: the input service ends a batch for a hung app far sooner, and a
 // frozen input service is noticed by its silence.
-Duration TimeAllowed(const ipc::v1::DispatchRequest& batch) {
+Duration TimeAllowed(const ipc::v1::Batch& batch) {
   // With the wait for the person to be idle.
   Duration allowed = std::chrono::seconds(batch.delivery() == v1::DELIVERY_AUTO ? 30 : 20);
   for (const v1::Action& action : batch.actions()) {
@@ -37,6 +37,7 @@ Duration TimeAllowed(const ipc::v1::DispatchRequest& batch) {
 }
 
 v1::ActionResult WithoutReport(const absl::Status& error) {
+  if (absl::IsCancelled(error)) return RefuseCancelled();
   if (absl::IsUnauthenticated(error)) {
     return Refuse(v1::REASON_SERVICE_LOST,
                   "the input service restarted before it took the batch; try again with a new "
@@ -61,9 +62,9 @@ ipc::v1::ClipboardRights ClipboardRightsOf(const Caller& caller) {
   return rights;
 }
 
-ipc::v1::DispatchRequest DispatchFor(const Lease& lease, const v1::ActRequest& request,
-                                     const DropLeases& drops, bool private_desktop) {
-  ipc::v1::DispatchRequest batch;
+ipc::v1::Batch DispatchFor(const Lease& lease, const v1::ActRequest& request,
+                           const DropLeases& drops, bool private_desktop) {
+  ipc::v1::Batch batch;
   batch.set_dispatch_id(RandomHex(16));
   *batch.mutable_target() = lease.info->target;
   *batch.mutable_frame() = lease.info->frame;
@@ -87,7 +88,7 @@ ipc::v1::DispatchRequest DispatchFor(const Lease& lease, const v1::ActRequest& r
   return batch;
 }
 
-v1::Delivery DeliveryUsed(const ipc::v1::DispatchRequest& batch, const v1::ActionResult& result) {
+v1::Delivery DeliveryUsed(const ipc::v1::Batch& batch, const v1::ActionResult& result) {
   const bool may_have = batch.delivery() == v1::DELIVERY_AUTO || batch.seat_is_free();
   const bool real = batch.delivery() == v1::DELIVERY_FOREGROUND ||
                     (may_have && result.outcome() == v1::OUTCOME_UNKNOWN) ||
@@ -95,37 +96,17 @@ v1::Delivery DeliveryUsed(const ipc::v1::DispatchRequest& batch, const v1::Actio
   return real ? v1::DELIVERY_FOREGROUND : v1::DELIVERY_BACKGROUND;
 }
 
-Dispatched Dispatch(ServiceLink& input, const ipc::v1::DispatchRequest& batch,
-                    const Cancelled& cancelled, const AnswerGuard& answer) {
+Dispatched Dispatch(DispatchCall& call, const ipc::v1::Batch& batch, const AnswerGuard& answer) {
   metrics::EnterPhase("dispatch");
-  // A cancel goes by a call of its own, so that the report still comes back.
-  bool passed_on = false;
-  bool unanswered = false;
-  const Cancelled pass_on = [&] {
-    if (unanswered) return true;
-    if (!passed_on && cancelled()) {
-      ipc::v1::CancelRequest cancel;
-      cancel.set_dispatch_id(batch.dispatch_id());
-      passed_on = true;
-      return !input.Call<ipc::v1::CancelResponse>(cancel).ok();
-    }
-    return false;
-  };
-  const auto on_message = [&](const google::protobuf::Message& message) {
-    const auto& said = dynamic_cast<const ipc::v1::DispatchResponse&>(message);
-    if (!said.has_question()) return;
-    ipc::v1::AnswerGuardRequest reply;
-    reply.set_dispatch_id(batch.dispatch_id());
-    if (const Refusal refusal = answer(said.question())) {
-      reply.set_reason(refusal->reason());
-      reply.set_message(refusal->message());
-    }
-    unanswered = !input.Call<ipc::v1::AnswerGuardResponse>(reply).ok();
-  };
-  const auto report = input.Call<ipc::v1::DispatchResponse>(batch, {.timeout = TimeAllowed(batch),
-                                                                    .cancelled = pass_on,
-                                                                    .sends_input = true,
-                                                                    .on_message = on_message});
+  const auto report =
+      call.Run(batch, TimeAllowed(batch), [&](const ipc::v1::GuardQuestion& question) {
+        ipc::v1::GuardAnswer reply;
+        if (const Refusal refusal = answer(question)) {
+          reply.set_reason(refusal->reason());
+          reply.set_message(refusal->message());
+        }
+        return reply;
+      });
   if (!report.ok()) return {WithoutReport(report.status()), false};
 
   v1::ActionResult result;

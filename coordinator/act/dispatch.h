@@ -14,11 +14,11 @@ ipc::v1::ClipboardRights ClipboardRightsOf(const Caller& caller);
 using DropLeases = std::map<std::string, std::optional<Lease>>;
 
 // What the input service is to do for a request that the lease authorizes.
-ipc::v1::DispatchRequest DispatchFor(const Lease& lease, const v1::ActRequest& request,
-                                     const DropLeases& drops, bool private_desktop);
+ipc::v1::Batch DispatchFor(const Lease& lease, const v1::ActRequest& request,
+                           const DropLeases& drops, bool private_desktop);
 
 // Foreground if any step used the real devices, and else background.
-v1::Delivery DeliveryUsed(const ipc::v1::DispatchRequest& batch, const v1::ActionResult& result);
+v1::Delivery DeliveryUsed(const ipc::v1::Batch& batch, const v1::ActionResult& result);
 
 struct Dispatched {
   // The outcome, the steps and the disturbances.
@@ -31,7 +31,6 @@ struct Dispatched {
 using AnswerGuard = std::function<std::optional<v1::ActionResult>(const ipc::v1::GuardQuestion&)>;
 
 // Grants the batch, once, and waits for the report. Without one it is UNKNOWN.
-Dispatched Dispatch(ServiceLink& input, const ipc::v1::DispatchRequest& batch,
-                    const Cancelled& cancelled, const AnswerGuard& answer = nullptr);
+Dispatched Dispatch(DispatchCall& call, const ipc::v1::Batch& batch, const AnswerGuard& answer);
 
 }  // namespace backseat

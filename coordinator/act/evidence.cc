@@ -21,8 +21,7 @@ bool HasOwnProof(const v1::StepResult& step) {
 bool IsMinor(const v1::Action& action) { return action.has_move() || action.has_key_up(); }
 
 // The index of the last step that was sent, and if there is a choice not a minor one.
-std::optional<int> LikeliestCause(const ipc::v1::DispatchRequest& batch,
-                                  const v1::ActionResult& result) {
+std::optional<int> LikeliestCause(const ipc::v1::Batch& batch, const v1::ActionResult& result) {
   std::optional<int> minor;
   for (int i = std::min(result.steps_size(), batch.actions_size()) - 1; i >= 0; --i) {
     const v1::Action& action = batch.actions(i);
@@ -35,7 +34,7 @@ std::optional<int> LikeliestCause(const ipc::v1::DispatchRequest& batch,
 
 }  // namespace
 
-std::optional<DesktopPoint> LastPointerPlace(const ipc::v1::DispatchRequest& batch,
+std::optional<DesktopPoint> LastPointerPlace(const ipc::v1::Batch& batch,
                                              const v1::ActionResult& result) {
   for (int i = std::min(result.steps_size(), batch.actions_size()) - 1; i >= 0; --i) {
     const v1::StepResult& step = result.steps(i);
@@ -64,8 +63,7 @@ bool AnyControlSwitched(std::span<const ipc::v1::Node> before,
   });
 }
 
-void CreditEffects(const ipc::v1::DispatchRequest& batch, Effects effects,
-                   v1::ActionResult& result) {
+void CreditEffects(const ipc::v1::Batch& batch, Effects effects, v1::ActionResult& result) {
   const std::optional<int> cause = LikeliestCause(batch, result);
   if (!cause) return;
   // A step that was read back explains any change of the picture.

@@ -18,7 +18,7 @@ struct Effects {
 };
 
 // Where the steps that ran have left the pointer. Absent if none moved it.
-std::optional<DesktopPoint> LastPointerPlace(const ipc::v1::DispatchRequest& batch,
+std::optional<DesktopPoint> LastPointerPlace(const ipc::v1::Batch& batch,
                                              const v1::ActionResult& result);
 
 // Whether an element of both trees has been checked, pressed, selected or expanded, or the reverse.
@@ -27,7 +27,6 @@ bool AnyControlSwitched(std::span<const ipc::v1::Node> before,
 
 // Effects are seen for the batch as a whole. Credits them to the last step that can have had them,
 // or says that there were none.
-void CreditEffects(const ipc::v1::DispatchRequest& batch, Effects effects,
-                   v1::ActionResult& result);
+void CreditEffects(const ipc::v1::Batch& batch, Effects effects, v1::ActionResult& result);
 
 }  // namespace backseat

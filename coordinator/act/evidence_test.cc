@@ -26,7 +26,7 @@ class EvidenceTest : public testing::Test {
     return all;
   }
 
-  ipc::v1::DispatchRequest batch_;
+  ipc::v1::Batch batch_;
   v1::ActionResult result_;
 };
 

@@ -69,8 +69,8 @@ Refusal WhyNotRunning(const v1::ActRequest& request, const WindowList& list,
   return refusal;
 }
 
-ipc::v1::DispatchRequest DispatchFor(const Caller& caller, const v1::ActRequest& request) {
-  ipc::v1::DispatchRequest batch;
+ipc::v1::Batch DispatchFor(const Caller& caller, const v1::ActRequest& request) {
+  ipc::v1::Batch batch;
   batch.set_dispatch_id(RandomHex(16));
   *batch.mutable_actions() = request.actions();
   batch.set_delivery(request.delivery() == v1::DELIVERY_FOREGROUND ? v1::DELIVERY_FOREGROUND

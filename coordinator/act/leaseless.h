@@ -21,7 +21,7 @@ Refusal WhyNotRunning(const v1::ActRequest& request, const WindowList& list,
                       const std::vector<v1::App>& apps);
 
 // What the input service is to do for a request that the policy allows.
-ipc::v1::DispatchRequest DispatchFor(const Caller& caller, const v1::ActRequest& request);
+ipc::v1::Batch DispatchFor(const Caller& caller, const v1::ActRequest& request);
 
 // Gives the steps' apps all of their windows, as far as they are among `apps`, and no others.
 void CompleteApps(const std::vector<v1::App>& apps, v1::ActionResult& result);

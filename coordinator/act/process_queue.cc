@@ -2,15 +2,13 @@
 
 #include <algorithm>
 
-#include "coordinator/act/cancellable_wait.h"
-
 namespace backseat {
 
-ProcessQueue::Turn::Turn(ProcessQueue& queue, Scope scope, const Cancelled& cancelled)
+ProcessQueue::Turn::Turn(ProcessQueue& queue, Scope scope, const Cancellation& cancellation)
     : queue_(queue) {
   std::unique_lock lock(queue_.mutex_);
   place_ = queue_.entries_.insert(queue_.entries_.end(), scope);
-  taken_ = WaitUnlessCancelled(queue_.left_, lock, cancelled, [this] { return IsNext(); });
+  taken_ = cancellation.Wait(queue_.left_, lock, [this] { return IsNext(); });
 }
 
 ProcessQueue::Turn::~Turn() {

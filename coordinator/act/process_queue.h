@@ -6,7 +6,7 @@
 #include <mutex>
 #include <optional>
 
-#include "coordinator/ipc/service_link.h"
+#include "common/base/cancellation.h"
 
 namespace backseat {
 
@@ -22,7 +22,7 @@ class ProcessQueue {
   // Waits in the constructor, and gives the turn up in the destructor.
   class Turn {
    public:
-    Turn(ProcessQueue& queue, Scope scope, const Cancelled& cancelled);
+    Turn(ProcessQueue& queue, Scope scope, const Cancellation& cancellation);
     Turn(const Turn&) = delete;
     Turn& operator=(const Turn&) = delete;
     ~Turn();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <condition_variable>
 #include <map>
 #include <memory>
@@ -8,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "coordinator/ipc/service_link.h"
+#include "common/base/cancellation.h"
 
 namespace backseat {
 
@@ -18,11 +17,11 @@ class RunningRequests {
  public:
   // The caller, and its request id.
   using Key = std::pair<std::string, std::string>;
-  // True once the request has been cancelled. The id is free again when this goes.
-  using Ticket = std::shared_ptr<const std::atomic<bool>>;
+  // The id is free again when this goes.
+  using Ticket = std::shared_ptr<const Cancellation>;
 
   // Waits until the id is free. Null if that wait was cancelled.
-  Ticket Enter(const Key& key, const Cancelled& cancelled);
+  Ticket Enter(const Key& key, const Cancellation& cancellation);
   // False if no thread has that id.
   bool Cancel(const Key& key);
   // Also cancels those that enter later.
@@ -31,7 +30,7 @@ class RunningRequests {
  private:
   std::mutex mutex_;
   std::condition_variable left_;
-  std::map<Key, std::atomic<bool>> running_;
+  std::map<Key, Cancellation> running_;
   bool closing_ = false;
 };
 

@@ -14,23 +14,11 @@ constexpr Duration kDefaultMaxWait = std::chrono::seconds(1);
 // An app that animates is found at work again and again.
 constexpr int kMostRestRounds = 3;
 
-// Waits until the target's app is at rest. False if it already was.
-bool WaitedForApp(ServiceLink& input, const ipc::v1::Target& target, Duration timeout,
-                  const Cancelled& cancelled) {
-  if (!target.has_window() || timeout == Duration::zero()) return false;
-  ipc::v1::AwaitRestRequest request;
-  *request.mutable_window() = target.window();
-  *request.mutable_timeout() = ToProto(timeout);
-  const auto rest = input.Call<ipc::v1::AwaitRestResponse>(
-      request, {.timeout = timeout + CallOptions().timeout, .cancelled = cancelled});
-  return rest.ok() && rest->was_busy();
-}
-
 }  // namespace
 
-Stillness AwaitStillness(const Services& services, const ipc::v1::Target& target,
-                         const v1::Refresh& refresh, Baseline baseline, bool ask_app,
-                         const Cancelled& cancelled) {
+Stillness AwaitStillness(ServiceLink& capture, DispatchCall* input, const Clock& clock,
+                         const ipc::v1::Target& target, const v1::Refresh& refresh,
+                         Baseline baseline, const Cancellation& cancellation) {
   const Duration max_wait = refresh.has_max_wait()
                                 ? FromProto(refresh.max_wait())
                                 : std::max(kDefaultMaxWait, FromProto(refresh.min_wait()));
@@ -41,20 +29,21 @@ Stillness AwaitStillness(const Services& services, const ipc::v1::Target& target
   *settle.mutable_change_wait() = ToProto(kChangeWait);
   *settle.mutable_quiet() = ToProto(kQuiet);
   *settle.mutable_min_wait() = refresh.min_wait();
-  const Instant deadline = SystemClock().Now() + max_wait;
-  const auto left = [&] { return std::max(deadline - SystemClock().Now(), Duration::zero()); };
+  const Instant deadline = clock.Now() + max_wait;
+  const auto left = [&] { return std::max(deadline - clock.Now(), Duration::zero()); };
   const auto await_pixels = [&] {
     *settle.mutable_max_wait() = ToProto(left());
-    return services.capture.Call<ipc::v1::SettleResponse>(
-        settle, {.timeout = max_wait + CallOptions().timeout, .cancelled = cancelled});
+    return capture.Call(
+        settle, {.timeout = max_wait + CallOptions().timeout, .cancellation = cancellation});
   };
   auto seen = await_pixels();
   // A window also stands still while its app is too busy to paint, as with building a dialog.
   settle.clear_change_wait();
   settle.clear_min_wait();
-  for (int round = 0; round < kMostRestRounds && ask_app && seen.ok() && seen->settled() &&
-                      WaitedForApp(services.input, target, left(), cancelled);
-       ++round) {
+  for (int round = 0; round < kMostRestRounds && input != nullptr && target.has_window(); ++round) {
+    if (!seen.ok() || !seen->settled() || left() == Duration::zero() ||
+        !input->AwaitRest(target.window(), left()))
+      break;
     seen = await_pixels();
   }
   if (seen.ok()) {

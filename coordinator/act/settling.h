@@ -25,10 +25,10 @@ struct Baseline {
   std::optional<DesktopPoint> pointer;
 };
 
-// Waits within the refresh's bounds for the target's pixels to stand still, and with `ask_app` for
-// its app to rest too.
-Stillness AwaitStillness(const Services& services, const ipc::v1::Target& target,
-                         const v1::Refresh& refresh, Baseline baseline, bool ask_app,
-                         const Cancelled& cancelled);
+// Waits within the refresh's bounds for the target's pixels to stand still, and for its app to rest
+// too, unless `input` is null.
+Stillness AwaitStillness(ServiceLink& capture, DispatchCall* input, const Clock& clock,
+                         const ipc::v1::Target& target, const v1::Refresh& refresh,
+                         Baseline baseline, const Cancellation& cancellation);
 
 }  // namespace backseat

@@ -29,8 +29,8 @@ Coordinator::Coordinator(State& state, Services services, const Clock& clock,
       observer_(services, leases_, clock, state.signer, state.journal->desktop_id(),
                 lease_lifetime),
       act_handler_({services, leases_, queue_, *state.journal, observer_, stop_, events_, sessions_,
-                    private_desktop},
-                   clock, state.secret),
+                    clock, private_desktop},
+                   state.secret),
       waiter_(services, leases_, clock),
       feeds_(services, clock),
       recordings_({services, feeds_, events_, streams_, *state.recordings}, clock) {}
@@ -131,7 +131,7 @@ absl::StatusOr<v1::StartRecordingResponse> Coordinator::Serve(
   v1::StartRecordingResponse response;
   ASSIGN_OR_RETURN(*response.mutable_recording(), recordings_.Start(call.caller, request));
   // Nobody would learn its id, and no repeat could ask for it.
-  if (request.request_id().empty() && call.hung_up()) {
+  if (request.request_id().empty() && call.hung_up.cancelled()) {
     recordings_.Delete(call.caller, response.recording().id());
   }
   return response;
@@ -184,8 +184,7 @@ absl::StatusOr<v1::ReadClipboardResponse> Coordinator::Serve(
     const Call& call, const v1::ReadClipboardRequest& /*request*/) {
   ipc::v1::ReadClipboardRequest request;
   *request.mutable_clipboard() = ClipboardRightsOf(call.caller);
-  ASSIGN_OR_RETURN(const auto read, services_.input.Call<ipc::v1::ReadClipboardResponse>(
-                                        request, {.cancelled = call.hung_up}));
+  ASSIGN_OR_RETURN(const auto read, services_.input.Call(request, {.cancellation = call.hung_up}));
   v1::ReadClipboardResponse response;
   if (read.has_text()) response.set_text(read.text());
   return response;
@@ -236,7 +235,7 @@ absl::StatusOr<v1::ResumeResponse> Coordinator::Serve(const Call& call,
 absl::Status Coordinator::Serve(const Call& call, const v1::ReadJournalRequest& request,
                                 const Sink<v1::ReadJournalResponse>& sink) const {
   return ReadJournalAs(call.caller, state_.folder, request,
-                       {.take = sink, .cancelled = call.hung_up});
+                       {.take = sink, .cancellation = call.hung_up});
 }
 
 void Coordinator::SweepLeases() {

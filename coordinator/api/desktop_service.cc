@@ -31,6 +31,17 @@ grpc::Status Metered(ServerContext& context, const google::protobuf::Message& re
   return ToGrpc(end, context);
 }
 
+#define BACKSEAT_SERVE(Name)                                                  \
+  grpc::Status Name(ServerContext* context, const v1::Name##Request* request, \
+                    v1::Name##Response* response) override {                  \
+    return Handle(*context, *request, response);                              \
+  }
+#define BACKSEAT_STREAM(Name)                                                  \
+  grpc::Status Name(ServerContext* context, const v1::Name##Request* request,  \
+                    grpc::ServerWriter<v1::Name##Response>* writer) override { \
+    return Stream(*context, *request, *writer);                                \
+  }
+
 class DesktopService final : public v1::DesktopService::Service {
  public:
   DesktopService(Gatekeeper& gatekeeper, const Fleet& fleet, Drain& drain, Coordinator& coordinator)
@@ -45,18 +56,6 @@ class DesktopService final : public v1::DesktopService::Service {
       return absl::OkStatus();
     });
   }
-  grpc::Status GetDesktop(ServerContext* context, const v1::GetDesktopRequest* request,
-                          v1::GetDesktopResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status ListWindows(ServerContext* context, const v1::ListWindowsRequest* request,
-                           v1::ListWindowsResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status Observe(ServerContext* context, const v1::ObserveRequest* request,
-                       v1::ObserveResponse* response) override {
-    return Handle(*context, *request, response);
-  }
   grpc::Status Act(ServerContext* context, const v1::ActRequest* request,
                    v1::ActResponse* response) override {
     if (const std::shared_ptr<void> running = drain_.Enter()) {
@@ -68,78 +67,27 @@ class DesktopService final : public v1::DesktopService::Service {
                         "SHUTTING_DOWN");
     });
   }
-  grpc::Status GetAction(ServerContext* context, const v1::GetActionRequest* request,
-                         v1::GetActionResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status CancelAction(ServerContext* context, const v1::CancelActionRequest* request,
-                            v1::CancelActionResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status ReadJournal(ServerContext* context, const v1::ReadJournalRequest* request,
-                           grpc::ServerWriter<v1::ReadJournalResponse>* writer) override {
-    return Stream(*context, *request, *writer);
-  }
-  grpc::Status StreamFrames(ServerContext* context, const v1::StreamFramesRequest* request,
-                            grpc::ServerWriter<v1::StreamFramesResponse>* writer) override {
-    return Stream(*context, *request, *writer);
-  }
-  grpc::Status WatchEvents(ServerContext* context, const v1::WatchEventsRequest* request,
-                           grpc::ServerWriter<v1::WatchEventsResponse>* writer) override {
-    return Stream(*context, *request, *writer);
-  }
-  grpc::Status StartRecording(ServerContext* context, const v1::StartRecordingRequest* request,
-                              v1::StartRecordingResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status StopRecording(ServerContext* context, const v1::StopRecordingRequest* request,
-                             v1::StopRecordingResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status ListRecordings(ServerContext* context, const v1::ListRecordingsRequest* request,
-                              v1::ListRecordingsResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status FetchRecording(ServerContext* context, const v1::FetchRecordingRequest* request,
-                              grpc::ServerWriter<v1::FetchRecordingResponse>* writer) override {
-    return Stream(*context, *request, *writer);
-  }
-  grpc::Status DeleteRecording(ServerContext* context, const v1::DeleteRecordingRequest* request,
-                               v1::DeleteRecordingResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status Release(ServerContext* context, const v1::ReleaseRequest* request,
-                       v1::ReleaseResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status ListApps(ServerContext* context, const v1::ListAppsRequest* request,
-                        v1::ListAppsResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status ReadClipboard(ServerContext* context, const v1::ReadClipboardRequest* request,
-                             v1::ReadClipboardResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status OpenSession(ServerContext* context, const v1::OpenSessionRequest* request,
-                           v1::OpenSessionResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status CloseSession(ServerContext* context, const v1::CloseSessionRequest* request,
-                            v1::CloseSessionResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status Stop(ServerContext* context, const v1::StopRequest* request,
-                    v1::StopResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status Resume(ServerContext* context, const v1::ResumeRequest* request,
-                      v1::ResumeResponse* response) override {
-    return Handle(*context, *request, response);
-  }
-  grpc::Status WaitFor(ServerContext* context, const v1::WaitForRequest* request,
-                       v1::WaitForResponse* response) override {
-    return Handle(*context, *request, response);
-  }
+  BACKSEAT_SERVE(GetDesktop)
+  BACKSEAT_SERVE(ListWindows)
+  BACKSEAT_SERVE(Observe)
+  BACKSEAT_SERVE(GetAction)
+  BACKSEAT_SERVE(CancelAction)
+  BACKSEAT_SERVE(Release)
+  BACKSEAT_SERVE(WaitFor)
+  BACKSEAT_SERVE(ListApps)
+  BACKSEAT_SERVE(ReadClipboard)
+  BACKSEAT_SERVE(OpenSession)
+  BACKSEAT_SERVE(CloseSession)
+  BACKSEAT_SERVE(Stop)
+  BACKSEAT_SERVE(Resume)
+  BACKSEAT_SERVE(StartRecording)
+  BACKSEAT_SERVE(StopRecording)
+  BACKSEAT_SERVE(ListRecordings)
+  BACKSEAT_SERVE(DeleteRecording)
+  BACKSEAT_STREAM(ReadJournal)
+  BACKSEAT_STREAM(StreamFrames)
+  BACKSEAT_STREAM(WatchEvents)
+  BACKSEAT_STREAM(FetchRecording)
 
  private:
   // The call counts against its caller's limits for as long as the result exists.
@@ -156,15 +104,20 @@ class DesktopService final : public v1::DesktopService::Service {
     return admission;
   }
 
-  static Call CallOf(ServerContext& context, const Caller& caller) {
-    return {caller, [&] { return context.IsCancelled() || !caller.StillValid().ok(); }};
+  // Only an Act does harm by running on.
+  static Call CallOf(ServerContext& context, const Caller& caller, bool acts = false) {
+    using std::chrono::milliseconds;
+    const Cancellation lapsed = Cancellation::When([caller] { return !caller.StillValid().ok(); },
+                                                   milliseconds(acts ? 20 : 100));
+    return {caller, lapsed,
+            Cancellation::AnyOf({lapsed, HangUpOf(context, milliseconds(acts ? 5 : 100))})};
   }
 
   template <typename Request, typename Response>
   grpc::Status Handle(ServerContext& context, const Request& request, Response* response) {
     return Metered(context, request, [&]() -> absl::Status {
       ASSIGN_OR_RETURN(Admission admitted, Admit(context, request));
-      Call call = CallOf(context, admitted.caller);
+      Call call = CallOf(context, admitted.caller, std::is_same_v<Request, v1::ActRequest>);
       call.charge = [&] { return gatekeeper_.Charge(admitted, request); };
       absl::StatusOr<Response> served = coordinator_.Serve(call, request);
       // A caller is always told what became of its input.

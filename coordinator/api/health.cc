@@ -23,8 +23,7 @@ HealthWatch::HealthWatch(const Services& services, Report report)
 }
 
 void HealthWatch::Probe(size_t index, ServiceLink& link) {
-  const bool answered =
-      link.Call<ipc::v1::HelloResponse>(ipc::v1::HelloRequest(), {.timeout = kPatience}).ok();
+  const bool answered = link.Call(ipc::v1::HelloRequest(), {.timeout = kPatience}).ok();
   const int before = misses_[index];
   misses_[index] = answered ? 0 : std::min(before + 1, kMostMisses);
   if ((before == kMostMisses) == (misses_[index] == kMostMisses)) return;

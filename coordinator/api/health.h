@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string>
 
-#include "common/base/chore.h"
+#include "common/base/worker.h"
 #include "coordinator/windows/services.h"
 
 namespace backseat {

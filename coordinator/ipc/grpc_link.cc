@@ -1,11 +1,13 @@
 #include "coordinator/ipc/grpc_link.h"
 
+#include <future>
 #include <mutex>
 #include <thread>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "backseat/ipc/v1/control.pb.h"
+#include "backseat/ipc/v1/input.grpc.pb.h"
 #include "backseat/ipc/v1/input.pb.h"
 #include "common/base/error_reason.h"
 #include "common/rpc/grant.h"
@@ -41,6 +43,7 @@ struct Session {
   std::shared_ptr<grpc::Channel> channel;
   std::string boot_nonce;
   uint64_t fence = 0;
+  std::string pass = {};
 };
 
 std::shared_ptr<grpc::Channel> NewChannel(const char* socket) {
@@ -55,6 +58,118 @@ std::shared_ptr<grpc::Channel> NewChannel(const char* socket) {
   return grpc::CreateCustomChannel(absl::StrCat("unix:", socket),
                                    grpc::InsecureChannelCredentials(), arguments);
 }
+
+class GrpcDispatch final : public DispatchCall {
+ public:
+  // `on_loss` is told whether the batch may have run.
+  GrpcDispatch(const Clock& clock, const SigningKey& key, const Session& session,
+               Cancellation cancellation, std::function<void(bool may_act)> on_loss)
+      : clock_(clock),
+        key_(key),
+        session_(session),
+        cancellation_(std::move(cancellation)),
+        on_loss_(std::move(on_loss)) {}
+  ~GrpcDispatch() override {
+    context_.TryCancel();
+    End().IgnoreError();
+  }
+
+  absl::Status Open() {
+    context_.AddMetadata(kPassMetadataKey, session_.pass);
+    Allow(CallOptions().timeout);
+    stream_ = ipc::v1::InputService::NewStub(session_.channel)->Dispatch(&context_);
+    return Read() ? absl::OkStatus() : End();
+  }
+
+  absl::StatusOr<ipc::v1::BatchReport> Run(const ipc::v1::Batch& batch, Duration timeout,
+                                           const Answer& answer) override {
+    // Asked with the fence in hand: a stop from now on raises it, and an earlier one shows here.
+    if (cancellation_.cancelled()) return absl::CancelledError("the grant was withdrawn");
+    ipc::v1::DispatchRequest message;
+    *message.mutable_batch() = batch;
+    message.set_grant(
+        MintGrant(batch, {session_.boot_nonce, session_.fence, clock_.Now() + timeout}, key_));
+    Allow(timeout);
+    Write(message);
+    passing_on_ = cancellation_.OnCancel([this] {
+      cancelling_ = std::async(std::launch::async, [this] {
+        ipc::v1::DispatchRequest cancel;
+        cancel.set_cancel(true);
+        Write(cancel);
+      });
+    });
+    while (Read()) {
+      if (heard_.has_report()) return heard_.report();
+      message.Clear();
+      *message.mutable_answer() = answer(heard_.question());
+      Write(message);
+    }
+    const absl::Status end = End();
+    on_loss_(!absl::IsUnauthenticated(end));
+    return end;
+  }
+
+  bool AwaitRest(const v1::Window& window, Duration timeout) override {
+    ipc::v1::DispatchRequest message;
+    *message.mutable_await_rest()->mutable_window() = window;
+    *message.mutable_await_rest()->mutable_timeout() = ToProto(timeout);
+    Allow(timeout + CallOptions().timeout);
+    return stream_ && Write(message) && Read() && heard_.was_busy();
+  }
+
+  std::vector<v1::Disturbance> Finish() override {
+    StopPassingOn();
+    Allow(CallOptions().timeout);
+    if (!stream_ || !stream_->WritesDone() || !Read()) return {};
+    return {heard_.disturbances().begin(), heard_.disturbances().end()};
+  }
+
+ private:
+  void Allow(Duration time) { deadline_ = clock_.Now() + time; }
+
+  bool Read() {
+    const bool open = stream_->Read(&heard_);
+    if (!heard_.has_question()) deadline_ = Instant::max();
+    return open;
+  }
+
+  bool Write(const ipc::v1::DispatchRequest& message) {
+    const std::scoped_lock lock(writing_);
+    return stream_->Write(message);
+  }
+
+  void StopPassingOn() {
+    passing_on_.reset();
+    if (cancelling_.valid()) cancelling_.get();
+  }
+
+  // Never OK or CANCELLED.
+  absl::Status End() {
+    StopPassingOn();
+    absl::Status end =
+        stream_ ? FromGrpc(std::exchange(stream_, nullptr)->Finish(), context_) : absl::OkStatus();
+    if (late_.cancelled()) return absl::DeadlineExceededError("no answer in time");
+    return end.ok() || absl::IsCancelled(end) ? absl::UnavailableError("the call has ended") : end;
+  }
+
+  const Clock& clock_;
+  const SigningKey& key_;
+  const Session session_;
+  const Cancellation cancellation_;
+  const std::function<void(bool may_act)> on_loss_;
+  grpc::ClientContext context_;
+  std::unique_ptr<grpc::ClientReaderWriter<ipc::v1::DispatchRequest, ipc::v1::DispatchResponse>>
+      stream_;
+  ipc::v1::DispatchResponse heard_;
+  std::mutex writing_;
+  Cancellation::Registration passing_on_;
+  std::future<void> cancelling_;
+  // Of the answer that is waited for.
+  std::atomic<Instant> deadline_ = Instant::max();
+  const Cancellation late_ =
+      Cancellation::When([this] { return clock_.Now() > deadline_.load(); }, milliseconds(500));
+  const Cancellation::Registration giving_up_ = late_.OnCancel([this] { context_.TryCancel(); });
+};
 
 class GrpcLink final : public ServiceLink {
  public:
@@ -78,41 +193,53 @@ class GrpcLink final : public ServiceLink {
     return capabilities_;
   }
 
+  absl::StatusOr<std::unique_ptr<DispatchCall>> OpenDispatch(
+      const Cancellation& cancellation) override {
+    std::unique_ptr<GrpcDispatch> call;
+    RETURN_IF_ERROR(Retry("Dispatch", {}, [&](const std::shared_ptr<const Session>& session) {
+      call = std::make_unique<GrpcDispatch>(
+          clock_, key_, *session, cancellation,
+          [this, session](bool may_act) { Forget(*session, may_act); });
+      return call->Open();
+    }));
+    return call;
+  }
+
  protected:
   absl::Status Exchange(const Message& request, Message& response,
                         const CallOptions& options) override {
+    return Retry(RpcNameOf(request), options, [&](const std::shared_ptr<const Session>& session) {
+      return Send(*session, request, response, options);
+    });
+  }
+
+ private:
+  // Tries again, with a new greeting, while the service is not there or is another run.
+  absl::Status Retry(
+      const std::string& name, const CallOptions& options,
+      const std::function<absl::Status(const std::shared_ptr<const Session>&)>& attempt) {
     const Instant start = clock_.Now();
-    const absl::Cleanup count = [&] {
-      metrics::CountServiceCall(RpcNameOf(request), clock_.Now() - start);
-    };
+    const absl::Cleanup count = [&] { metrics::CountServiceCall(name, clock_.Now() - start); };
     const Instant give_up = start + std::min(kRestartPatience, options.timeout);
     while (true) {
-      ASSIGN_OR_RETURN(const std::shared_ptr<const Session> session,
-                       Connect(give_up, options.sends_input ? nullptr : options.cancelled));
-      // Asked with the fence in hand: a stop from now on raises it, and an earlier one shows here.
-      const bool withdrawn = options.sends_input && options.cancelled && options.cancelled();
-      absl::Status status = withdrawn ? absl::UnauthenticatedError("the grant was withdrawn")
-                                      : Send(*session, request, response, options);
-      const bool lost = absl::IsUnavailable(status) || absl::IsUnauthenticated(status);
-      if (status.ok() || (!lost && !options.sends_input)) return status;
-      Forget(*session, /*may_act=*/options.sends_input && !absl::IsUnauthenticated(status));
-      if (options.sends_input) return status;
+      ASSIGN_OR_RETURN(const auto session, Connect(give_up, options.cancellation));
+      absl::Status status = attempt(session);
+      if (!absl::IsUnavailable(status) && !absl::IsUnauthenticated(status)) return status;
+      Forget(*session, /*may_act=*/false);
       if (clock_.Now() >= give_up) return Lost(status);
       std::this_thread::sleep_for(kRetryPause);
     }
   }
 
- private:
   absl::StatusOr<std::shared_ptr<const Session>> Connect(Instant give_up,
-                                                         const Cancelled& cancelled = nullptr) {
-    const auto abandoned = [&] { return cancelled && cancelled(); };
+                                                         const Cancellation& cancellation = {}) {
     std::unique_lock lock(mutex_, std::defer_lock);
     while (!lock.try_lock_for(kLockPoll)) {
-      if (abandoned()) return absl::CancelledError("the call was cancelled");
+      if (cancellation.cancelled()) return absl::CancelledError("the call was cancelled");
       if (clock_.Now() >= give_up) return Lost(absl::DeadlineExceededError("no answer"));
     }
     while (!session_) {
-      if (abandoned()) return absl::CancelledError("the call was cancelled");
+      if (cancellation.cancelled()) return absl::CancelledError("the call was cancelled");
       absl::StatusOr<Session> greeted = Greet(give_up);
       if (greeted.ok()) {
         session_ = std::make_shared<const Session>(*std::move(greeted));
@@ -132,6 +259,7 @@ class GrpcLink final : public ServiceLink {
         Send(session, ipc::v1::HelloRequest(), hello, {.timeout = give_up - clock_.Now()}));
     session.boot_nonce = hello.boot_nonce();
     session.fence = hello.fence();
+    session.pass = hello.pass();
     std::unique_lock lock(capabilities_mutex_);
     capabilities_.clear();
     for (const int one : hello.capabilities())
@@ -160,45 +288,23 @@ class GrpcLink final : public ServiceLink {
     grpc::ClientContext context;
     context.set_deadline(gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
                                       gpr_time_from_nanos(options.timeout.count(), GPR_TIMESPAN)));
-    context.AddMetadata(
-        kGrantMetadataKey,
-        MintGrant(request, {session.boot_nonce, session.fence, clock_.Now() + options.timeout},
-                  key_));
-
+    if (OnlyLooks(request)) {
+      context.AddMetadata(kPassMetadataKey, session.pass);
+    } else {
+      const GrantTerms terms{session.boot_nonce, session.fence, clock_.Now() + options.timeout};
+      context.AddMetadata(kGrantMetadataKey, MintGrant(request, terms, key_));
+    }
+    const auto cancelling = options.cancellation.OnCancel([&] { context.TryCancel(); });
     grpc::CompletionQueue queue;
     grpc::TemplatedGenericStub<Message, Message> stub(session.channel);
     const std::string method = MethodFor(request);
-    const gpr_timespec poll = options.cancelled
-                                  ? gpr_time_from_nanos(options.cancel_poll.count(), GPR_TIMESPAN)
-                                  : gpr_inf_future(GPR_CLOCK_MONOTONIC);
-    void* tag = &queue;
-    const auto await = [&] {
-      bool ok = false;
-      while (queue.AsyncNext(&tag, &ok, poll) == grpc::CompletionQueue::TIMEOUT) {
-        if (options.cancelled && options.cancelled()) context.TryCancel();
-      }
-      return ok;
-    };
+    const auto call = stub.PrepareUnaryCall(&context, method, request, &queue);
     grpc::Status status;
-    if (options.on_message) {
-      // The headers then leave with the request, and their sending is not told of.
-      context.set_initial_metadata_corked(true);
-      const auto call = stub.PrepareCall(&context, method, &queue);
-      call->StartCall(tag);
-      call->WriteLast(request, {}, tag);
-      for (bool open = await(); open;) {
-        call->Read(&response, tag);
-        open = await();
-        if (open) options.on_message(response);
-      }
-      call->Finish(&status, tag);
-      await();
-    } else {
-      const auto call = stub.PrepareUnaryCall(&context, method, request, &queue);
-      call->StartCall();
-      call->Finish(&response, &status, tag);
-      await();
-    }
+    void* tag = &queue;
+    bool ok = false;
+    call->StartCall();
+    call->Finish(&response, &status, tag);
+    queue.Next(&tag, &ok);
     return FromGrpc(status, context);
   }
 

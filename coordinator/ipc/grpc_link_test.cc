@@ -2,10 +2,12 @@
 
 #include <atomic>
 #include <filesystem>
+#include <future>
 
 #include "backseat/ipc/v1/control.grpc.pb.h"
 #include "backseat/ipc/v1/input.grpc.pb.h"
 #include "common/crypto/digest.h"
+#include "common/rpc/grant.h"
 #include "common/state/state_layout.h"
 #include "grpcpp/grpcpp.h"
 #include "gtest/gtest.h"
@@ -15,7 +17,7 @@ namespace {
 
 namespace api = ipc::v1;
 
-// An input service that fails its next Cancel calls as it is told to.
+// An input service that fails its next calls and batches as it is told to.
 class FakeInput final : public api::InputService::Service {
  public:
   grpc::Status RaiseFence(grpc::ServerContext* /*context*/,
@@ -24,10 +26,28 @@ class FakeInput final : public api::InputService::Service {
     ++fence;
     return grpc::Status::OK;
   }
-  grpc::Status Cancel(grpc::ServerContext* /*context*/, const api::CancelRequest* /*request*/,
-                      api::CancelResponse* /*response*/) override {
-    return ++calls <= failures ? grpc::Status(code, "") : grpc::Status::OK;
+  grpc::Status Inspect(grpc::ServerContext* context, const api::InspectRequest* /*request*/,
+                       api::InspectResponse* /*response*/) override {
+    EXPECT_EQ(context->client_metadata().count(kPassMetadataKey), 1U);
+    EXPECT_EQ(context->client_metadata().count(kGrantMetadataKey), 0U);
+    return Ending();
   }
+  // A batch without actions ends at once, and any other at the next message.
+  grpc::Status Dispatch(
+      grpc::ServerContext* /*context*/,
+      grpc::ServerReaderWriter<api::DispatchResponse, api::DispatchRequest>* stream) override {
+    api::DispatchRequest message;
+    if (!stream->Write({}) || !stream->Read(&message)) return grpc::Status::OK;
+    EXPECT_FALSE(message.grant().empty());
+    if (grpc::Status ending = Ending(); !ending.ok()) return ending;
+    if (!message.batch().actions().empty()) stream->Read(&message);
+    api::DispatchResponse reply;
+    reply.mutable_report()->set_reason(message.cancel() ? v1::REASON_CANCELLED
+                                                        : v1::REASON_UNSPECIFIED);
+    stream->Write(reply);
+    return grpc::Status::OK;
+  }
+  grpc::Status Ending() { return ++calls <= failures ? grpc::Status(code, "") : grpc::Status::OK; }
 
   std::atomic<int> fence = 0;
   std::atomic<int> calls = 0;
@@ -71,9 +91,13 @@ class GrpcLinkTest : public testing::Test {
   }
 
   bool Call(const CallOptions& options = {}) {
-    return link_->Call<api::CancelResponse>(api::CancelRequest(), options).ok();
+    return link_->Call(api::InspectRequest(), options).ok();
+  }
+  absl::StatusOr<api::BatchReport> Run(const api::Batch& batch = {}) {
+    return link_->OpenDispatch(cancellation_).value()->Run(batch, std::chrono::minutes(1), nullptr);
   }
 
+  const Cancellation cancellation_;
   const std::filesystem::path folder_ = std::filesystem::path(testing::TempDir()) / RandomHex(8);
   FakeInput input_;
   FakeControl control_{input_};
@@ -83,7 +107,7 @@ class GrpcLinkTest : public testing::Test {
 
 TEST_F(GrpcLinkTest, AGrantThatExpiredOnItsWayEndsNobodysBatch) {
   input_.failures = 2;
-  EXPECT_FALSE(Call({.sends_input = true}));
+  EXPECT_FALSE(Run().ok());
   EXPECT_TRUE(Call());
   EXPECT_EQ(input_.fence, 1);
 }
@@ -91,11 +115,23 @@ TEST_F(GrpcLinkTest, AGrantThatExpiredOnItsWayEndsNobodysBatch) {
 TEST_F(GrpcLinkTest, ABatchWithoutAReportIsFencedOffOnceAndSoIsAStop) {
   input_.failures = 1;
   input_.code = grpc::UNAVAILABLE;
-  EXPECT_FALSE(Call({.sends_input = true}));
+  EXPECT_FALSE(Run().ok());
   EXPECT_TRUE(Call() && Call());
   EXPECT_EQ(input_.fence, 2);
   EXPECT_TRUE(link_->RaiseFence().ok());
   EXPECT_EQ(input_.fence, 3);
+}
+
+TEST_F(GrpcLinkTest, ACancelIsPassedOnToARunningBatchAndKeepsALaterOneFromBeingSent) {
+  api::Batch batch;
+  batch.add_actions();
+  auto running = std::async(std::launch::async, [&] { return Run(batch); });
+  while (input_.calls == 0) std::this_thread::yield();
+  cancellation_.Cancel();
+  EXPECT_EQ(running.get()->reason(), v1::REASON_CANCELLED);
+  EXPECT_TRUE(absl::IsCancelled(Run(batch).status()));
+  EXPECT_EQ(input_.calls, 1);
+  EXPECT_EQ(input_.fence, 1);
 }
 
 TEST_F(GrpcLinkTest, ACallThatKeepsFailingIsRepeatedWithPauses) {

@@ -8,7 +8,7 @@ namespace backseat {
 void ReleaseHold(ServiceLink& input, const std::string& hold_id) {
   ipc::v1::ReleaseHoldRequest request;
   request.set_hold_id(hold_id);
-  const absl::Status status = input.Call<ipc::v1::ReleaseHoldResponse>(request).status();
+  const absl::Status status = input.Call(request).status();
   if (!status.ok()) spdlog::warn("cannot release a hold: {}", std::string(status.message()));
 }
 

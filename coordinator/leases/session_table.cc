@@ -11,9 +11,6 @@
 namespace backseat {
 namespace {
 
-// Each check reads two files.
-constexpr Duration kCallerCheckInterval = std::chrono::milliseconds(500);
-
 bool HasLapsed(const Caller& caller) {
   const absl::Status validity = caller.StillValid();
   return !validity.ok() && !absl::IsUnavailable(validity);
@@ -71,7 +68,7 @@ SessionUse SessionTable::EnterForLease(const Caller& caller, const std::string& 
   absl::StatusOr<SessionUse> open = Enter(caller, id);
   if (open.ok()) return *std::move(open);
   leases_.ReleaseSession(id);
-  return {id, {}, nullptr, PresenceIn(id)};
+  return {id, {}, {}, PresenceIn(id)};
 }
 
 std::shared_ptr<void> SessionTable::PresenceIn(const std::string& id) {
@@ -102,18 +99,16 @@ std::vector<Claim> SessionTable::ClaimsAgainst(const std::string& id) {
 void SessionTable::Sweep() {
   const std::scoped_lock lock(mutex_);
   const Instant now = clock_.Now();
-  const bool check_callers = now >= callers_checked_ + kCallerCheckInterval;
-  if (check_callers) callers_checked_ = now;
   for (auto each = entries_.begin(); each != entries_.end();) {
     const Entry& entry = each->second;
     const bool idle =
         entry.calls == 0 && now >= entry.last_used + FromProto(entry.terms.idle_timeout());
-    each = idle || (check_callers && HasLapsed(entry.caller)) ? End(each) : std::next(each);
+    each = idle || HasLapsed(entry.caller) ? End(each) : std::next(each);
   }
 }
 
 SessionTable::Entries::iterator SessionTable::End(Entries::iterator entry) {
-  *entry->second.closed = true;
+  entry->second.closed.Cancel();
   leases_.ReleaseSession(entry->first);
   return entries_.erase(entry);
 }

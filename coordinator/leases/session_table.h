@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "backseat/v1/session.pb.h"
+#include "common/base/cancellation.h"
 #include "coordinator/access/caller.h"
 #include "coordinator/leases/lease_table.h"
 #include "coordinator/windows/window_filter.h"
@@ -18,13 +19,10 @@ inline constexpr Duration kDefaultIdleTimeout = std::chrono::minutes(15);
 
 // The session of one call. It does not go idle while a copy of this exists.
 struct SessionUse {
-  // Whether it has closed since the call began.
-  bool Closed() const { return closed && *closed; }
-
   // Empty for a call outside any session.
   std::string id;
   v1::SessionDefaults defaults;
-  std::shared_ptr<const std::atomic<bool>> closed;
+  Cancellation closed;
   std::shared_ptr<void> presence;
 };
 
@@ -62,7 +60,7 @@ class SessionTable {
     v1::Session terms;
     Instant last_used;
     int calls = 0;
-    std::shared_ptr<std::atomic<bool>> closed = std::make_shared<std::atomic<bool>>(false);
+    Cancellation closed = {};
   };
   using Entries = std::map<std::string, Entry>;
 
@@ -73,7 +71,6 @@ class SessionTable {
   const Clock& clock_;
   std::mutex mutex_;
   Entries entries_;
-  Instant callers_checked_;
 };
 
 }  // namespace backseat

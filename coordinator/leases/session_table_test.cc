@@ -49,7 +49,7 @@ TEST_F(SessionTableTest, IdleTimeCountsFromTheEndOfTheLastCall) {
   {
     const absl::StatusOr<SessionUse> long_call = sessions_.Enter(caller_, id);
     Pass(seconds(60));
-    EXPECT_FALSE(long_call->Closed());
+    EXPECT_FALSE(long_call->closed.cancelled());
   }
   Pass(seconds(9));
   EXPECT_TRUE(leases_.Sweep().empty());
@@ -63,7 +63,7 @@ TEST_F(SessionTableTest, ALeaseThatOpensAfterTheCloseEndsWithItsCall) {
   {
     const absl::StatusOr<SessionUse> call = sessions_.Enter(caller_, id);
     sessions_.Close(caller_.name(), id);
-    EXPECT_TRUE(call->Closed());
+    EXPECT_TRUE(call->closed.cancelled());
     AddLease("late", id);
   }
   EXPECT_EQ(leases_.Sweep(), std::vector<std::string>{"hold of late"});

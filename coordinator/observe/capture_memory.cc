@@ -7,33 +7,47 @@
 
 namespace backseat {
 
-absl::StatusOr<CaptureMemory::SharedSurvey> CaptureMemory::Survey() {
-  ASSIGN_OR_RETURN(auto desktop, capture_.Call<ipc::v1::DesktopFacts>(ipc::v1::ReadFactsRequest()));
+CaptureMemory::Facts CaptureMemory::Keep(ipc::v1::DesktopFacts&& facts) {
   const std::scoped_lock lock(mutex_);
-  desktop_ = std::make_shared<const ipc::v1::DesktopFacts>(std::move(desktop));
-  return desktop_;
+  return facts_ = std::make_shared<const ipc::v1::DesktopFacts>(std::move(facts));
 }
 
-CaptureMemory::SharedSurvey CaptureMemory::LatestSurvey() {
-  const std::scoped_lock lock(mutex_);
-  return desktop_;
+absl::StatusOr<CaptureMemory::Facts> CaptureMemory::ReadFacts() {
+  ASSIGN_OR_RETURN(auto read, capture_.Call(ipc::v1::ReadFactsRequest()));
+  return Keep(std::move(*read.mutable_facts()));
 }
 
-absl::StatusOr<Captured> CaptureMemory::Capture(ipc::v1::CaptureRequest request) {
+CaptureMemory::Facts CaptureMemory::LatestFacts() {
+  const std::scoped_lock lock(mutex_);
+  return facts_;
+}
+
+absl::StatusOr<ipc::v1::GuardResponse> CaptureMemory::Guard(ipc::v1::GuardRequest request,
+                                                            Facts& facts) {
+  if (facts) request.set_known_facts(facts->digest());
+  ASSIGN_OR_RETURN(auto response, capture_.Call(request));
+  if (response.has_facts()) facts = Keep(std::move(*response.mutable_facts()));
+  return response;
+}
+
+absl::StatusOr<ipc::v1::CaptureResponse> CaptureMemory::Capture(
+    ipc::v1::CaptureRequest request, Facts& facts, std::shared_ptr<const Content>& image) {
+  if (facts) request.set_known_facts(facts->digest());
   std::unique_lock lock(mutex_);
   request.set_known_image_tag(image_tag_);
-  Captured captured{{}, image_};
+  image = image_;
   lock.unlock();
-  ASSIGN_OR_RETURN(captured.response, capture_.Call<ipc::v1::CaptureResponse>(request));
-  if (captured.image && captured.response.image_tag() == request.known_image_tag()) return captured;
+  ASSIGN_OR_RETURN(auto response, capture_.Call(request));
+  if (response.has_facts()) facts = Keep(std::move(*response.mutable_facts()));
+  if (image && response.image_tag() == request.known_image_tag()) return response;
 
-  Content image{std::exchange(*captured.response.mutable_image()->mutable_data(), {}), ""};
-  image.sha256 = Sha256Hex(image.bytes);
-  captured.image = std::make_shared<const Content>(std::move(image));
+  Content data{std::exchange(*response.mutable_image()->mutable_data(), {}), ""};
+  data.sha256 = Sha256Hex(data.bytes);
+  image = std::make_shared<const Content>(std::move(data));
   lock.lock();
-  image_tag_ = captured.response.image_tag();
-  image_ = captured.image;
-  return captured;
+  image_tag_ = response.image_tag();
+  image_ = image;
+  return response;
 }
 
 }  // namespace backseat

@@ -10,29 +10,30 @@
 
 namespace backseat {
 
-struct Captured {
-  // Without the image's data.
-  ipc::v1::CaptureResponse response;
-  std::shared_ptr<const Content> image;
-};
-
-// Calls the capture service and remembers its latest survey and image. The service alone says
+// Calls the capture service, and remembers the latest facts and image. The service alone says
 // whether they still hold, and then sends neither again. Thread-safe.
 class CaptureMemory {
  public:
-  using SharedSurvey = std::shared_ptr<const ipc::v1::DesktopFacts>;
+  using Facts = std::shared_ptr<const ipc::v1::DesktopFacts>;
 
   explicit CaptureMemory(ServiceLink& capture) : capture_(capture) {}
 
-  absl::StatusOr<SharedSurvey> Survey();
-  // Null at first. It may be stale: name its digest in the call that goes by it.
-  SharedSurvey LatestSurvey();
-  absl::StatusOr<Captured> Capture(ipc::v1::CaptureRequest request);
+  absl::StatusOr<Facts> ReadFacts();
+  // Null at first. They may be stale.
+  Facts LatestFacts();
+
+  // Both bring `facts`, which may be null, up to date.
+  absl::StatusOr<ipc::v1::GuardResponse> Guard(ipc::v1::GuardRequest request, Facts& facts);
+  // The image's data goes to `image`.
+  absl::StatusOr<ipc::v1::CaptureResponse> Capture(ipc::v1::CaptureRequest request, Facts& facts,
+                                                   std::shared_ptr<const Content>& image);
 
  private:
+  Facts Keep(ipc::v1::DesktopFacts&& facts);
+
   ServiceLink& capture_;
   std::mutex mutex_;
-  SharedSurvey desktop_;
+  Facts facts_;
   std::string image_tag_;
   std::shared_ptr<const Content> image_;
 };

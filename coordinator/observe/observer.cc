@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "common/base/error_reason.h"
 #include "common/crypto/digest.h"
@@ -22,9 +23,10 @@ constexpr size_t kOutlineBytes = 3000;
 constexpr size_t kLeastBudget = 1000;
 
 // What the image and the tree may take together.
-size_t BudgetOf(const ObservationOrder& order, const ipc::v1::Target& target) {
+size_t BudgetOf(const ObservationOrder& order, const ObservationDraft& draft) {
   const size_t limit = order.caller.ReplyBytes(order.options.image.max_reply_bytes());
-  const size_t taken = kOutlineBytes + target.ByteSizeLong() + order.other_bytes;
+  const size_t taken =
+      kOutlineBytes + draft.info.target.ByteSizeLong() + order.other_bytes(draft.list);
   return std::max(limit, taken + kLeastBudget) - taken;
 }
 
@@ -51,22 +53,6 @@ void SetFocus(const ObservationContent& content, const v1::CaptureFrame& frame,
 
 }  // namespace
 
-// What has been read of a target so far.
-struct Observer::Reading {
-  uint64_t tick = 0;
-  WallTime time;
-  ObservationInfo info;
-  ObservationContent content;
-  std::optional<Lease> previous;
-  // Without its nodes, which are in `detail`.
-  ipc::v1::Tree tree;
-  // Set if the target was picked from an earlier survey.
-  std::string survey_digest;
-  Captured capture;
-
-  const Lease* previous_or_null() const { return previous ? &*previous : nullptr; }
-};
-
 Observer::Observer(Services services, LeaseTable& leases, const Clock& clock, ReceiptSigner signer,
                    std::string desktop_id, Duration default_lifetime)
     : services_(services),
@@ -90,7 +76,7 @@ absl::StatusOr<v1::Observation> Observer::Observe(const Caller& caller,
                                  : TargetOf(SelectWindow(list, request.window()));
   };
   if (request.has_zoom()) RETURN_IF_ERROR(AimZoom(request.zoom(), order));
-  ASSIGN_OR_RETURN(Observed observed, Take(order));
+  ASSIGN_OR_RETURN(ObservationDraft observed, Take(order));
   return std::move(observed.reply);
 }
 
@@ -123,91 +109,83 @@ absl::Status Observer::AimZoom(const v1::Zoom& zoom, ObservationOrder& order) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Observed> Observer::Take(const ObservationOrder& order) {
+absl::StatusOr<ObservationDraft> Observer::Take(const ObservationOrder& order) {
   // The action before a refresh may have outlasted its caller's rights.
   RETURN_IF_ERROR(order.caller.StillValid());
   RETURN_IF_ERROR(CheckScope(order.caller, Scope::kObserve, "an observation"));
   // No grant that we gave up on may type on behind a new lease.
   if (order.options.lifetime > Duration::zero()) RETURN_IF_ERROR(services_.input.AwaitReady());
-  // Mostly no window has changed, and then pixels take one call. An error is not final yet.
-  CaptureMemory::SharedSurvey earlier = capture_.LatestSurvey();
-  if (earlier && order.options.mode == v1::OBSERVE_MODE_PIXELS) {
-    absl::StatusOr<Reading> reading = Read(order, std::move(earlier));
-    if (reading.ok()) return Publish(order, *std::move(reading));
-    if (absl::IsUnavailable(reading.status()) || absl::IsDeadlineExceeded(reading.status())) {
-      return reading.status();
+  // Mostly no window has changed, so the target is first picked from the latest facts. The call for
+  // pixels tells whether that was right.
+  CaptureMemory::Facts facts = capture_.LatestFacts();
+  for (int tries = facts ? 0 : 1;; ++tries) {
+    ObservationDraft draft;
+    draft.tick = leases_.Tick();
+    ASSIGN_OR_RETURN(draft.facts, tries == 0 ? facts : capture_.ReadFacts());
+    const absl::Status read = Read(order, draft);
+    if (read.ok()) {
+      Publish(order, draft);
+      return draft;
     }
-  }
-  for (int tries = 1;; ++tries) {
-    absl::StatusOr<Reading> reading = Read(order, nullptr);
-    if (reading.ok()) return Publish(order, *std::move(reading));
-    if (!absl::IsAborted(reading.status()) || tries == kTries) return reading.status();
+    const bool lost = absl::IsUnavailable(read) || absl::IsDeadlineExceeded(read);
+    if (lost || tries == kTries || (tries > 0 && !absl::IsAborted(read))) return read;
   }
 }
 
 // ABORTED when the target changed meanwhile.
-absl::StatusOr<Observer::Reading> Observer::Read(const ObservationOrder& order,
-                                                 CaptureMemory::SharedSurvey earlier) {
-  Reading reading;
-  reading.tick = leases_.Tick();
-  if (earlier) reading.survey_digest = earlier->digest();
-  ASSIGN_OR_RETURN(const auto desktop, earlier ? std::move(earlier) : capture_.Survey());
-  ASSIGN_OR_RETURN(const ipc::v1::Target target,
-                   order.select(FilterWindows(*desktop, order.caller.apps())));
-  reading.info.target = target;
-  reading.info.options = order.options;
-  reading.previous = Previous(order, target);
-  if (reading.previous) {
+absl::Status Observer::Read(const ObservationOrder& order, ObservationDraft& draft) {
+  draft.list = FilterWindows(*draft.facts, order.caller.apps());
+  ASSIGN_OR_RETURN(const ipc::v1::Target target, order.select(draft.list));
+  draft.info.target = target;
+  draft.info.options = order.options;
+  draft.previous = Previous(order, target);
+  if (draft.previous) {
     // Even where its tree is forgotten or none is read, so that no kept id comes to name another.
-    reading.info.last_element_number = reading.previous->info->last_element_number;
-    if (!reading.previous->content) reading.previous.reset();
+    draft.info.last_element_number = draft.previous->info->last_element_number;
+    if (!draft.previous->content) draft.previous.reset();
   }
-  const size_t budget = BudgetOf(order, target);
-  if (order.options.mode == v1::OBSERVE_MODE_PIXELS) {
-    RETURN_IF_ERROR(Capture(order, budget, reading));
-    return reading;
-  }
-
-  auto inspection = std::async(std::launch::async, [&] { return Inspect(target, order.options); });
+  const size_t budget = BudgetOf(order, draft);
+  if (order.options.mode == v1::OBSERVE_MODE_PIXELS) return Capture(order, budget, draft);
+  const Cancellation unwanted;
+  auto inspection =
+      std::async(std::launch::async, [&] { return Inspect(target, order.options, unwanted); });
+  const absl::Cleanup give_up = [&] { unwanted.Cancel(); };
   // Marks need the tree first.
   const bool marked = order.options.image.mark_elements();
-  if (!marked) RETURN_IF_ERROR(Capture(order, budget, reading));
+  if (!marked) RETURN_IF_ERROR(Capture(order, budget, draft));
   ipc::v1::InspectResponse inspected = inspection.get();
-  reading.content.focus = std::move(*inspected.mutable_focus());
-  reading.tree = std::move(*inspected.mutable_tree());
-  std::ranges::move(*reading.tree.mutable_nodes(), std::back_inserter(reading.content.nodes));
-  reading.tree.clear_nodes();
+  draft.content.focus = std::move(*inspected.mutable_focus());
+  draft.tree = std::move(*inspected.mutable_tree());
+  std::ranges::move(*draft.tree.mutable_nodes(), std::back_inserter(draft.content.nodes));
+  draft.tree.clear_nodes();
   const Handles cropped =
-      order.region ? CropNodes(RegionOf(*order.region, target), reading.content.nodes) : Handles();
-  if (std::optional<Lease>& previous = reading.previous) {
+      order.region ? CropNodes(RegionOf(*order.region, target), draft.content.nodes) : Handles();
+  if (std::optional<Lease>& previous = draft.previous) {
     const DesktopRect then = BoundsOf(previous->info->target);
     const DesktopRect now = BoundsOf(target);
     previous->content =
-        SetAside(previous->content, cropped, {now.x - then.x, now.y - then.y}, reading.content);
+        SetAside(previous->content, cropped, {now.x - then.x, now.y - then.y}, draft.content);
   }
-  NumberNodes(reading.previous ? reading.previous->content.get() : nullptr,
-              reading.info.last_element_number, reading.content);
-  if (marked) RETURN_IF_ERROR(Capture(order, budget, reading));
-  if (reading.content.nodes.empty()) return reading;
+  NumberNodes(draft.previous ? draft.previous->content.get() : nullptr,
+              draft.info.last_element_number, draft.content);
+  if (marked) RETURN_IF_ERROR(Capture(order, budget, draft));
+  if (draft.content.nodes.empty()) return absl::OkStatus();
 
-  RETURN_IF_ERROR(FitReply(order, reading));
+  RETURN_IF_ERROR(FitReply(order, draft));
   // The elements' bounds are true only if the window stood still throughout.
-  ASSIGN_OR_RETURN(const WindowList afterwards, services_.Survey(order.caller));
-  const absl::StatusOr<ipc::v1::Target> again = FindAgain(afterwards, target);
-  if (!again.ok() || BoundsOf(*again) != BoundsOf(target) ||
-      BoundsOf(reading.info.target) != BoundsOf(target)) {
-    return Restless();
-  }
-  return reading;
+  const bool stood = DesktopRect::From(inspected.bounds()) == BoundsOf(target) &&
+                     BoundsOf(draft.info.target) == BoundsOf(target);
+  return stood ? absl::OkStatus() : Restless();
 }
 
 ipc::v1::InspectResponse Observer::Inspect(const ipc::v1::Target& target,
-                                           const ObserveOptions& options) {
+                                           const ObserveOptions& options,
+                                           const Cancellation& cancellation) {
   ipc::v1::InspectRequest request;
   *request.mutable_target() = target;
   request.set_tree(options.mode == v1::OBSERVE_MODE_ACCESSIBILITY);
   request.set_raw(options.tree.raw());
-  auto inspected = services_.input.Call<ipc::v1::InspectResponse>(request);
+  auto inspected = services_.input.Call(request, {.cancellation = cancellation});
   if (inspected.ok()) return *std::move(inspected);
   // The image is still worth having.
   ipc::v1::InspectResponse nothing;
@@ -221,24 +199,36 @@ ipc::v1::InspectResponse Observer::Inspect(const ipc::v1::Target& target,
   return nothing;
 }
 
-absl::Status Observer::Capture(const ObservationOrder& order, size_t max_bytes, Reading& reading) {
-  ObservationInfo& info = reading.info;
+absl::Status Observer::Capture(const ObservationOrder& order, size_t max_bytes,
+                               ObservationDraft& draft) {
+  ObservationInfo& info = draft.info;
   ipc::v1::CaptureRequest request;
   *request.mutable_target() = info.target;
   *request.mutable_image() = order.options.image;
   request.set_max_bytes(static_cast<uint32_t>(max_bytes));
   if (order.region) *request.mutable_region() = RegionOf(*order.region, info.target).ToProto();
   if (order.options.image.mark_elements()) {
-    for (ipc::v1::Mark& mark : MarksFor(reading.content.nodes))
+    for (ipc::v1::Mark& mark : MarksFor(draft.content.nodes))
       *request.add_marks() = std::move(mark);
   }
-  request.set_survey_digest(reading.survey_digest);
-  reading.time = clock_.WallNow();
-  absl::StatusOr<Captured> captured = capture_.Capture(std::move(request));
+  draft.time = clock_.WallNow();
+  const CaptureMemory::Facts known = draft.facts;
+  auto captured = capture_.Capture(std::move(request), draft.facts, draft.stored->image);
   // If it is gone, selecting again says so best.
   if (absl::IsNotFound(captured.status()) || absl::IsAborted(captured.status())) return Restless();
-  ASSIGN_OR_RETURN(reading.capture, std::move(captured));
-  const ipc::v1::CaptureResponse& response = reading.capture.response;
+  ASSIGN_OR_RETURN(draft.capture, std::move(captured));
+  if (draft.facts != known) {
+    // The picture stands if the choice does, and it still fits.
+    draft.list = FilterWindows(*draft.facts, order.caller.apps());
+    ASSIGN_OR_RETURN(const ipc::v1::Target again, order.select(draft.list));
+    if (!SameIdentity(again.window(), info.target.window()) ||
+        again.display().id() != info.target.display().id() ||
+        (order.region && BoundsOf(again) != BoundsOf(info.target)))
+      return Restless();
+    info.target = again;
+    if (draft.stored->image->bytes.size() > BudgetOf(order, draft)) return Restless();
+  }
+  const ipc::v1::CaptureResponse& response = draft.capture;
   if (order.region && BoundsOf(response.target()) != BoundsOf(info.target)) return Restless();
   if (info.target.has_window()) {
     *info.target.mutable_window()->mutable_bounds() = response.target().window().bounds();
@@ -256,23 +246,23 @@ absl::Status Observer::Capture(const ObservationOrder& order, size_t max_bytes, 
 }
 
 // When both do not fit, the image and the tree each keep at least half the budget.
-absl::Status Observer::FitReply(const ObservationOrder& order, Reading& reading) {
-  const size_t budget = BudgetOf(order, reading.info.target);
-  const Lease* previous = reading.previous_or_null();
+absl::Status Observer::FitReply(const ObservationOrder& order, ObservationDraft& draft) {
+  const size_t budget = BudgetOf(order, draft);
+  const Lease* previous = draft.previous_or_null();
   const auto cut_tree = [&](size_t room) {
-    if (!CutToFit(room, reading.info, previous, reading.content.nodes)) return;
-    reading.tree.set_quality(v1::TREE_QUALITY_TRUNCATED);
-    reading.tree.mutable_problem()->set_message(
+    if (!CutToFit(room, draft.info, previous, draft.content.nodes)) return;
+    draft.tree.set_quality(v1::TREE_QUALITY_TRUNCATED);
+    draft.tree.mutable_problem()->set_message(
         "the tree was cut to fit the reply; raise image.max_reply_bytes, or zoom");
   };
-  const size_t image_bytes = reading.capture.image->bytes.size();
+  const size_t image_bytes = draft.stored->image->bytes.size();
   cut_tree(budget - std::min(image_bytes, budget / 2));
   if (image_bytes <= budget / 2) return absl::OkStatus();
-  const size_t tree_bytes = TreeReply(reading.content.nodes, reading.info, previous).ByteSizeLong();
+  const size_t tree_bytes = TreeReply(draft.content.nodes, draft.info, previous).ByteSizeLong();
   if (image_bytes + tree_bytes <= budget) return absl::OkStatus();
-  RETURN_IF_ERROR(Capture(order, budget - tree_bytes, reading));
+  RETURN_IF_ERROR(Capture(order, budget - tree_bytes, draft));
   // At another scale the bounds take other room.
-  cut_tree(budget - reading.capture.image->bytes.size());
+  cut_tree(budget - draft.stored->image->bytes.size());
   return absl::OkStatus();
 }
 
@@ -286,23 +276,22 @@ std::optional<Lease> Observer::Previous(const ObservationOrder& order,
                                                                                     : std::nullopt;
 }
 
-Observed Observer::Publish(const ObservationOrder& order, Reading reading) {
+void Observer::Publish(const ObservationOrder& order, ObservationDraft& draft) {
   const ObserveOptions& options = order.options;
   const bool leased = options.lifetime > Duration::zero();
-  ObservationInfo& info = reading.info;
+  ObservationInfo& info = draft.info;
   info.id = RandomHex(16);
   info.caller = order.caller.name();
   info.session_id = order.session_id;
   info.follows_action = order.follows_action;
   info.lapsed = [caller = order.caller] { return !caller.StillValid().ok(); };
 
-  v1::Observation reply;
+  v1::Observation& reply = draft.reply;
   if (options.mode == v1::OBSERVE_MODE_ACCESSIBILITY) {
-    reply = TreeReply(reading.content.nodes, info, reading.previous_or_null());
+    reply = TreeReply(draft.content.nodes, info, draft.previous_or_null());
   }
-  auto stored = std::make_shared<StoredObservation>();
-  ipc::v1::CaptureResponse& capture = reading.capture.response;
-  stored->image = reading.capture.image;
+  StoredObservation* stored = draft.stored.get();
+  ipc::v1::CaptureResponse& capture = draft.capture;
   stored->tree.bytes = TreeBytes(reply.elements());
   stored->tree.sha256 = Sha256Hex(stored->tree.bytes);
 
@@ -313,12 +302,12 @@ Observed Observer::Publish(const ObservationOrder& order, Reading reading) {
   if (info.target.has_display()) *outline.mutable_display() = info.target.display();
   *outline.mutable_image() = capture.image();
   *outline.mutable_frame() = info.frame;
-  outline.set_tree_quality(reading.tree.quality());
-  if (reading.tree.has_problem()) *outline.mutable_tree_problem() = reading.tree.problem();
+  outline.set_tree_quality(draft.tree.quality());
+  if (draft.tree.has_problem()) *outline.mutable_tree_problem() = draft.tree.problem();
   for (const v1::Rect& popup : capture.popups()) {
     *outline.add_popups() = ToImage(DesktopRect::From(popup), info.frame).ToProto();
   }
-  *outline.mutable_capture_time() = ToProto(reading.time);
+  *outline.mutable_capture_time() = ToProto(draft.time);
   if (leased) {
     *outline.mutable_expire_time() = ToProto(
         clock_.WallNow() + std::chrono::duration_cast<WallTime::duration>(options.lifetime));
@@ -334,19 +323,18 @@ Observed Observer::Publish(const ObservationOrder& order, Reading reading) {
   info.receipt_sha256 = ReceiptDigest(outline.receipt());
 
   reply.MergeFrom(outline);
-  SetFocus(reading.content, info.frame, reply);
+  SetFocus(draft.content, info.frame, reply);
   if (!options.image.omit_data()) reply.mutable_image()->set_data(stored->image->bytes);
   if (options.tree.omit_elements()) reply.clear_elements();
 
-  reading.content.reference = std::move(*capture.mutable_reference());
+  draft.content.reference = std::move(*capture.mutable_reference());
   leases_.Add({.state = leased ? LeaseState::kOpen : LeaseState::kLookOnly,
                .info = std::make_shared<const ObservationInfo>(std::move(info)),
-               .content = std::make_shared<const ObservationContent>(std::move(reading.content)),
-               .stored = stored,
-               .tick = reading.tick,
+               .content = std::make_shared<const ObservationContent>(std::move(draft.content)),
+               .stored = draft.stored,
+               .tick = draft.tick,
                .expiry = clock_.Now() + options.lifetime,
                .hold_id = order.hold_id});
-  return {std::move(reply), std::move(stored)};
 }
 
 v1::ObserveMode OrDefault(v1::ObserveMode mode) {

@@ -26,18 +26,32 @@ struct ObservationOrder {
   // Whose element ids to carry on. Absent: none, or if `wants_latest` the caller's latest tree's.
   std::optional<Lease> previous;
   bool wants_latest = false;
-  // What the rest of the reply takes of its limit.
-  size_t other_bytes = 0;
+  // What the rest of the reply takes of its limit, with these windows open.
+  std::function<size_t(const WindowList&)> other_bytes = [](const WindowList&) { return 0; };
   // As in ObservationInfo.
   bool follows_action = false;
   // Passes to the new lease.
   std::string hold_id;
 };
 
-struct Observed {
+// An observation while it is taken. In the end its lease has `info` and `content`.
+struct ObservationDraft {
+  uint64_t tick = 0;
+  WallTime time;
+  CaptureMemory::Facts facts;
+  WindowList list;
+  ObservationInfo info;
+  ObservationContent content;
+  std::optional<Lease> previous;
+  // Without its nodes, which are in `content`.
+  ipc::v1::Tree tree;
+  // Without the image's data, which is in `stored`.
+  ipc::v1::CaptureResponse capture;
+  std::shared_ptr<StoredObservation> stored = std::make_shared<StoredObservation>();
   // As the caller gets it.
   v1::Observation reply;
-  std::shared_ptr<const StoredObservation> stored;
+
+  const Lease* previous_or_null() const { return previous ? &*previous : nullptr; }
 };
 
 // Looks at windows and displays, opens leases, and signs for what it saw. Thread-safe.
@@ -48,20 +62,19 @@ class Observer {
 
   // The request must be well formed.
   absl::StatusOr<v1::Observation> Observe(const Caller& caller, const v1::ObserveRequest& request);
-  absl::StatusOr<Observed> Take(const ObservationOrder& order);
-  CaptureMemory::SharedSurvey LatestSurvey() { return capture_.LatestSurvey(); }
+  absl::StatusOr<ObservationDraft> Take(const ObservationOrder& order);
+  CaptureMemory& capture() { return capture_; }
   Duration default_lifetime() const { return default_lifetime_; }
 
  private:
-  struct Reading;
-
   absl::Status AimZoom(const v1::Zoom& zoom, ObservationOrder& order);
-  absl::StatusOr<Reading> Read(const ObservationOrder& order, CaptureMemory::SharedSurvey earlier);
-  ipc::v1::InspectResponse Inspect(const ipc::v1::Target& target, const ObserveOptions& options);
-  absl::Status Capture(const ObservationOrder& order, size_t max_bytes, Reading& reading);
-  absl::Status FitReply(const ObservationOrder& order, Reading& reading);
+  absl::Status Read(const ObservationOrder& order, ObservationDraft& draft);
+  ipc::v1::InspectResponse Inspect(const ipc::v1::Target& target, const ObserveOptions& options,
+                                   const Cancellation& cancellation);
+  absl::Status Capture(const ObservationOrder& order, size_t max_bytes, ObservationDraft& draft);
+  absl::Status FitReply(const ObservationOrder& order, ObservationDraft& draft);
   std::optional<Lease> Previous(const ObservationOrder& order, const ipc::v1::Target& target);
-  Observed Publish(const ObservationOrder& order, Reading reading);
+  void Publish(const ObservationOrder& order, ObservationDraft& draft);
 
   const Services services_;
   CaptureMemory capture_{services_.capture};

@@ -1,7 +1,6 @@
 #include "coordinator/observe/waiter.h"
 
 #include <algorithm>
-#include <thread>
 
 #include "backseat/ipc/v1/input.pb.h"
 #include "common/base/error_reason.h"
@@ -37,11 +36,11 @@ absl::StatusOr<v1::Window> WindowToWatch(const WindowList& list,
 
 absl::StatusOr<v1::WaitForResponse> Waiter::WaitFor(const Caller& caller,
                                                     const v1::WaitForRequest& request,
-                                                    const Cancelled& cancelled) {
+                                                    const Cancellation& cancellation) {
   const Duration timeout = request.has_timeout() ? FromProto(request.timeout()) : kDefaultTimeout;
   ASSIGN_OR_RETURN(WindowList list, services_.ListWindows(caller));
   ASSIGN_OR_RETURN(const ipc::v1::Target target, TargetOf(WindowToWatch(list, request)));
-  Wait wait{caller, request.condition(), target, clock_.Now() + timeout, cancelled};
+  Wait wait{caller, request.condition(), target, clock_.Now() + timeout, cancellation};
   while (true) {
     if (const auto found = FindAgain(list, target); found.ok()) {
       wait.target = *found;
@@ -57,8 +56,7 @@ absl::StatusOr<v1::WaitForResponse> Waiter::WaitFor(const Caller& caller,
                lost.answer() != v1::WAIT_ANSWER_CANNOT_TELL || clock_.Now() >= wait.deadline) {
       return lost;
     }
-    std::this_thread::sleep_for(kLostRecheck);
-    if (cancelled()) return absl::CancelledError("the wait was cancelled");
+    if (!cancellation.Sleep(kLostRecheck)) return absl::CancelledError("the wait was cancelled");
     ASSIGN_OR_RETURN(list, services_.ListWindows(caller));
   }
 }
@@ -68,8 +66,8 @@ Waiter::Watched Waiter::WatchTree(const Wait& wait) {
   *inspect.mutable_target() = wait.target;
   inspect.set_tree(true);
   while (true) {
-    ASSIGN_OR_RETURN(const auto inspected, services_.input.Call<ipc::v1::InspectResponse>(
-                                               inspect, {.cancelled = wait.cancelled}));
+    ASSIGN_OR_RETURN(const auto inspected,
+                     services_.input.Call(inspect, {.cancellation = wait.cancellation}));
     ASSIGN_OR_RETURN(const WindowList list, services_.ListWindows(wait.caller));
     const absl::StatusOr<ipc::v1::Target> target = FindAgain(list, wait.target);
     if (!target.ok()) return std::nullopt;
@@ -83,10 +81,8 @@ Waiter::Watched Waiter::WatchTree(const Wait& wait) {
     *await.mutable_window() = target->window();
     await.set_tree_version(inspected.tree_version());
     *await.mutable_timeout() = ToProto(std::min(left, kRecheck));
-    RETURN_IF_ERROR(
-        services_.input.Call<ipc::v1::AwaitTreeChangeResponse>(await, {.cancelled = wait.cancelled})
-            .status());
-    if (wait.cancelled()) return absl::CancelledError("the wait was cancelled");
+    RETURN_IF_ERROR(services_.input.Call(await, {.cancellation = wait.cancellation}).status());
+    if (wait.cancellation.cancelled()) return absl::CancelledError("the wait was cancelled");
   }
 }
 
@@ -112,8 +108,8 @@ Waiter::Watched Waiter::WatchPixels(const Wait& wait) {
     }
     settle.set_reference(since->content->reference);
   }
-  const auto settled = services_.capture.Call<ipc::v1::SettleResponse>(
-      settle, {.timeout = longest + CallOptions().timeout, .cancelled = wait.cancelled});
+  const auto settled = services_.capture.Call(
+      settle, {.timeout = longest + CallOptions().timeout, .cancellation = wait.cancellation});
   if (absl::IsNotFound(settled.status())) return std::nullopt;
   RETURN_IF_ERROR(settled.status());
   if (for_change ? settled->changed() : settled->settled()) return Answer(v1::WAIT_ANSWER_MET);

@@ -18,7 +18,7 @@ class Waiter {
   // The request must be well formed.
   absl::StatusOr<v1::WaitForResponse> WaitFor(const Caller& caller,
                                               const v1::WaitForRequest& request,
-                                              const Cancelled& cancelled);
+                                              const Cancellation& cancellation);
 
  private:
   struct Wait {
@@ -26,7 +26,7 @@ class Waiter {
     const v1::Condition& condition;
     ipc::v1::Target target;
     Instant deadline;
-    const Cancelled& cancelled;
+    const Cancellation& cancellation;
   };
 
   // Nothing once the window cannot be reached.

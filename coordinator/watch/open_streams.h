@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -8,12 +7,13 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "common/base/cancellation.h"
 #include "common/base/error_reason.h"
 #include "coordinator/ops/limits.h"
 
 namespace backseat {
 
-// How often a stream with nothing to send looks whether it should end.
+// How often a recording is looked at, by what writes it and by what follows its file.
 inline constexpr Duration kStreamPatience = std::chrono::milliseconds(100);
 
 // Bounds the calls that last until their caller leaves, as each holds a thread. Thread-safe.
@@ -37,13 +37,14 @@ class OpenStreams {
   }
 
   // For a server that is stopping.
-  void Close() { closed_ = true; }
-  bool closed() const { return closed_; }
+  void Close() { closing_.Cancel(); }
+  const Cancellation& closing() const { return closing_; }
+  bool closed() const { return closing_.cancelled(); }
 
  private:
   std::mutex mutex_;
   std::multiset<std::string> callers_;
-  std::atomic<bool> closed_ = false;
+  const Cancellation closing_;
 };
 
 }  // namespace backseat

@@ -32,8 +32,7 @@ std::vector<v1::App> AppsIn(const WindowList& list, const std::set<uint64_t>& op
 }  // namespace
 
 absl::StatusOr<std::vector<v1::App>> RunningApps(ServiceLink& input, const WindowList& list) {
-  ASSIGN_OR_RETURN(const auto open,
-                   input.Call<ipc::v1::ListOpenWindowsResponse>(ipc::v1::ListOpenWindowsRequest()));
+  ASSIGN_OR_RETURN(const auto open, input.Call(ipc::v1::ListOpenWindowsRequest()));
   return AppsIn(list, {open.ids().begin(), open.ids().end()});
 }
 

@@ -7,24 +7,22 @@
 
 namespace backseat {
 
-// Surveys the desktop whenever that is worth it.
+// Lists the windows whenever that is worth it.
 class LayoutWatch {
  public:
   explicit LayoutWatch(ServiceLink& capture) : capture_(capture) {}
 
-  // The scene, once a window has come, gone or moved since the last call, or after a second: not
-  // every change is reported. `options` can cancel the survey as well as the wait.
+  // The list, once a window has come, gone or moved since the last call, or after a second: not
+  // every change is reported. `options` can cancel the listing as well as the wait.
   absl::StatusOr<WindowList> Next(const Caller& caller, const CallOptions& options) {
     ipc::v1::AwaitLayoutRequest request;
     request.set_bookmark(bookmark_);
     *request.mutable_min_wait() = ToProto(std::chrono::milliseconds(20));
     *request.mutable_max_wait() = ToProto(std::chrono::seconds(1));
-    ASSIGN_OR_RETURN(const auto response,
-                     capture_.Call<ipc::v1::AwaitLayoutResponse>(request, options));
+    ASSIGN_OR_RETURN(const auto response, capture_.Call(request, options));
     bookmark_ = response.bookmark();
-    ASSIGN_OR_RETURN(const auto desktop,
-                     capture_.Call<ipc::v1::DesktopFacts>(ipc::v1::ReadFactsRequest(), options));
-    return FilterWindows(desktop, caller.apps());
+    ASSIGN_OR_RETURN(const auto desktop, capture_.Call(ipc::v1::ReadFactsRequest(), options));
+    return FilterWindows(desktop.facts(), caller.apps());
   }
 
  private:

@@ -12,10 +12,10 @@ struct Services {
   ServiceLink& input;
 
   // The desktop as far as it is in the caller's reach.
-  absl::StatusOr<WindowList> ListWindows(const Caller& caller) const {
-    ASSIGN_OR_RETURN(const auto desktop,
-                     capture.Call<ipc::v1::DesktopFacts>(ipc::v1::ReadFactsRequest()));
-    return FilterWindows(desktop, caller.apps());
+  absl::StatusOr<WindowList> ListWindows(const Caller& caller,
+                                         const CallOptions& options = {}) const {
+    ASSIGN_OR_RETURN(const auto read, capture.Call(ipc::v1::ReadFactsRequest(), options));
+    return FilterWindows(read.facts(), caller.apps());
   }
 };
 

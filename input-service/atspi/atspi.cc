@@ -25,8 +25,9 @@ class Atspi final : public Accessibility {
 
   uint64_t TreeVersion(int /*pid*/) override { return events_.Version(); }
 
-  bool AwaitVersionAfter(int pid, uint64_t version, Instant deadline) override {
-    return events_.AwaitVersionAfter(pid, version, deadline);
+  bool AwaitVersionAfter(int pid, uint64_t version, Instant deadline,
+                         const Cancellation& cancellation) override {
+    return events_.AwaitVersionAfter(pid, version, deadline, cancellation);
   }
 
  private:

@@ -30,14 +30,16 @@ uint64_t TreeEvents::Version() {
   return version_;
 }
 
-bool TreeEvents::AwaitVersionAfter(int pid, uint64_t version, Instant deadline) {
+bool TreeEvents::AwaitVersionAfter(int pid, uint64_t version, Instant deadline,
+                                   const Cancellation& cancellation) {
   std::unique_lock lock(mutex_);
   if (wanted_until_ <= SystemClock().Now()) wakeup_.Signal();
   wanted_until_ = std::max(wanted_until_, deadline + kLinger);
-  return changed_.wait_until(lock, deadline, [&] {
+  const auto has_changed = [&] {
     // A version from the future is one of an earlier run of the service.
     return version > version_ || last_change_[0] > version || last_change_[pid] > version;
-  });
+  };
+  return cancellation.Wait(changed_, lock, has_changed, deadline);
 }
 
 std::optional<Instant> TreeEvents::WantedUntil() {

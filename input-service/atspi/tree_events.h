@@ -6,6 +6,7 @@
 #include <mutex>
 #include <thread>
 
+#include "common/base/cancellation.h"
 #include "input-service/atspi/bus_locator.h"
 
 namespace backseat::atspi {
@@ -20,7 +21,8 @@ class TreeEvents {
 
   uint64_t Version();
   // A version from before it began to listen counts as passed.
-  bool AwaitVersionAfter(int pid, uint64_t version, Instant deadline);
+  bool AwaitVersionAfter(int pid, uint64_t version, Instant deadline,
+                         const Cancellation& cancellation);
 
  private:
   void Run();

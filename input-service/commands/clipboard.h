@@ -66,27 +66,28 @@ class Clipboard {
                                  const HaltCheck& must_halt) = 0;
   // Saves every format first; after an error nothing has changed. Where the platform can tell
   // readers apart, only the app of `borrower` gets the text.
-  virtual absl::StatusOr<std::unique_ptr<ClipboardLoan>> Lend(
-      const std::string& text, const v1::Window& borrower, const ipc::v1::DispatchRequest& request,
-      const HaltCheck& must_halt) = 0;
+  virtual absl::StatusOr<std::unique_ptr<ClipboardLoan>> Lend(const std::string& text,
+                                                              const v1::Window& borrower,
+                                                              const ipc::v1::Batch& request,
+                                                              const HaltCheck& must_halt) = 0;
 
   // Sees to it that a step of this use can paste only what the caller may, and that a copy by it
   // can be undone. After an error the step must not be sent.
-  virtual absl::Status Prepare(const ClipboardUse& use, const ipc::v1::DispatchRequest& request,
+  virtual absl::Status Prepare(const ClipboardUse& use, const ipc::v1::Batch& request,
                                const HaltCheck& must_halt) = 0;
   // Just before a step's first event. False if the person has begun to paste since Prepare, so that
   // the step must not be sent.
-  virtual bool StartEvents(const ipc::v1::DispatchRequest& /*request*/) { return true; }
+  virtual bool StartEvents(const ipc::v1::Batch& /*request*/) { return true; }
   // Follows each step, prepared or not.
-  virtual void EndStep(const ipc::v1::DispatchRequest& /*request*/, StepEnd /*end*/) {}
+  virtual void EndStep(const ipc::v1::Batch& /*request*/, StepEnd /*end*/) {}
   // Whether the caller may paste the primary selection, where there is such a thing.
-  virtual bool MayPasteSelection(const ipc::v1::DispatchRequest& /*request*/,
+  virtual bool MayPasteSelection(const ipc::v1::Batch& /*request*/,
                                  const HaltCheck& /*must_halt*/) {
     return true;
   }
   // Meanwhile the real devices' events are the batch's, and not the person's.
-  virtual void NoteSeat(const ipc::v1::DispatchRequest& /*request*/, bool /*taken*/) {}
-  virtual void EndBatch(const ipc::v1::DispatchRequest& request) = 0;
+  virtual void NoteSeat(const ipc::v1::Batch& /*request*/, bool /*taken*/) {}
+  virtual void EndBatch(const ipc::v1::Batch& request) = 0;
   // Waits a moment for a copy that is being undone.
   virtual std::vector<v1::Disturbance> Disturbances(const std::string& /*dispatch_id*/) {
     return {};

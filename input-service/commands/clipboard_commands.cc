@@ -16,9 +16,9 @@ constexpr Duration kReadsEnd = std::chrono::milliseconds(150);
 // secret, and the agent can read the window.
 constexpr Duration kLateRead = std::chrono::seconds(30);
 
-std::optional<Halt> AwaitTurn(std::unique_lock<std::timed_mutex>& turn,
+std::optional<Halt> AwaitTurn(Exclusive& clipboard, Exclusive::Turn& turn,
                               const HaltCheck& must_halt) {
-  while (!turn.try_lock_for(kHaltCheckInterval)) RETURN_IF_HALTED(must_halt());
+  RETURN_IF_HALTED(clipboard.Take(must_halt, turn));
   return must_halt();
 }
 
@@ -31,8 +31,8 @@ Halt CannotSave(const absl::Status& error) {
 }  // namespace
 
 std::optional<Halt> ClipboardCommands::Guard(const v1::Action& action,
-                                             const ipc::v1::DispatchRequest& request,
-                                             const KeyContext& scene, const HaltCheck& must_halt) {
+                                             const ipc::v1::Batch& request, const KeyContext& scene,
+                                             const HaltCheck& must_halt) {
   ClipboardUse use = UseOf(action, request, scene);
   if (!use.reaches_app) return std::nullopt;
   if (MayPickFromMenu(action, request, scene) &&
@@ -57,8 +57,9 @@ std::optional<Halt> ClipboardCommands::Guard(const v1::Action& action,
 
 absl::StatusOr<std::optional<std::string>> ClipboardCommands::Read(
     const ipc::v1::ClipboardRights& rights, const HaltCheck& must_halt) {
-  std::unique_lock turn(turn_, std::defer_lock);
-  if (const auto halt = AwaitTurn(turn, must_halt)) return absl::CancelledError(halt->message);
+  Exclusive::Turn turn;
+  if (const auto halt = AwaitTurn(turn_, turn, must_halt))
+    return absl::CancelledError(halt->message);
   auto text = clipboard_.ReadText(rights, must_halt);
   if (absl::IsPermissionDenied(text.status())) {
     return WithReason(absl::PermissionDeniedError(absl::StrCat(
@@ -83,8 +84,8 @@ absl::StatusOr<std::optional<std::string>> ClipboardCommands::Read(
 StepOutcome ClipboardCommands::Write(const std::string& text,
                                      const ipc::v1::ClipboardRights& rights,
                                      const HaltCheck& must_halt) {
-  std::unique_lock turn(turn_, std::defer_lock);
-  if (auto halt = AwaitTurn(turn, must_halt)) return NotAsked(*std::move(halt));
+  Exclusive::Turn turn;
+  if (auto halt = AwaitTurn(turn_, turn, must_halt)) return NotAsked(*std::move(halt));
   if (const absl::Status written = clipboard_.WriteText(text, rights, must_halt); !written.ok()) {
     return NotAsked({v1::REASON_ACTION_UNAVAILABLE, std::string(written.message())});
   }
@@ -97,8 +98,7 @@ StepOutcome ClipboardCommands::Write(const std::string& text,
 }
 
 StepOutcome ClipboardCommands::Paste(const std::string& text, const v1::Window& into,
-                                     const ipc::v1::DispatchRequest& request,
-                                     StepContext& context) {
+                                     const ipc::v1::Batch& request, StepContext& context) {
   const bool in_terminal = request.focus().control().element().role() == "terminal";
   const HaltCheck must_halt = [&] { return context.MustHalt(); };
   const std::optional<std::string> chord = clipboard_.PasteChord(into.app(), in_terminal);
@@ -106,8 +106,8 @@ StepOutcome ClipboardCommands::Paste(const std::string& text, const v1::Window& 
     return NotAsked({v1::REASON_ACTION_UNAVAILABLE,
                      "this app has no key that pastes from the clipboard; use type_text"});
   }
-  std::unique_lock turn(turn_, std::defer_lock);
-  if (auto halt = AwaitTurn(turn, must_halt)) return NotAsked(*std::move(halt));
+  Exclusive::Turn turn;
+  if (auto halt = AwaitTurn(turn_, turn, must_halt)) return NotAsked(*std::move(halt));
   const auto lent = clipboard_.Lend(text, into, request, must_halt);
   if (!lent.ok()) return NotAsked(must_halt().value_or(CannotSave(lent.status())));
   ClipboardLoan& loan = **lent;

@@ -21,16 +21,16 @@ class ClipboardCommands {
   StepOutcome Write(const std::string& text, const ipc::v1::ClipboardRights& rights,
                     const HaltCheck& must_halt);
   // `into` is the window that the keys go to. The step is RECEIVED once its app has read the text.
-  StepOutcome Paste(const std::string& text, const v1::Window& into,
-                    const ipc::v1::DispatchRequest& request, StepContext& context);
+  StepOutcome Paste(const std::string& text, const v1::Window& into, const ipc::v1::Batch& request,
+                    StepContext& context);
   // As Commands::ShieldClipboard.
-  std::optional<Halt> Guard(const v1::Action& action, const ipc::v1::DispatchRequest& request,
+  std::optional<Halt> Guard(const v1::Action& action, const ipc::v1::Batch& request,
                             const KeyContext& scene, const HaltCheck& must_halt);
 
  private:
   Clipboard& clipboard_;
   const Duration patience_;
-  std::timed_mutex turn_;
+  Exclusive turn_;
 };
 
 }  // namespace backseat

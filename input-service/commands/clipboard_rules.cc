@@ -88,7 +88,7 @@ ClipboardUse UseOfKeys(const std::string& keys, const std::string& app, const Ke
 }
 
 // Empty unless the element is one whose name says what a press of it does.
-std::string CommandOfElement(const v1::Action& action, const ipc::v1::DispatchRequest& request) {
+std::string CommandOfElement(const v1::Action& action, const ipc::v1::Batch& request) {
   for (const ipc::v1::Node& node : request.elements()) {
     const v1::Element& element = node.element();
     const bool is_command = element.role() == "button" || element.role().starts_with("menuitem");
@@ -97,7 +97,7 @@ std::string CommandOfElement(const v1::Action& action, const ipc::v1::DispatchRe
   return "";
 }
 
-ClipboardUse UseOfKind(const v1::Action& action, const ipc::v1::DispatchRequest& request,
+ClipboardUse UseOfKind(const v1::Action& action, const ipc::v1::Batch& request,
                        const KeyContext& scene) {
   const std::string& app = request.target().window().app();
   switch (action.kind_case()) {
@@ -171,7 +171,7 @@ absl::Status CheckKeepable(const ClipboardOrigin& origin, const ipc::v1::Clipboa
   return AllowsEach(only_denials, origin) ? absl::OkStatus() : OutOfReach();
 }
 
-ClipboardUse UseOf(const v1::Action& action, const ipc::v1::DispatchRequest& request,
+ClipboardUse UseOf(const v1::Action& action, const ipc::v1::Batch& request,
                    const KeyContext& scene) {
   ClipboardUse use = UseOfKind(action, request, scene);
   use.is_opaque = use.presses && (scene.popup_open || scene.key_held);
@@ -194,7 +194,7 @@ bool IsTerminal(const std::string& app) {
                              [&](const char* part) { return absl::StrContains(name, part); });
 }
 
-bool SharesCopies(const ipc::v1::DispatchRequest& request) {
+bool SharesCopies(const ipc::v1::Batch& request) {
   return request.delivery() == v1::DELIVERY_FOREGROUND || request.seat_is_free();
 }
 

@@ -81,7 +81,7 @@ struct KeyContext {
 };
 
 // `request` has the elements that the action names.
-ClipboardUse UseOf(const v1::Action& action, const ipc::v1::DispatchRequest& request,
+ClipboardUse UseOf(const v1::Action& action, const ipc::v1::Batch& request,
                    const KeyContext& scene = {});
 // Of a press on a button or menu item with this name.
 ClipboardUse UseOfLabel(const std::string& label);
@@ -92,6 +92,6 @@ bool IsHarmless(const v1::Action& action, const KeyContext& scene);
 bool IsTerminal(const std::string& app);
 
 // Whether what the batch copies goes to the desktop's clipboard, as a person's copy would.
-bool SharesCopies(const ipc::v1::DispatchRequest& request);
+bool SharesCopies(const ipc::v1::Batch& request);
 
 }  // namespace backseat

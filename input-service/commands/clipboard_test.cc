@@ -93,7 +93,7 @@ TEST(ClipboardRulesTest, TextIsHarmlessOnlyInAControlThatTakesAllOfIt) {
 
 TEST(ClipboardRulesTest, OnlyAButtonOrMenuItemIsKnownByTheWordPaste) {
   const auto pastes = [](const char* role, const char* name) {
-    ipc::v1::DispatchRequest request;
+    ipc::v1::Batch request;
     v1::Element& element = *request.add_elements()->mutable_element();
     element.set_id("e1");
     element.set_role(role);
@@ -109,7 +109,7 @@ TEST(ClipboardRulesTest, OnlyAButtonOrMenuItemIsKnownByTheWordPaste) {
 }
 
 TEST(SelectionMenusTest, ATerminalsMenuIsRefusedWhereItsItemsCannotBeTold) {
-  ipc::v1::DispatchRequest request;
+  ipc::v1::Batch request;
   request.mutable_target()->mutable_window()->set_app("Xfce4-terminal");
   v1::Action letter;
   letter.mutable_press_key()->set_chord("a");
@@ -135,7 +135,7 @@ class ClipboardTurnsTest : public testing::Test {
   static constexpr AppKey kApp = 7;
 
   void Begin(const std::string& chord, const std::string& caller = "agent") {
-    ipc::v1::DispatchRequest request;
+    ipc::v1::Batch request;
     request.set_dispatch_id("batch");
     *request.mutable_clipboard() = RightsOf(caller, true);
     turns_.NoteStep(kApp, request, UseOfChord(chord), /*has_copy=*/false, now_);

@@ -25,8 +25,8 @@ bool EndedBefore(const Turn& turn, Duration span, Instant now) {
 
 }  // namespace
 
-void ClipboardTurns::NoteStep(AppKey app, const ipc::v1::DispatchRequest& request,
-                              const ClipboardUse& use, bool has_copy, Instant now) {
+void ClipboardTurns::NoteStep(AppKey app, const ipc::v1::Batch& request, const ClipboardUse& use,
+                              bool has_copy, Instant now) {
   const std::string& caller = request.clipboard().caller();
   // The rest of a slow paste must not get the person's content in place of its text, unless the
   // caller asks for that very thing.

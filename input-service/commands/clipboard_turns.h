@@ -96,8 +96,8 @@ class ClipboardTurns {
   bool empty() const { return turns_.empty(); }
 
   // `has_copy` says that the caller has a clipboard of its own.
-  void NoteStep(AppKey app, const ipc::v1::DispatchRequest& request, const ClipboardUse& use,
-                bool has_copy, Instant now);
+  void NoteStep(AppKey app, const ipc::v1::Batch& request, const ClipboardUse& use, bool has_copy,
+                Instant now);
   // These two follow NoteStep for that app. `sees_reads` says that NoteRead will be called.
   void BeginStep(AppKey app, const ClipboardUse& use, bool app_lags, bool sees_reads, Instant now);
   void Lend(AppKey app, std::shared_ptr<Loan> loan) { turns_.at(app).loan = std::move(loan); }

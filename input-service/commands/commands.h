@@ -14,22 +14,21 @@ class Commands {
   virtual ~Commands() = default;
 
   // Runs the action of `request` that has this index, and reads its effect back.
-  virtual StepOutcome Perform(const ipc::v1::DispatchRequest& request, int index,
-                              StepContext& context) = 0;
+  virtual StepOutcome Perform(const ipc::v1::Batch& request, int index, StepContext& context) = 0;
 
   // Call just before any step. Keeps the person's clipboard and selection from it, or halts.
-  virtual std::optional<Halt> ShieldClipboard(const ipc::v1::DispatchRequest& /*request*/,
+  virtual std::optional<Halt> ShieldClipboard(const ipc::v1::Batch& /*request*/,
                                               const v1::Action& /*action*/,
                                               const KeyContext& /*scene*/,
                                               const HaltCheck& /*must_halt*/) {
     return std::nullopt;
   }
   // Call just before its first event, if it has any.
-  virtual std::optional<Halt> StartEvents(const ipc::v1::DispatchRequest& /*request*/) {
+  virtual std::optional<Halt> StartEvents(const ipc::v1::Batch& /*request*/) {
     return std::nullopt;
   }
   // Call after it, also if it was halted.
-  virtual void EndStep(const ipc::v1::DispatchRequest& /*request*/, StepEnd /*end*/) {}
+  virtual void EndStep(const ipc::v1::Batch& /*request*/, StepEnd /*end*/) {}
 };
 
 }  // namespace backseat

@@ -106,13 +106,12 @@ class PasteTest : public testing::Test, public Clipboard, public StepContext {
                          const HaltCheck&) override {
     return absl::OkStatus();
   }
-  absl::Status Prepare(const ClipboardUse&, const ipc::v1::DispatchRequest&,
-                       const HaltCheck&) override {
+  absl::Status Prepare(const ClipboardUse&, const ipc::v1::Batch&, const HaltCheck&) override {
     return saved_;
   }
-  void EndBatch(const ipc::v1::DispatchRequest&) override {}
+  void EndBatch(const ipc::v1::Batch&) override {}
   absl::StatusOr<std::unique_ptr<ClipboardLoan>> Lend(const std::string&, const v1::Window&,
-                                                      const ipc::v1::DispatchRequest&,
+                                                      const ipc::v1::Batch&,
                                                       const HaltCheck&) override {
     if (!saved_.ok()) return saved_;
     return std::make_unique<Loan>(*this);

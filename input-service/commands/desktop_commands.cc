@@ -21,7 +21,7 @@ DesktopCommands::DesktopCommands(FocusGuard& guard, WindowControl& windows, Laun
       clipboard_(clipboard),
       clipboard_commands_(clipboard, kPastePatience) {}
 
-StepOutcome DesktopCommands::Perform(const ipc::v1::DispatchRequest& request, int index,
+StepOutcome DesktopCommands::Perform(const ipc::v1::Batch& request, int index,
                                      StepContext& context) {
   const v1::Action& action = request.actions(index);
   const HaltCheck must_halt = [&] { return context.MustHalt(); };
@@ -77,12 +77,9 @@ ipc::v1::ListOpenWindowsResponse DesktopCommands::ListOpenWindows() {
 }
 
 absl::StatusOr<ipc::v1::ReadClipboardResponse> DesktopCommands::ReadClipboard(
-    const ipc::v1::ReadClipboardRequest& request, const std::function<bool()>& call_lost) {
+    const ipc::v1::ReadClipboardRequest& request, const Cancellation& cancellation) {
   ASSIGN_OR_RETURN(std::optional<std::string> text,
-                   clipboard_commands_.Read(request.clipboard(), [&]() -> std::optional<Halt> {
-                     if (!call_lost()) return std::nullopt;
-                     return Halt{v1::REASON_CANCELLED, "the call was cancelled"};
-                   }));
+                   clipboard_commands_.Read(request.clipboard(), HaltCheck(cancellation)));
   ipc::v1::ReadClipboardResponse response;
   if (text) response.set_text(*std::move(text));
   return response;

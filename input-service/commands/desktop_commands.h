@@ -16,19 +16,18 @@ class DesktopCommands final : public Commands {
   DesktopCommands(FocusGuard& guard, WindowControl& windows, Launcher& launcher,
                   Clipboard& clipboard);
 
-  StepOutcome Perform(const ipc::v1::DispatchRequest& request, int index,
-                      StepContext& context) override;
-  std::optional<Halt> ShieldClipboard(const ipc::v1::DispatchRequest& request,
-                                      const v1::Action& action, const KeyContext& scene,
+  StepOutcome Perform(const ipc::v1::Batch& request, int index, StepContext& context) override;
+  std::optional<Halt> ShieldClipboard(const ipc::v1::Batch& request, const v1::Action& action,
+                                      const KeyContext& scene,
                                       const HaltCheck& must_halt) override {
     return clipboard_commands_.Guard(action, request, scene, must_halt);
   }
-  std::optional<Halt> StartEvents(const ipc::v1::DispatchRequest& request) override {
+  std::optional<Halt> StartEvents(const ipc::v1::Batch& request) override {
     if (clipboard_.StartEvents(request)) return std::nullopt;
     return Halt{v1::REASON_PERSON_ACTIVE,
                 "the person is pasting in this app; observe again, and go on later"};
   }
-  void EndStep(const ipc::v1::DispatchRequest& request, StepEnd end) override {
+  void EndStep(const ipc::v1::Batch& request, StepEnd end) override {
     clipboard_.EndStep(request, end);
   }
   // To be told of each batch's seat and end.
@@ -36,9 +35,8 @@ class DesktopCommands final : public Commands {
   // The seat's and the clipboard's.
   std::vector<v1::Disturbance> Disturbances(const std::string& dispatch_id);
   ipc::v1::ListOpenWindowsResponse ListOpenWindows();
-  // `call_lost` says that nobody waits for the answer any more.
   absl::StatusOr<ipc::v1::ReadClipboardResponse> ReadClipboard(
-      const ipc::v1::ReadClipboardRequest& request, const std::function<bool()>& call_lost);
+      const ipc::v1::ReadClipboardRequest& request, const Cancellation& cancellation);
 
  private:
   v1::Window KeyboardWindow(const ipc::v1::Target& target);

@@ -9,7 +9,7 @@ class FakeCommands final : public Commands {
  public:
   StepOutcome outcome;
 
-  StepOutcome Perform(const ipc::v1::DispatchRequest& /*request*/, int /*index*/,
+  StepOutcome Perform(const ipc::v1::Batch& /*request*/, int /*index*/,
                       StepContext& /*context*/) override {
     return outcome;
   }

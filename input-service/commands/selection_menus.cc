@@ -16,7 +16,7 @@ std::optional<NamedKey> NamedKeyOf(const v1::Action& action) {
   return key == nullptr ? std::nullopt : std::optional(*key);
 }
 
-bool InTerminal(const ipc::v1::DispatchRequest& request) {
+bool InTerminal(const ipc::v1::Batch& request) {
   return IsTerminal(request.target().window().app()) ||
          request.focus().control().element().role() == "terminal";
 }
@@ -35,7 +35,7 @@ bool IsLit(const v1::Element& element) {
 
 }  // namespace
 
-bool MayPickFromMenu(const v1::Action& action, const ipc::v1::DispatchRequest& request,
+bool MayPickFromMenu(const v1::Action& action, const ipc::v1::Batch& request,
                      const KeyContext& scene) {
   if (!scene.read_tree || !UseOf(action, request, scene).presses) return false;
   if (const std::optional<NamedKey> key = NamedKeyOf(action);
@@ -48,7 +48,7 @@ bool MayPickFromMenu(const v1::Action& action, const ipc::v1::DispatchRequest& r
                                  action.has_drag() || (action.has_type_text() && scene.key_held));
 }
 
-bool MayPickSelection(const v1::Action& action, const ipc::v1::DispatchRequest& request,
+bool MayPickSelection(const v1::Action& action, const ipc::v1::Batch& request,
                       const ipc::v1::Tree& tree) {
   const auto any = [&](const auto& holds) {
     return std::ranges::any_of(tree.nodes(), holds, &ipc::v1::Node::element);

@@ -6,10 +6,10 @@
 namespace backseat {
 
 // False if the step is sure not to, whatever the app's menus hold.
-bool MayPickFromMenu(const v1::Action& action, const ipc::v1::DispatchRequest& request,
+bool MayPickFromMenu(const v1::Action& action, const ipc::v1::Batch& request,
                      const KeyContext& scene);
 // For a step that MayPickFromMenu. In a terminal it also holds if the item cannot be told.
-bool MayPickSelection(const v1::Action& action, const ipc::v1::DispatchRequest& request,
+bool MayPickSelection(const v1::Action& action, const ipc::v1::Batch& request,
                       const ipc::v1::Tree& tree);
 
 }  // namespace backseat

@@ -31,7 +31,7 @@ bool IsEvents(const v1::Action& action) {
 }
 
 // Whether the action of this index presses something that no later one releases.
-bool LeavesDown(const ipc::v1::DispatchRequest& request, int index) {
+bool LeavesDown(const ipc::v1::Batch& request, int index) {
   const v1::Action& action = request.actions(index);
   if (!action.has_button_down() && !action.has_key_down()) return false;
   return std::none_of(request.actions().begin() + index, request.actions().end(),
@@ -63,12 +63,12 @@ StepEnd EndOf(const v1::Action& action, const StepOutcome& step) {
 
 class BatchRun final : public StepContext {
  public:
-  BatchRun(const ipc::v1::DispatchRequest& request, const BatchTools& tools)
+  BatchRun(const ipc::v1::Batch& request, const BatchTools& tools)
       : request_(request), tools_(tools) {}
 
-  ipc::v1::DispatchResponse Run() {
+  ipc::v1::BatchReport Run() {
     if (const std::optional<Halt> halt = CheckWholeBatch()) return Refusal(*halt);
-    ipc::v1::DispatchResponse response;
+    ipc::v1::BatchReport response;
     response.set_outcome(v1::OUTCOME_COMPLETED);
     for (int index = 0; index < request_.actions_size(); ++index) {
       StepOutcome step = RunStep(index);
@@ -281,7 +281,7 @@ class BatchRun final : public StepContext {
     return halt;
   }
 
-  const ipc::v1::DispatchRequest& request_;
+  const ipc::v1::Batch& request_;
   const BatchTools& tools_;
   WindowSystem& system_ = tools_.system;
   const HaltCheck& must_halt_ = tools_.must_halt;
@@ -296,13 +296,12 @@ class BatchRun final : public StepContext {
 
 }  // namespace
 
-ipc::v1::DispatchResponse RunBatch(const ipc::v1::DispatchRequest& request,
-                                   const BatchTools& tools) {
+ipc::v1::BatchReport RunBatch(const ipc::v1::Batch& request, const BatchTools& tools) {
   return BatchRun(request, tools).Run();
 }
 
-ipc::v1::DispatchResponse Refusal(const Halt& halt) {
-  ipc::v1::DispatchResponse response;
+ipc::v1::BatchReport Refusal(const Halt& halt) {
+  ipc::v1::BatchReport response;
   response.set_outcome(v1::OUTCOME_REFUSED);
   response.set_reason(halt.reason);
   response.set_message(halt.message);

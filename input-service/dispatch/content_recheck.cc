@@ -10,7 +10,7 @@ constexpr Duration kFreshThroughFocus = std::chrono::milliseconds(250);
 
 }  // namespace
 
-ContentRecheck::ContentRecheck(const ipc::v1::DispatchRequest& request, const Clock& clock,
+ContentRecheck::ContentRecheck(const ipc::v1::Batch& request, const Clock& clock,
                                const AskGuard& ask)
     : request_(request),
       clock_(clock),

@@ -16,7 +16,7 @@ using AskGuard = std::function<std::optional<Halt>(const ipc::v1::GuardQuestion&
 class ContentRecheck {
  public:
   // All outlive this.
-  ContentRecheck(const ipc::v1::DispatchRequest& request, const Clock& clock, const AskGuard& ask);
+  ContentRecheck(const ipc::v1::Batch& request, const Clock& clock, const AskGuard& ask);
 
   void EnterStep(int index);
   // When nothing is left to wait for but the app. `waited` is for the seat or between clicks.
@@ -29,7 +29,7 @@ class ContentRecheck {
  private:
   std::optional<Halt> AskIfOlderThan(Duration age);
 
-  const ipc::v1::DispatchRequest& request_;
+  const ipc::v1::Batch& request_;
   const Clock& clock_;
   const AskGuard& ask_;
   bool open_ = false;

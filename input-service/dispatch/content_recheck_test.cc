@@ -22,7 +22,7 @@ class ContentRecheckTest : public testing::Test {
   }
 
   FakeClock clock_;
-  ipc::v1::DispatchRequest request_;
+  ipc::v1::Batch request_;
   std::vector<ipc::v1::GuardQuestion> asked_;
   std::optional<Halt> answer_;
   const AskGuard ask_ = [this](const ipc::v1::GuardQuestion& question) {

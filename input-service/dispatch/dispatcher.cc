@@ -10,8 +10,8 @@
 namespace backseat {
 namespace {
 
-// Far more than can be on their way at once.
-constexpr size_t kEarlyCancelsKept = 1024;
+// A batch's deadline is generous, so a wait may hear of it this late.
+constexpr Duration kDeadlineSlack = std::chrono::milliseconds(200);
 
 bool SameTarget(const ipc::v1::Target& a, const ipc::v1::Target& b) {
   return a.kind_case() == b.kind_case() && a.window().id() == b.window().id() &&
@@ -24,32 +24,30 @@ Dispatcher::Dispatcher(const Clock& clock, GrantGate& gate, WindowSystem& system
                        Elements& elements, Commands& commands)
     : clock_(clock), gate_(gate), system_(system), elements_(elements), commands_(commands) {}
 
-ipc::v1::DispatchResponse Dispatcher::Dispatch(const ipc::v1::DispatchRequest& request,
-                                               VerifiedGrant grant,
-                                               const std::function<bool()>& call_lost,
-                                               const SeatListener& listener,
-                                               const TellQuestion& tell) {
+ipc::v1::BatchReport Dispatcher::Dispatch(const ipc::v1::Batch& request, VerifiedGrant grant,
+                                          const Cancellation& cancellation,
+                                          const SeatListener& listener, const Ask& ask) {
   std::unique_lock lock(mutex_);
   const auto batch = running_.emplace(running_.end());
   batch->request = &request;
   batch->fence = grant.fence();
-  batch->cancelled = std::erase(cancelled_early_, request.dispatch_id()) > 0;
   lock.unlock();
 
-  const HaltCheck must_halt = [&]() -> std::optional<Halt> {
+  const auto is_late = [&] { return clock_.Now() >= grant.deadline(); };
+  const auto why = [&]() -> std::optional<Halt> {
     if (stopping_ || grant.fence() < gate_.fence()) {
       return Halt{v1::REASON_SERVICE_LOST, "Backseat was stopped or restarted; observe again"};
     }
-    if (batch->cancelled || call_lost()) {
-      return Halt{v1::REASON_CANCELLED, "the call was cancelled; observe to see what arrived"};
-    }
-    if (clock_.Now() >= grant.deadline()) {
+    if (!cancellation.cancelled() && is_late()) {
       return Halt{v1::REASON_APP_UNRESPONSIVE,
                   "the batch ran out of time; observe again, and send less at once"};
     }
     return std::nullopt;
   };
-  ipc::v1::DispatchResponse response = Run(*batch, must_halt, listener, tell);
+  const HaltCheck must_halt(
+      why, Cancellation::AnyOf(
+               {cancellation, batch->fenced, Cancellation::When(is_late, kDeadlineSlack)}));
+  ipc::v1::BatchReport response = Run(*batch, must_halt, listener, ask);
 
   lock.lock();
   running_.erase(batch);
@@ -57,24 +55,25 @@ ipc::v1::DispatchResponse Dispatcher::Dispatch(const ipc::v1::DispatchRequest& r
   return response;
 }
 
-ipc::v1::DispatchResponse Dispatcher::Run(Running& batch, const HaltCheck& must_halt,
-                                          const SeatListener& listener, const TellQuestion& tell) {
-  const ipc::v1::DispatchRequest& request = *batch.request;
+ipc::v1::BatchReport Dispatcher::Run(Running& batch, const HaltCheck& must_halt,
+                                     const SeatListener& listener, const Ask& ask) {
+  const ipc::v1::Batch& request = *batch.request;
   SeatTurn seat(request, system_, seat_, listener);
   std::optional<Halt> halt = must_halt();
   if (!halt && request.delivery() == v1::DELIVERY_FOREGROUND) halt = seat.Take(must_halt);
   if (halt) return Refusal(*halt);
 
   std::unique_ptr<HeldInput> held_input = TakeHeldInput(request);
-  const HaltCheck must_halt_or_yield = [&]() -> std::optional<Halt> {
+  const HaltCheck or_touched = [&]() -> std::optional<Halt> {
     RETURN_IF_HALTED(must_halt());
     return seat.CheckUntouched();
   };
+  const bool may_borrow = MayUseSeat(request) && !KeepsSeat(request);
+  const HaltCheck& must_halt_or_yield = may_borrow ? or_touched : must_halt;
   const AskGuard ask_guard = [&](const ipc::v1::GuardQuestion& question) {
-    tell(question);
-    return AwaitAnswer(batch, must_halt_or_yield);
+    return ask(question, must_halt_or_yield);
   };
-  ipc::v1::DispatchResponse response =
+  ipc::v1::BatchReport response =
       RunBatch(request, {system_, elements_, commands_, *held_input, seat, listener, clicks_,
                          must_halt_or_yield,
                          [&] { ReleaseHoldsInTheWay(request.target(), seat.taken()); }, ask_guard});
@@ -94,28 +93,7 @@ ipc::v1::DispatchResponse Dispatcher::Run(Running& batch, const HaltCheck& must_
   return response;
 }
 
-std::optional<Halt> Dispatcher::AwaitAnswer(Running& batch, const HaltCheck& must_halt) {
-  while (true) {
-    std::unique_lock lock(mutex_);
-    answered_.wait_for(lock, kHaltCheckInterval, [&] { return batch.answer.has_value(); });
-    const auto answer = std::exchange(batch.answer, std::nullopt);
-    lock.unlock();
-    RETURN_IF_HALTED(must_halt());
-    if (!answer) continue;
-    if (answer->reason() == v1::REASON_UNSPECIFIED) return std::nullopt;
-    return Halt{answer->reason(), answer->message()};
-  }
-}
-
-void Dispatcher::AnswerGuard(const ipc::v1::AnswerGuardRequest& answer) {
-  const std::scoped_lock lock(mutex_);
-  for (Running& batch : running_) {
-    if (batch.request->dispatch_id() == answer.dispatch_id()) batch.answer = answer;
-  }
-  answered_.notify_all();
-}
-
-std::unique_ptr<HeldInput> Dispatcher::TakeHeldInput(const ipc::v1::DispatchRequest& request) {
+std::unique_ptr<HeldInput> Dispatcher::TakeHeldInput(const ipc::v1::Batch& request) {
   const std::scoped_lock lock(mutex_);
   const auto own = holds_.find(request.hold_id());
   if (own == holds_.end() || !SameTarget(own->second->target(), request.target()) ||
@@ -135,18 +113,6 @@ void Dispatcher::ReleaseHoldsInTheWay(const ipc::v1::Target& target, bool uses_s
     }
   }
   std::erase_if(holds_, [](const auto& hold) { return !hold.second; });
-}
-
-void Dispatcher::Cancel(const std::string& dispatch_id) {
-  const std::scoped_lock lock(mutex_);
-  for (Running& batch : running_) {
-    if (batch.request->dispatch_id() == dispatch_id) {
-      batch.cancelled = true;
-      return;
-    }
-  }
-  cancelled_early_.push_back(dispatch_id);
-  if (cancelled_early_.size() > kEarlyCancelsKept) cancelled_early_.pop_front();
 }
 
 void Dispatcher::ReleaseHold(const std::string& hold_id) {
@@ -169,9 +135,14 @@ void Dispatcher::Stop() {
 }
 
 void Dispatcher::AwaitBatchesAndRelease(uint64_t below_fence) {
+  std::unique_lock lock(mutex_);
+  for (const Running& batch : running_) {
+    if (batch.fence < below_fence) batch.fenced.Cancel();
+  }
+  lock.unlock();
   // What is held does not wait for a batch that is slow to end.
   ReleaseAllHolds();
-  std::unique_lock lock(mutex_);
+  lock.lock();
   batch_ended_.wait(lock, [&] {
     return std::ranges::none_of(running_,
                                 [&](const Running& batch) { return batch.fence < below_fence; });

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <deque>
 #include <functional>
 #include <list>
 #include <map>
@@ -27,17 +26,12 @@ class Dispatcher {
   Dispatcher(const Clock& clock, GrantGate& gate, WindowSystem& system, Elements& elements,
              Commands& commands);
 
-  using TellQuestion = std::function<void(const ipc::v1::GuardQuestion&)>;
+  // Puts a question to the content guard, and waits for its answer.
+  using Ask = std::function<std::optional<Halt>(const ipc::v1::GuardQuestion&, const HaltCheck&)>;
 
-  // `call_lost` says that nobody waits for the answer any more. After `tell`, the batch waits for
-  // AnswerGuard.
-  ipc::v1::DispatchResponse Dispatch(const ipc::v1::DispatchRequest& request, VerifiedGrant grant,
-                                     const std::function<bool()>& call_lost,
-                                     const SeatListener& listener = {},
-                                     const TellQuestion& tell = nullptr);
-  void AnswerGuard(const ipc::v1::AnswerGuardRequest& answer);
-  // Also ends a batch that has yet to arrive.
-  void Cancel(const std::string& dispatch_id);
+  ipc::v1::BatchReport Dispatch(const ipc::v1::Batch& request, VerifiedGrant grant,
+                                const Cancellation& cancellation, const SeatListener& listener = {},
+                                const Ask& ask = nullptr);
   void ReleaseHold(const std::string& hold_id);
   // Returns once no batch with a lower fence can send, and nothing of theirs is held.
   void RaiseFence(const VerifiedGrant& grant);
@@ -46,18 +40,16 @@ class Dispatcher {
 
  private:
   struct Running {
-    const ipc::v1::DispatchRequest* request = nullptr;
+    const ipc::v1::Batch* request = nullptr;
     uint64_t fence = 0;
-    std::atomic<bool> cancelled = false;
+    Cancellation fenced;
     bool hold_released = false;
-    std::optional<ipc::v1::AnswerGuardRequest> answer;
   };
 
-  ipc::v1::DispatchResponse Run(Running& batch, const HaltCheck& must_halt,
-                                const SeatListener& listener, const TellQuestion& tell);
-  std::optional<Halt> AwaitAnswer(Running& batch, const HaltCheck& must_halt);
+  ipc::v1::BatchReport Run(Running& batch, const HaltCheck& must_halt, const SeatListener& listener,
+                           const Ask& ask);
   // The hand of the request's hold, or a new one.
-  std::unique_ptr<HeldInput> TakeHeldInput(const ipc::v1::DispatchRequest& request);
+  std::unique_ptr<HeldInput> TakeHeldInput(const ipc::v1::Batch& request);
   void ReleaseHoldsInTheWay(const ipc::v1::Target& target, bool uses_seat);
   void AwaitBatchesAndRelease(uint64_t below_fence);
   void ReleaseAllHolds();
@@ -70,14 +62,12 @@ class Dispatcher {
 
   std::atomic<bool> stopping_ = false;
   // There is one real pointer and keyboard, so foreground batches take turns.
-  std::timed_mutex seat_;
+  Exclusive seat_;
   ClickSpacing clicks_;
 
   std::mutex mutex_;
   std::condition_variable batch_ended_;
-  std::condition_variable answered_;
   std::list<Running> running_;
-  std::deque<std::string> cancelled_early_;
   std::map<std::string, std::unique_ptr<HeldInput>> holds_;
 };
 

@@ -36,7 +36,7 @@ class FakeElements final : public Elements {
     return {};
   }
   bool AwaitTreeChange(const v1::Window& /*window*/, uint64_t /*tree_version*/,
-                       Instant /*deadline*/, const std::function<bool()>& /*cancelled*/) override {
+                       Instant /*deadline*/, const Cancellation& /*cancellation*/) override {
     return false;
   }
   std::optional<Halt> CheckFocus(const v1::Window& /*window*/,
@@ -64,14 +64,15 @@ class DispatcherTest : public testing::Test {
 
   // `fields` are merged into a background request on the window, whose image is at half size.
   std::pair<v1::Outcome, v1::Reason> Run(const std::string& fields) {
-    ipc::v1::DispatchRequest request;
+    ipc::v1::Batch request;
     EXPECT_TRUE(google::protobuf::TextFormat::MergeFromString(
         "dispatch_id: 'batch' hold_id: 'hold' delivery: DELIVERY_BACKGROUND focus { control {} }"
         "target { window { id: 1 bounds { x: 100 y: 100 width: 400 height: 300 } } }"
         "frame { bounds { x: 100 y: 100 width: 600 height: 300 } scale: 0.5 }",
         &request));
     EXPECT_TRUE(google::protobuf::TextFormat::MergeFromString(fields, &request));
-    response_ = dispatcher_.Dispatch(request, Grant(), [] { return false; });
+    response_ = dispatcher_.Dispatch(request, Grant(), cancellation_);
+    cancellation_ = {};
     return {response_.outcome(), response_.reason()};
   }
 
@@ -87,6 +88,7 @@ class DispatcherTest : public testing::Test {
     EXPECT_THAT(response_.steps(), IsEmpty());
   }
 
+  Cancellation cancellation_;
   FakeClock clock_;
   SigningKey key_ = SigningKey::Generate();
   GrantGate gate_{clock_, [this] { return key_.verifying_key(); }};
@@ -94,7 +96,7 @@ class DispatcherTest : public testing::Test {
   FakeElements elements_;
   FakeCommands commands_;
   Dispatcher dispatcher_{clock_, gate_, system_, elements_, commands_};
-  ipc::v1::DispatchResponse response_;
+  ipc::v1::BatchReport response_;
 };
 
 TEST_F(DispatcherTest, AClickLandsWhereTheFrameMapsIt) {
@@ -157,7 +159,7 @@ TEST_F(DispatcherTest, TheDeadlineStopsTheVeryNextEvent) {
 }
 
 TEST_F(DispatcherTest, ACancelThatComesFirstRefusesTheBatch) {
-  dispatcher_.Cancel("batch");
+  cancellation_.Cancel();
   ExpectRefused(kClick, v1::REASON_CANCELLED);
 }
 
@@ -228,7 +230,7 @@ TEST_F(DispatcherTest, WhereverABatchIsCancelledAllThatWentDownComesUpOnce) {
     for (int i = 0; i < 6; ++i) fields += actions[random() % actions.size()];
     const size_t cancel_at = 1 + (random() % 30);
     system_.received.clear();
-    AfterEvent(cancel_at, [this] { dispatcher_.Cancel("batch"); });
+    AfterEvent(cancel_at, [this] { cancellation_.Cancel(); });
     const v1::Outcome outcome = Run(fields).first;
     EXPECT_FALSE(outcome == v1::OUTCOME_PARTIAL && response_.holding());
     AfterEvent(0, [] {});

@@ -33,9 +33,8 @@ std::optional<Route> ProvenRoute(const ToolkitQuirks& quirks, const v1::Action& 
   return holds ? routes.drag : routes.click;
 }
 
-std::optional<Route> BackgroundRoute(const ipc::v1::DispatchRequest& request,
-                                     const ToolkitQuirks& quirks, const v1::Action& action,
-                                     bool keys_down) {
+std::optional<Route> BackgroundRoute(const ipc::v1::Batch& request, const ToolkitQuirks& quirks,
+                                     const v1::Action& action, bool keys_down) {
   if (request.delivery() == v1::DELIVERY_FOREGROUND || request.target().has_display() ||
       !action.drag().drop_observation_id().empty()) {
     return std::nullopt;
@@ -46,7 +45,7 @@ std::optional<Route> BackgroundRoute(const ipc::v1::DispatchRequest& request,
   return GoesToFocus(action) ? Route::kVirtualKeyboard : Route::kVirtualPointer;
 }
 
-bool MayUseSeat(const ipc::v1::DispatchRequest& request) {
+bool MayUseSeat(const ipc::v1::Batch& request) {
   return request.delivery() != v1::DELIVERY_BACKGROUND || request.seat_is_free();
 }
 

@@ -73,12 +73,11 @@ std::optional<Route> ProvenRoute(const ToolkitQuirks& quirks, const v1::Action& 
                                  bool keys_down = false);
 
 // The proven route, or else the unproven one that the request names. None in the foreground.
-std::optional<Route> BackgroundRoute(const ipc::v1::DispatchRequest& request,
-                                     const ToolkitQuirks& quirks, const v1::Action& action,
-                                     bool keys_down = false);
+std::optional<Route> BackgroundRoute(const ipc::v1::Batch& request, const ToolkitQuirks& quirks,
+                                     const v1::Action& action, bool keys_down = false);
 
 // Whether the real devices may carry what no background route does.
-bool MayUseSeat(const ipc::v1::DispatchRequest& request);
+bool MayUseSeat(const ipc::v1::Batch& request);
 
 // For an action that has no background route.
 Halt NoBackgroundRoute(const v1::Action& action);

@@ -6,7 +6,7 @@ namespace backseat {
 namespace {
 
 TEST(RouteChoiceTest, AnUnprovenRouteIsTakenOnlyByNameAndOnlyWhereNoneIsProven) {
-  ipc::v1::DispatchRequest request;
+  ipc::v1::Batch request;
   request.set_delivery(v1::DELIVERY_BACKGROUND);
   v1::Action text;
   text.mutable_type_text();

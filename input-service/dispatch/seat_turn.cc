@@ -12,21 +12,20 @@ constexpr Duration kPatienceForRest = std::chrono::milliseconds(300);
 
 }  // namespace
 
-bool KeepsSeat(const ipc::v1::DispatchRequest& request) {
+bool KeepsSeat(const ipc::v1::Batch& request) {
   return request.delivery() == v1::DELIVERY_FOREGROUND || request.seat_is_free();
 }
 
 std::optional<Halt> SeatTurn::Take(const HaltCheck& must_halt) {
   if (taken()) return std::nullopt;
-  while (!turn_.try_lock_for(kHaltCheckInterval)) {
-    std::optional<Halt> halt = must_halt();
-    if (halt && halt->reason == v1::REASON_APP_UNRESPONSIVE) {
+  if (std::optional<Halt> halt = seat_.Take(must_halt, turn_)) {
+    if (halt->reason == v1::REASON_APP_UNRESPONSIVE) {
       halt->message = "another foreground action kept the pointer and keyboard; try again";
     }
-    if (halt) return halt;
+    return halt;
   }
   if (std::optional<Halt> halt = KeepsSeat(request_) ? std::nullopt : Borrow(must_halt)) {
-    turn_.unlock();
+    turn_.reset();
     return halt;
   }
   listener_.seat(true);

@@ -12,7 +12,7 @@
 namespace backseat {
 
 // Whether the batch, once it has the real devices, need not give them back.
-bool KeepsSeat(const ipc::v1::DispatchRequest& request);
+bool KeepsSeat(const ipc::v1::Batch& request);
 
 // Is told what a batch does that bears on the person's seat.
 struct SeatListener {
@@ -25,11 +25,11 @@ struct SeatListener {
 class SeatTurn {
  public:
   // All outlive this. `turns` is shared by all batches.
-  SeatTurn(const ipc::v1::DispatchRequest& request, WindowSystem& system, std::timed_mutex& turns,
+  SeatTurn(const ipc::v1::Batch& request, WindowSystem& system, Exclusive& turns,
            const SeatListener& listener)
-      : request_(request), system_(system), turn_(turns, std::defer_lock), listener_(listener) {}
+      : request_(request), system_(system), seat_(turns), listener_(listener) {}
 
-  bool taken() const { return turn_.owns_lock(); }
+  bool taken() const { return turn_ != nullptr; }
   // Waits for other batches, and to borrow it for the person to be idle. Does nothing once taken.
   std::optional<Halt> Take(const HaltCheck& must_halt);
   // Halts once the person has touched what is borrowed.
@@ -40,9 +40,10 @@ class SeatTurn {
  private:
   std::optional<Halt> Borrow(const HaltCheck& must_halt);
 
-  const ipc::v1::DispatchRequest& request_;
+  const ipc::v1::Batch& request_;
   WindowSystem& system_;
-  std::unique_lock<std::timed_mutex> turn_;
+  Exclusive& seat_;
+  Exclusive::Turn turn_;
   const SeatListener& listener_;
   std::unique_ptr<SeatLoan> loan_;
 };

@@ -20,7 +20,7 @@ class StepSender {
   };
 
   // All outlive this. `state` is the target as the batch last saw it.
-  StepSender(const ipc::v1::DispatchRequest& request, const BatchTools& tools, KeyPlace& keys,
+  StepSender(const ipc::v1::Batch& request, const BatchTools& tools, KeyPlace& keys,
              const TargetState& state)
       : request_(request), tools_(tools), keys_(keys), state_(state) {}
 
@@ -47,7 +47,7 @@ class StepSender {
   std::optional<Halt> Play(const Course& course, bool types, StepOutcome& step);
   int32_t app() const { return request_.target().window().pid(); }
 
-  const ipc::v1::DispatchRequest& request_;
+  const ipc::v1::Batch& request_;
   const BatchTools& tools_;
   KeyPlace& keys_;
   const TargetState& state_;

@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "backseat/v1/window.pb.h"
+#include "common/base/cancellation.h"
 #include "common/base/clock.h"
 #include "input-service/elements/element_facts.h"
 
@@ -172,7 +173,8 @@ class Accessibility {
   // Grows whenever a tree of the process may have changed.
   virtual uint64_t TreeVersion(int pid) = 0;
   // False if the version has not passed `version` by the deadline.
-  virtual bool AwaitVersionAfter(int pid, uint64_t version, Instant deadline) = 0;
+  virtual bool AwaitVersionAfter(int pid, uint64_t version, Instant deadline,
+                                 const Cancellation& cancellation) = 0;
 };
 
 }  // namespace backseat

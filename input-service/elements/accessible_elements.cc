@@ -21,7 +21,6 @@ constexpr Duration kFocusTime = milliseconds(1000);
 // How long an app that builds its tree on demand is given to do so.
 constexpr Duration kFillTime = milliseconds(1200);
 constexpr Duration kFillPause = milliseconds(25);
-constexpr Duration kCancelCheck = milliseconds(50);
 
 class AccessibleElements final : public Elements {
  public:
@@ -53,13 +52,8 @@ class AccessibleElements final : public Elements {
   }
 
   bool AwaitTreeChange(const v1::Window& window, uint64_t tree_version, Instant deadline,
-                       const std::function<bool()>& cancelled) override {
-    while (!cancelled()) {
-      const Instant until = std::min(deadline, clock_.Now() + kCancelCheck);
-      if (accessibility_->AwaitVersionAfter(window.pid(), tree_version, until)) return true;
-      if (until == deadline) break;
-    }
-    return false;
+                       const Cancellation& cancellation) override {
+    return accessibility_->AwaitVersionAfter(window.pid(), tree_version, deadline, cancellation);
   }
 
   std::optional<Halt> CheckFocus(const v1::Window& window,

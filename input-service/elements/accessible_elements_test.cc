@@ -219,10 +219,11 @@ TEST_F(ElementsTest, EachFailureOfThePlatformHasItsType) {
 
 TEST_F(ElementsTest, AWaitForAChangeEndsAtItsDeadlineOrOnACancel) {
   const Instant deadline = app_.clock.Now() + std::chrono::seconds(1);
-  int asked = 0;
-  EXPECT_FALSE(elements_->AwaitTreeChange({}, 0, deadline, [&] { return ++asked > 2; }));
+  const Cancellation cancellation;
+  cancellation.Cancel();
+  EXPECT_FALSE(elements_->AwaitTreeChange({}, 0, deadline, cancellation));
   EXPECT_LT(app_.clock.Now(), deadline);
-  EXPECT_FALSE(elements_->AwaitTreeChange({}, 0, deadline, [] { return false; }));
+  EXPECT_FALSE(elements_->AwaitTreeChange({}, 0, deadline, {}));
   EXPECT_EQ(app_.clock.Now(), deadline);
 }
 

@@ -39,9 +39,9 @@ class Elements {
 
   // For a window target. An app with no tree or no focus is told of in the response.
   virtual ipc::v1::InspectResponse Inspect(const ipc::v1::InspectRequest& request) = 0;
-  // False at the deadline, or once `cancelled` says so.
+  // False at the deadline, or once cancelled.
   virtual bool AwaitTreeChange(const v1::Window& window, uint64_t tree_version, Instant deadline,
-                               const std::function<bool()>& cancelled) = 0;
+                               const Cancellation& cancellation) = 0;
 
   // Halts if keys would now go to another control than the one observed.
   virtual std::optional<Halt> CheckFocus(const v1::Window& window,

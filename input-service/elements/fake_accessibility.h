@@ -110,9 +110,10 @@ class FakeAccessibility final : public Accessibility {
     return std::make_unique<FakeWindow>(app_);
   }
   uint64_t TreeVersion(int /*pid*/) override { return app_.changes.size(); }
-  bool AwaitVersionAfter(int pid, uint64_t version, Instant deadline) override {
+  bool AwaitVersionAfter(int pid, uint64_t version, Instant deadline,
+                         const Cancellation& cancellation) override {
     if (TreeVersion(pid) > version) return true;
-    app_.clock.Advance(deadline - app_.clock.Now());
+    if (!cancellation.cancelled()) app_.clock.Advance(deadline - app_.clock.Now());
     return false;
   }
 

@@ -21,7 +21,7 @@ constexpr Duration kRetryAfter = std::chrono::milliseconds(50);
 constexpr Duration kGiveUpAfter = std::chrono::seconds(1);
 
 // Apps open a context menu where they find the pointer, and not where the click says.
-std::optional<DesktopPoint> ContextMenuPoint(const ipc::v1::DispatchRequest& request) {
+std::optional<DesktopPoint> ContextMenuPoint(const ipc::v1::Batch& request) {
   for (const v1::Action& action : request.actions()) {
     if (!action.has_show_context_menu() && action.click().button() != v1::BUTTON_RIGHT) continue;
     if (action.click().has_point()) {
@@ -53,7 +53,7 @@ FocusGuard::~FocusGuard() {
   thread_.join();
 }
 
-void FocusGuard::Begin(const ipc::v1::DispatchRequest& request) {
+void FocusGuard::Begin(const ipc::v1::Batch& request) {
   const std::scoped_lock lock(mutex_);
   const bool background = request.delivery() == v1::DELIVERY_BACKGROUND;
   // A grab may have begun without any news since the last batch.
@@ -81,7 +81,7 @@ void FocusGuard::Begin(const ipc::v1::DispatchRequest& request) {
   seat_.Wake();
 }
 
-void FocusGuard::FollowPointer(const ipc::v1::DispatchRequest& request, DesktopPoint point) {
+void FocusGuard::FollowPointer(const ipc::v1::Batch& request, DesktopPoint point) {
   const std::scoped_lock lock(mutex_);
   const auto found = watches_.find(request.target().window().id());
   // A menu would take the stand-in's moves for a hand's.
@@ -91,7 +91,7 @@ void FocusGuard::FollowPointer(const ipc::v1::DispatchRequest& request, DesktopP
   if (std::exchange(found->second.pointer, point) != point) Keep(clock_.Now());
 }
 
-void FocusGuard::End(const ipc::v1::DispatchRequest& request) {
+void FocusGuard::End(const ipc::v1::Batch& request) {
   const std::scoped_lock lock(mutex_);
   bool pointed = false;
   for (auto& [target, watch] : watches_) {

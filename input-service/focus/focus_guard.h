@@ -26,11 +26,11 @@ class FocusGuard {
   ~FocusGuard();
 
   // Call these before a batch's first event and after its last.
-  void Begin(const ipc::v1::DispatchRequest& request);
-  void End(const ipc::v1::DispatchRequest& request);
+  void Begin(const ipc::v1::Batch& request);
+  void End(const ipc::v1::Batch& request);
   // Call before a running batch's pointer events. Apps ask where the pointer is, and grab it at a
   // press, so until the batch ends the app finds the stand-in at `point`.
-  void FollowPointer(const ipc::v1::DispatchRequest& request, DesktopPoint point);
+  void FollowPointer(const ipc::v1::Batch& request, DesktopPoint point);
   // For a running batch that has no target: watches every window, now and later, of the processes
   // that `counts` is true of.
   void WatchApps(const std::string& dispatch_id, std::function<bool(int32_t pid)> counts);

@@ -100,7 +100,7 @@ class FocusGuardTest : public testing::Test {
 
   // A batch on a window that has gone is a step and no more.
   void Step() {
-    ipc::v1::DispatchRequest elsewhere;
+    ipc::v1::Batch elsewhere;
     elsewhere.set_delivery(v1::DELIVERY_BACKGROUND);
     guard_.Begin(elsewhere);
   }
@@ -119,7 +119,7 @@ class FocusGuardTest : public testing::Test {
   Desk desk_;
   FakeSeat seat_{desk_};
   FocusGuard guard_{clock_, seat_};
-  ipc::v1::DispatchRequest request_;
+  ipc::v1::Batch request_;
 };
 
 TEST(SeatGuardThreadTest, BatchesGoOnWhileTheDesktopNeverStopsChanging) {
@@ -142,7 +142,7 @@ TEST(SeatGuardThreadTest, BatchesGoOnWhileTheDesktopNeverStopsChanging) {
   {
     FocusGuard guard(clock, seat);
     seat.heard.wait();
-    ipc::v1::DispatchRequest request;
+    ipc::v1::Batch request;
     request.set_delivery(v1::DELIVERY_BACKGROUND);
     request.mutable_target()->mutable_window()->set_id(kTarget);
     guard.Begin(request);
@@ -327,7 +327,7 @@ TEST_F(FocusGuardTest, TheStandInIsAtARightClickUntilItsMenuHasOpened) {
 }
 
 TEST_F(FocusGuardTest, TheStandInFollowsThePointerUntilTheBatchEnds) {
-  ipc::v1::DispatchRequest request;
+  ipc::v1::Batch request;
   request.set_delivery(v1::DELIVERY_BACKGROUND);
   request.mutable_target()->mutable_window()->set_id(kTarget);
   guard_.Begin(request);

@@ -71,11 +71,11 @@ class CaptureSeamTest : public ::testing::Test {
     Eventually([&] {
       bookmark = changes.Bookmark();
       return !changes.Await(surfaces, bookmark, {},
-                            SystemClock().Now() + std::chrono::milliseconds(150));
+                            SystemClock().Now() + std::chrono::milliseconds(150), {});
     });
     change();
     const Instant deadline = SystemClock().Now() + kWaitLimit;
-    while (SystemClock().Now() < deadline && changes.Await(surfaces, bookmark, {}, deadline)) {
+    while (SystemClock().Now() < deadline && changes.Await(surfaces, bookmark, {}, deadline, {})) {
       bookmark = changes.Bookmark();
       if (seen(Read())) return true;
     }

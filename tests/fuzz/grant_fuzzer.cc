@@ -7,7 +7,7 @@ void backseat::Fuzz(const std::string& bytes) {
   static const SigningKey kKey = SigningKey::Generate();
   const FakeClock clock;
   GrantGate gate(clock, [] { return kKey.verifying_key(); });
-  ipc::v1::DispatchRequest request;
+  ipc::v1::Batch request;
   Require(absl::IsUnauthenticated(gate.Admit(bytes, request).status()));
 
   // The bytes also damage a true grant. Of the two, at most one is ever admitted.

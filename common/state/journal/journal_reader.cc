@@ -119,7 +119,7 @@ class Scan {
 
   // Of the rows after `after`, up to and with `last`.
   absl::StatusOr<std::vector<StoredRow>> Page(int64_t after, int64_t last, Order order) {
-    if (reader_.cancelled && reader_.cancelled()) return Ended();
+    if (reader_.cancellation.cancelled()) return Ended();
     const std::string sql = absl::StrCat(
         "SELECT sequence, ?3 IN ('', caller) AND ?4 IN ('', request_id), ", kRecordColumns,
         " FROM actions WHERE sequence > ?1 AND sequence <= ?2 ORDER BY sequence",

@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "backseat/v1/journal.pb.h"
+#include "common/base/cancellation.h"
 #include "common/state/journal/database.h"
 #include "common/state/journal/receipt.h"
 
@@ -21,7 +22,7 @@ struct JournalReader {
   // Narrows the request's filter. It sees the entry without its content.
   std::function<bool(const v1::JournalEntry&)> may_see = nullptr;
   // Asked for each page, so that a filter that matches nothing can be given up too.
-  std::function<bool()> cancelled = nullptr;
+  Cancellation cancellation = {};
   // For the checkpoint. Empty: the state directory's.
   KeyRing keys = {};
 };

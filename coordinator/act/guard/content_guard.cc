@@ -41,9 +41,20 @@ ContentGuard::ContentGuard(Services services, const Clock& clock, Lease lease,
       step_(GuardedStep(request)),
       views_{{std::move(lease), {}}} {}
 
-absl::StatusOr<Refusal> ContentGuard::CheckBefore(const WindowList& list, const DropLeases& drops,
-                                                  const std::string& survey_digest) {
-  views_.resize(1);
+absl::StatusOr<CaptureMemory::Facts> ContentGuard::Compare(CaptureMemory& capture) {
+  const Lease& lease = views_.front().lease;
+  ipc::v1::GuardRequest request;
+  *request.mutable_target() = lease.info->target;
+  if (step_) request.set_reference(lease.content->reference);
+  request.set_omit_reference(request_.refresh().skip());
+  CaptureMemory::Facts facts = capture.LatestFacts();
+  passed_ = clock_.Now();
+  ASSIGN_OR_RETURN(compared_, capture.Guard(std::move(request), facts));
+  reference_ = std::move(*compared_->mutable_reference());
+  return facts;
+}
+
+absl::StatusOr<Refusal> ContentGuard::CheckBefore(const WindowList& list, const DropLeases& drops) {
   if (step_) views_.front().contexts = ContextsOf(views_.front().lease, request_, list);
   for (const v1::Action& action : request_.actions()) {
     const auto found = drops.find(action.drag().drop_observation_id());
@@ -51,13 +62,9 @@ absl::StatusOr<Refusal> ContentGuard::CheckBefore(const WindowList& list, const 
     if (step_ && drop && drop->content)
       views_.push_back({*drop, {ContextAt(*drop, PointsOf(action).back(), list)}});
   }
-  if (!step_ && request_.refresh().skip() && survey_digest.empty()) return Refusal();
-  ipc::v1::GuardRequest guard;
-  guard.set_survey_digest(survey_digest);
-  guard.set_omit_reference(request_.refresh().skip());
-  const Instant start = clock_.Now();
-  ASSIGN_OR_RETURN(Refusal refusal, CheckViews(std::move(guard), /*disturbed=*/false));
-  passed_ = refusal ? Instant() : start;
+  if (!step_) return Refusal();
+  ASSIGN_OR_RETURN(Refusal refusal, CheckViews({}, /*disturbed=*/false));
+  if (refusal) passed_ = Instant();
   // The step's own checks give the more telling reason: a stale element, a moved focus. If they
   // find none, it asks the guard before it sends anything.
   if (refusal && step_ == 0 && PointsOf(request_.actions(0)).empty()) return Refusal();
@@ -97,7 +104,7 @@ Refusal ContentGuard::CheckCaret() {
   if (!MindsCaret() || observed.caret().empty()) return {};
   ipc::v1::InspectRequest inspect;
   *inspect.mutable_target() = lease.info->target;
-  const auto read = services_.input.Call<ipc::v1::InspectResponse>(inspect);
+  const auto read = services_.input.Call(inspect);
   if (!read.ok()) return RefuseForError(read.status());
   const ipc::v1::Node& now = read->focus().control();
   if (now.handle() != observed.handle() || !HasCaretMoved(observed.caret(), now.caret())) return {};
@@ -124,10 +131,12 @@ absl::StatusOr<Refusal> ContentGuard::Check(const View& view, ipc::v1::GuardRequ
   const bool by_tree = disturbed && view.contexts.front().node && !view.contexts.front().point;
   PixelVerdict pixels;
   if (!by_tree) {
-    *request.mutable_target() = view.lease.info->target;
-    if (step_) request.set_reference(content.reference);
-    ASSIGN_OR_RETURN(auto found, services_.capture.Call<ipc::v1::GuardResponse>(request));
-    if (!request.omit_reference()) reference_ = std::move(*found.mutable_reference());
+    if (!compared_) {
+      *request.mutable_target() = view.lease.info->target;
+      request.set_reference(content.reference);
+      ASSIGN_OR_RETURN(compared_, services_.capture.Call(request));
+    }
+    const ipc::v1::GuardResponse found = *std::exchange(compared_, std::nullopt);
     const std::vector<ipc::v1::Change> changes(found.changes().begin(), found.changes().end());
     pixels = JudgePixels(changes, view.contexts, request_.guard_whole_window());
   }
@@ -173,7 +182,7 @@ ContentGuard::Nodes ContentGuard::ReadTree(const ObservationInfo& info) {
   *inspect.mutable_target() = info.target;
   inspect.set_tree(true);
   inspect.set_raw(info.options.tree.raw());
-  ASSIGN_OR_RETURN(auto read, services_.input.Call<ipc::v1::InspectResponse>(inspect));
+  ASSIGN_OR_RETURN(auto read, services_.input.Call(inspect));
   if (read.tree().quality() == v1::TREE_QUALITY_UNAVAILABLE) {
     return WithReason(absl::UnavailableError(read.tree().problem().message()), "APP_UNRESPONSIVE");
   }
@@ -221,7 +230,7 @@ Refusal ContentGuard::RefuseFor(const View& view, std::span<const DesktopRect> a
   return Refuse(v1::REASON_CONTENT_CHANGED, std::move(message));
 }
 
-void ContentGuard::Mark(ipc::v1::DispatchRequest& batch) const {
+void ContentGuard::Mark(ipc::v1::Batch& batch) const {
   if (!MindsCaret() && batch.focus().has_control())
     batch.mutable_focus()->mutable_control()->clear_caret();
   if (!step_) return;

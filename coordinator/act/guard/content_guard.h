@@ -9,6 +9,7 @@
 #include "coordinator/act/dispatch.h"
 #include "coordinator/act/guard/pixel_verdict.h"
 #include "coordinator/act/lease_checks.h"
+#include "coordinator/observe/capture_memory.h"
 #include "coordinator/windows/services.h"
 
 namespace backseat {
@@ -20,13 +21,14 @@ class ContentGuard {
   // `request` outlives this, and the lease has its detail.
   ContentGuard(Services services, const Clock& clock, Lease lease, const v1::ActRequest& request);
 
-  // ABORTED if a survey with that digest no longer holds.
-  absl::StatusOr<Refusal> CheckBefore(const WindowList& list, const DropLeases& drops,
-                                      const std::string& survey_digest);
+  // Asks the capture service what has changed. The same call gives the desktop's facts.
+  absl::StatusOr<CaptureMemory::Facts> Compare(CaptureMemory& capture);
+  // Judges what that has found.
+  absl::StatusOr<Refusal> CheckBefore(const WindowList& list, const DropLeases& drops);
   Refusal Answer(const ipc::v1::GuardQuestion& question);
 
   // Tells the batch which step waits for Answer, and whether the caret must be where it was.
-  void Mark(ipc::v1::DispatchRequest& batch) const;
+  void Mark(ipc::v1::Batch& batch) const;
   // Adds what the last check found.
   void Report(v1::ActionResult& result) const;
   // The target's pixels at CheckBefore, if the request has a refresh.
@@ -64,6 +66,8 @@ class ContentGuard {
   const std::optional<int> step_;
   // The batch's own comes first.
   std::vector<View> views_;
+  // From Compare, until it is judged.
+  std::optional<ipc::v1::GuardResponse> compared_;
   Instant passed_;
   std::string reference_;
   std::vector<DesktopRect> changed_;

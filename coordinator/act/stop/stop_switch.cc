@@ -33,6 +33,7 @@ StopSwitch::StopSwitch(std::filesystem::path state_dir, ServiceLink& input, Leas
     return;
   }
   stored_ = true;
+  stopped_.Cancel();
   events_.Publish(Stopped(*state_));
   spdlog::warn("input is still stopped; `backseat resume` lets actions run again");
 }
@@ -61,7 +62,7 @@ absl::StatusOr<v1::StopState> StopSwitch::Stop(const std::string& caller, const 
 v1::StopState StopSwitch::Engage(const std::string& caller, const std::string& note) {
   const std::scoped_lock lock(mutex_);
   if (state_) return *state_;
-  ++stops_;
+  stopped_.Cancel();
   state_.emplace().set_caller(caller);
   *state_->mutable_time() = ToProto(clock_.WallNow());
   state_->set_note(note);
@@ -92,6 +93,7 @@ absl::Status StopSwitch::Resume(const std::string& caller) {
   }
   const std::scoped_lock lock(mutex_);
   state_.reset();
+  stopped_ = {};
   v1::Event event;
   event.mutable_resumed()->set_caller(caller);
   events_.Publish(std::move(event));
@@ -104,10 +106,9 @@ std::optional<v1::StopState> StopSwitch::state() const {
   return state_;
 }
 
-Cancelled StopSwitch::Watch() const {
+Cancellation StopSwitch::Watch() const {
   const std::scoped_lock lock(mutex_);
-  if (state_) return [] { return true; };
-  return [this, before = stops_.load()] { return stops_ != before; };
+  return stopped_;
 }
 
 v1::ActionResult RefuseStopped() {

@@ -28,8 +28,8 @@ class StopSwitch {
   absl::Status Resume(const std::string& caller);
 
   std::optional<v1::StopState> state() const;
-  // Tells whether input has been stopped at any time from now on. A resume does not undo that.
-  Cancelled Watch() const;
+  // Cancelled once input is stopped. A resume does not undo that.
+  Cancellation Watch() const;
 
  private:
   v1::StopState Engage(const std::string& caller, const std::string& note);
@@ -47,7 +47,7 @@ class StopSwitch {
 
   mutable std::mutex mutex_;
   std::optional<v1::StopState> state_;
-  std::atomic<uint64_t> stops_ = 0;
+  Cancellation stopped_;
 };
 
 v1::ActionResult RefuseStopped();

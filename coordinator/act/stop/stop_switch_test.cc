@@ -42,14 +42,14 @@ class StopSwitchTest : public testing::Test {
 
 TEST_F(StopSwitchTest, AResumeDoesNotReviveWhatWasUnderWay) {
   StopSwitch stop = Start();
-  const Cancelled before = stop.Watch();
-  EXPECT_FALSE(before());
+  const Cancellation before = stop.Watch();
+  EXPECT_FALSE(before.cancelled());
   ASSERT_TRUE(stop.Stop("ada", "").ok());
-  const Cancelled during = stop.Watch();
+  const Cancellation during = stop.Watch();
   ASSERT_TRUE(stop.Resume("ada").ok());
-  EXPECT_TRUE(before());
-  EXPECT_TRUE(during());
-  EXPECT_FALSE(stop.Watch()());
+  EXPECT_TRUE(before.cancelled());
+  EXPECT_TRUE(during.cancelled());
+  EXPECT_FALSE(stop.Watch().cancelled());
 }
 
 TEST_F(StopSwitchTest, TheLongestNoteSurvivesARestartAndLeavesNothingForTheNextStop) {
@@ -73,7 +73,7 @@ TEST_F(StopSwitchTest, AStopThatCannotBeStoredHoldsAndSaysSo) {
   StopSwitch stop = Start();
   fs::remove_all(folder_);
   EXPECT_EQ(ReasonOf(stop.Stop("ada", "").status()), "STORAGE_FULL");
-  EXPECT_TRUE(stop.Watch()());
+  EXPECT_TRUE(stop.Watch().cancelled());
   fs::create_directories(folder_ / state_layout::kRun);
   EXPECT_TRUE(stop.Stop("ada", "").ok());
   EXPECT_TRUE(Start().state());

@@ -18,9 +18,12 @@ void EventQueue::Push(std::shared_ptr<const v1::Event> event) {
   pushed_.notify_one();
 }
 
-std::optional<v1::WatchEventsResponse> EventQueue::Pop(Duration patience) {
+std::optional<v1::WatchEventsResponse> EventQueue::Pop(Duration patience,
+                                                       const Cancellation& cancellation) {
   std::unique_lock lock(mutex_);
-  if (!pushed_.wait_for(lock, patience, [&] { return !events_.empty(); })) return std::nullopt;
+  if (!cancellation.Wait(
+          pushed_, lock, [&] { return !events_.empty(); }, SystemClock().Now() + patience))
+    return std::nullopt;
   v1::WatchEventsResponse response;
   *response.mutable_event() = *events_.front();
   response.set_dropped(std::exchange(dropped_, 0));

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "backseat/v1/event.pb.h"
+#include "common/base/cancellation.h"
 #include "common/base/clock.h"
 
 namespace backseat {
@@ -22,7 +23,8 @@ class EventQueue {
   // Never waits. A full queue loses its oldest event, but a stop or a resume last of all.
   void Push(std::shared_ptr<const v1::Event> event);
   // Nothing if `patience` runs out.
-  std::optional<v1::WatchEventsResponse> Pop(Duration patience);
+  std::optional<v1::WatchEventsResponse> Pop(Duration patience,
+                                             const Cancellation& cancellation = {});
 
  private:
   std::mutex mutex_;

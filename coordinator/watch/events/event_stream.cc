@@ -1,7 +1,6 @@
 #include "coordinator/watch/events/event_stream.h"
 
 #include "common/base/worker.h"
-#include "coordinator/ipc/until_dismissed.h"
 #include "coordinator/watch/events/window_events.h"
 #include "coordinator/windows/layout_watch.h"
 #include "coordinator/windows/window_selector.h"
@@ -17,7 +16,8 @@ void ReportWindows(const Services& services, const Clock& clock, const Caller& c
                    std::vector<v1::Window> known, EventQueue& queue, const Worker& worker) {
   LayoutWatch layout(services.capture);
   while (worker.wanted()) {
-    const absl::StatusOr<WindowList> list = layout.Next(caller, UntilDismissed(worker));
+    const absl::StatusOr<WindowList> list =
+        layout.Next(caller, {.cancellation = worker.dismissal()});
     if (!list.ok()) {
       worker.Sleep(kPauseAfterFailure);
       continue;
@@ -49,9 +49,10 @@ absl::Status WatchEvents(const Services& services, const Clock& clock, EventHub&
   const Worker windows([&](const Worker& worker) {
     ReportWindows(services, clock, call.caller, ListWindows(list, {}, false), *queue, worker);
   });
-  while (!call.hung_up()) {
+  const Cancellation ended = Cancellation::AnyOf({call.hung_up, open.closing()});
+  while (!call.hung_up.cancelled()) {
     if (open.closed()) return absl::UnavailableError("the server is stopping");
-    const std::optional<v1::WatchEventsResponse> next = queue->Pop(kStreamPatience);
+    const std::optional<v1::WatchEventsResponse> next = queue->Pop(std::chrono::hours(1), ended);
     if (next && !sink(*next)) break;
   }
   return absl::CancelledError("the caller has gone");

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "coordinator/ipc/until_dismissed.h"
+#include "common/base/worker.h"
 #include "coordinator/windows/layout_watch.h"
 
 namespace backseat {
@@ -42,9 +42,12 @@ FrameFeed::FrameFeed(Services services, const Clock& clock, ipc::v1::NextFrameRe
         changed_.notify_all();
       }) {}
 
-FrameFeed::State FrameFeed::Await(uint64_t count, Duration patience) {
+FrameFeed::State FrameFeed::Await(uint64_t count, Duration patience,
+                                  const Cancellation& cancellation) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, patience, [&] { return state_.count > count || !state_.end.ok(); });
+  cancellation.Wait(
+      changed_, lock, [&] { return state_.count > count || !state_.end.ok(); },
+      SystemClock().Now() + patience);
   return state_;
 }
 
@@ -55,11 +58,10 @@ absl::Status FrameFeed::Pump(const Worker& worker) {
   Instant due = clock_.Now() + interval;
   int lost_calls = 0;
   while (worker.Sleep(due - clock_.Now())) {
-    auto next =
-        services_.capture.Call<ipc::v1::NextFrameResponse>(request_, UntilDismissed(worker));
+    auto next = services_.capture.Call(request_, {.cancellation = worker.dismissal()});
     absl::Status status = next.status();
     if (absl::IsNotFound(status)) {
-      status = AwaitReturn(request_.target(), watch, UntilDismissed(worker));
+      status = AwaitReturn(request_.target(), watch, {.cancellation = worker.dismissal()});
     }
     const bool lost = absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status);
     lost_calls = lost ? lost_calls + 1 : 0;

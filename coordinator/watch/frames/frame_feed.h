@@ -28,7 +28,7 @@ class FrameFeed {
   FrameFeed(Services services, const Clock& clock, ipc::v1::NextFrameRequest request);
 
   // Waits until there have been more than `count` frames, for the end, or for `patience`.
-  State Await(uint64_t count, Duration patience);
+  State Await(uint64_t count, Duration patience, const Cancellation& cancellation = {});
 
  private:
   absl::Status Pump(const Worker& worker);

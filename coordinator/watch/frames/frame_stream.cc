@@ -68,21 +68,22 @@ absl::Status StreamFrames(const Services& services, FrameFeeds& feeds, OpenStrea
   ipc::v1::NextFrameRequest frames = FramesFor(call.caller, request);
   ASSIGN_OR_RETURN(*frames.mutable_target(), SelectTarget(services, call.caller, request));
   ASSIGN_OR_RETURN(Subscription subscription, feeds.Subscribe(frames));
-  // A caller that has lost its rights counts as hung up, but is still told so.
-  while (!call.hung_up() || !call.caller.StillValid().ok()) {
-    auto next = IfAllowed(call.caller, subscription.Next(kStreamPatience));
+  const Cancellation ended = Cancellation::AnyOf({call.hung_up, open.closing()});
+  while (true) {
+    auto next = IfAllowed(call.caller, subscription.Next(std::chrono::hours(1), ended));
     if (open.closed()) return End(v1::STREAM_END_REASON_SHUTDOWN, "the server is stopping", sink);
     if (!next.ok()) {
       const v1::StreamEndReason reason = ReasonFor(next.status());
       if (reason == v1::STREAM_END_REASON_UNSPECIFIED) return next.status();
       return End(reason, next.status().message(), sink);
     }
+    // Only now, since a caller that has lost its rights is told so.
+    if (ended.cancelled()) return absl::CancelledError("the caller has gone");
     if (!*next) continue;
     v1::StreamFramesResponse response;
     *response.mutable_frame() = **std::move(next);
     sink(response);
   }
-  return absl::CancelledError("the caller has gone");
 }
 
 }  // namespace backseat

@@ -1,12 +1,12 @@
 #include "coordinator/watch/frames/subscription.h"
 
-#include <thread>
 #include <utility>
 
 namespace backseat {
 namespace {
 
 constexpr int kFetchAttempts = 5;
+constexpr Duration kPauseAfterMiss = std::chrono::milliseconds(100);
 
 std::string FeedKey(ipc::v1::NextFrameRequest request) {
   if (request.target().has_window()) {
@@ -21,14 +21,15 @@ std::string FeedKey(ipc::v1::NextFrameRequest request) {
 
 absl::StatusOr<ipc::v1::NextFrameResponse> Subscription::Fetch() const {
   for (int attempt = 1;; ++attempt) {
-    auto fetched = services_.capture.Call<ipc::v1::NextFrameResponse>(request_);
+    auto fetched = services_.capture.Call(request_);
     if (!absl::IsAborted(fetched.status()) || attempt == kFetchAttempts) return fetched;
   }
 }
 
-absl::StatusOr<std::optional<v1::Frame>> Subscription::Next(Duration patience) {
+absl::StatusOr<std::optional<v1::Frame>> Subscription::Next(Duration patience,
+                                                            const Cancellation& cancellation) {
   if (first_) return std::exchange(first_, std::nullopt);
-  const FrameFeed::State state = feed_->Await(seen_, patience);
+  const FrameFeed::State state = feed_->Await(seen_, patience, cancellation);
   if (state.count == seen_ || state.newest->version() <= request_.after()) {
     seen_ = state.count;
     RETURN_IF_ERROR(state.end);
@@ -41,7 +42,7 @@ absl::StatusOr<std::optional<v1::Frame>> Subscription::Next(Duration patience) {
   absl::StatusOr<ipc::v1::NextFrameResponse> next = behind ? Fetch() : *state.newest;
   if (!next.ok() || !next->has_frame()) {
     // If this lasts, the feed ends and says why.
-    std::this_thread::sleep_for(patience);
+    cancellation.Sleep(std::min(patience, kPauseAfterMiss));
     return std::nullopt;
   }
   const uint64_t passed = state.count - std::exchange(seen_, state.count);

@@ -16,7 +16,8 @@ class Subscription {
  public:
   // The next frame, numbered, or nothing after `patience`. The first is there at once. An error
   // is FrameFeed::State::end.
-  absl::StatusOr<std::optional<v1::Frame>> Next(Duration patience);
+  absl::StatusOr<std::optional<v1::Frame>> Next(Duration patience,
+                                                const Cancellation& cancellation = {});
   // What has changed by this moment, whatever the rate. It has no number.
   absl::StatusOr<std::optional<v1::Frame>> Now();
 

@@ -1,7 +1,6 @@
 #include "coordinator/watch/recordings/recordings.h"
 
 #include <algorithm>
-#include <thread>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/error_reason.h"
@@ -223,8 +222,7 @@ absl::Status Recordings::Send(const Call& call, const v1::FetchRecordingRequest&
       offset += count;
     }
     if (!request.follow() || !stored || !IsRunning(stored->recording)) break;
-    if (call.hung_up()) return gone;
-    std::this_thread::sleep_for(kStreamPatience);
+    if (!call.hung_up.Sleep(kStreamPatience)) return gone;
   }
   if (offset == playable) return absl::OkStatus();
   return absl::OutOfRangeError(

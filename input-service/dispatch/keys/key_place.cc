@@ -72,8 +72,8 @@ Duration PatienceAfter(const Chord& chord) {
 
 }  // namespace
 
-KeyPlace::KeyPlace(const ipc::v1::DispatchRequest& request, WindowSystem& system,
-                   Elements& elements, const HaltCheck& must_halt)
+KeyPlace::KeyPlace(const ipc::v1::Batch& request, WindowSystem& system, Elements& elements,
+                   const HaltCheck& must_halt)
     : request_(request),
       system_(system),
       elements_(elements),

@@ -18,7 +18,7 @@ namespace backseat {
 class KeyPlace {
  public:
   // All outlive this.
-  KeyPlace(const ipc::v1::DispatchRequest& request, WindowSystem& system, Elements& elements,
+  KeyPlace(const ipc::v1::Batch& request, WindowSystem& system, Elements& elements,
            const HaltCheck& must_halt);
 
   // Before each of the batch's own actions that goes into the window.
@@ -48,7 +48,7 @@ class KeyPlace {
   std::optional<Halt> CheckKeyboardIsWith(uint64_t window);
   bool HasTimeForWords() const;
 
-  const ipc::v1::DispatchRequest& request_;
+  const ipc::v1::Batch& request_;
   WindowSystem& system_;
   Elements& elements_;
   const HaltCheck& must_halt_;

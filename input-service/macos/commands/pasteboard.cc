@@ -81,7 +81,7 @@ class PasteboardClipboard final : public Clipboard {
 
   absl::StatusOr<std::unique_ptr<ClipboardLoan>> Lend(const std::string& text,
                                                       const v1::Window& /*borrower*/,
-                                                      const ipc::v1::DispatchRequest& request,
+                                                      const ipc::v1::Batch& request,
                                                       const HaltCheck& must_halt) override {
     ASSIGN_OR_RETURN(const Lock lock, AwaitTurn(request.dispatch_id(), must_halt));
     EndAside();
@@ -102,7 +102,7 @@ class PasteboardClipboard final : public Clipboard {
     return std::make_unique<Loan>(*this, std::move(lent));
   }
 
-  absl::Status Prepare(const ClipboardUse& use, const ipc::v1::DispatchRequest& request,
+  absl::Status Prepare(const ClipboardUse& use, const ipc::v1::Batch& request,
                        const HaltCheck& must_halt) override {
     if (!use.presses) return absl::OkStatus();
     const ipc::v1::ClipboardRights& rights = request.clipboard();
@@ -145,7 +145,7 @@ class PasteboardClipboard final : public Clipboard {
     return absl::OkStatus();
   }
 
-  void EndBatch(const ipc::v1::DispatchRequest& request) override {
+  void EndBatch(const ipc::v1::Batch& request) override {
     const Lock lock(mutex_);
     if (aside_ && aside_->dispatch_id == request.dispatch_id()) EndAside();
   }

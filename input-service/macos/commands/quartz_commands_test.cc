@@ -83,7 +83,7 @@ class PasteboardTest : public testing::Test {
     return clipboard_->Prepare(UseOf(action, request_), request_, NeverHalt);
   }
 
-  ipc::v1::DispatchRequest request_;
+  ipc::v1::Batch request_;
   const std::vector<Pasteboard::Item> copied_{{{"public.rtf", "{rich}"}, {kTextType, "one"}},
                                               {{"public.png", std::string("\0\1", 2)}},
                                               {{kTextType, "two"}}};

@@ -45,10 +45,11 @@ class AxAccessibility final : public Accessibility {
     return versions_->by_pid[pid];
   }
 
-  bool AwaitVersionAfter(int pid, uint64_t version, Instant deadline) override {
+  bool AwaitVersionAfter(int pid, uint64_t version, Instant deadline,
+                         const Cancellation& cancellation) override {
     std::unique_lock lock(versions_->mutex);
-    return versions_->grown.wait_until(lock, deadline,
-                                       [&] { return versions_->by_pid[pid] > version; });
+    return cancellation.Wait(
+        versions_->grown, lock, [&] { return versions_->by_pid[pid] > version; }, deadline);
   }
 
  private:

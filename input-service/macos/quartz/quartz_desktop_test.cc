@@ -45,7 +45,7 @@ class QuartzDesktopTest : public testing::Test {
   }
   ~QuartzDesktopTest() override { std::filesystem::remove_all(folder_); }
 
-  static void Parse(const std::string& text, ipc::v1::DispatchRequest& request) {
+  static void Parse(const std::string& text, ipc::v1::Batch& request) {
     EXPECT_TRUE(google::protobuf::TextFormat::MergeFromString(text, &request)) << text;
   }
 
@@ -69,12 +69,12 @@ class QuartzDesktopTest : public testing::Test {
   }
 
   std::pair<v1::Outcome, v1::Reason> Run(const std::string& fields) {
-    ipc::v1::DispatchRequest request = base_;
+    ipc::v1::Batch request = base_;
     Parse(fields, request);
     const std::unique_ptr<WindowSystem> system = Connect();
     HeldInput held_input(*system, request.target());
     FakeCommands commands;
-    std::timed_mutex turns;
+    Exclusive turns;
     const SeatListener listener;
     SeatTurn seat(request, *system, turns, listener);
     ClickSpacing clicks;
@@ -104,8 +104,8 @@ class QuartzDesktopTest : public testing::Test {
   const std::unique_ptr<Elements> elements_ =
       MakeElements(MakeAxAccessibility(session_, api_), SystemClock());
   HaltCheck must_halt_ = NeverHalt;
-  ipc::v1::DispatchRequest base_;
-  ipc::v1::DispatchResponse response_;
+  ipc::v1::Batch base_;
+  ipc::v1::BatchReport response_;
 };
 
 TEST_F(QuartzDesktopTest, AClickOnNoElementIsPostedToThePidAndProvesOnlyItsDispatch) {
@@ -343,9 +343,9 @@ TEST_F(QuartzDesktopTest, AnAppsNotificationMovesItsTreeVersion) {
   const std::unique_ptr<Accessibility> accessibility = MakeAxAccessibility(session_, api_);
   ASSERT_TRUE(accessibility->Open(base_.target().window(), Instant::max()).ok());
   const uint64_t version = accessibility->TreeVersion(7);
-  EXPECT_FALSE(accessibility->AwaitVersionAfter(7, version, SystemClock().Now()));
+  EXPECT_FALSE(accessibility->AwaitVersionAfter(7, version, SystemClock().Now(), {}));
   api_.announce();
-  EXPECT_TRUE(accessibility->AwaitVersionAfter(7, version, SystemClock().Now()));
+  EXPECT_TRUE(accessibility->AwaitVersionAfter(7, version, SystemClock().Now(), {}));
 }
 
 TEST_F(QuartzDesktopTest, TheSeatTellsThePersonsWindowAndTheirClick) {

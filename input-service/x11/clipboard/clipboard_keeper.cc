@@ -163,10 +163,9 @@ absl::StatusOr<std::optional<std::string>> ClipboardKeeper::ReadText(
 
 absl::Status ClipboardKeeper::InTurn(const HaltCheck& must_halt,
                                      const std::function<absl::Status()>& work) {
-  std::unique_lock turn(turn_, std::defer_lock);
-  while (!turn.try_lock_for(kHaltCheckInterval)) {
-    if (must_halt()) return absl::CancelledError("waiting for the clipboard was cancelled");
-  }
+  Exclusive::Turn turn;
+  if (turn_.Take(must_halt, turn))
+    return absl::CancelledError("waiting for the clipboard was cancelled");
   absl::Status done;
   for (int tries = 0; tries < kTries; ++tries) {
     done = UndoCopy(must_halt);

@@ -65,7 +65,7 @@ class ClipboardKeeper {
   absl::Status Tend(const HaltCheck& must_halt);
 
   ClipboardSwitch& board_;
-  std::timed_mutex turn_;
+  Exclusive turn_;
   SelectionReader reader_;
   ClipboardHeir heir_;
   // Under the board's lock.

@@ -89,8 +89,7 @@ bool ClipboardSwitch::NeedsOwnView(const ClipboardTurns::Turn& turn) {
   return ViewOf(&turn) != &desktop;
 }
 
-void ClipboardSwitch::NoteStep(AppKey app, const ipc::v1::DispatchRequest& request,
-                               const ClipboardUse& use) {
+void ClipboardSwitch::NoteStep(AppKey app, const ipc::v1::Batch& request, const ClipboardUse& use) {
   turns.ForgetIf(AppKeys::HasEnded, Now());
   turns.NoteStep(app, request, use, OwnCopyOf(request.clipboard().caller()) != nullptr, Now());
   if (use.pastes) NotePasteKey(app);

@@ -100,7 +100,7 @@ class ClipboardSwitch {
   // Whether the app of this turn must not get what the person would.
   bool NeedsOwnView(const ClipboardTurns::Turn& turn);
 
-  void NoteStep(AppKey app, const ipc::v1::DispatchRequest& request, const ClipboardUse& use);
+  void NoteStep(AppKey app, const ipc::v1::Batch& request, const ClipboardUse& use);
   // Tells the heir which apps must not get the desktop's content from it.
   void PublishOwing();
   // Right after Sync. False if another client has claimed the clipboard since. Apps forget what

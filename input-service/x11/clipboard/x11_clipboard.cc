@@ -76,7 +76,7 @@ class X11Clipboard final : public Clipboard {
 
   absl::StatusOr<std::unique_ptr<ClipboardLoan>> Lend(const std::string& text,
                                                       const v1::Window& borrower,
-                                                      const ipc::v1::DispatchRequest& request,
+                                                      const ipc::v1::Batch& request,
                                                       const HaltCheck& must_halt) override {
     const AppKeys::App app = AwaitApp(borrower, /*pastes=*/true, must_halt);
     AwaitCopy(request.clipboard(), must_halt);
@@ -100,7 +100,7 @@ class X11Clipboard final : public Clipboard {
     return std::make_unique<X11Loan>(board_, app.key, std::move(loan));
   }
 
-  absl::Status Prepare(const ClipboardUse& use, const ipc::v1::DispatchRequest& request,
+  absl::Status Prepare(const ClipboardUse& use, const ipc::v1::Batch& request,
                        const HaltCheck& must_halt) override {
     const ipc::v1::ClipboardRights& rights = request.clipboard();
     // The person may copy or paste meanwhile.
@@ -130,27 +130,26 @@ class X11Clipboard final : public Clipboard {
     }
   }
 
-  bool StartEvents(const ipc::v1::DispatchRequest& request) override {
+  bool StartEvents(const ipc::v1::Batch& request) override {
     const auto lock = board_.Sync();
     return std::ranges::none_of(
         board_.turns.StartEvents(request.dispatch_id(), SystemClock().Now()),
         [&](const ClipboardTurns::Turn* turn) { return board_.NeedsOwnView(*turn); });
   }
 
-  void EndStep(const ipc::v1::DispatchRequest& request, StepEnd end) override {
+  void EndStep(const ipc::v1::Batch& request, StepEnd end) override {
     // Input of the person's from before the end must not be taken for later.
     const auto lock = board_.Sync();
     board_.turns.EndStep(request.dispatch_id(), end, SystemClock().Now());
     board_.PublishOwing();
   }
 
-  bool MayPasteSelection(const ipc::v1::DispatchRequest& request,
-                         const HaltCheck& must_halt) override {
+  bool MayPasteSelection(const ipc::v1::Batch& request, const HaltCheck& must_halt) override {
     const AppKeys::App app = AwaitApp(request.target().window(), /*pastes=*/false, must_halt);
     return CheckPrimary(app, request.clipboard(), must_halt).ok();
   }
 
-  void NoteSeat(const ipc::v1::DispatchRequest& request, bool taken) override {
+  void NoteSeat(const ipc::v1::Batch& request, bool taken) override {
     if (!taken && request.delivery() == v1::DELIVERY_BACKGROUND) return;
     const auto lock = board_.Sync();
     if (taken) {
@@ -160,7 +159,7 @@ class X11Clipboard final : public Clipboard {
     }
   }
 
-  void EndBatch(const ipc::v1::DispatchRequest& request) override {
+  void EndBatch(const ipc::v1::Batch& request) override {
     NoteSeat(request, /*taken=*/false);
     const auto lock = board_.TakeLock();
     board_.turns.EndBatch(request.dispatch_id(), SystemClock().Now());
@@ -184,8 +183,7 @@ class X11Clipboard final : public Clipboard {
 
  private:
   // Under the board's lock, once nothing stands in the step's way.
-  void Admit(const ClipboardUse& use, const ipc::v1::DispatchRequest& request,
-             const AppKeys::App& app) {
+  void Admit(const ClipboardUse& use, const ipc::v1::Batch& request, const AppKeys::App& app) {
     board_.NoteStep(app.key, request, use);
     board_.turns.BeginStep(app.key, use, app.lags, board_.IsOurs(), SystemClock().Now());
     board_.PublishOwing();
@@ -231,7 +229,7 @@ class X11Clipboard final : public Clipboard {
 
   // Only an owner can choose who gets what, so the clipboard becomes ours if the app must not get
   // what the person would. Otherwise it stays with their app, and is only saved.
-  absl::Status Arrange(const ClipboardUse& use, const ipc::v1::DispatchRequest& request,
+  absl::Status Arrange(const ClipboardUse& use, const ipc::v1::Batch& request,
                        const AppKeys::App& app, const HaltCheck& must_halt) {
     const ipc::v1::ClipboardRights& rights = request.clipboard();
     const bool keeps = !SharesCopies(request);
