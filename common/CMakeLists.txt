@@ -10,7 +10,7 @@ else()
   pkg_check_modules(SYSTEMD REQUIRED IMPORTED_TARGET GLOBAL libsystemd)
   backseat_library(common_os FILES os/* linux/* DEPS common_base PkgConfig::SYSTEMD)
 endif()
-backseat_library(common_crypto FILES crypto/* DEPS common_base OpenSSL::Crypto PkgConfig::SODIUM)
+backseat_library(common_crypto FILES crypto/* DEPS common_base OpenSSL::Crypto)
 backseat_library(common_model FILES model/* DEPS common_base ipc_messages)
 backseat_library(common_overlay FILES overlay/* DEPS common_model)
 

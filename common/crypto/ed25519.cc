@@ -2,7 +2,6 @@
 
 #include <openssl/evp.h>
 #include <openssl/pem.h>
-#include <sodium.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -11,15 +10,12 @@
 #include "common/crypto/pem_io.h"
 #include "spdlog/spdlog.h"
 
-// OpenSSL reads and writes the keys. libsodium signs and verifies, which every call between the
-// services needs, in under half the time.
-
 namespace backseat {
 namespace {
 
 void RequireEd25519(bool worked) {
   if (worked) return;
-  spdlog::critical("OpenSSL or libsodium cannot do Ed25519; check their configuration");
+  spdlog::critical("OpenSSL cannot do Ed25519; check its configuration");
   std::abort();
 }
 
@@ -34,6 +30,8 @@ std::string Written(Write write) {
   return std::move(written).value_or("");
 }
 
+std::shared_ptr<EVP_MD_CTX> NewContext() { return {EVP_MD_CTX_new(), EVP_MD_CTX_free}; }
+
 // Null unless `pem` holds an Ed25519 key.
 EVP_PKEY* ReadPem(absl::string_view pem, decltype(&PEM_read_bio_PUBKEY) read) {
   EVP_PKEY* key = read(BioReading(pem).get(), nullptr, NoPassphrase, nullptr);
@@ -46,10 +44,7 @@ EVP_PKEY* ReadPem(absl::string_view pem, decltype(&PEM_read_bio_PUBKEY) read) {
 
 VerifyingKey::VerifyingKey(EVP_PKEY* owned)
     : key_(owned, EVP_PKEY_free),
-      id_(Sha256Hex(Written([&](BIO* bio) { return i2d_PUBKEY_bio(bio, owned); }))) {
-  size_t size = raw_.size();
-  RequireEd25519(sodium_init() >= 0 && EVP_PKEY_get_raw_public_key(owned, raw_.data(), &size) == 1);
-}
+      id_(Sha256Hex(Written([&](BIO* bio) { return i2d_PUBKEY_bio(bio, owned); }))) {}
 
 absl::StatusOr<VerifyingKey> VerifyingKey::FromPem(absl::string_view pem) {
   EVP_PKEY* key = ReadPem(pem, PEM_read_bio_PUBKEY);
@@ -58,24 +53,17 @@ absl::StatusOr<VerifyingKey> VerifyingKey::FromPem(absl::string_view pem) {
 }
 
 bool VerifyingKey::Verifies(absl::string_view message, absl::string_view signature) const {
-  return signature.size() == crypto_sign_ed25519_BYTES &&
-         crypto_sign_ed25519_verify_detached(Bytes(signature), Bytes(message), message.size(),
-                                             raw_.data()) == 0;
+  const auto context = NewContext();
+  return EVP_DigestVerifyInit(context.get(), nullptr, nullptr, nullptr, key_.get()) == 1 &&
+         EVP_DigestVerify(context.get(), Bytes(signature), signature.size(), Bytes(message),
+                          message.size()) == 1;
 }
 
 std::string VerifyingKey::Pem() const {
   return Written([&](BIO* bio) { return PEM_write_bio_PUBKEY(bio, key_.get()); });
 }
 
-SigningKey::SigningKey(EVP_PKEY* owned)
-    : pair_(owned), raw_(new Raw, [](Raw* raw) {
-        sodium_memzero(raw->data(), raw->size());
-        delete raw;
-      }) {
-  size_t size = crypto_sign_ed25519_SEEDBYTES;
-  RequireEd25519(EVP_PKEY_get_raw_private_key(owned, raw_->data(), &size) == 1);
-  std::ranges::copy(pair_.raw_, raw_->begin() + crypto_sign_ed25519_SEEDBYTES);
-}
+SigningKey::SigningKey(EVP_PKEY* owned) : pair_(owned) {}
 
 SigningKey SigningKey::Generate() {
   return SigningKey(EVP_PKEY_Q_keygen(nullptr, nullptr, "ED25519"));
@@ -88,10 +76,12 @@ absl::StatusOr<SigningKey> SigningKey::FromPem(absl::string_view pem) {
 }
 
 std::string SigningKey::Sign(absl::string_view message) const {
-  std::string signature(crypto_sign_ed25519_BYTES, '\0');
-  RequireEd25519(crypto_sign_ed25519_detached(reinterpret_cast<unsigned char*>(signature.data()),
-                                              nullptr, Bytes(message), message.size(),
-                                              raw_->data()) == 0);
+  size_t size = EVP_PKEY_get_size(pair_.key_.get());
+  std::string signature(size, '\0');
+  const auto context = NewContext();
+  Require(EVP_DigestSignInit(context.get(), nullptr, nullptr, nullptr, pair_.key_.get()) == 1 &&
+          EVP_DigestSign(context.get(), reinterpret_cast<unsigned char*>(signature.data()), &size,
+                         Bytes(message), message.size()) == 1);
   return signature;
 }
 

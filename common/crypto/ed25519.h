@@ -2,7 +2,6 @@
 
 #include <openssl/types.h>
 
-#include <array>
 #include <memory>
 #include <string>
 
@@ -27,7 +26,6 @@ class VerifyingKey {
   explicit VerifyingKey(EVP_PKEY* owned);
 
   std::shared_ptr<EVP_PKEY> key_;
-  std::array<unsigned char, 32> raw_{};
   std::string id_;
 };
 
@@ -43,13 +41,9 @@ class SigningKey {
   const VerifyingKey& verifying_key() const { return pair_; }
 
  private:
-  // The seed, then the public key.
-  using Raw = std::array<unsigned char, 64>;
-
   explicit SigningKey(EVP_PKEY* owned);
 
   VerifyingKey pair_;
-  std::shared_ptr<Raw> raw_;
 };
 
 }  // namespace backseat
