@@ -7,6 +7,7 @@ backseat_library(capture_backend FILES backend.h DEPS capture_image common_os)
 backseat_library(capture_change FILES change/* HOT change/fingerprint.cc DEPS capture_backend)
 backseat_library(capture_stream FILES stream/* HOT stream/tile_ages.cc DEPS capture_change)
 backseat_library(capture_service FILES service/* HOT service/undrawn.cc DEPS capture_change)
+backseat_library(capture_video FILES video/* EXCEPT video/main.cc DEPS common_overlay ${YUV_LIBRARY})
 
 # Its .cc files make no call of the system's, so they are built and tested everywhere.
 if(APPLE)
@@ -21,3 +22,4 @@ endif()
 
 backseat_program(backseat-capture SOURCES main.cc
   DEPS capture_${BACKSEAT_PLATFORM} capture_stream common_rpc)
+backseat_program(backseat-video SOURCES video/main.cc DEPS capture_video)

@@ -1,5 +1,4 @@
 find_package(prometheus-cpp CONFIG REQUIRED)
-find_library(YUV_LIBRARY yuv REQUIRED)
 
 # The layers, lowest first. Each may include only those that it names, and theirs.
 backseat_library(coordinator_ops FILES ops/*
@@ -11,8 +10,7 @@ backseat_library(coordinator_access FILES access/*
   DEPS common_access coordinator_ipc coordinator_journal)
 backseat_library(coordinator_windows FILES windows/* DEPS coordinator_access)
 backseat_library(coordinator_leases FILES leases/* DEPS coordinator_windows)
-backseat_library(coordinator_watch FILES watch/* watch/*/*
-  DEPS common_overlay coordinator_leases ${YUV_LIBRARY})
+backseat_library(coordinator_watch FILES watch/* watch/*/* DEPS coordinator_leases)
 backseat_library(coordinator_observe FILES observe/* DEPS coordinator_watch)
 backseat_library(coordinator_act FILES act/* act/*/* DEPS coordinator_observe)
 backseat_library(coordinator_api RPC FILES api/* DEPS api_stubs coordinator_act)

@@ -29,6 +29,6 @@ backseat_protos(api backseat/v1
            statement stop stream wait window
   SERVICES desktop)
 backseat_protos(ipc backseat/ipc/v1
-  MESSAGES target tree
+  MESSAGES target tree video
   SERVICES capture control input
   DEPS api_messages)

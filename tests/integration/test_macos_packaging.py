@@ -28,6 +28,7 @@ class Mac:
         for name in (
             "backseat",
             "backseat-mirror",
+            "backseat-video",
             *(f"backseat-{service}" for service in SERVICES),
         ):
             (self.built / name).write_text(name)

@@ -45,28 +45,22 @@ class Recorder {
   Duration length() const { return IntervalTimes(last_tick_ + 1); }
 
  private:
-  Recorder(const Clock& clock, Parts parts, const v1::Frame& first)
-      : clock_(clock), parts_(std::move(parts)), canvas_(first) {}
+  Recorder(const Clock& clock, Parts parts) : clock_(clock), parts_(std::move(parts)) {}
 
   Duration IntervalTimes(int64_t ticks) const;
   int64_t TickNow() const;
   absl::Status Take(absl::StatusOr<std::optional<v1::Frame>> next);
-  void FollowActions();
-  absl::Status WriteAt(int64_t tick);
+  absl::Status Write(const ipc::v1::VideoStep& step);
+  absl::Status FollowActions();
+  absl::Status WriteAt(int64_t tick, bool always);
   std::optional<Ending> Step(const ShouldEnd& should_end);
 
   const Clock& clock_;
   Parts parts_;
-  VideoCanvas canvas_;
   std::shared_ptr<EventQueue> events_;
   std::unique_ptr<VideoEncoder> encoder_;
-  GhostCursor ghost_;
 
-  // What the video shows last.
   int64_t last_tick_ = 0;
-  GhostPose pose_;
-  std::span<const uint8_t> picture_;
-  bool repainted_ = false;
 };
 
 }  // namespace backseat

@@ -18,6 +18,8 @@
 #include "common/base/utf8.h"
 #include "common/os/process.h"
 #include "coordinator/journal/mp4_fragments.h"
+#include "google/protobuf/io/zero_copy_stream_impl_lite.h"
+#include "google/protobuf/util/delimited_message_util.h"
 
 namespace backseat {
 namespace {
@@ -45,29 +47,6 @@ std::vector<std::string> CommandFor(int fps) {
       ' ');
 }
 
-// IVF is the simplest container that ffmpeg reads times from. Its numbers are little-endian.
-struct IvfBytes {
-  IvfBytes& Number(uint64_t value, int length) {
-    for (int i = 0; i < length; ++i) bytes.push_back(static_cast<uint8_t>(value >> (8 * i)));
-    return *this;
-  }
-  IvfBytes& Tag(std::string_view tag) {
-    bytes.insert(bytes.end(), tag.begin(), tag.end());
-    return *this;
-  }
-
-  std::vector<uint8_t> bytes;
-};
-
-std::vector<uint8_t> IvfHeader(VideoSize size, int fps) {
-  constexpr int kHeaderBytes = 32;
-  IvfBytes header;
-  header.Tag("DKIF").Number(/*version*/ 0, 2).Number(kHeaderBytes, 2);
-  header.Tag("I420").Number(size.width, 2).Number(size.height, 2);
-  header.Number(fps, 4).Number(/*seconds*/ 1, 4).Number(/*frames, unknown*/ 0, 8);
-  return header.bytes;
-}
-
 absl::Status MakePipe(UniqueFd& reading, UniqueFd& writing) {
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) return absl::ErrnoToStatus(errno, "cannot make a pipe for ffmpeg");
@@ -85,13 +64,15 @@ bool AwaitReady(const UniqueFd& pipe, int16_t event, Duration patience) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<VideoEncoder>> VideoEncoder::Start(int file, VideoSize size, int fps,
-                                                                  std::span<const uint8_t> first) {
+absl::StatusOr<std::unique_ptr<VideoEncoder>> VideoEncoder::Start(int file, int fps,
+                                                                  v1::Frame first) {
+  ipc::v1::VideoStep step;
+  *step.mutable_frame() = std::move(first);
+  step.set_tick(0);
   std::unique_ptr<VideoEncoder> encoder(new VideoEncoder());
   const absl::Status started = [&] {
     RETURN_IF_ERROR(encoder->Launch(file, fps));
-    RETURN_IF_ERROR(encoder->Send(IvfHeader(size, fps)));
-    RETURN_IF_ERROR(encoder->Write(0, first));
+    RETURN_IF_ERROR(encoder->Write(step));
     return encoder->AwaitHeader(file);
   }();
   if (started.ok()) return encoder;
@@ -103,7 +84,7 @@ absl::StatusOr<std::unique_ptr<VideoEncoder>> VideoEncoder::Start(int file, Vide
       "ENCODER_UNAVAILABLE");
 }
 
-// The child keeps this process's blocked signals, so a Ctrl-C to the whole group leaves it to
+// Each child keeps this process's blocked signals, so a Ctrl-C to the whole group leaves it to
 // finish the file.
 absl::Status VideoEncoder::Launch(int file, int fps) {
   // Another child must not be started before the pipes are marked, or it would hold them open.
@@ -111,12 +92,18 @@ absl::Status VideoEncoder::Launch(int file, int fps) {
   const std::scoped_lock lock(launching);
   UniqueFd its_input;
   UniqueFd its_errors;
-  RETURN_IF_ERROR(MakePipe(its_input, input_));
+  UniqueFd steps;
+  UniqueFd pictures;
+  RETURN_IF_ERROR(MakePipe(steps, input_));
+  RETURN_IF_ERROR(MakePipe(its_input, pictures));
   RETURN_IF_ERROR(MakePipe(errors_, its_errors));
   fcntl(input_.get(), F_SETFL, O_NONBLOCK);
 
   ASSIGN_OR_RETURN(pid_, Spawn({.words = CommandFor(fps),
                                 .streams = {its_input.get(), file, its_errors.get()}}));
+  ASSIGN_OR_RETURN(painter_,
+                   Spawn({.words = {ProgramFolder() / "backseat-video", absl::StrCat(fps)},
+                          .streams = {steps.get(), pictures.get(), -1}}));
   return absl::OkStatus();
 }
 
@@ -128,14 +115,18 @@ absl::Status VideoEncoder::AwaitHeader(int file) {
   return absl::OkStatus();
 }
 
-absl::Status VideoEncoder::Write(int64_t tick, std::span<const uint8_t> picture) {
-  RETURN_IF_ERROR(Send(IvfBytes().Number(picture.size(), 4).Number(tick, 8).bytes));
-  RETURN_IF_ERROR(Send(picture));
+absl::Status VideoEncoder::Write(const ipc::v1::VideoStep& step) {
+  std::string bytes;
+  {
+    google::protobuf::io::StringOutputStream stream(&bytes);
+    google::protobuf::util::SerializeDelimitedToZeroCopyStream(step, &stream);
+  }
+  RETURN_IF_ERROR(Send(bytes));
   // It speaks only of errors, and does not exit after every one.
   return Listen({}) && said_.empty() ? absl::OkStatus() : Fail("has exited");
 }
 
-absl::Status VideoEncoder::Send(std::span<const uint8_t> bytes) {
+absl::Status VideoEncoder::Send(std::string_view bytes) {
   while (!bytes.empty()) {
     if (!AwaitReady(input_, POLLOUT, kEncoderPatience)) {
       kill(pid_, SIGKILL);
@@ -144,7 +135,7 @@ absl::Status VideoEncoder::Send(std::span<const uint8_t> bytes) {
     }
     const ssize_t written = write(input_.get(), bytes.data(), bytes.size());
     if (written < 0 && errno != EAGAIN && errno != EINTR) return Fail("has exited");
-    if (written > 0) bytes = bytes.subspan(written);
+    if (written > 0) bytes.remove_prefix(written);
   }
   return absl::OkStatus();
 }
@@ -173,6 +164,7 @@ absl::Status VideoEncoder::Finish() {
   }
   int status = 0;
   waitpid(std::exchange(pid_, 0), &status, 0);
+  if (painter_ != 0 && kill(painter_, SIGKILL) == 0) waitpid(painter_, nullptr, 0);
   if (!said_.empty()) {
     return absl::InternalError(
         absl::StrCat("ffmpeg failed: ", Quote(absl::StripAsciiWhitespace(said_), 300)));

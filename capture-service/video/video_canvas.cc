@@ -1,4 +1,4 @@
-#include "coordinator/watch/recordings/video_canvas.h"
+#include "capture-service/video/video_canvas.h"
 
 #include <libyuv/convert.h>
 #include <libyuv/planar_functions.h>
