@@ -6,6 +6,7 @@ gets its own, which halve its time.
 """
 
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -26,6 +27,13 @@ def precompile(flags: list[str], header: str, out: Path) -> None:
     subprocess.run(["clang++-22", *flags, *options, header, "-o", out], check=True)
 
 
+def sources_of(file: str) -> list[str]:
+    """A folder is built as one unit, but each of its files must also stand alone."""
+    if "/Unity/" not in file:
+        return [file]
+    return re.findall(r'#include "(.*)"', Path(file).read_text())
+
+
 def main(build: Path, out: Path) -> None:
     out.mkdir(exist_ok=True)
     system = system_flags()
@@ -40,9 +48,9 @@ def main(build: Path, out: Path) -> None:
                 precompile(words[1 : words.index("-x")], words[at], precompiled)
                 continue
             words[at - 1 : at + 1] = ["-include-pch", str(precompiled)]
-        commands.append(
-            {"directory": entry["directory"], "file": entry["file"], "arguments": words}
-        )
+        for file in sources_of(entry["file"]):
+            arguments = [file if word == entry["file"] else word for word in words]
+            commands.append({"directory": entry["directory"], "file": file, "arguments": arguments})
     (out / "compile_commands.json").write_text(json.dumps(commands))
 
 

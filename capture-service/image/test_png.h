@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "backseat/v1/observation.pb.h"
 #include "capture-service/image/test_frames.h"
 #include "gtest/gtest.h"
 

@@ -12,7 +12,7 @@ namespace backseat::capture {
 
 // The capture seam over a Screen. A window and each of its sheets, popovers and menus are read
 // apart, as the layers of one frame, all at the scale of the display that holds most of the window.
-class StreamingBackend final : public Backend {
+class StreamingBackend final : public WindowSource, public FrameSource {
  public:
   // A new stream gets `patience` to deliver before a single shot is taken instead.
   StreamingBackend(const Clock& clock, Screen& screen, ChangeListener& listener, Duration patience)

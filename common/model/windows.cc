@@ -11,8 +11,8 @@ bool Blocks(std::span<const WindowFacts> windows, const WindowFacts& facts,
             const v1::Window& window) {
   const v1::Window& dialog = facts.window();
   // A popup may call itself modal, as GTK's box for type-ahead does, but gets its window's input.
-  if (!dialog.modal() || facts.layer() != 0 || !IsReachable(facts) || dialog.id() == window.id() ||
-      DescendsFrom(windows, window, dialog.id())) {
+  if (!dialog.modal() || facts.layer() != 0 || !facts.on_screen() || facts.ours() ||
+      dialog.id() == window.id() || DescendsFrom(windows, window, dialog.id())) {
     return false;
   }
   // One without an owner blocks its whole app, but for other modal dialogs.

@@ -42,9 +42,10 @@ TEST_F(GrantTest, AGrantByAnotherKeyIsRefused) {
 
 TEST_F(GrantTest, AGrantFitsNeitherAnotherBodyNorAnotherCallWithTheSameBytes) {
   const std::string grant = MintGrant(request_, Terms(), key_);
-  ipc::v1::CancelRequest cancel;
-  cancel.set_dispatch_id("one");
-  EXPECT_THAT(Verdict(grant, cancel), HasSubstr("another request"));
+  ipc::v1::HelloRequest same_bytes;
+  ASSERT_TRUE(same_bytes.ParseFromString(request_.SerializeAsString()));
+  ASSERT_EQ(same_bytes.SerializeAsString(), request_.SerializeAsString());
+  EXPECT_THAT(Verdict(grant, same_bytes), HasSubstr("another request"));
   request_.set_dispatch_id("two");
   EXPECT_THAT(Verdict(grant, request_), HasSubstr("another request"));
 }

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "absl/strings/match.h"
+#include "backseat/ipc/v1/capture.pb.h"
 #include "common/base/error_reason.h"
 #include "common/base/fake_clock.h"
 #include "common/state/access/policy.h"

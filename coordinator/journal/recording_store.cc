@@ -26,7 +26,7 @@ namespace fs = std::filesystem;
 namespace json = google::protobuf::util;
 
 // The first line. The recording, its request and its apps follow, each a line of protobuf's JSON.
-constexpr const char* kFormat = "backseat-recording 1";
+constexpr const char* kRecordingFormat = "backseat-recording 1";
 constexpr uintmax_t kReservedBytes = 32 << 20;
 
 absl::Status WriteFacts(const fs::path& path, const StoredRecording& stored) {
@@ -36,16 +36,17 @@ absl::Status WriteFacts(const fs::path& path, const StoredRecording& stored) {
   static_cast<void>(json::MessageToJsonString(stored.apps, &apps));
   static_cast<void>(json::MessageToJsonString(stored.recording, &recording));
   static_cast<void>(json::MessageToJsonString(stored.request, &request));
-  return ReplaceFile(path, absl::StrCat(kFormat, "\n", recording, "\n", request, "\n", apps, "\n"),
-                     Survives::kPowerLoss);
+  return ReplaceFile(
+      path, absl::StrCat(kRecordingFormat, "\n", recording, "\n", request, "\n", apps, "\n"),
+      Survives::kPowerLoss);
 }
 
 absl::StatusOr<StoredRecording> ReadFacts(const fs::path& path) {
   ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
   const std::vector<std::string> lines = absl::StrSplit(text, '\n', absl::SkipWhitespace());
-  if (lines.empty() || absl::StripAsciiWhitespace(lines[0]) != kFormat) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("it does not begin with \"", kFormat, "\"; a later Backseat may read it"));
+  if (lines.empty() || absl::StripAsciiWhitespace(lines[0]) != kRecordingFormat) {
+    return absl::FailedPreconditionError(absl::StrCat("it does not begin with \"", kRecordingFormat,
+                                                      "\"; a later Backseat may read it"));
   }
   StoredRecording stored;
   if (lines.size() != 4 || !json::JsonStringToMessage(lines[3], &stored.apps).ok() ||

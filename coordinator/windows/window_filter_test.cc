@@ -41,7 +41,7 @@ class WindowsTest : public testing::Test {
     *facts.mutable_window()->mutable_bounds() = DesktopRect{0, 0, width, height}.ToProto();
   }
   v1::HiddenReason Reason(size_t index = 0) {
-    return FilterWindows(desktop_).windows.at(index).window.hidden_reason();
+    return FilterWindows(desktop_).windows.at(index).window().hidden_reason();
   }
   absl::StatusOr<v1::Window> Select(uint64_t id, const std::string& title = "") {
     v1::WindowSelector selector;
@@ -50,7 +50,9 @@ class WindowsTest : public testing::Test {
     return SelectWindow(FilterWindows(desktop_), selector);
   }
   uint64_t BlockerOf(uint64_t id) {
-    return BlockingDialog(FilterWindows(desktop_), *Select(id)).value_or(v1::Window()).id();
+    const WindowList list = FilterWindows(desktop_);
+    const v1::Window* dialog = BlockingDialog(list.windows, *Select(id));
+    return dialog == nullptr ? 0 : dialog->id();
   }
 
   ipc::v1::DesktopFacts desktop_;

@@ -9,7 +9,6 @@
 namespace backseat::atspi {
 namespace {
 
-constexpr int kRetryMilliseconds = 500;
 // The session bus may have to start the launcher, and that its own daemon.
 constexpr Duration kLaunchTime = std::chrono::seconds(5);
 

@@ -12,6 +12,9 @@
 
 namespace backseat::atspi {
 
+// The pause between two tries to reach the bus.
+inline constexpr int kRetryMilliseconds = 500;
+
 // Keeps the desktop's accessibility switched on, and knows where its bus is,
 // also when the session bus or the launcher comes late or restarts. Thread-safe.
 class BusLocator {

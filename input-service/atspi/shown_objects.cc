@@ -11,7 +11,6 @@ namespace {
 constexpr size_t kRemembered = 1024;
 // A menu is announced last, or nearly so.
 constexpr size_t kMostOfOneApp = 16;
-constexpr int kRetryMilliseconds = 500;
 
 }  // namespace
 

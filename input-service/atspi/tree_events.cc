@@ -10,7 +10,6 @@ namespace {
 
 constexpr Duration kLinger = std::chrono::seconds(5);
 constexpr Duration kSetUpTime = std::chrono::seconds(2);
-constexpr int kRetryMilliseconds = 500;
 
 }  // namespace
 

@@ -23,8 +23,6 @@ using Amounts = std::map<Unit, int>;
 constexpr std::array kNames = {"Year",   "Month",  "Week",        "Day",  "Hour",
                                "Minute", "Second", "Millisecond", "AM/PM"};
 
-absl::Status Cannot(absl::string_view why) { return absl::FailedPreconditionError(why); }
-
 std::optional<Amounts> Parse(absl::string_view value) {
   // One group for each Unit, up to kMilli.
   static const std::regex form(
@@ -75,7 +73,7 @@ std::string Digits(Unit unit, int amount) {
 
 absl::StatusOr<std::vector<PartEntry>> PlanDate(std::span<const Facts> parts,
                                                 absl::string_view value) {
-  const absl::Status malformed = Cannot(
+  const absl::Status malformed = absl::FailedPreconditionError(
       "takes a value for just the parts that it has, such as 2027-03-15, 14:30, 2027-03-15T14:30, "
       "2027-03 or 2027-W11");
   std::optional<Amounts> amounts = Parse(value);
@@ -84,7 +82,8 @@ absl::StatusOr<std::vector<PartEntry>> PlanDate(std::span<const Facts> parts,
   for (size_t i = 0; i < parts.size(); ++i) {
     const std::optional<Unit> unit = UnitOf(parts[i], places, amounts->contains(Unit::kYear));
     if (!unit || !places.emplace(*unit, i).second) {
-      return Cannot("has parts that cannot be told apart; set each by itself");
+      return absl::FailedPreconditionError(
+          "has parts that cannot be told apart; set each by itself");
     }
   }
   for (const Unit unit : {Unit::kSecond, Unit::kMilli}) {
@@ -110,11 +109,12 @@ absl::StatusOr<std::string> PlanPart(const Facts& part, absl::string_view value)
   if (unit == Unit::kHalf) {
     if (absl::EqualsIgnoreCase(value, "AM")) return "A";
     if (absl::EqualsIgnoreCase(value, "PM")) return "P";
-    return Cannot(R"(takes "AM" or "PM")");
+    return absl::FailedPreconditionError(R"(takes "AM" or "PM")");
   }
   RETURN_IF_ERROR(ParseNumber(part.number.value_or(Number{}), value).status());
   int amount = 0;
-  if (!absl::SimpleAtoi(value, &amount) || amount < 0) return Cannot("takes a whole number");
+  if (!absl::SimpleAtoi(value, &amount) || amount < 0)
+    return absl::FailedPreconditionError("takes a whole number");
   return Digits(unit, amount);
 }
 

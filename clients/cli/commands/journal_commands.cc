@@ -13,8 +13,6 @@
 namespace backseat::cli {
 namespace {
 
-constexpr const char* kGroup = "Reviewing";
-
 using Take = std::function<absl::Status(const v1::ReadJournalResponse&)>;
 
 // Which entries, and from where.
@@ -133,14 +131,15 @@ absl::StatusOr<ExitCode> Trace(TraceFlags& flags) {
 }  // namespace
 
 void AddJournalCommands(CommandLine& line) {
-  Command log = line.Add(kGroup, "log", "List the journal's actions, oldest first");
+  Command log = line.Add("Reviewing", "log", "List the journal's actions, oldest first");
   auto& journal = log.Keep<JournalFlags>();
   journal.AddTo(log);
   journal.client.AddTo(log);
   log.Example("backseat log --since 1h --outcome refused");
   log.Runs([&] { return Log(journal); });
 
-  Command trace = line.Add(kGroup, "trace", "Write the actions and their images as one HTML page");
+  Command trace =
+      line.Add("Reviewing", "trace", "Write the actions and their images as one HTML page");
   auto& flags = trace.Keep<TraceFlags>();
   trace.Value("-o,--out", "FILE", "Where the page goes", Into(ParsePath, &flags.out)).Required();
   flags.keys.AddTo(trace, "the server's, or the state directory's");

@@ -7,8 +7,6 @@
 namespace backseat::cli {
 namespace {
 
-constexpr const char* kGroup = "Looking";
-
 template <typename Response>
 absl::StatusOr<ExitCode> CallAndShow(const ClientFlags& client,
                                      const google::protobuf::Message& request) {
@@ -19,7 +17,7 @@ absl::StatusOr<ExitCode> CallAndShow(const ClientFlags& client,
 }
 
 void AddDesktop(CommandLine& line) {
-  Command command = line.Add(kGroup, "desktop", "Show the desktop's id, displays and keys");
+  Command command = line.Add("Looking", "desktop", "Show the desktop's id, displays and keys");
   auto& client = command.Keep<ClientFlags>();
   client.AddTo(command);
   command.Runs(
@@ -27,7 +25,7 @@ void AddDesktop(CommandLine& line) {
 }
 
 void AddWindows(CommandLine& line) {
-  Command command = line.Add(kGroup, "windows", "List the windows, front to back");
+  Command command = line.Add("Looking", "windows", "List the windows, front to back");
   auto& request = command.Keep<v1::ListWindowsRequest>();
   auto& target = command.Keep<TargetFlags>();
   auto& client = command.Keep<ClientFlags>();
@@ -123,7 +121,7 @@ absl::StatusOr<ExitCode> ObserveAll(Look& look, const TargetFlags& target) {
 }
 
 void AddObserve(CommandLine& line) {
-  Command command = line.Add(kGroup, "observe", "Look at a window or display, and open a lease");
+  Command command = line.Add("Looking", "observe", "Look at a window or display, and open a lease");
   auto& target = command.Keep<TargetFlags>();
   auto& look = command.Keep<Look>();
   auto& all = command.Keep<bool>();
@@ -141,7 +139,7 @@ void AddObserve(CommandLine& line) {
 }
 
 void AddZoom(CommandLine& line) {
-  Command command = line.Add(kGroup, "zoom", "Look anew at a region of an observation");
+  Command command = line.Add("Looking", "zoom", "Look anew at a region of an observation");
   auto& look = command.Keep<Look>();
   v1::Zoom* zoom = look.request.mutable_zoom();
   command

@@ -16,8 +16,6 @@ using absl::StrAppend;
 using absl::StrCat;
 using Outline = std::vector<CommandOutline>;
 
-constexpr const char* kGroup = "Help";
-
 bool IsPositional(const OptionOutline& option) { return !option.names.front().starts_with('-'); }
 
 bool TakesPath(const OptionOutline& option) {
@@ -120,11 +118,11 @@ absl::StatusOr<ExitCode> Show(const std::string& text) {
 }  // namespace
 
 void AddManualCommands(CommandLine& line) {
-  Command manual = line.Add(kGroup, "manual", "Print the man page, in roff");
+  Command manual = line.Add("Help", "manual", "Print the man page, in roff");
   manual.Example("backseat manual | man -l -");
   manual.Runs([&] { return Show(ManPage(line.Outline())); });
 
-  Command completions = line.Add(kGroup, "completions", "Print a shell's completion script");
+  Command completions = line.Add("Help", "completions", "Print a shell's completion script");
   auto& write = completions.Keep<std::function<std::string(const Outline&)>>();
   const auto choose = [&](absl::string_view shell) {
     if (shell == "bash") write = Bash;

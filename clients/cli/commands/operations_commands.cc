@@ -8,8 +8,6 @@
 namespace backseat::cli {
 namespace {
 
-constexpr const char* kGroup = "Checking";
-
 absl::StatusOr<ExitCode> ShowHealth(const ClientFlags& client) {
   ASSIGN_OR_RETURN(const Connection server, client.Connect());
   // The server's own health covers both services', and also ends when it stops.
@@ -40,7 +38,7 @@ absl::StatusOr<ExitCode> ShowDesktops(const ClientFlags& client) {
 
 void Add(CommandLine& line, const char* name, const char* description,
          absl::StatusOr<ExitCode> (*show)(const ClientFlags&)) {
-  Command command = line.Add(kGroup, name, description);
+  Command command = line.Add("Checking", name, description);
   auto& client = command.Keep<ClientFlags>();
   client.AddTo(command);
   command.Runs([&client, show] { return show(client); });

@@ -9,7 +9,6 @@
 namespace backseat::cli {
 namespace {
 
-constexpr const char* kGroup = "Watching";
 constexpr auto kLongestRecording = std::chrono::days(1);
 // Ctrl-C must end the command even if the server is frozen.
 constexpr auto kStopPatience = std::chrono::seconds(20);
@@ -87,7 +86,8 @@ struct RecordFlags {
 };
 
 void AddRecord(CommandLine& line) {
-  Command command = line.Add(kGroup, "record", "Record a window or display as MP4, until Ctrl-C");
+  Command command =
+      line.Add("Watching", "record", "Record a window or display as MP4, until Ctrl-C");
   auto& flags = command.Keep<RecordFlags>();
   v1::StartRecordingRequest& request = flags.request;
   command.Value("-o,--out,--output", "FILE", "Write the video here, as it grows",
@@ -140,7 +140,7 @@ struct RecordingsFlags {
 
 void AddRecordings(CommandLine& line) {
   Command command =
-      line.Add(kGroup, "recordings", "List the server's videos, or stop, fetch or delete one");
+      line.Add("Watching", "recordings", "List the server's videos, or stop, fetch or delete one");
   auto& flags = command.Keep<RecordingsFlags>();
   const Option stop =
       command.Value("--stop", "ID", "Finish this one", Into(ParseName, &flags.stop));

@@ -6,8 +6,6 @@
 namespace backseat::cli {
 namespace {
 
-constexpr const char* kGroup = "Requests and leases";
-
 // For the calls whose answer is empty.
 template <typename Response>
 absl::StatusOr<ExitCode> Tell(const ClientFlags& client, const google::protobuf::Message& request) {
@@ -18,8 +16,8 @@ absl::StatusOr<ExitCode> Tell(const ClientFlags& client, const google::protobuf:
 }
 
 void AddResult(CommandLine& line) {
-  Command command =
-      line.Add(kGroup, "result", "Get an action's stored result, waiting if it still runs");
+  Command command = line.Add("Requests and leases", "result",
+                             "Get an action's stored result, waiting if it still runs");
   auto& request = command.Keep<v1::GetActionRequest>();
   auto& files = command.Keep<FileFlags>();
   auto& client = command.Keep<ClientFlags>();
@@ -43,7 +41,8 @@ void AddResult(CommandLine& line) {
 }
 
 void AddCancel(CommandLine& line) {
-  Command command = line.Add(kGroup, "cancel", "Stop a running action between two events");
+  Command command =
+      line.Add("Requests and leases", "cancel", "Stop a running action between two events");
   auto& request = command.Keep<v1::CancelActionRequest>();
   auto& client = command.Keep<ClientFlags>();
   command
@@ -55,7 +54,8 @@ void AddCancel(CommandLine& line) {
 }
 
 void AddRelease(CommandLine& line) {
-  Command command = line.Add(kGroup, "release", "Give up a lease, and what is held under it");
+  Command command =
+      line.Add("Requests and leases", "release", "Give up a lease, and what is held under it");
   auto& request = command.Keep<v1::ReleaseRequest>();
   auto& client = command.Keep<ClientFlags>();
   command

@@ -6,10 +6,9 @@
 namespace backseat::cli {
 namespace {
 
-constexpr const char* kGroup = "Taking over";
-
 void AddStop(CommandLine& line) {
-  Command command = line.Add(kGroup, "stop", "Halt all input, and refuse actions until a resume");
+  Command command =
+      line.Add("Taking over", "stop", "Halt all input, and refuse actions until a resume");
   auto& request = command.Keep<v1::StopRequest>();
   auto& client = command.Keep<ClientFlags>();
   command.Value("--note", "TEXT", "Why, for whoever resumes",
@@ -25,7 +24,7 @@ void AddStop(CommandLine& line) {
 }
 
 void AddResume(CommandLine& line) {
-  Command command = line.Add(kGroup, "resume", "Let actions run again after a stop");
+  Command command = line.Add("Taking over", "resume", "Let actions run again after a stop");
   auto& client = command.Keep<ClientFlags>();
   client.AddTo(command);
   command.Runs([&]() -> absl::StatusOr<ExitCode> {

@@ -9,8 +9,6 @@
 namespace backseat::cli {
 namespace {
 
-constexpr const char* kGroup = "Watching";
-
 // Hands each message to `take`, until the stream ends, Ctrl-C, or `take` returns CANCELLED.
 template <typename Response>
 absl::StatusOr<ExitCode> Follow(const ClientFlags& client, const google::protobuf::Message& request,
@@ -65,7 +63,7 @@ struct StreamFlags {
 };
 
 void AddStream(CommandLine& line) {
-  Command command = line.Add(kGroup, "stream", "Follow a window's or display's pictures");
+  Command command = line.Add("Watching", "stream", "Follow a window's or display's pictures");
   auto& flags = command.Keep<StreamFlags>();
   v1::StreamFramesRequest& request = flags.request;
   command.Value("-o,--output", "FOLDER", "Write each frame here, named by its number",
@@ -94,7 +92,7 @@ void AddStream(CommandLine& line) {
 
 void AddEvents(CommandLine& line) {
   Command command =
-      line.Add(kGroup, "events", "Print windows, actions, stops and resumes, until Ctrl-C");
+      line.Add("Watching", "events", "Print windows, actions, stops and resumes, until Ctrl-C");
   auto& client = command.Keep<ClientFlags>();
   client.AddTo(command);
   command.Runs([&] {

@@ -26,10 +26,6 @@ class VideoEncoder {
 
   // After an error, which quotes ffmpeg, the processes have ended.
   absl::Status Write(const ipc::v1::VideoStep& step);
-  ticks rise.After an error, which
-                                 // quotes ffmpeg, the process has ended.
-                                 absl::Status
-                                 Write(int64_t tick, std::span<const uint8_t> picture);
   // Waits for the process to end the file.
   absl::Status Finish();
 

@@ -9,6 +9,7 @@
 #include "common/x11/property.h"
 #include "input-service/commands/clipboard.h"
 #include "input-service/x11/clipboard/clipboard_heir.h"
+#include "input-service/x11/screen_queries.h"
 
 namespace backseat::x11 {
 namespace {

@@ -23,6 +23,7 @@
 #include "input-service/x11/recovery/watchdog_link.h"
 #include "input-service/x11/routes/channel_sink.h"
 #include "input-service/x11/routes/input_holes.h"
+#include "input-service/x11/screen_queries.h"
 #include "input-service/x11/x11_backend.h"
 
 namespace backseat::x11 {
@@ -201,7 +202,7 @@ class Watchdog {
     VirtualSeat::RemoveAll(x_);
     Decoy::FinishRemoval(x_);
     // Keys from before the removal are still to be relayed.
-    HandleEvents();
+    HandleEvents(x_, [this](const auto& event) { Handle(event); });
     xcb_destroy_window(x_.get(), window_);
     x_.Sync();
     return true;

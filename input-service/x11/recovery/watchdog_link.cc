@@ -14,6 +14,7 @@
 #include "common/os/files.h"
 #include "common/os/process.h"
 #include "input-service/dispatch/recovery_notes.h"
+#include "input-service/x11/screen_queries.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat::x11 {
