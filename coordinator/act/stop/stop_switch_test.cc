@@ -7,25 +7,12 @@
 #include "common/crypto/digest.h"
 #include "common/os/files.h"
 #include "common/state/state_layout.h"
+#include "coordinator/ipc/fake_link.h"
 
 namespace backseat {
 namespace {
 
 namespace fs = std::filesystem;
-
-class FenceOnlyLink final : public ServiceLink {
- public:
-  absl::Status AwaitReady() override { return health; }
-  absl::Status RaiseFence() override { return health; }
-
-  absl::Status health;
-
- protected:
-  absl::Status Exchange(const google::protobuf::Message&, google::protobuf::Message&,
-                        const CallOptions&) override {
-    return absl::UnimplementedError("");
-  }
-};
 
 class StopSwitchTest : public testing::Test {
  protected:
@@ -35,7 +22,7 @@ class StopSwitchTest : public testing::Test {
   StopSwitch Start() { return {folder_, input_, leases_, events_, SystemClock()}; }
 
   const fs::path folder_ = fs::temp_directory_path() / ("backseat-" + RandomHex(8));
-  FenceOnlyLink input_;
+  FakeLink input_;
   LeaseTable leases_{SystemClock()};
   EventHub events_{SystemClock()};
 };
