@@ -24,7 +24,7 @@ if(APPLE)
   add_subdirectory(macos/native)
 endif()
 # For the fault campaign.
-add_library(tripwire MODULE campaign/tripwire.cc)
+add_library(tripwire MODULE faults/tripwire.cc)
 
 if(LINUX)
   add_subdirectory(fuzz EXCLUDE_FROM_ALL)

@@ -1,5 +1,5 @@
 # What every platform's capture and input seams must do. The suite opens windows and sends input, so
-# CTest leaves it out: tests/integration/test_conformance.py gives it a private X desktop.
+# CTest leaves it out: tests/integration/platform/test_conformance.py gives it a private X desktop.
 
 add_executable(conformance-window window_main.cc)
 target_link_libraries(conformance-window PRIVATE conformance_canvas)

@@ -1,5 +1,5 @@
 /**
- * The client's side of tests/integration/test_typescript_client.py, which judges by the app's record.
+ * The client's side of tests/integration/clients/test_typescript_client.py, which judges by the app's record.
  *
  * Usage: scenarios.js NAME [WINDOW_ID]. The environment names the server.
  */

@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign import campaign
+from faults import campaign
 
 
 def test_every_fault_at_every_phase_breaks_no_promise():

@@ -4,7 +4,7 @@ import collections
 
 from Xlib.ext import shape
 
-from campaign.callers import FIRST_CHARACTER
+from faults.callers import FIRST_CHARACTER
 from harness import pb
 
 

@@ -10,7 +10,7 @@ from harness import ROOT
 
 
 def violations(folder, *switches):
-    shutil.copy(ROOT / "tests/model/act.pml", folder)
+    shutil.copy(ROOT / "tests/faults/act.pml", folder)
     for command in (
         ["spin", *(f"-D{switch}" for switch in switches), "-a", "act.pml"],
         ["cc", "-w", "-DSAFETY", "-o", "pan", "pan.c"],

@@ -9,9 +9,9 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from campaign import invariants
-from campaign.callers import Callers
-from campaign.faults import Faults
+from faults import invariants
+from faults.callers import Callers
+from faults.faults import Faults
 from harness import Desktop, Person, PlainApp, Server, pb, wait_until
 from harness.paths import BUILD
 from harness.relay import Relay
@@ -93,7 +93,7 @@ def run(seed, actions, plan, durable=True):
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="tests/campaign/run", description=__doc__)
+    parser = argparse.ArgumentParser(prog="tests/faults/run", description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--actions", type=int, default=10_000, help="at least; 15,000 at most")
     parser.add_argument("--faults", type=int, default=1000)
