@@ -54,8 +54,9 @@ Role RoleOf(std::span<const ListedWindow> windows, const ListedWindow& window) {
   if (window.layer == kMenuLayer) return Role::kMenu;
   if (window.layer > kMenuLayer && window.layer <= kDraggingLayer) return Role::kHint;
   if (const ListedWindow* parent = ParentOf(windows, window)) {
-    const bool sheet =
-        window.layer == parent->layer && LiesLikeASheet(window.bounds, parent->bounds);
+    // What is attached behind a window, such as a border, is none.
+    const bool sheet = FindWindow(windows, window.id) < parent && window.layer == parent->layer &&
+                       LiesLikeASheet(window.bounds, parent->bounds);
     return sheet ? Role::kSheet : Role::kPopover;
   }
   return window.layer == kModalPanelLayer ? Role::kModalPanel : Role::kWindow;
