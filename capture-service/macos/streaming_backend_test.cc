@@ -85,7 +85,7 @@ TEST_F(StreamingBackendTest, TheListTellsDialogsFromPartsOfWindows) {
   }
   EXPECT_THAT(lines,
               ElementsAre("7 layer=0 owner=0 display=100 off", "6 layer=0 owner=0 display=100 off",
-                          "5 layer=101 owner=6 display=200", "4 layer=0 owner=0 display=200 modal",
+                          "5 layer=1 owner=6 display=200", "4 layer=0 owner=0 display=200 modal",
                           "3 layer=1 owner=2 display=100", "2 layer=0 owner=1 display=100 modal",
                           "1 layer=0 owner=0 display=100"));
 }

@@ -9,6 +9,7 @@
 #include "capture-service/image/render.h"
 #include "common/base/status_macros.h"
 #include "common/model/app_filter.h"
+#include "common/model/windows.h"
 
 namespace backseat::capture {
 namespace {
@@ -48,7 +49,7 @@ absl::StatusOr<Frame> MaskedFrames::Read(const ipc::v1::Target& target, When whe
   std::map<uint64_t, Layer> readable;
   for (const ipc::v1::WindowFacts& facts : desktop.windows()) {
     const DesktopRect shown = DesktopRect::From(facts.window().bounds()).Intersection(bounds);
-    if (!facts.on_screen() || facts.layer() != 0 || !(facts.alpha() > 0) || shown.empty()) continue;
+    if (!facts.on_screen() || !IsOrdinary(facts) || !(facts.alpha() > 0) || shown.empty()) continue;
     const uint64_t number = facts.window().id();
     // The mirror may show any app.
     if (!facts.shareable() || facts.ours()) continue;
@@ -71,7 +72,7 @@ absl::StatusOr<Frame> MaskedFrames::Read(const ipc::v1::Target& target, When whe
   frame.layers.push_back(Blank({SurfaceId::Kind::kDisplay, id}, bounds, frame.scale));
   for (const ipc::v1::WindowFacts& facts : std::views::reverse(desktop.windows())) {
     const auto layer = readable.find(facts.window().id());
-    if (layer != readable.end() && (facts.layer() == 0 || apps.Allows(facts, desktop))) {
+    if (layer != readable.end() && (IsOrdinary(facts) || apps.Allows(facts, desktop))) {
       frame.layers.push_back(layer->second);
     }
   }

@@ -120,9 +120,12 @@ WindowFacts FactsOf(const ListedWindow& window, std::span<const ListedWindow> wi
   described.set_modal(modal);
 
   // A dialog is a window to choose, whatever its level. A popover is only a part of one.
-  int32_t layer = modal ? 0 : window.layer;
-  if (role == Role::kPopover && layer == 0) layer = 1;
-  facts.set_layer(layer);
+  if (role == Role::kMenu || role == Role::kPopover) {
+    facts.set_layer(WindowFacts::LAYER_POPUP);
+  } else if (!modal && window.layer != kNormalLayer) {
+    facts.set_layer(WindowFacts::LAYER_FURNITURE);
+  }
+  facts.set_app_id(window.pid);
   facts.set_alpha(window.alpha);
   facts.set_shareable(window.shareable);
   facts.set_on_screen(window.shown);

@@ -9,6 +9,7 @@
 #include "backseat/ipc/v1/capture.pb.h"
 #include "common/base/utf8.h"
 #include "common/model/secret_keepers.h"
+#include "common/model/windows.h"
 
 namespace backseat {
 namespace {
@@ -148,7 +149,7 @@ bool AppFilter::Allows(const ipc::v1::WindowFacts& facts,
   if (AllowsAll()) return true;
   const v1::Window& window = facts.window();
   // The mirror, too, may name any app.
-  const bool tells_of_others = facts.ours() || (facts.layer() != 0 && window.owner_id() == 0);
+  const bool tells_of_others = facts.ours() || (!IsOrdinary(facts) && window.owner_id() == 0);
   if (tells_of_others && !AllowsWholeScreen(desktop)) return false;
   const std::vector<const v1::Window*> line = LineOf(window, desktop);
   if (std::ranges::any_of(line, [&](auto* one) { return Denies(ProcessOf(*one, desktop)); })) {

@@ -11,7 +11,7 @@ bool Blocks(std::span<const WindowFacts> windows, const WindowFacts& facts,
             const v1::Window& window) {
   const v1::Window& dialog = facts.window();
   // A popup may call itself modal, as GTK's box for type-ahead does, but gets its window's input.
-  if (!dialog.modal() || facts.layer() != 0 || !facts.on_screen() || facts.ours() ||
+  if (!dialog.modal() || !IsOrdinary(facts) || !facts.on_screen() || facts.ours() ||
       dialog.id() == window.id() || DescendsFrom(windows, window, dialog.id())) {
     return false;
   }
@@ -55,8 +55,7 @@ bool DescendsFrom(std::span<const WindowFacts> windows, const v1::Window& window
   // Bounded, because apps can make owners go round in a circle.
   for (size_t hops = 0; owner != 0 && hops < windows.size(); ++hops) {
     if (owner == ancestor) return true;
-    const auto next =
-        std::ranges::find(windows, owner, [](const WindowFacts& one) { return one.window().id(); });
+    const auto next = std::ranges::find(windows, owner, IdOf);
     owner = next == windows.end() ? 0 : next->window().owner_id();
   }
   return false;

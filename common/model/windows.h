@@ -11,6 +11,12 @@ namespace backseat {
 
 using ipc::v1::WindowFacts;
 
+inline uint64_t IdOf(const WindowFacts& facts) { return facts.window().id(); }
+inline bool IsOrdinary(const WindowFacts& facts) {
+  return facts.layer() == WindowFacts::LAYER_UNSPECIFIED;
+}
+inline bool IsPopup(const WindowFacts& facts) { return facts.layer() == WindowFacts::LAYER_POPUP; }
+
 bool SameProcess(const v1::Window& a, const v1::Window& b);
 bool SameIdentity(const v1::Window& a, const v1::Window& b);
 bool Matches(const v1::WindowSelector& selector, const v1::Window& window);

@@ -68,8 +68,12 @@ WindowFacts FactsOf(const TopLevel& window, std::span<const TopLevel> windows) {
   described.set_modal(window.modal);
 
   // The mirror's windows are ordered with a normal one, though no window manager has them.
-  const bool floats = window.IsPopup() && !window.ours;
-  facts.set_layer(floats || window.type == WindowType::kFurniture ? 1 : 0);
+  if (window.IsPopup() && !window.ours) facts.set_layer(WindowFacts::LAYER_POPUP);
+  if (window.type == WindowType::kFurniture) facts.set_layer(WindowFacts::LAYER_FURNITURE);
+  facts.set_dialog(window.modal || window.type == WindowType::kDialog ||
+                   window.transient_for != XCB_NONE);
+  facts.set_app_id(window.process.pid != 0 ? window.process.pid
+                                           : (int64_t{1} << 32U) + window.x_client);
   facts.set_alpha(window.opacity);
   facts.set_shareable(!window.input_only);
   facts.set_on_screen(window.shown);

@@ -72,13 +72,13 @@ TEST(AppFilterTest, APatternMatchesAWholeNameInAnyCase) {
 
 TEST(AppFilterTest, AWindowAlsoGoesByItsOwnerOrItsProcess) {
   ipc::v1::DesktopFacts desktop;
-  const auto add = [&](int32_t pid, const char* app, uint64_t owner = 0, int32_t layer = 0) {
+  const auto add = [&](int32_t pid, const char* app, uint64_t owner = 0, int layer = 0) {
     ipc::v1::WindowFacts& facts = *desktop.add_windows();
     facts.mutable_window()->set_id(desktop.windows_size());
     facts.mutable_window()->set_pid(pid);
     facts.mutable_window()->set_app(app);
     facts.mutable_window()->set_owner_id(owner);
-    facts.set_layer(layer);
+    facts.set_layer(static_cast<ipc::v1::WindowFacts::Layer>(layer));
   };
   add(10, "Editor");
   add(10, "Dialog", 1);

@@ -123,13 +123,13 @@ TEST_F(ReachTest, AnExecutableIsNamedByItsFileOrItsPath) {
 }
 
 TEST_F(ReachTest, TheWholeScreenAndItsPanelsAreInReachWhileNoSecretKeeperShows) {
-  Add(10, "Panel").set_layer(1);
+  Add(10, "Panel").set_layer(WindowFacts::LAYER_POPUP);
   Add(20, "KeePassXC").set_on_screen(false);
   Add(20, "Icon").mutable_window()->mutable_bounds()->set_width(24);
   EXPECT_TRUE(AppsBy("").AllowsWholeScreen(desktop_));
   EXPECT_EQ(Allowed(""), Ids{1});
   EXPECT_FALSE(AppsBy("deny_executables = ['x']").AllowsWholeScreen(desktop_));
-  Add(20, "").set_layer(1);
+  Add(20, "").set_layer(WindowFacts::LAYER_POPUP);
   EXPECT_FALSE(AppsBy("").AllowsWholeScreen(desktop_));
   EXPECT_EQ(Allowed(""), Ids{});
   EXPECT_TRUE(AppsBy("allow_apps = ['*', 'KeePassXC']").AllowsWholeScreen(desktop_));

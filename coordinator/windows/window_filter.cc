@@ -34,7 +34,7 @@ std::vector<const WindowFacts*> OnePerId(const ipc::v1::DesktopFacts& desktop) {
 // The checks that come before the title's. A window that passes is a candidate.
 v1::HiddenReason WhyNoCandidate(const WindowFacts& facts) {
   const v1::Rect& bounds = facts.window().bounds();
-  if (facts.layer() != 0) return v1::HIDDEN_REASON_LAYER;
+  if (!IsOrdinary(facts)) return v1::HIDDEN_REASON_LAYER;
   if (!(facts.alpha() > kLeastAlpha)) return v1::HIDDEN_REASON_TRANSPARENT;
   if (!facts.shareable()) return v1::HIDDEN_REASON_NOT_SHAREABLE;
   if (!facts.on_screen()) return v1::HIDDEN_REASON_OFF_SCREEN;

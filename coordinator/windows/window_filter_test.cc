@@ -76,13 +76,13 @@ TEST_F(WindowsTest, TheFirstFailedCheckGivesTheReason) {
   EXPECT_EQ(Reason(), v1::HIDDEN_REASON_NOT_SHAREABLE);
   facts.set_alpha(0.01);
   EXPECT_EQ(Reason(), v1::HIDDEN_REASON_TRANSPARENT);
-  facts.set_layer(3);
+  facts.set_layer(WindowFacts::LAYER_POPUP);
   EXPECT_EQ(Reason(), v1::HIDDEN_REASON_LAYER);
 }
 
 TEST_F(WindowsTest, AnUntitledWindowIsUsableAsItsAppsSoleCandidate) {
   Add(1, 1, "");
-  Add(2, 1).set_layer(3);
+  Add(2, 1).set_layer(WindowFacts::LAYER_POPUP);
   Add(3, 2);
   EXPECT_EQ(Reason(), v1::HIDDEN_REASON_UNSPECIFIED);
 }
@@ -114,7 +114,7 @@ TEST_F(WindowsTest, RandomListsKeepTheBestEntryOfEachIdAndNothingBarredIsUsable)
 
 TEST_F(WindowsTest, AnIdWaivesAllButShareableOnScreenAndOurs) {
   WindowFacts& facts = Add(1, 1, "");
-  facts.set_layer(3);
+  facts.set_layer(WindowFacts::LAYER_POPUP);
   facts.set_alpha(0);
   Resize(facts, 1, 1);
   EXPECT_TRUE(Select(1).ok());
@@ -140,7 +140,7 @@ TEST_F(WindowsTest, OneProcessGivesItsFrontmostMatchAndSeveralAreAnErrorThatList
 TEST_F(WindowsTest, AnErrorAboutManyWindowsStillFitsInMetadata) {
   std::string title;
   for (int i = 0; i < 500; ++i) title += "😀";
-  for (int i = 1; i <= 500; ++i) Add(i, i, title).set_layer(1);
+  for (int i = 1; i <= 500; ++i) Add(i, i, title).set_layer(WindowFacts::LAYER_POPUP);
   const absl::Status status = Select(0, "😀").status();
   EXPECT_THAT(status.ToString(), HasSubstr("more"));
   EXPECT_LT(3 * status.message().size(), 8000U);
@@ -165,7 +165,7 @@ TEST_F(WindowsTest, AModalDialogWithoutAnOwnerBlocksItsOwnAppOnly) {
 TEST_F(WindowsTest, APopupThatCallsItselfModalBlocksNothing) {
   Add(1);
   AddModal(2, 1);
-  desktop_.mutable_windows(1)->set_layer(1);
+  desktop_.mutable_windows(1)->set_layer(WindowFacts::LAYER_POPUP);
   EXPECT_EQ(BlockerOf(1), 0U);
 }
 
@@ -173,7 +173,7 @@ TEST_F(WindowsTest, OpenedWindowsLeaveOutPopupsAndOtherApps) {
   ipc::v1::Target target;
   *target.mutable_window() = Add(1).window();
   const WindowList before = FilterWindows(desktop_);
-  Add(2).set_layer(3);
+  Add(2).set_layer(WindowFacts::LAYER_POPUP);
   Add(3, 2);
   Resize(Add(4), 100, 50);
   AddModal(5, 1, 3);

@@ -8,12 +8,12 @@
 #include "common/model/geometry.h"
 
 // Toolkits give extents in their own units and from their own origin. What they
-// say of a window, held against what the X server says, yields both.
+// say of a window, held against what the window system says, yields both.
 namespace backseat::atspi {
 
 using AppRect = RectIn<struct AppSpace>;
 
-// A window as the X server knows it.
+// Where the window system has a window.
 struct WindowShape {
   std::string title;
   DesktopRect client;

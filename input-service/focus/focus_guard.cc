@@ -62,15 +62,16 @@ void FocusGuard::Begin(const ipc::v1::Batch& request) {
   }));
   if (background) Listen();
   if (!keeper_) return;
-  const SeatWindow* target = view_.Find(request.target().window().id());
+  const WindowFacts* target = view_.Find(request.target().window().id());
   if (!background) {
     // The caller wants this app in front now; on a display, any app.
     std::erase_if(watches_, [&](const auto& watch) {
-      return !target || watch.second.app == target->app || watch.second.Counts(target->app);
+      return !target || watch.second.app == target->app_id() ||
+             watch.second.Counts(target->app_id());
     });
   } else if (target != nullptr) {
-    watches_[target->id] = {
-        .app = target->app,
+    watches_[IdOf(*target)] = {
+        .app = target->app_id(),
         .dispatch_id = request.dispatch_id(),
         .idle_since = {},
         .presses = std::ranges::any_of(request.actions(), &v1::Action::has_button_down),
@@ -132,15 +133,15 @@ void FocusGuard::Look() {
 
 void FocusGuard::WatchCountedWindows() {
   for (const auto& [id, watch] : watches_) {
-    for (const SeatWindow& window : view_.windows) {
-      if (!watch.counts || window.kind != SeatWindow::Kind::kWindow) continue;
-      const auto known = watches_.find(window.id);
+    for (const WindowFacts& window : view_.windows) {
+      if (!watch.counts || !IsOrdinary(window)) continue;
+      const auto known = watches_.find(IdOf(window));
       // Of two batches, the one that still runs answers for the window.
       const bool taken = known != watches_.end() &&
                          (known->second.dispatch_id == watch.dispatch_id || watch.idle_since);
-      if (taken || !watch.Counts(window.app)) continue;
-      Watch& own = watches_[window.id] = watch;
-      own.app = window.app;
+      if (taken || !watch.Counts(window.app_id())) continue;
+      Watch& own = watches_[IdOf(window)] = watch;
+      own.app = window.app_id();
       own.counts = nullptr;
     }
   }
@@ -200,11 +201,11 @@ void FocusGuard::Step(bool always) {
 
 bool FocusGuard::IsOver(uint64_t target, const Watch& watch, Instant now) const {
   // The id of a window that has gone may be given to another app's.
-  const SeatWindow* window = view_.Find(target);
-  if (window != nullptr && window->app != watch.app) return true;
+  const WindowFacts* window = view_.Find(target);
+  if (window != nullptr && window->app_id() != watch.app) return true;
   if (!watch.IsStale(now) || repair_) return false;
   return seat_.Polls() || now >= *watch.idle_since + kWatchAfterBatch ||
-         std::ranges::count(view_.windows, watch.app, &SeatWindow::app) == 0;
+         std::ranges::count(view_.windows, watch.app, &WindowFacts::app_id) == 0;
 }
 
 void FocusGuard::Keep(Instant now) {
@@ -264,17 +265,17 @@ void FocusGuard::KeepFocus(const FocusKeeper::Verdict& verdict, Instant now) {
 }
 
 void FocusGuard::KeepMenusAway(const FocusKeeper::Verdict& verdict, Instant now) {
-  const SeatWindow* home = view_.Find(verdict.home);
+  const WindowFacts* home = view_.Find(verdict.home);
   std::map<uint64_t, uint64_t> menus;
   std::set<uint64_t> covered;
   for (const auto& [id, target] : verdict.suspects) {
-    const SeatWindow* window = view_.Find(id);
-    if (!window->shown || window->kind != SeatWindow::Kind::kPopup) continue;
+    const WindowFacts* window = view_.Find(id);
+    if (!window->on_screen() || !IsPopup(*window)) continue;
     // By now it is the person's, such as a tooltip or the menu of a tray icon.
     if (watches_.at(target).IsStale(now)) continue;
     menus[id] = target;
     // One that is in front of the person's window by right has its menus there too.
-    if (home != nullptr && view_.Find(window->owner) > home) covered.insert(id);
+    if (home != nullptr && view_.Find(window->window().owner_id()) > home) covered.insert(id);
   }
   seat_.Tuck(covered, verdict.home);
 
@@ -285,7 +286,7 @@ void FocusGuard::KeepMenusAway(const FocusKeeper::Verdict& verdict, Instant now)
         std::exchange(watch.has_popup, std::ranges::count(std::views::values(menus), target) > 0);
     if (had_popup && watch.idle_since) watch.idle_since = now;
     const bool may_grab = !watch.idle_since || now < *watch.idle_since + kDivertAfterBatch;
-    const bool shared = home != nullptr && home->app == watch.app;
+    const bool shared = home != nullptr && home->app_id() == watch.app;
     if (!may_grab || watch.counts || (shared && !watch.pointer)) continue;
     diverted.insert(target);
     if (watch.has_popup && watch.idle_since) watch.menu_point.reset();

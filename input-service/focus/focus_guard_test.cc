@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/fake_clock.h"
+#include "input-service/focus/test_windows.h"
 
 namespace backseat {
 namespace {
@@ -21,16 +22,17 @@ constexpr uint64_t kTarget = 2;
 constexpr uint64_t kOpened = 3;
 constexpr uint64_t kPersonsApp = 10;
 constexpr uint64_t kTargetsApp = 20;
-constexpr SeatWindow kDialog{kOpened, kTargetsApp, kTarget};
-constexpr SeatWindow kMenu{kOpened, kTargetsApp, kTarget, SeatWindow::Kind::kPopup};
+const WindowFacts kDialog = Shown(kOpened, kTargetsApp, kTarget);
+const WindowFacts kMenu = Shown(kOpened, kTargetsApp, kTarget, WindowFacts::LAYER_POPUP);
 
 struct Desk {
   void Raise(uint64_t id) {
-    std::ranges::stable_partition(view.windows, [id](const auto& one) { return one.id == id; });
+    std::ranges::stable_partition(view.windows, [id](const auto& one) { return IdOf(one) == id; });
   }
-  void Open(const SeatWindow& window) { view.windows.insert(view.windows.begin(), window); }
+  void Open(const WindowFacts& window) { view.windows.insert(view.windows.begin(), window); }
 
-  SeatView view{.windows = {{kHome, kPersonsApp}, {kTarget, kTargetsApp}}, .focused = kHome};
+  SeatView view{.windows = {Shown(kHome, kPersonsApp), Shown(kTarget, kTargetsApp)},
+                .focused = kHome};
   std::vector<Gesture> gestures;
   bool activation_works = true;
   bool freeing_works = true;
@@ -257,7 +259,7 @@ TEST_F(FocusGuardTest, APersonWhoPicksAWindowJustAfterARepairIsNotSentBack) {
   desk_.Raise(kTarget);
   desk_.view.manager_disagrees = true;
   Step();
-  EXPECT_EQ(desk_.view.windows.front().id, kTarget);
+  EXPECT_EQ(IdOf(desk_.view.windows.front()), kTarget);
 }
 
 TEST_F(FocusGuardTest, AFocusThatCameAsTheWindowWasSeenToRiseIsReported) {
@@ -271,7 +273,7 @@ TEST_F(FocusGuardTest, AFocusThatCameAsTheWindowWasSeenToRiseIsReported) {
 
 TEST_F(FocusGuardTest, AnotherAppsWindowThatGetsTheTargetsIdIsLeftAlone) {
   Act();
-  desk_.view.windows[1].app = kTargetsApp + 1;
+  desk_.view.windows[1].set_app_id(kTargetsApp + 1);
   desk_.Raise(kTarget);
   desk_.view.focused = kTarget;
   EXPECT_THAT(Report(), IsEmpty());
@@ -381,7 +383,7 @@ TEST_F(FocusGuardTest, AMenuThatThePersonOpensIsNeitherBlamedOnTheTargetsNorClos
   desk_.Open(kMenu);
   Step();
   desk_.gestures = {{Gesture::Kind::kClick, kHome}};
-  desk_.Open({4, kPersonsApp, kHome, SeatWindow::Kind::kPopup});
+  desk_.Open(Shown(4, kPersonsApp, kHome, WindowFacts::LAYER_POPUP));
   desk_.view.pointer_grabbed = true;
   EXPECT_THAT(Report(), IsEmpty());
   EXPECT_THAT(desk_.freed, IsEmpty());

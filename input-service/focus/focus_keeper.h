@@ -51,12 +51,12 @@ class FocusKeeper {
   void NoteArrivals(const SeatView& view, Instant now);
   void MoveHome(const SeatView& view);
   // The target that answers for what `window` does, or 0.
-  uint64_t Blame(const SeatView& view, const Targets& targets, const SeatWindow& window) const;
-  bool IsChosen(const SeatView& view, const Targets& targets, const SeatWindow& window,
+  uint64_t Blame(const SeatView& view, const Targets& targets, const WindowFacts& window) const;
+  bool IsChosen(const SeatView& view, const Targets& targets, const WindowFacts& window,
                 Instant now) const;
-  bool IsAimedAt(const SeatView& view, const SeatWindow& window, Instant now) const;
-  bool IsNew(const SeatWindow& window, Instant now) const;
-  bool HasRisen(const SeatView& view, const SeatWindow& window) const;
+  bool IsAimedAt(const SeatView& view, const WindowFacts& window, Instant now) const;
+  bool IsNew(const WindowFacts& window, Instant now) const;
+  bool HasRisen(const SeatView& view, const WindowFacts& window) const;
 
   uint64_t home_ = 0;
   // The windows that are above the person's by right.

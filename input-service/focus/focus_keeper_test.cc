@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "input-service/focus/test_windows.h"
+
 namespace backseat {
 namespace {
 
@@ -23,13 +25,13 @@ class FocusKeeperTest : public testing::Test {
     return keeper_.Judge(view_, {{kTarget, {kTargetsApp, stale_}}}, now_);
   }
 
-  void OpenInFront(const SeatWindow& window) {
+  void OpenInFront(const WindowFacts& window) {
     view_.windows.insert(view_.windows.begin(), window);
-    view_.focused = window.id;
+    view_.focused = IdOf(window);
   }
 
   void Raise(uint64_t id) {
-    std::ranges::stable_partition(view_.windows, [id](const auto& one) { return one.id == id; });
+    std::ranges::stable_partition(view_.windows, [id](const auto& one) { return IdOf(one) == id; });
   }
 
   void Activate(uint64_t id) {
@@ -39,12 +41,13 @@ class FocusKeeperTest : public testing::Test {
 
   bool stale_ = false;
   Instant now_ = Instant(std::chrono::hours(1));
-  SeatView view_{.windows = {{kHome, kPersonsApp}, {kTarget, kTargetsApp}}, .focused = kHome};
+  SeatView view_{.windows = {Shown(kHome, kPersonsApp), Shown(kTarget, kTargetsApp)},
+                 .focused = kHome};
   FocusKeeper keeper_{view_};
 };
 
 TEST_F(FocusKeeperTest, ANewWindowOfTheTargetsAppIntrudesUntilThePersonsIsBack) {
-  OpenInFront({kNew, kTargetsApp});
+  OpenInFront(Shown(kNew, kTargetsApp));
   const FocusKeeper::Verdict verdict = Judge();
   EXPECT_EQ(verdict.home, kHome);
   EXPECT_EQ(verdict.took_focus, kTarget);
@@ -55,18 +58,18 @@ TEST_F(FocusKeeperTest, ANewWindowOfTheTargetsAppIntrudesUntilThePersonsIsBack) 
 }
 
 TEST_F(FocusKeeperTest, TheTargetAnswersForADialogThatAnotherProcessShowsForIt) {
-  OpenInFront({kNew, kThirdApp, kTarget});
+  OpenInFront(Shown(kNew, kThirdApp, kTarget));
   EXPECT_EQ(Judge().took_focus, kTarget);
 }
 
 TEST_F(FocusKeeperTest, ADialogThatIsATargetItselfAnswersForItself) {
-  OpenInFront({kNew, kTargetsApp, kTarget});
+  OpenInFront(Shown(kNew, kTargetsApp, kTarget));
   const FocusKeeper::Targets both = {{kTarget, {kTargetsApp}}, {kNew, {kTargetsApp}}};
   EXPECT_EQ(keeper_.Judge(view_, both, now_).took_focus, kNew);
 }
 
 TEST_F(FocusKeeperTest, AWindowOfAThirdAppBecomesThePersons) {
-  OpenInFront({kNew, kThirdApp});
+  OpenInFront(Shown(kNew, kThirdApp));
   EXPECT_FALSE(Judge().intruded());
   EXPECT_EQ(Judge().home, kNew);
 }
@@ -83,7 +86,8 @@ TEST_F(FocusKeeperTest, APersonWhoClicksOrPicksTheTargetHasItAndItsDialogs) {
     SeatView view = view_;
     FocusKeeper keeper(view);
     keeper.Note({kind, kTarget}, now_);
-    view.windows = {{kNew, kTargetsApp, kTarget}, {kTarget, kTargetsApp}, {kHome, kPersonsApp}};
+    view.windows = {Shown(kNew, kTargetsApp, kTarget), Shown(kTarget, kTargetsApp),
+                    Shown(kHome, kPersonsApp)};
     view.focused = kNew;
     const FocusKeeper::Verdict verdict =
         keeper.Judge(view, {{kTarget, {kTargetsApp, stale_}}}, now_);
@@ -101,7 +105,7 @@ TEST_F(FocusKeeperTest, AShortcutLeadsToAWindowThatWasThere) {
 TEST_F(FocusKeeperTest, NeitherAShortcutNorAClickAtHomeExcusesANewWindow) {
   keeper_.Note({Gesture::Kind::kShortcut, 0}, now_);
   keeper_.Note({Gesture::Kind::kClick, kHome}, now_);
-  OpenInFront({kNew, kTargetsApp});
+  OpenInFront(Shown(kNew, kTargetsApp));
   EXPECT_EQ(Judge().took_focus, kTarget);
 }
 
@@ -115,12 +119,12 @@ TEST_F(FocusKeeperTest, AnOldGestureExcusesNothing) {
 TEST_F(FocusKeeperTest, LongAfterABatchACommandOfThePersonsExcusesAWindowButNoDialog) {
   keeper_.Note({Gesture::Kind::kCommand, 0}, now_);
   now_ += seconds(2);
-  OpenInFront({kNew, kTargetsApp});
+  OpenInFront(Shown(kNew, kTargetsApp));
   EXPECT_EQ(Judge().took_focus, kTarget);
   stale_ = true;
-  view_.windows[0].dialog = true;
+  view_.windows[0].set_dialog(true);
   EXPECT_EQ(Judge().took_focus, kTarget);
-  view_.windows[0].dialog = false;
+  view_.windows[0].set_dialog(false);
   EXPECT_EQ(Judge().home, kNew);
 }
 
@@ -128,12 +132,12 @@ TEST_F(FocusKeeperTest, LongAfterABatchAWindowThatNobodyAskedForStillIntrudes) {
   stale_ = true;
   keeper_.Note({Gesture::Kind::kCommand, 0}, now_);
   now_ += seconds(10);
-  OpenInFront({kNew, kTargetsApp});
+  OpenInFront(Shown(kNew, kTargetsApp));
   EXPECT_EQ(Judge().took_focus, kTarget);
 }
 
 TEST_F(FocusKeeperTest, FocusMayFollowThePointerButNotIntoAWindowThatOpensUnderIt) {
-  OpenInFront({kNew, kTargetsApp});
+  OpenInFront(Shown(kNew, kTargetsApp));
   view_.under_pointer = kNew;
   EXPECT_EQ(Judge().took_focus, kTarget);
   Raise(kHome);
@@ -142,10 +146,10 @@ TEST_F(FocusKeeperTest, FocusMayFollowThePointerButNotIntoAWindowThatOpensUnderI
 }
 
 TEST_F(FocusKeeperTest, APersonWhoWorksInTheSameAppKeepsItsNewWindowsButNotTheTargetsDialogs) {
-  view_.windows[0].app = kTargetsApp;
-  OpenInFront({kNew, kTargetsApp, kTarget});
+  view_.windows[0].set_app_id(kTargetsApp);
+  OpenInFront(Shown(kNew, kTargetsApp, kTarget));
   EXPECT_EQ(Judge().took_focus, kTarget);
-  view_.windows[0].owner = 0;
+  view_.windows[0].mutable_window()->set_owner_id(0);
   EXPECT_EQ(Judge().home, kNew);
 }
 
@@ -156,7 +160,7 @@ TEST_F(FocusKeeperTest, NothingIsTakenFromAPersonWhoseWindowHasGone) {
 }
 
 TEST_F(FocusKeeperTest, OwnersThatGoRoundInACircleEnd) {
-  OpenInFront({kNew, kThirdApp, kNew});
+  OpenInFront(Shown(kNew, kThirdApp, kNew));
   EXPECT_FALSE(Judge().intruded());
 }
 

@@ -11,29 +11,14 @@
 #include "absl/status/statusor.h"
 #include "common/base/clock.h"
 #include "common/model/geometry.h"
+#include "common/model/windows.h"
 
 namespace backseat {
-
-struct SeatWindow {
-  enum class Kind : uint8_t { kWindow, kPopup, kFurniture };
-
-  uint64_t id = 0;
-  // Equal for all windows of one app, and never 0.
-  uint64_t app = 0;
-  // The window whose dialog or popup it is, or 0.
-  uint64_t owner = 0;
-  Kind kind = Kind::kWindow;
-  bool shown = true;
-  // Minimized or on another workspace, unlike a window that has yet to be shown.
-  bool put_away = false;
-  // It says that it is a dialog, with an owner or without.
-  bool dialog = false;
-};
 
 // The desktop at one moment, as the person has it.
 struct SeatView {
   // Front to back.
-  std::vector<SeatWindow> windows;
+  std::vector<WindowFacts> windows;
   // 0 stands for none of the windows.
   uint64_t focused = 0;
   uint64_t under_pointer = 0;
@@ -46,8 +31,8 @@ struct SeatView {
   bool keyboard_grabbed = false;
 
   // Null if there is none.
-  const SeatWindow* Find(uint64_t id) const {
-    const auto found = std::ranges::find(windows, id, &SeatWindow::id);
+  const WindowFacts* Find(uint64_t id) const {
+    const auto found = std::ranges::find(windows, id, IdOf);
     return found == windows.end() ? nullptr : &*found;
   }
 };

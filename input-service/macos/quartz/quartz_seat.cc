@@ -18,13 +18,6 @@ using window_list::ListedWindow;
 constexpr Duration kPollTime = std::chrono::milliseconds(30);
 constexpr Duration kGiveBackTime = std::chrono::milliseconds(500);
 
-SeatWindow::Kind KindOf(const ListedWindow& window) {
-  if (window.layer == window_list::kMenuLayer) return SeatWindow::Kind::kPopup;
-  const bool ordinary =
-      window.layer == window_list::kNormalLayer || window.layer == window_list::kModalPanelLayer;
-  return ordinary ? SeatWindow::Kind::kWindow : SeatWindow::Kind::kFurniture;
-}
-
 class QuartzSeat final : public Seat {
  public:
   QuartzSeat(Session& session, ax::Api& ax) : session_(session), ax_(ax) {}
@@ -79,18 +72,12 @@ class QuartzSeat final : public Seat {
     const DesktopPoint pointer = session_.ReadDevices().pointer;
     SeatView view;
     view.focused = FrontWindow(session_);
-    for (const ListedWindow& window : windows) {
-      const ListedWindow* owner = window_list::OwnerOf(windows, window);
-      const SeatWindow::Kind kind = KindOf(window);
-      view.windows.push_back({.id = window.id,
-                              .app = static_cast<uint64_t>(window.pid),
-                              .owner = owner == nullptr ? 0 : owner->id,
-                              .kind = kind});
-      if (view.under_pointer == 0 && kind != SeatWindow::Kind::kFurniture &&
-          window.bounds.Contains(pointer)) {
-        view.under_pointer = window.id;
-      }
-    }
+    view.windows = window_list::FactsOf(windows);
+    const auto pointed_at = std::ranges::find_if(view.windows, [&](const WindowFacts& facts) {
+      return facts.layer() != WindowFacts::LAYER_FURNITURE &&
+             DesktopRect::From(facts.window().bounds()).Contains(pointer);
+    });
+    if (pointed_at != view.windows.end()) view.under_pointer = IdOf(*pointed_at);
     return view;
   }
 

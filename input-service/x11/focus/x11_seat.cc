@@ -27,24 +27,15 @@ bool IsOurFixture(const TopLevel& window) { return window.ours && window.overrid
 
 constexpr uint16_t kButtonsDown = XCB_BUTTON_MASK_1 | XCB_BUTTON_MASK_2 | XCB_BUTTON_MASK_3;
 
-SeatWindow Translate(std::span<const TopLevel> windows, const TopLevel& window) {
-  SeatWindow seen;
-  seen.id = window.id;
-  seen.app = window.process.pid != 0 ? static_cast<uint64_t>(window.process.pid)
-                                     : (uint64_t{1} << 32U) + window.x_client;
-  seen.owner = window.transient_for;
-  seen.shown = window.shown;
-  seen.put_away = !window.shown && window.frame != window.id;
-  seen.dialog = window.modal || window.type == WindowType::kDialog;
-  if (window.type == WindowType::kFurniture) {
-    seen.kind = SeatWindow::Kind::kFurniture;
-  } else if (window.IsPopup()) {
-    seen.kind = SeatWindow::Kind::kPopup;
-    seen.shown = IsOpenPopup(window);
-    const TopLevel* owner = seen.shown ? OwnerOfPopup(windows, window) : nullptr;
-    if (owner != nullptr) seen.owner = owner->id;
+WindowFacts AsThePersonHasIt(std::span<const TopLevel> windows, const TopLevel& window) {
+  WindowFacts facts = FactsOf(window, windows);
+  // Or on another workspace, unlike a window that has yet to be shown.
+  facts.set_minimized(!window.shown && window.frame != window.id);
+  if (window.IsPopup() && window.type != WindowType::kFurniture) {
+    facts.set_layer(WindowFacts::LAYER_POPUP);
+    facts.set_on_screen(IsOpenPopup(window));
   }
-  return seen;
+  return facts;
 }
 
 class X11Seat final : public Seat {
@@ -111,7 +102,7 @@ class X11Seat final : public Seat {
 
     SeatView view;
     for (const TopLevel& window : windows_) {
-      if (!IsOurFixture(window)) view.windows.push_back(Translate(windows_, window));
+      if (!IsOurFixture(window)) view.windows.push_back(AsThePersonHasIt(windows_, window));
     }
     const bool misled = decoyed != XCB_NONE && active.Contains(WindowIn(decoyed));
     view.focused = WindowIn(misled ? decoyed : focused);
