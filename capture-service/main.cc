@@ -9,10 +9,8 @@
 #include "common/base/status_macros.h"
 #include "common/base/worker.h"
 #include "common/os/main_loop.h"
-#include "common/os/stop_signals.h"
-#include "common/rpc/service_flags.h"
 #include "common/rpc/service_host.h"
-#include "common/state/state_layout.h"
+#include "common/state/state_dir.h"
 
 namespace backseat::capture {
 namespace {

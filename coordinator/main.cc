@@ -1,7 +1,7 @@
 #include "CLI/CLI.hpp"
 #include "common/base/logging.h"
 #include "common/base/worker.h"
-#include "common/os/stop_signals.h"
+#include "common/os/main_loop.h"
 #include "common/rpc/service_host.h"
 #include "common/state/journal/key_store.h"
 #include "coordinator/api/desktop_service.h"

@@ -7,9 +7,8 @@
 
 #include "capture-service/change/animations.h"
 #include "capture-service/change/caret.h"
-#include "capture-service/change/fill_kinds.h"
+#include "capture-service/change/change_kinds.h"
 #include "capture-service/change/glyphs.h"
-#include "capture-service/change/passing_content.h"
 #include "capture-service/change/spots.h"
 
 namespace backseat::capture {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "backseat/ipc/v1/capture.pb.h"
-#include "capture-service/change/influences.h"
+#include "capture-service/change/layer_facts.h"
 #include "capture-service/change/motion_history.h"
 #include "capture-service/change/snapshots.h"
 

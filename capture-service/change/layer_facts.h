@@ -1,15 +1,26 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "capture-service/change/influences.h"
+#include "capture-service/backend.h"
 #include "capture-service/change/motion_history.h"
 #include "capture-service/change/reference.h"
 #include "capture-service/change/spot_look.h"
-#include "common/model/rect_clusters.h"
+#include "common/model/geometry.h"
 
 namespace backseat::capture {
+
+// What, besides its content, may have made an app draw since an observation.
+struct Influences {
+  // As it is now.
+  Presence person;
+  // Where the agent's pointer was at the observation, and where it has been moved since.
+  std::optional<DesktopPoint> agent_pointer;
+  std::vector<DesktopPoint> agent_moves;
+  bool focus_given = false;
+};
 
 // What is known of an observed layer besides its pixels: its place, its history, and what the
 // pointers and the focus have done there since.

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "capture-service/change/caret_trail.h"
+#include "capture-service/change/caret.h"
 #include "capture-service/change/cell_mask.h"
 #include "capture-service/image/frame.h"
 #include "common/base/clock.h"

@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "absl/strings/str_cat.h"
-#include "capture-service/image/jpeg_encoder.h"
+#include "capture-service/image/encoders.h"
 #include "capture-service/image/marks.h"
 #include "capture-service/image/scaler.h"
 #include "common/base/status_macros.h"

@@ -2,8 +2,8 @@
 
 #include "absl/status/statusor.h"
 #include "backseat/ipc/v1/capture.pb.h"
+#include "capture-service/image/encoders.h"
 #include "capture-service/image/frame.h"
-#include "capture-service/image/png_encoder.h"
 
 namespace backseat::capture {
 

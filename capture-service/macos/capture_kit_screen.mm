@@ -1,4 +1,4 @@
-#include "capture-service/macos/capture_kit_screen.h"
+#include "capture-service/macos/screen.h"
 
 #import <ScreenCaptureKit/ScreenCaptureKit.h>
 
@@ -8,10 +8,8 @@
 #include <mutex>
 
 #include "capture-service/macos/sample_buffer.h"
-#include "capture-service/macos/screen_errors.h"
 #include "common/base/status_macros.h"
 #include "common/macos/cf_ref.h"
-#include "common/macos/lock_screen.h"
 #include "common/macos/window_list.h"
 
 namespace backseat::capture {

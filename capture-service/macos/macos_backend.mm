@@ -4,8 +4,7 @@
 #include <thread>
 
 #include "capture-service/backend.h"
-#include "capture-service/macos/capture_kit_screen.h"
-#include "capture-service/macos/presence.h"
+#include "capture-service/macos/screen.h"
 #include "capture-service/macos/streaming_backend.h"
 
 namespace backseat::capture {

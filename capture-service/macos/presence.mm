@@ -1,4 +1,4 @@
-#include "capture-service/macos/presence.h"
+#include "capture-service/macos/screen.h"
 
 #import <AppKit/AppKit.h>
 #include <CoreGraphics/CoreGraphics.h>

@@ -5,7 +5,10 @@
 #include <optional>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "capture-service/backend.h"
 #include "capture-service/image/frame.h"
 #include "common/macos/listed_window.h"
 
@@ -83,5 +86,21 @@ class Screen {
   virtual absl::StatusOr<std::unique_ptr<Stream>> OpenStream(const Subject& subject,
                                                              StreamObserver& observer) = 0;
 };
+
+// FAILED_PRECONDITION, with the reason PERMISSION_MISSING.
+absl::Status ScreenRecordingMissing();
+// ScreenCaptureKit does not offer the window or the display.
+absl::Status SourceGone();
+absl::Status NoAnswerInTime();
+
+// For an NSError of ScreenCaptureKit's calls.
+absl::Status StatusOfScreenError(absl::string_view domain, int64_t code);
+
+// Asks for Screen Recording if it is missing, which also lists the service in System Settings. The
+// main thread must be in RunBesideMainLoop.
+std::unique_ptr<Screen> OpenCaptureKitScreen();
+
+// Its focus tells apps apart, but not the windows of one.
+Presence SensePresenceOnMac();
 
 }  // namespace backseat::capture

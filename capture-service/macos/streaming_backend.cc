@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "capture-service/backend.h"
-#include "capture-service/macos/screen_errors.h"
+#include "capture-service/macos/screen.h"
 #include "common/base/status_macros.h"
 #include "common/macos/attachments.h"
 

@@ -1,7 +1,7 @@
 #include "capture-service/macos/streaming_backend.h"
 
 #include "capture-service/macos/fake_screen.h"
-#include "capture-service/macos/screen_errors.h"
+#include "capture-service/macos/screen.h"
 #include "capture-service/service/capturer.h"
 #include "common/base/fake_clock.h"
 #include "gmock/gmock.h"

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "capture-service/macos/fake_screen.h"
-#include "capture-service/macos/screen_errors.h"
+#include "capture-service/macos/screen.h"
 #include "common/base/error_reason.h"
 #include "common/base/fake_clock.h"
 #include "gmock/gmock.h"

@@ -71,6 +71,15 @@ class SettleProgress {
 
 }  // namespace
 
+absl::StatusOr<FactsCache::Facts> FactsCache::Now(std::optional<uint64_t> layout) {
+  if (const std::scoped_lock lock(mutex_); layout && layout == layout_) return facts_;
+  ASSIGN_OR_RETURN(ipc::v1::DesktopFacts facts, windows_.ReadFacts());
+  facts.set_digest(Sha256Hex(facts.SerializeAsString()));
+  const std::scoped_lock lock(mutex_);
+  layout_ = layout;
+  return facts_ = std::make_shared<const ipc::v1::DesktopFacts>(std::move(facts));
+}
+
 absl::StatusOr<Frame> Capturer::ReadNow(const ipc::v1::Target& target) {
   for (int attempt = 1;; ++attempt) {
     absl::StatusOr<Frame> frame = frames_.Read(target, FrameSource::When::kNow);

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
 
 #include "absl/status/statusor.h"
 #include "backseat/ipc/v1/capture.pb.h"
@@ -9,12 +12,27 @@
 #include "capture-service/change/change_list.h"
 #include "capture-service/change/effect_judge.h"
 #include "capture-service/change/motion_history.h"
-#include "capture-service/image/png_encoder.h"
-#include "capture-service/service/facts_cache.h"
+#include "capture-service/image/encoders.h"
 #include "capture-service/service/last_look.h"
 #include "common/base/clock.h"
 
 namespace backseat::capture {
+
+// Gives the desktop's facts a digest, and keeps them for as long as they hold. Thread-safe.
+class FactsCache {
+ public:
+  explicit FactsCache(WindowSource& windows) : windows_(windows) {}
+
+  using Facts = std::shared_ptr<const ipc::v1::DesktopFacts>;
+  // `layout` is what FrameSource::CatchUp has just given. Without it they are read anew.
+  absl::StatusOr<Facts> Now(std::optional<uint64_t> layout);
+
+ private:
+  WindowSource& windows_;
+  std::mutex mutex_;
+  std::optional<uint64_t> layout_;
+  Facts facts_;
+};
 
 // The calls of capture.proto that look at the desktop once, on any platform. Thread-safe.
 class Capturer {

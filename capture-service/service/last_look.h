@@ -9,7 +9,7 @@
 #include "capture-service/backend.h"
 #include "capture-service/change/change_feed.h"
 #include "capture-service/change/reference.h"
-#include "capture-service/image/png_encoder.h"
+#include "capture-service/image/encoders.h"
 
 namespace backseat::capture {
 

@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "backseat/ipc/v1/capture.pb.h"
-#include "capture-service/image/png_encoder.h"
+#include "capture-service/image/encoders.h"
 #include "capture-service/stream/live_view.h"
 #include "capture-service/stream/tile_ages.h"
 

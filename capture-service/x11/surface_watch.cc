@@ -4,9 +4,7 @@
 #include <xcb/randr.h>
 #include <xcb/shape.h>
 
-#include "capture-service/x11/displays.h"
-#include "capture-service/x11/persons_presses.h"
-#include "capture-service/x11/window_tree.h"
+#include "capture-service/x11/screen_queries.h"
 #include "common/x11/events.h"
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"

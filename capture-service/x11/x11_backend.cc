@@ -9,14 +9,13 @@
 #include "absl/strings/str_cat.h"
 #include "capture-service/backend.h"
 #include "capture-service/service/undrawn.h"
-#include "capture-service/x11/displays.h"
 #include "capture-service/x11/image_reader.h"
+#include "capture-service/x11/screen_queries.h"
 #include "capture-service/x11/surface_watch.h"
-#include "capture-service/x11/window_tree.h"
 #include "common/base/status_macros.h"
 #include "common/linux/saver_services.h"
-#include "common/x11/lock_screen.h"
 #include "common/x11/popups.h"
+#include "common/x11/screen.h"
 
 namespace backseat::capture {
 namespace {

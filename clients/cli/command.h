@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "clients/cli/exit_code.h"
+#include "clients/cli/output.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's own name.
 class App;

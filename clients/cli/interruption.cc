@@ -11,7 +11,7 @@
 #include <system_error>
 #include <tuple>
 
-#include "common/os/poll_timeout.h"
+#include "common/base/clock.h"
 
 namespace backseat::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include "clients/cli/values.h"
 #include "common/base/status_macros.h"
 #include "common/os/unix_listener.h"
-#include "common/state/state_layout.h"
+#include "common/state/state_dir.h"
 
 namespace backseat::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include "clients/cli/output.h"
 #include "clients/mcp/mcp_command.h"
 #include "clients/mirror/mirror_command.h"
-#include "common/os/confined_command.h"
+#include "common/os/process.h"
 #include "deploy/commands.h"
 #include "deploy/serve/confinement/confined_apps.h"
 

@@ -1,16 +1,29 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "clients/cli/exit_code.h"
 #include "common/os/unique_fd.h"
 #include "google/protobuf/message.h"
 
 // The command's own streams and files.
 namespace backseat::cli {
+
+// Scripts rely on these numbers.
+enum class ExitCode : uint8_t {
+  kDone = 0,
+  // No input was sent.
+  kFailed = 1,
+  kBadUsage = 2,
+  // Also a wait whose condition was not met.
+  kRefused = 3,
+  kPartial = 4,
+  // Also a wait that cannot tell.
+  kUnknown = 5,
+};
 
 // To standard output, and to standard error under the program's name.
 absl::Status Print(absl::string_view text);

@@ -14,7 +14,7 @@
 #include "common/base/status_macros.h"
 #include "common/os/unique_fd.h"
 #include "common/os/unix_listener.h"
-#include "common/rpc/rpc_name.h"
+#include "common/rpc/grant.h"
 #include "common/rpc/rpc_status.h"
 #include "google/protobuf/wrappers.pb.h"
 #include "grpcpp/create_channel_posix.h"

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "clients/mcp/toolbox.h"
+#include "clients/mcp/protocol.h"
 #include "google/protobuf/message.h"
 
 // A tool's arguments are fields of a request of the API, so their schema and their parser follow

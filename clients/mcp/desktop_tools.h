@@ -6,7 +6,7 @@
 #include "absl/status/statusor.h"
 #include "backseat/v1/observation.pb.h"
 #include "clients/cpp/connection.h"
-#include "clients/mcp/toolbox.h"
+#include "clients/mcp/protocol.h"
 
 namespace backseat::mcp {
 

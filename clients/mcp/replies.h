@@ -4,7 +4,7 @@
 
 #include "absl/status/status.h"
 #include "backseat/v1/desktop.pb.h"
-#include "clients/mcp/toolbox.h"
+#include "clients/mcp/protocol.h"
 
 // The API's answers as MCP's CallToolResult. Whatever went wrong ends in a line "next: ...".
 namespace backseat::mcp {

@@ -2,7 +2,7 @@
 
 #include <iosfwd>
 
-#include "clients/mcp/toolbox.h"
+#include "clients/mcp/protocol.h"
 
 namespace backseat::mcp {
 

@@ -1,5 +1,3 @@
-#include "common/os/peer_check.h"
-
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -9,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/linux/proc.h"
 #include "common/os/unique_fd.h"
+#include "common/os/unix_listener.h"
 
 namespace backseat {
 namespace {

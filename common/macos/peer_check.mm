@@ -1,4 +1,4 @@
-#include "common/os/peer_check.h"
+#include "common/os/unix_listener.h"
 
 #import <Foundation/Foundation.h>
 #include <Security/Security.h>

@@ -14,7 +14,6 @@
 #include "absl/cleanup/cleanup.h"
 #include "common/base/status_macros.h"
 #include "common/macos/bundles.h"
-#include "common/os/process.h"
 
 namespace backseat {
 namespace {

@@ -20,4 +20,7 @@ std::vector<window_list::ListedWindow> ReadWindows(WindowScope scope);
 // The main one first.
 std::vector<v1::Display> ReadDisplays();
 
+// Also while another user, or the login window, has the console.
+bool ScreenIsLocked();
+
 }  // namespace backseat::macos

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstring>
 
+#include <CoreGraphics/CoreGraphics.h>
 #include "common/macos/cf_ref.h"
 #include "spdlog/spdlog.h"
 
@@ -139,6 +140,17 @@ std::vector<v1::Display> ReadDisplays() {
                        display == CGMainDisplayID()});
   }
   return window_list::ParseDisplays(records);
+}
+
+bool ScreenIsLocked() {
+  const CfRef<CFDictionaryRef> session(CGSessionCopyCurrentDictionary());
+  if (!session) return false;
+  const auto is_set = [&](CFStringRef key) {
+    const void* value = CFDictionaryGetValue(session.get(), key);
+    return value != nullptr && CFEqual(value, kCFBooleanTrue) != 0;
+  };
+  // The first key is in no header, and is absent while the screen is not locked.
+  return is_set(CFSTR("CGSSessionScreenIsLocked")) || !is_set(CFSTR("kCGSSessionOnConsoleKey"));
 }
 
 }  // namespace backseat::macos

@@ -3,16 +3,30 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <array>
+#include <string>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "backseat/ipc/v1/capture.pb.h"
 #include "common/base/utf8.h"
-#include "common/model/secret_keepers.h"
 #include "common/model/windows.h"
 
 namespace backseat {
 namespace {
+
+// Each comes in many forms, such as pinentry-qt, org.keepassxc.KeePassXC, SshAskpass and
+// polkit-kde-authentication-agent-1.
+constexpr auto kParts = std::to_array<absl::string_view>(
+    {"1password", "askpass", "bitwarden", "keepass", "kwallet", "pinentry", "policykit", "polkit"});
+
+// docs/policy.md lists both.
+constexpr auto kWholeNames = std::to_array<absl::string_view>(
+    {"dashlane", "enpass", "gcr-prompter", "lastpass", "nordpass", "org.gnome.seahorse.application",
+     "org.gnome.world.secrets", "proton pass", "pwsafe", "qtpass", "seahorse", "secrets",
+     // macOS translates its apps' names, but not their executables'.
+     "coreautha", "keychain access", "passwords", "securityagent"});
 
 // An app may keep an icon in a tray or a menu bar all day. It has no room for a secret.
 constexpr double kLargestIcon = 48;
@@ -89,6 +103,13 @@ std::vector<const v1::Window*> LineOf(const v1::Window& window,
 }
 
 }  // namespace
+
+bool IsSecretKeeper(absl::string_view name) {
+  const std::string lower = absl::AsciiStrToLower(name);
+  const auto is_part = [&](absl::string_view part) { return absl::StrContains(lower, part); };
+  return std::ranges::any_of(kParts, is_part) ||
+         std::ranges::count(kWholeNames, absl::string_view(lower)) > 0;
+}
 
 AppIdentity ProcessOf(const v1::Window& window, const ipc::v1::DesktopFacts& desktop) {
   AppIdentity process{{window.app()}, window.executable()};

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
+#include <vector>
 
 #include "backseat/v1/geometry.pb.h"
 
@@ -86,5 +88,23 @@ ImageRect ToImage(const DesktopRect& rect, const v1::CaptureFrame& frame);
 // The whole unit that holds a coordinate. One that rounding has left a hair
 // under a whole number counts as that number.
 int UnitAt(double coordinate);
+
+DesktopRect Grown(const DesktopRect& rect, double across, double down);
+bool Overlap(const DesktopRect& a, const DesktopRect& b);
+// How far apart they are along each axis.
+DesktopPoint GapBetween(const DesktopRect& a, const DesktopRect& b);
+
+// Joins rectangles that lie less than `gap` apart, until no two do.
+std::vector<DesktopRect> Clusters(std::vector<DesktopRect> rects, double gap);
+
+// The same for the rectangles of those items that belong.
+std::vector<DesktopRect> ClustersOf(const auto& items, const auto& belongs, const auto& rect_of,
+                                    double gap) {
+  std::vector<DesktopRect> rects;
+  for (const auto& item : items) {
+    if (belongs(item)) rects.push_back(rect_of(item));
+  }
+  return Clusters(std::move(rects), gap);
+}
 
 }  // namespace backseat

@@ -1,10 +1,12 @@
 #include "common/os/files.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 
 #include <array>
 #include <cerrno>
 #include <cstdlib>
+#include <thread>
 
 #include "absl/strings/str_cat.h"
 #include "common/os/unique_fd.h"
@@ -81,6 +83,20 @@ absl::Status MakePrivateDirectory(const std::filesystem::path& path) {
   std::filesystem::create_directories(path, error);
   if (!error) std::filesystem::permissions(path, std::filesystem::perms::owner_all, error);
   return error ? Failed("make the directory", path, error.value()) : absl::OkStatus();
+}
+
+absl::StatusOr<UniqueFd> LockFile(const std::filesystem::path& path, Instant deadline) {
+  UniqueFd file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (!file.valid()) return absl::ErrnoToStatus(errno, "cannot open " + path.string());
+  // flock has no timeout of its own.
+  while (flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) return absl::ErrnoToStatus(errno, "cannot lock " + path.string());
+    if (SystemClock().Now() >= deadline) {
+      return absl::AlreadyExistsError("another process holds " + path.string());
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return file;
 }
 
 }  // namespace backseat

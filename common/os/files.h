@@ -6,6 +6,8 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "common/base/clock.h"
+#include "common/os/unique_fd.h"
 
 namespace backseat {
 
@@ -30,5 +32,12 @@ absl::Status SyncDirectory(const std::filesystem::path& folder);
 
 // Makes the directory and its parents, and gives the last one mode 0700.
 absl::Status MakePrivateDirectory(const std::filesystem::path& path);
+
+// Long enough for a server that was just killed to be gone.
+inline constexpr Duration kLockPatience = std::chrono::seconds(2);
+
+// Takes an exclusive lock on `path`, which lasts until the descriptor closes or
+// the process dies. ALREADY_EXISTS when another process still has it at `deadline`.
+absl::StatusOr<UniqueFd> LockFile(const std::filesystem::path& path, Instant deadline);
 
 }  // namespace backseat

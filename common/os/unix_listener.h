@@ -5,11 +5,21 @@
 #include <memory>
 #include <thread>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "common/os/peer_check.h"
 #include "common/os/unique_fd.h"
 
 namespace backseat {
+
+// Who may use a unix socket. Each platform defines these.
+
+// OK if the other end of a unix socket runs as this user, and is no confined app.
+absl::Status CheckPeerIsThisUser(int socket);
+
+// The same, and where programs are signed, only if the peer has the coordinator's signature.
+absl::Status CheckPeerIsCoordinator(int socket);
+
+using PeerCheck = absl::Status (*)(int socket);
 
 // A unix socket of mode 0600 that lets in only the peers that pass a check. gRPC's own
 // listener can neither check a peer nor set the mode before it listens.

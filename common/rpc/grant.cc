@@ -7,7 +7,6 @@
 #include "backseat/ipc/v1/control.pb.h"
 #include "common/base/status_macros.h"
 #include "common/crypto/digest.h"
-#include "common/rpc/rpc_name.h"
 
 namespace backseat {
 namespace {

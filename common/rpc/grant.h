@@ -10,11 +10,17 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/strip.h"
 #include "common/base/clock.h"
 #include "common/crypto/ed25519.h"
 #include "google/protobuf/message.h"
 
 namespace backseat {
+
+// Every RPC of ours takes a message that is named after it.
+inline std::string RpcNameOf(const google::protobuf::Message& request) {
+  return std::string(absl::StripSuffix(request.GetDescriptor()->name(), "Request"));
+}
 
 inline constexpr const char* kGrantMetadataKey = "backseat-grant-bin";
 inline constexpr const char* kPassMetadataKey = "backseat-pass-bin";

@@ -3,16 +3,16 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 
+#include "CLI/CLI.hpp"
 #include "absl/synchronization/mutex.h"
 #include "backseat/ipc/v1/control.grpc.pb.h"
 #include "common/base/status_macros.h"
-#include "common/os/file_lock.h"
 #include "common/os/files.h"
-#include "common/os/stop_signals.h"
+#include "common/os/main_loop.h"
 #include "common/os/unix_listener.h"
 #include "common/state/state_dir.h"
-#include "common/state/state_layout.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/server_posix.h"
 
@@ -66,6 +66,19 @@ class GrantKeyFile {
 };
 
 }  // namespace
+
+std::filesystem::path ParseStateDirFlag(int argc, char** argv, const char* description) {
+  CLI::App app(description);
+  app.footer("`backseat serve` starts this program; it is not meant to be run by hand.");
+  std::string state_dir;
+  app.add_option("--state-dir", state_dir, "The coordinator's state directory")->required();
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    std::exit(app.exit(error));  // NOLINT(concurrency-mt-unsafe): no thread has started.
+  }
+  return state_dir;
+}
 
 absl::Status EnterStateDir(const std::filesystem::path& state_dir) {
   RETURN_IF_ERROR(ClaimStateDir(state_dir));

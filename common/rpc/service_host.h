@@ -7,12 +7,16 @@
 #include "absl/status/statusor.h"
 #include "backseat/v1/desktop.pb.h"
 #include "common/base/cancellation.h"
-#include "common/os/peer_check.h"
+#include "common/os/unix_listener.h"
 #include "common/rpc/grant.h"
 #include "common/rpc/rpc_status.h"
 #include "grpcpp/grpcpp.h"
 
 namespace backseat {
+
+// The command line of the capture and input services: --state-dir DIR. Exits
+// after --help or a mistake.
+std::filesystem::path ParseStateDirFlag(int argc, char** argv, const char* description);
 
 // Makes the state directory if need be, and makes it the working directory.
 absl::Status EnterStateDir(const std::filesystem::path& state_dir);

@@ -13,7 +13,6 @@
 #include "common/base/utf8.h"
 #include "common/os/files.h"
 #include "common/os/unique_fd.h"
-#include "common/state/state_layout.h"
 
 namespace backseat {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "common/os/poll_timeout.h"
+#include "common/base/clock.h"
 
 namespace backseat::x11 {
 

@@ -8,6 +8,7 @@
 #include "absl/status/status.h"
 #include "backseat/v1/window.pb.h"
 #include "common/model/rights.h"
+#include "coordinator/ipc/service_link.h"
 
 namespace backseat {
 
@@ -73,5 +74,21 @@ class Caller {
 absl::Status Denied(absl::string_view message);
 // For a window that is out of the caller's reach.
 absl::Status AppDenied();
+
+// One call of the public API, by a caller that has the scope for it.
+struct Call {
+  Caller caller;
+  // Once the caller is no longer valid.
+  Cancellation lapsed;
+  // Also once it has hung up.
+  Cancellation hung_up;
+  // For a request with a request_id, which is held to the caller's limits only once it is known to
+  // be no repeat: their errors say that nothing has run.
+  std::function<absl::Status()> charge = [] { return absl::OkStatus(); };
+};
+
+// Sends one message of a stream. False once the caller is gone or no longer valid.
+template <typename Message>
+using Sink = std::function<bool(const Message&)>;
 
 }  // namespace backseat

@@ -6,7 +6,7 @@
 #include "common/base/error_reason.h"
 #include "common/base/status_macros.h"
 #include "common/base/utf8.h"
-#include "common/rpc/rpc_name.h"
+#include "common/rpc/grant.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/ops/field_checks.h"
 #include "coordinator/ops/limits.h"

@@ -21,6 +21,16 @@ v1::Observation OnlyBound(const v1::Observation& whole) {
   return bare;
 }
 
+bool MaySee(const Caller& caller, const v1::JournalEntry& entry) {
+  if (caller.SeesEveryApp()) return true;
+  const std::string& actor = entry.statement().caller();
+  if (entry.spent().has_display() && !caller.MaySeeDisplay(actor)) return false;
+  if (ShowsDenied(caller, entry.result(), actor)) return false;
+  const v1::Observation& seen = ObservationOf(entry);
+  // A launch or a refusal tells of whichever apps its own caller could see.
+  return seen.has_window() ? caller.MaySee(seen.window(), actor) : actor == caller.name();
+}
+
 }  // namespace
 
 bool ShowsDenied(const Caller& caller, const v1::ActionResult& result, const std::string& actor) {
@@ -49,6 +59,19 @@ void HideDenied(const Caller& caller, v1::ActionResult& result) {
   result.clear_blocked_by();
   result.set_message("the policy now denies what this result showed, so that is left out");
   result.set_content_removed(true);
+}
+
+absl::Status ReadJournalAs(const Caller& caller, const std::filesystem::path& state_dir,
+                           v1::ReadJournalRequest request, JournalReader reader) {
+  if (!caller.Has(Scope::kAdmin)) {
+    const std::string& named = request.filter().caller();
+    if (!named.empty() && named != caller.name()) {
+      return Denied("reading another caller's actions needs the scope admin");
+    }
+    request.mutable_filter()->set_caller(caller.name());
+  }
+  reader.may_see = [&caller](const v1::JournalEntry& entry) { return MaySee(caller, entry); };
+  return ReadJournal(state_dir, request, reader);
 }
 
 }  // namespace backseat

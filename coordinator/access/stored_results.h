@@ -1,8 +1,10 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "backseat/v1/result.pb.h"
+#include "common/state/journal/journal_reader.h"
 #include "coordinator/access/caller.h"
 
 // What was stored under another policy, or for another caller, against this caller's apps.
@@ -13,5 +15,10 @@ bool ShowsDenied(const Caller& caller, const v1::ActionResult& result, const std
 
 // If the caller's own result shows a denied app, leaves only what its receipts bind.
 void HideDenied(const Caller& caller, v1::ActionResult& result);
+
+// ReadJournal for one caller: its own actions, or everyone's for an admin, and none in an app that
+// it may not see.
+absl::Status ReadJournalAs(const Caller& caller, const std::filesystem::path& state_dir,
+                           v1::ReadJournalRequest request, JournalReader reader);
 
 }  // namespace backseat

@@ -9,7 +9,7 @@
 #include "common/crypto/digest.h"
 #include "coordinator/access/stored_results.h"
 #include "coordinator/act/intent.h"
-#include "coordinator/leases/session_rules.h"
+#include "coordinator/leases/session_table.h"
 #include "coordinator/ops/metrics.h"
 #include "spdlog/spdlog.h"
 

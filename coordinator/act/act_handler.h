@@ -2,10 +2,10 @@
 
 #include <string>
 
-#include "coordinator/access/call.h"
+#include "coordinator/access/caller.h"
 #include "coordinator/act/action_run.h"
 #include "coordinator/act/running_requests.h"
-#include "coordinator/windows/launched_apps.h"
+#include "coordinator/windows/app_list.h"
 
 namespace backseat {
 

@@ -5,12 +5,12 @@
 #include "coordinator/act/dispatch.h"
 #include "coordinator/act/leaseless.h"
 #include "coordinator/act/settling.h"
-#include "coordinator/leases/holds.h"
-#include "coordinator/leases/session_rules.h"
+#include "coordinator/leases/lease_table.h"
+#include "coordinator/leases/session_table.h"
 #include "coordinator/ops/metrics.h"
 #include "coordinator/watch/events/action_events.h"
 #include "coordinator/windows/app_list.h"
-#include "coordinator/windows/target.h"
+#include "coordinator/windows/window_selector.h"
 #include "google/protobuf/util/json_util.h"
 
 namespace backseat {

@@ -6,7 +6,6 @@
 #include "common/base/utf8.h"
 #include "common/model/action_traits.h"
 #include "coordinator/ops/limits.h"
-#include "coordinator/windows/target.h"
 #include "coordinator/windows/window_selector.h"
 
 namespace backseat {

@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "common/state/journal/journal_audit.h"
-#include "coordinator/access/journal_access.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/access/stored_results.h"
 #include "coordinator/act/dispatch.h"
-#include "coordinator/leases/holds.h"
-#include "coordinator/leases/session_rules.h"
+#include "coordinator/leases/lease_table.h"
+#include "coordinator/leases/session_table.h"
 #include "coordinator/watch/events/event_stream.h"
 #include "coordinator/watch/frames/frame_stream.h"
 #include "coordinator/windows/app_list.h"

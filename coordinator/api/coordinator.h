@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "coordinator/access/call.h"
+#include "coordinator/access/caller.h"
 #include "coordinator/act/act_handler.h"
 #include "coordinator/journal/state.h"
 #include "coordinator/observe/waiter.h"

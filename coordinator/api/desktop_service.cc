@@ -2,7 +2,7 @@
 
 #include "backseat/v1/desktop.grpc.pb.h"
 #include "common/base/error_reason.h"
-#include "common/rpc/rpc_name.h"
+#include "common/rpc/grant.h"
 #include "common/rpc/service_host.h"
 #include "coordinator/api/health.h"
 #include "coordinator/api/identity.h"

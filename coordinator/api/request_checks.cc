@@ -6,8 +6,6 @@
 #include "absl/strings/str_join.h"
 #include "common/base/status_macros.h"
 #include "common/model/elements.h"
-#include "coordinator/api/action_checks.h"
-#include "coordinator/api/command_checks.h"
 #include "coordinator/ops/field_checks.h"
 #include "coordinator/ops/limits.h"
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <string>
+
 #include "absl/status/status.h"
+#include "backseat/v1/action.pb.h"
 #include "backseat/v1/desktop.pb.h"
 
 // Each returns INVALID_ARGUMENT that names the field and the cure, unless the
@@ -29,5 +32,15 @@ absl::Status CheckRequest(const v1::CloseSessionRequest& request);
 absl::Status CheckRequest(const v1::StopRequest& request);
 absl::Status CheckRequest(const v1::ResumeRequest& request);
 absl::Status CheckRequest(const v1::WaitForRequest& request);
+
+// For the actions on windows, apps and the clipboard. OK for any other kind of action.
+absl::Status CheckCommand(const std::string& field, const v1::Action& action);
+
+// The actions must all take a lease or all take none, and fit together.
+absl::Status CheckCommandsTogether(const v1::ActRequest& request);
+
+// INVALID_ARGUMENT that names the field, unless the batch is well formed and
+// within the limits. It never quotes typed text.
+absl::Status CheckActions(const google::protobuf::RepeatedPtrField<v1::Action>& actions);
 
 }  // namespace backseat

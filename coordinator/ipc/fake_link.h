@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/rpc/rpc_name.h"
+#include "common/rpc/grant.h"
 #include "coordinator/ipc/service_link.h"
 
 namespace backseat {

@@ -8,7 +8,7 @@
 #include "backseat/ipc/v1/input.grpc.pb.h"
 #include "common/crypto/digest.h"
 #include "common/rpc/grant.h"
-#include "common/state/state_layout.h"
+#include "common/state/state_dir.h"
 #include "grpcpp/grpcpp.h"
 #include "gtest/gtest.h"
 

@@ -10,12 +10,23 @@
 #include "common/state/journal/journal_checkpoint.h"
 #include "common/state/journal/journal_record.h"
 #include "common/state/journal/journal_schema.h"
+#include "common/state/journal/key_store.h"
 #include "common/state/journal/receipt.h"
-#include "common/state/state_layout.h"
+#include "common/state/state_dir.h"
+#include "coordinator/ops/live_file.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat {
 namespace {
+
+struct KeyFile {
+  static absl::StatusOr<KeyFile> Parse(absl::string_view pem, const std::string& file) {
+    ASSIGN_OR_RETURN(SigningKey key, ParseSigningKey(pem, file));
+    return KeyFile{std::move(key)};
+  }
+
+  SigningKey key;
+};
 
 namespace fs = std::filesystem;
 using Blob = Database::Blob;
@@ -52,6 +63,15 @@ absl::Status Purged(const Mark& mark) {
 }
 
 }  // namespace
+
+ReceiptSigner::ReceiptSigner(const std::filesystem::path& state_dir, const SigningKey& loaded) {
+  const auto file = std::make_shared<LiveFile<KeyFile>>(state_dir / state_layout::kSigningKey,
+                                                        "the last good key goes on signing");
+  current_ = [file, loaded] {
+    const std::shared_ptr<const KeyFile> content = file->Read().content;
+    return content ? content->key : loaded;
+  };
+}
 
 Journal::Journal(const fs::path& state_dir, Database database, ReceiptSigner signer,
                  ContentStore& content, const Clock& clock)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -8,12 +9,25 @@
 #include <string>
 
 #include "backseat/v1/statement.pb.h"
+#include "common/crypto/ed25519.h"
 #include "common/state/journal/database.h"
 #include "coordinator/journal/content_store.h"
-#include "coordinator/journal/receipt_signer.h"
 #include "coordinator/journal/reply_content.h"
 
 namespace backseat {
+
+// The signing key of a state directory, followed through rotations. Copies are cheap, and it is
+// thread-safe.
+class ReceiptSigner {
+ public:
+  // `loaded` is used until the file holds another good key.
+  ReceiptSigner(const std::filesystem::path& state_dir, const SigningKey& loaded);
+
+  SigningKey key() const { return current_(); }
+
+ private:
+  std::function<SigningKey()> current_;
+};
 
 // A request, as far as it is known before anything is sent.
 struct Intent {

@@ -2,18 +2,19 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <string_view>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/base/error_reason.h"
 #include "common/base/status_macros.h"
-#include "common/os/file_lock.h"
 #include "common/os/files.h"
-#include "coordinator/journal/mp4_fragments.h"
 #include "coordinator/ops/limits.h"
 #include "google/protobuf/util/json_util.h"
 #include "google/protobuf/util/time_util.h"
@@ -59,6 +60,24 @@ absl::StatusOr<StoredRecording> ReadFacts(const fs::path& path) {
 }
 
 }  // namespace
+
+// A file is a row of boxes, each led by its length and its type. A fragment is an index and then
+// its data, and is far too short for the 64-bit form of a length.
+uint64_t PlayableLength(int file, uint64_t known) {
+  struct stat facts = {};
+  if (fstat(file, &facts) != 0) return known;
+  std::array<char, 8> head{};
+  auto at = static_cast<off_t>(known);
+  while (pread(file, head.data(), head.size(), at) == std::ssize(head)) {
+    off_t length = 0;
+    for (int i = 0; i < 4; ++i) length = (length * 256) + static_cast<uint8_t>(head[i]);
+    if (length < std::ssize(head) || length > facts.st_size - at) break;
+    at += length;
+    const std::string_view type(&head[4], 4);
+    if (type != "ftyp" && type != "moof") known = at;
+  }
+  return known;
+}
 
 absl::StatusOr<std::unique_ptr<RecordingStore>> RecordingStore::Open(const fs::path& folder,
                                                                      Retention retention) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -15,6 +16,10 @@
 #include "coordinator/journal/content_store.h"
 
 namespace backseat {
+
+// Where the last whole fragment of a fragmented MP4 file ends: what lies before that plays.
+// `known` is 0, or an earlier answer for the same file.
+uint64_t PlayableLength(int file, uint64_t known = 0);
 
 struct StoredRecording {
   v1::Recording recording;

@@ -2,11 +2,9 @@
 
 #include "absl/strings/ascii.h"
 #include "common/base/status_macros.h"
-#include "common/os/file_lock.h"
 #include "common/os/files.h"
 #include "common/state/journal/key_store.h"
 #include "common/state/state_dir.h"
-#include "common/state/state_layout.h"
 
 namespace backseat {
 namespace {

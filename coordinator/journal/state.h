@@ -5,7 +5,6 @@
 
 #include "common/os/unique_fd.h"
 #include "coordinator/journal/journal.h"
-#include "coordinator/journal/receipt_signer.h"
 #include "coordinator/journal/recording_store.h"
 
 namespace backseat {

@@ -11,7 +11,7 @@
 #include "backseat/v1/observation.pb.h"
 #include "common/base/clock.h"
 #include "common/model/geometry.h"
-#include "coordinator/journal/stored_observation.h"
+#include "coordinator/journal/content_store.h"
 
 namespace backseat {
 

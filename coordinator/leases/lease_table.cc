@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "backseat/ipc/v1/input.pb.h"
 #include "coordinator/ops/limits.h"
+#include "spdlog/spdlog.h"
 
 namespace backseat {
 namespace {
@@ -195,6 +197,17 @@ void LeaseTable::EvictOldest(const std::string& caller) {
   while (std::cmp_greater(std::ranges::count_if(open_, theirs), limits::kOpenLeasesPerCaller)) {
     End(**std::ranges::find_if(open_, theirs), LeaseState::kEvicted);
   }
+}
+
+void ReleaseHold(ServiceLink& input, const std::string& hold_id) {
+  ipc::v1::ReleaseHoldRequest request;
+  request.set_hold_id(hold_id);
+  const absl::Status status = input.Call(request).status();
+  if (!status.ok()) spdlog::warn("cannot release a hold: {}", std::string(status.message()));
+}
+
+void ReleaseAbandonedHolds(ServiceLink& input, LeaseTable& leases) {
+  for (const std::string& hold_id : leases.Sweep()) ReleaseHold(input, hold_id);
 }
 
 }  // namespace backseat

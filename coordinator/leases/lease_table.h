@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "backseat/v1/action.pb.h"
+#include "coordinator/ipc/service_link.h"
 #include "coordinator/leases/lease.h"
 
 namespace backseat {
@@ -91,5 +92,12 @@ class LeaseTable {
   std::deque<Dispatch> dispatches_;
   std::vector<std::string> abandoned_holds_;
 };
+
+// Lets up a hold's buttons and keys. If the input service cannot be reached, its
+// restart or its next fence does that.
+void ReleaseHold(ServiceLink& input, const std::string& hold_id);
+
+// Does so for every hold whose lease has ended.
+void ReleaseAbandonedHolds(ServiceLink& input, LeaseTable& leases);
 
 }  // namespace backseat

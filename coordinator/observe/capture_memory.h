@@ -6,7 +6,7 @@
 
 #include "backseat/ipc/v1/capture.pb.h"
 #include "coordinator/ipc/service_link.h"
-#include "coordinator/journal/stored_observation.h"
+#include "coordinator/journal/content_store.h"
 
 namespace backseat {
 

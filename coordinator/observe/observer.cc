@@ -11,7 +11,6 @@
 #include "coordinator/access/permissions.h"
 #include "coordinator/observe/element_list.h"
 #include "coordinator/observe/tree_reply.h"
-#include "coordinator/windows/target.h"
 #include "coordinator/windows/window_selector.h"
 
 namespace backseat {

@@ -7,7 +7,7 @@
 
 #include "backseat/ipc/v1/input.pb.h"
 #include "backseat/v1/desktop.pb.h"
-#include "coordinator/journal/receipt_signer.h"
+#include "coordinator/journal/journal.h"
 #include "coordinator/leases/lease_table.h"
 #include "coordinator/observe/capture_memory.h"
 #include "coordinator/windows/services.h"

@@ -2,11 +2,30 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <vector>
 
+#include "backseat/ipc/v1/tree.pb.h"
 #include "coordinator/leases/lease.h"
 
 namespace backseat {
+
+// One line, without its break: e7 textbox "Name" = "Ada" [editable focused] @10,20 200x30.
+// Whatever an app puts in its texts, they stay inside their quotes.
+std::string ElementLine(const v1::Element& element);
+
+// A line for each node, indented by its depth, with bounds in image pixels.
+std::string TreeText(std::span<const ipc::v1::Node> nodes, const v1::CaptureFrame& frame);
+
+// A numbered tree, and where its window and its image lay.
+struct PlacedTree {
+  std::span<const ipc::v1::Node> nodes;
+  DesktopPoint window_origin;
+  v1::CaptureFrame frame;
+};
+
+// `after` must have been numbered from `before`, because ids are what is compared.
+v1::TreeDiff DiffTrees(const PlacedTree& before, const PlacedTree& after);
 
 // An Observation with only the forms of the tree that the options ask for: the
 // elements, the text and the diff. `previous` may be null, and otherwise has its detail.

@@ -1,7 +1,7 @@
 #include "coordinator/observe/tree_reply.h"
 
-#include "coordinator/observe/conditions.h"
 #include "coordinator/observe/element_list.h"
+#include "coordinator/observe/waiter.h"
 #include "gmock/gmock.h"
 
 namespace backseat {

@@ -3,11 +3,30 @@
 #include <optional>
 #include <string>
 
+#include "backseat/ipc/v1/tree.pb.h"
 #include "backseat/v1/desktop.pb.h"
 #include "coordinator/leases/lease_table.h"
 #include "coordinator/windows/services.h"
+#include "coordinator/windows/window_filter.h"
 
 namespace backseat {
+
+// A condition on elements or text, rather than on pixels.
+bool IsAboutTree(const v1::Condition& condition);
+
+bool IsMetByClosing(const v1::Condition& condition);
+
+// Whether it holds of this window and tree. That something is absent is known
+// only from a complete tree.
+v1::WaitForResponse JudgeTree(const v1::Condition& condition, const v1::Window& window,
+                              const ipc::v1::Tree& tree);
+
+// The answer for a window that cannot be reached in this scene. It is CANNOT_TELL while the window
+// may come back as it was, as from another workspace, and otherwise final.
+v1::WaitForResponse JudgeLost(const v1::Condition& condition, const v1::Window& window,
+                              const WindowList& list);
+
+v1::WaitForResponse Answer(v1::WaitAnswer answer, std::string message = "");
 
 // Serves WaitFor. Thread-safe.
 class Waiter {

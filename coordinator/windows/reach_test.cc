@@ -2,7 +2,7 @@
 
 #include "common/state/access/policy.h"
 #include "coordinator/access/permissions.h"
-#include "coordinator/windows/launched_apps.h"
+#include "coordinator/windows/app_list.h"
 
 namespace backseat {
 namespace {

@@ -5,7 +5,6 @@
 
 #include "common/base/error_reason.h"
 #include "common/model/geometry.h"
-#include "coordinator/windows/target.h"
 #include "coordinator/windows/window_selector.h"
 #include "gmock/gmock.h"
 

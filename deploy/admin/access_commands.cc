@@ -7,7 +7,6 @@
 #include "clients/cli/locations.h"
 #include "clients/cli/output.h"
 #include "clients/cli/values.h"
-#include "clients/cpp/address.h"
 #include "clients/cpp/settings.h"
 #include "common/base/utf8.h"
 #include "common/state/access/policy.h"

@@ -13,7 +13,6 @@
 #include "deploy/commands.h"
 #include "deploy/serve/finding.h"
 #include "deploy/serve/private_desktop.h"
-#include "deploy/serve/programs.h"
 #include "deploy/serve/server_files.h"
 #include "nlohmann/json.hpp"
 

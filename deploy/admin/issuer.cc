@@ -7,7 +7,6 @@
 #include "clients/cli/output.h"
 #include "common/base/status_macros.h"
 #include "common/crypto/digest.h"
-#include "common/os/file_lock.h"
 #include "common/os/files.h"
 #include "common/state/access/policy.h"
 

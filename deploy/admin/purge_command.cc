@@ -4,16 +4,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "clients/cli/journal/entry_text.h"
-#include "clients/cli/journal/time_flag.h"
+#include "clients/cli/journal/journal_flags.h"
 #include "clients/cli/locations.h"
 #include "clients/cli/output.h"
 #include "clients/cli/values.h"
 #include "common/base/status_macros.h"
-#include "common/os/file_lock.h"
 #include "common/os/files.h"
 #include "common/state/journal/journal_cut.h"
 #include "common/state/state_dir.h"
-#include "common/state/state_layout.h"
 #include "deploy/commands.h"
 
 namespace backseat::cli {

@@ -1,5 +1,7 @@
 #include "deploy/serve/server_files.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -7,11 +9,23 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "common/os/file_lock.h"
-#include "common/state/state_layout.h"
+#include "absl/strings/str_split.h"
+#include "clients/cli/locations.h"
+#include "common/os/files.h"
+#include "common/os/process.h"
+#include "common/state/state_dir.h"
 #include "deploy/serve/private_desktop.h"
 
 namespace backseat::cli {
+namespace {
+
+#ifdef __APPLE__
+constexpr const char* kHowToInstall = "with Homebrew: brew install ";
+#else
+constexpr const char* kHowToInstall = "on Debian: apt-get install ";
+#endif
+
+}  // namespace
 
 std::filesystem::path ServerLockFile(const std::filesystem::path& state_dir) {
   return state_dir / state_layout::kRun / "serve.lock";
@@ -44,6 +58,23 @@ absl::Status EnterPrivateDesktop(const std::filesystem::path& state_dir) {
     }
   }
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::filesystem::path> FindService(const std::string& name) {
+  std::filesystem::path path = ServiceFile(name);
+  if (access(path.c_str(), X_OK) == 0) return path;
+  return absl::NotFoundError(
+      absl::StrCat(path.string(), " is missing; build it, and keep the programs in one folder"));
+}
+
+absl::StatusOr<std::filesystem::path> FindInstalled(const std::string& name,
+                                                    const std::string& package) {
+  const std::string folders = EnvironmentVariable("PATH");
+  for (const absl::string_view folder : absl::StrSplit(folders, ':', absl::SkipEmpty())) {
+    std::filesystem::path path = std::filesystem::path(std::string(folder)) / name;
+    if (access(path.c_str(), X_OK) == 0) return path;
+  }
+  return absl::NotFoundError(absl::StrCat(name, " is not on the PATH; ", kHowToInstall, package));
 }
 
 }  // namespace backseat::cli

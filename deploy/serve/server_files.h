@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
 
@@ -20,5 +21,15 @@ std::filesystem::path AuthorityFile(const std::filesystem::path& state_dir);
 std::filesystem::path DesktopEnvFile(const std::filesystem::path& state_dir);
 // Moves this process there. NOT_FOUND unless a private desktop is running.
 absl::Status EnterPrivateDesktop(const std::filesystem::path& state_dir);
+
+// In the order of their start. They stop in reverse, so that no call finds a service gone.
+inline constexpr std::array kServices = {"backseat-capture", "backseat-input",
+                                         "backseat-coordinator"};
+
+// One of kServices, beside this executable. An error says how to get it.
+absl::StatusOr<std::filesystem::path> FindService(const std::string& name);
+// A program on the PATH. An error names `package`.
+absl::StatusOr<std::filesystem::path> FindInstalled(const std::string& name,
+                                                    const std::string& package);
 
 }  // namespace backseat::cli

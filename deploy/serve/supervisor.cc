@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "clients/cli/interruption.h"
 #include "common/base/status_macros.h"
-#include "common/os/stop_signals.h"
+#include "common/os/main_loop.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat::cli {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
@@ -9,10 +10,30 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "common/base/clock.h"
 #include "common/os/process.h"
-#include "deploy/serve/backoff.h"
 
 namespace backseat::cli {
+
+// How long to wait before starting again something that has died.
+class Backoff {
+ public:
+  static constexpr Duration kShortest = std::chrono::milliseconds(50);
+  static constexpr Duration kLongest = std::chrono::seconds(5);
+
+  // The wait doubles with each death, and starts over after a run longer than the longest wait.
+  Duration AfterRunOf(Duration lifetime) {
+    if (lifetime > kLongest) deaths_in_a_row_ = 0;
+    wait_ = deaths_in_a_row_++ == 0 ? kShortest : std::min(2 * wait_, kLongest);
+    return wait_;
+  }
+
+  int deaths_in_a_row() const { return deaths_in_a_row_; }
+
+ private:
+  int deaths_in_a_row_ = 0;
+  Duration wait_{};
+};
 
 struct Program {
   std::filesystem::path path;

@@ -8,6 +8,7 @@
 
 #include "input-service/atspi/bulk_read.h"
 #include "input-service/atspi/bus.h"
+#include "input-service/elements/accessibility.h"
 
 namespace backseat::atspi {
 
@@ -71,5 +72,7 @@ class AppDirectory {
   std::mutex mutex_;
   std::map<std::pair<int, uint64_t>, std::shared_ptr<App>> apps_;
 };
+
+TreeQuirks TreeQuirksOf(const App::Identity& app);
 
 }  // namespace backseat::atspi

@@ -5,11 +5,9 @@
 
 #include "common/base/status_macros.h"
 #include "input-service/atspi/atspi_names.h"
-#include "input-service/atspi/changes.h"
 #include "input-service/atspi/describer.h"
-#include "input-service/atspi/element_at.h"
 #include "input-service/atspi/reference.h"
-#include "input-service/atspi/tree_quirks.h"
+#include "input-service/atspi/vocabulary.h"
 
 namespace backseat::atspi {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "common/os/poll_timeout.h"
+#include "common/base/clock.h"
 
 namespace backseat::atspi {
 namespace {

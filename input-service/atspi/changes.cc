@@ -1,10 +1,9 @@
-#include "input-service/atspi/changes.h"
-
 #include <algorithm>
 
 #include "common/base/status_macros.h"
 #include "common/base/utf8.h"
 #include "input-service/atspi/atspi_names.h"
+#include "input-service/atspi/atspi_window.h"
 #include "input-service/atspi/questions.h"
 #include "input-service/atspi/reference.h"
 #include "input-service/atspi/vocabulary.h"

@@ -1,11 +1,10 @@
-#include "input-service/atspi/element_at.h"
-
 #include <algorithm>
 #include <cmath>
 #include <thread>
 
 #include "common/base/status_macros.h"
 #include "input-service/atspi/atspi_names.h"
+#include "input-service/atspi/atspi_window.h"
 #include "input-service/atspi/reference.h"
 
 namespace backseat::atspi {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
+#include "input-service/commands/clipboard_commands.h"
 #include "input-service/commands/clipboard_rules.h"
 #include "input-service/commands/clipboard_turns.h"
-#include "input-service/commands/selection_menus.h"
 
 namespace backseat {
 namespace {

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "input-service/commands/clipboard_commands.h"
-#include "input-service/commands/window_commands.h"
+#include "input-service/commands/window_control.h"
 
 namespace backseat {
 namespace {

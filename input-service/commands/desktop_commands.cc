@@ -3,7 +3,7 @@
 #include "common/base/status_macros.h"
 #include "input-service/commands/app_commands.h"
 #include "input-service/commands/read_back.h"
-#include "input-service/commands/window_commands.h"
+#include "input-service/commands/window_control.h"
 
 namespace backseat {
 namespace {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "backseat/v1/action.pb.h"
 #include "backseat/v1/window.pb.h"
 #include "common/model/geometry.h"
 #include "common/model/windows.h"
@@ -34,5 +35,10 @@ class WindowControl {
   // As a person would quit the app that has these windows, so that it can ask about unsaved work.
   virtual std::optional<Halt> Quit(const std::vector<v1::Window>& windows) = 0;
 };
+
+// Moves, resizes, minimizes, restores, focuses or closes `window`, and waits up to `patience` for
+// the effect. The step has the window as it then is, and is VERIFIED only if that is as asked.
+StepOutcome CommandWindow(WindowControl& control, const v1::Window& window,
+                          const v1::Action& action, Duration patience, const HaltCheck& must_halt);
 
 }  // namespace backseat

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "input-service/dispatch/batch_tools.h"
+#include "input-service/dispatch/batch.h"
 #include "input-service/dispatch/keys/key_place.h"
 #include "input-service/dispatch/planner.h"
 

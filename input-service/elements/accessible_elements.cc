@@ -5,7 +5,6 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/model/elements.h"
-#include "input-service/elements/choice_actions.h"
 #include "input-service/elements/element_actions.h"
 #include "input-service/elements/elements.h"
 #include "input-service/elements/tree_reader.h"

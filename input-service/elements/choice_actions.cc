@@ -1,11 +1,9 @@
-#include "input-service/elements/choice_actions.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/utf8.h"
-#include "input-service/elements/pointer_actions.h"
+#include "input-service/elements/element_actions.h"
 #include "input-service/elements/technique.h"
 
 namespace backseat {

@@ -1,11 +1,7 @@
 #include "input-service/elements/element_actions.h"
 
 #include "absl/strings/str_cat.h"
-#include "input-service/elements/choice_actions.h"
-#include "input-service/elements/number_actions.h"
-#include "input-service/elements/pointer_actions.h"
 #include "input-service/elements/technique.h"
-#include "input-service/elements/text_actions.h"
 
 namespace backseat {
 namespace {

@@ -1,13 +1,10 @@
-#include "input-service/elements/number_actions.h"
-
 #include <algorithm>
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
 #include "input-service/elements/date_parts.h"
-#include "input-service/elements/pointer_actions.h"
+#include "input-service/elements/element_actions.h"
 #include "input-service/elements/technique.h"
-#include "input-service/elements/text_actions.h"
 
 namespace backseat {
 namespace {
@@ -57,8 +54,9 @@ void TypeIntoPart(ElementStep& step, const Facts& part, const std::string& text)
 
 // In the order in which they are shown.
 std::vector<Facts> PartsOf(ElementStep& step, const Facts& field) {
-  return step.Search(field.children, Detail::kShown,
-                     [](const Facts& facts) { return facts.HasRole({"spinbutton", "textbox"}); });
+  return step.Search(field.children, Detail::kShown, [](const Facts& facts) {
+    return facts.HasRole({"spinbutton", "textbox"});
+  });
 }
 
 }  // namespace

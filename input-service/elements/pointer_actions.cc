@@ -1,11 +1,10 @@
-#include "input-service/elements/pointer_actions.h"
-
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "input-service/elements/covers.h"
+#include "input-service/elements/element_actions.h"
 #include "input-service/elements/technique.h"
 
 namespace backseat {

@@ -1,5 +1,3 @@
-#include "input-service/elements/text_actions.h"
-
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
@@ -7,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/base/utf8.h"
-#include "input-service/elements/pointer_actions.h"
+#include "input-service/elements/element_actions.h"
 #include "input-service/elements/technique.h"
 
 namespace backseat {

@@ -12,7 +12,6 @@
 #include "common/base/status_macros.h"
 #include "common/base/utf8.h"
 #include "common/linux/proc.h"
-#include "common/os/confined_command.h"
 #include "common/os/files.h"
 #include "common/os/process.h"
 

@@ -8,7 +8,6 @@
 #include <array>
 
 #include "common/macos/cf_ref.h"
-#include "common/macos/lock_screen.h"
 #include "common/macos/window_list.h"
 #include "input-service/macos/quartz/session.h"
 

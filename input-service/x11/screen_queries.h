@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "common/base/clock.h"
 #include "common/x11/connection.h"
-#include "common/x11/monitors.h"
+#include "common/x11/screen.h"
 
 // Small questions to the X server. Each costs a round trip or a few.
 namespace backseat::x11 {
@@ -35,5 +36,8 @@ void SendEvent(const Connection& x, xcb_window_t to, const XEvent& event, uint32
   std::memcpy(bytes.data(), &event, sizeof(event));
   xcb_send_event(x.get(), 0, to, mask, bytes.data());
 }
+
+// That of the desktop's XSETTINGS, or 0 if it sets none.
+Duration DoubleClickSetting(const Connection& x);
 
 }  // namespace backseat::x11

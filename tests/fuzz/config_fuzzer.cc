@@ -4,7 +4,6 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "clients/cpp/address.h"
 #include "clients/cpp/settings.h"
 #include "common/os/files.h"
 #include "common/state/access/credential_list.h"

@@ -7,7 +7,7 @@
 #include "clients/cli/commands/commands.h"
 #include "clients/cli/describe.h"
 #include "clients/cli/journal/entry_text.h"
-#include "clients/cli/journal/key_flags.h"
+#include "clients/cli/journal/journal_flags.h"
 #include "clients/cli/output.h"
 #include "clients/cli/values.h"
 #include "clients/cpp/connection.h"

@@ -14,8 +14,8 @@
 #include "common/base/status_macros.h"
 #include "common/linux/wakeup.h"
 #include "common/x11/events.h"
-#include "common/x11/monitors.h"
 #include "common/x11/property.h"
+#include "common/x11/screen.h"
 #include "common/x11/top_levels.h"
 
 namespace backseat::mirror {

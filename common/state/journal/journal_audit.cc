@@ -9,7 +9,7 @@
 #include "common/state/journal/database.h"
 #include "common/state/journal/journal_reader.h"
 #include "common/state/journal/journal_record.h"
-#include "common/state/state_layout.h"
+#include "common/state/state_dir.h"
 
 namespace backseat {
 namespace {

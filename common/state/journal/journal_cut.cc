@@ -6,7 +6,6 @@
 #include "absl/strings/str_cat.h"
 #include "common/base/clock.h"
 #include "common/base/status_macros.h"
-#include "common/os/file_lock.h"
 #include "common/os/files.h"
 #include "common/state/journal/journal_audit.h"
 #include "common/state/journal/journal_checkpoint.h"
@@ -14,7 +13,7 @@
 #include "common/state/journal/journal_record.h"
 #include "common/state/journal/journal_schema.h"
 #include "common/state/journal/key_store.h"
-#include "common/state/state_layout.h"
+#include "common/state/state_dir.h"
 #include "google/protobuf/util/time_util.h"
 
 namespace backseat {

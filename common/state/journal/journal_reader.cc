@@ -13,7 +13,7 @@
 #include "common/state/journal/journal_checkpoint.h"
 #include "common/state/journal/journal_record.h"
 #include "common/state/journal/journal_schema.h"
-#include "common/state/state_layout.h"
+#include "common/state/state_dir.h"
 #include "google/protobuf/util/json_util.h"
 #include "google/protobuf/util/time_util.h"
 

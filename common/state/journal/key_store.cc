@@ -8,11 +8,9 @@
 #include "absl/strings/strip.h"
 #include "common/base/status_macros.h"
 #include "common/crypto/digest.h"
-#include "common/os/file_lock.h"
 #include "common/os/files.h"
 #include "common/state/journal/journal_audit.h"
 #include "common/state/state_dir.h"
-#include "common/state/state_layout.h"
 
 namespace backseat {
 namespace {

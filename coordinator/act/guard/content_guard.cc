@@ -8,7 +8,7 @@
 #include "common/base/error_reason.h"
 #include "common/model/action_traits.h"
 #include "common/model/elements.h"
-#include "common/model/rect_clusters.h"
+#include "common/model/geometry.h"
 #include "coordinator/act/guard/text_verdict.h"
 #include "coordinator/act/guard/tree_verdict.h"
 #include "coordinator/ops/limits.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/model/rect_clusters.h"
+#include "common/model/geometry.h"
 
 namespace backseat {
 namespace {

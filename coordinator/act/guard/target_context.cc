@@ -8,9 +8,9 @@
 #include "absl/strings/match.h"
 #include "common/model/action_traits.h"
 #include "common/model/elements.h"
+#include "common/model/geometry.h"
 #include "common/model/key_chord.h"
-#include "common/model/rect_clusters.h"
-#include "coordinator/windows/target.h"
+#include "coordinator/windows/window_selector.h"
 
 namespace backseat {
 namespace {

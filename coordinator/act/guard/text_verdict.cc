@@ -5,7 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "common/model/rect_clusters.h"
+#include "common/model/geometry.h"
 
 namespace backseat {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "common/model/elements.h"
-#include "common/model/rect_clusters.h"
+#include "common/model/geometry.h"
 
 namespace backseat {
 namespace {

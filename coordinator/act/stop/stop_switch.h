@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "absl/status/status.h"
 #include "backseat/v1/result.pb.h"
 #include "backseat/v1/stop.pb.h"
 #include "coordinator/ipc/service_link.h"
@@ -14,6 +15,18 @@
 #include "coordinator/watch/events/event_hub.h"
 
 namespace backseat {
+
+// A stop on disk. That the file is there is the stop; its content only tells who made it and why.
+
+// A file that cannot be read still counts, as a stop without details.
+std::optional<v1::StopState> ReadStop(const std::filesystem::path& state_dir);
+
+// Sets aside the room that WriteStop needs, if there is any.
+void ReserveStop(const std::filesystem::path& state_dir);
+
+// Both survive a power loss once they return, and work on a full disk.
+absl::Status WriteStop(const std::filesystem::path& state_dir, const v1::StopState& stop);
+absl::Status RemoveStop(const std::filesystem::path& state_dir);
 
 // Halts all input, and keeps it halted until someone resumes. Thread-safe.
 class StopSwitch {

@@ -6,7 +6,7 @@
 #include "common/base/error_reason.h"
 #include "common/crypto/digest.h"
 #include "common/os/files.h"
-#include "common/state/state_layout.h"
+#include "common/state/state_dir.h"
 #include "coordinator/ipc/fake_link.h"
 
 namespace backseat {

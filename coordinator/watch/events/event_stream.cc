@@ -1,7 +1,8 @@
 #include "coordinator/watch/events/event_stream.h"
 
+#include <algorithm>
+
 #include "common/base/worker.h"
-#include "coordinator/watch/events/window_events.h"
 #include "coordinator/windows/layout_watch.h"
 #include "coordinator/windows/window_selector.h"
 
@@ -32,6 +33,21 @@ void ReportWindows(const Services& services, const Clock& clock, const Caller& c
 }
 
 }  // namespace
+
+std::vector<v1::Event> WindowEvents(const std::vector<v1::Window>& before,
+                                    const std::vector<v1::Window>& after) {
+  const auto lacks = [](const std::vector<v1::Window>& list, const v1::Window& window) {
+    return std::ranges::none_of(list, [&](const auto& each) { return SameIdentity(each, window); });
+  };
+  std::vector<v1::Event> events;
+  for (const v1::Window& window : before) {
+    if (lacks(after, window)) *events.emplace_back().mutable_window_disappeared() = window;
+  }
+  for (const v1::Window& window : after) {
+    if (lacks(before, window)) *events.emplace_back().mutable_window_appeared() = window;
+  }
+  return events;
+}
 
 bool MayHearOf(const Caller& caller, const v1::ActionEvent& action) {
   if (action.has_window()) return caller.MaySee(action.window(), action.caller());

@@ -1,11 +1,19 @@
 #pragma once
 
-#include "coordinator/access/call.h"
+#include <vector>
+
+#include "backseat/v1/event.pb.h"
+#include "coordinator/access/caller.h"
 #include "coordinator/watch/events/event_hub.h"
 #include "coordinator/watch/open_streams.h"
 #include "coordinator/windows/services.h"
+#include "coordinator/windows/window_filter.h"
 
 namespace backseat {
+
+// What leads from one list of windows to the next: first those that went. The events have no time.
+std::vector<v1::Event> WindowEvents(const std::vector<v1::Window>& before,
+                                    const std::vector<v1::Window>& after);
 
 // False for an action on an app that the policy hides from the caller.
 bool MayHearOf(const Caller& caller, const v1::ActionEvent& action);

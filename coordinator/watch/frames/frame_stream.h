@@ -1,9 +1,8 @@
 #pragma once
 
-#include "coordinator/access/call.h"
+#include "coordinator/access/caller.h"
 #include "coordinator/watch/frames/subscription.h"
 #include "coordinator/watch/open_streams.h"
-#include "coordinator/windows/target.h"
 #include "coordinator/windows/window_selector.h"
 
 namespace backseat {

@@ -6,7 +6,7 @@
 #include "common/base/error_reason.h"
 #include "common/base/utf8.h"
 #include "common/crypto/digest.h"
-#include "coordinator/journal/mp4_fragments.h"
+#include "coordinator/journal/recording_store.h"
 #include "coordinator/ops/limits.h"
 #include "coordinator/watch/frames/frame_stream.h"
 #include "coordinator/watch/recordings/recorder.h"

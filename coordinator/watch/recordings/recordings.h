@@ -7,7 +7,7 @@
 #include <mutex>
 #include <string>
 
-#include "coordinator/access/call.h"
+#include "coordinator/access/caller.h"
 #include "coordinator/journal/recording_store.h"
 #include "coordinator/watch/events/event_hub.h"
 #include "coordinator/watch/frames/subscription.h"

@@ -17,7 +17,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/utf8.h"
 #include "common/os/process.h"
-#include "coordinator/journal/mp4_fragments.h"
+#include "coordinator/journal/recording_store.h"
 #include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "google/protobuf/util/delimited_message_util.h"
 

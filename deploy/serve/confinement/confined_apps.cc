@@ -12,9 +12,8 @@
 #include "common/base/status_macros.h"
 #include "common/os/files.h"
 #include "common/os/process.h"
-#include "common/state/state_layout.h"
+#include "common/state/state_dir.h"
 #include "deploy/serve/confinement/sandbox.h"
-#include "deploy/serve/programs.h"
 #include "deploy/serve/server_files.h"
 #include "spdlog/spdlog.h"
 

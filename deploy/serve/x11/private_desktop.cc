@@ -15,12 +15,11 @@
 #include "clients/cli/output.h"
 #include "common/base/status_macros.h"
 #include "common/crypto/digest.h"
-#include "common/os/confined_command.h"
 #include "common/os/files.h"
-#include "common/state/state_layout.h"
+#include "common/os/process.h"
+#include "common/state/state_dir.h"
 #include "common/x11/connection.h"
 #include "deploy/serve/confinement/confined_apps.h"
-#include "deploy/serve/programs.h"
 #include "deploy/serve/server_files.h"
 
 namespace backseat::cli {

@@ -1,12 +1,17 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "common/x11/connection.h"
 #include "input-service/commands/clipboard_turns.h"
 
 namespace backseat::x11 {
+
+// If `pid` is an app in Wine: the process that reads the X clipboard for all apps of its prefix.
+std::optional<int32_t> WineClipboardProcess(const Connection& x, int32_t pid);
 
 // Which app a window is of, as the selections see it. Not thread-safe.
 class AppKeys {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -47,5 +48,10 @@ class RealKeyboard {
   std::optional<Locks> persons_;
   Locks ours_;
 };
+
+// Whether the real keyboard's keys go to the app of `window`. X does not tell who has grabbed a
+// device, so this records whom the server gives the key that `tap` presses and releases. The
+// server must not be grabbed.
+bool RealKeysReachAppOf(const Connection& x, xcb_window_t window, const std::function<void()>& tap);
 
 }  // namespace backseat::x11

@@ -12,6 +12,14 @@
 
 namespace backseat::x11 {
 
+// From now on a key of the person's that would go to `window` is reported to `x` instead, as an
+// XInput 2 press. The server keeps it, and all keys after it, until ReleaseTrappedKeys.
+void TrapKeys(const Connection& x, xcb_window_t window);
+// Keys that wait go on waiting.
+void UntrapKeys(const Connection& x, xcb_window_t window);
+// They go to the window that has the focus now.
+void ReleaseTrappedKeys(const Connection& x);
+
 // Passive grabs of all keys of the person's keyboard. They do nothing until one of their windows
 // has the focus and a key goes down: then the server keeps that key and all later ones until
 // Release. Thread-safe.

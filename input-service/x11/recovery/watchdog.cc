@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "common/base/status_macros.h"
-#include "common/os/stop_signals.h"
+#include "common/os/main_loop.h"
 #include "common/x11/property.h"
 #include "input-service/focus/seat.h"
 #include "input-service/x11/devices/key_relay.h"

@@ -1,6 +1,10 @@
 #include "input-service/x11/routes/barriers.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <string>
+#include <system_error>
+#include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
@@ -47,6 +51,8 @@ absl::string_view Switches(absl::string_view status) {
 
 bool IsStopped(const std::string& status) { return absl::StrContains(status, "State:\tT"); }
 bool IsAsleep(const std::string& status) { return absl::StrContains(status, "State:\tS"); }
+
+constexpr Duration kRestPollInterval = std::chrono::milliseconds(2);
 
 }  // namespace
 
@@ -216,6 +222,20 @@ bool Barriers::AwaitWindowManager() {
   lock.unlock();
   xcb_destroy_window(x_.get(), window);
   return answered;
+}
+
+Rest AwaitRest(const Connection& x, int32_t pid, Threads threads, Duration patience,
+               const HaltCheck& must_halt) {
+  const Instant deadline = SystemClock().Now() + patience;
+  for (Rest rest = Rest::kAtOnce;; rest = Rest::kAfterWork) {
+    if (!IsAnyAtWork(pid, threads)) {
+      x.Sync();
+      if (!IsAnyAtWork(pid, threads)) return rest;
+    }
+    if (SystemClock().Now() >= deadline || SleepUnlessHalted(kRestPollInterval, must_halt)) {
+      return Rest::kNever;
+    }
+  }
 }
 
 }  // namespace backseat::x11

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "common/x11/events.h"
-#include "input-service/x11/devices/key_traps.h"
 #include "input-service/x11/devices/virtual_seat.h"
 #include "input-service/x11/devices/xtest_device.h"
+#include "input-service/x11/focus/key_trap.h"
 
 namespace backseat::x11 {
 namespace {

@@ -7,7 +7,7 @@
 #include "common/x11/top_levels.h"
 #include "input-service/x11/devices/keysyms.h"
 #include "input-service/x11/devices/shortcuts.h"
-#include "input-service/x11/routes/process_rest.h"
+#include "input-service/x11/routes/barriers.h"
 #include "input-service/x11/screen_queries.h"
 #include "input-service/x11/toolkit.h"
 

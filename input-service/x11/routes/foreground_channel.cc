@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/x11/lock_screen.h"
-#include "common/x11/monitors.h"
+#include "common/x11/screen.h"
 #include "common/x11/top_levels.h"
 #include "input-service/dispatch/target_checks.h"
-#include "input-service/x11/devices/key_recipient.h"
+#include "input-service/x11/devices/real_keyboard.h"
 #include "input-service/x11/devices/xtest_device.h"
 #include "input-service/x11/routes/borrowed_seat.h"
 #include "input-service/x11/screen_queries.h"

@@ -10,9 +10,9 @@
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
 #include "input-service/dispatch/target_checks.h"
-#include "input-service/x11/devices/key_traps.h"
 #include "input-service/x11/devices/virtual_seat.h"
 #include "input-service/x11/devices/xtest_device.h"
+#include "input-service/x11/focus/key_trap.h"
 #include "input-service/x11/screen_queries.h"
 
 namespace backseat::x11 {

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "common/x11/lock_screen.h"
+#include "common/x11/screen.h"
 #include "common/x11/top_levels.h"
 #include "input-service/x11/devices/shortcuts.h"
 #include "input-service/x11/devices/xtest_device.h"
