@@ -70,9 +70,9 @@ class WiredMirror final : public Mirror, private Screen::Director {
 
   Arrangement Direct(Stage stage, DesktopPoint pointer) override {
     const std::scoped_lock lock(mutex_);
-    Arrangement scene = panel_.Compose(std::move(stage), pointer, SystemClock().Now());
+    Arrangement arrangement = panel_.Compose(std::move(stage), pointer, SystemClock().Now());
     feed_.Follow(panel_.wishes());
-    return scene;
+    return arrangement;
   }
 
   std::mutex mutex_;

@@ -160,8 +160,8 @@ Arrangement Panel::Compose(Stage stage, DesktopPoint pointer, Instant now) {
   stack_.Advance(elapsed);
   stack_.Hover(hidden_ ? std::nullopt : std::optional(pointer));
 
-  Arrangement scene;
-  scene.host = has_owners_ && !stack_.dragged() ? stack_.anchor().host : 0;
+  Arrangement arrangement;
+  arrangement.host = has_owners_ && !stack_.dragged() ? stack_.anchor().host : 0;
   Instant next = stack_.moving() ? now : now + kHoverPoll;
   for (const auto& [id, rect] : hidden_ ? std::vector<PlacedTile>() : stack_.Tiles()) {
     Tile& tile = tiles_.at(id);
@@ -170,16 +170,16 @@ Arrangement Panel::Compose(Stage stage, DesktopPoint pointer, Instant now) {
     next = std::min(next, Animate(id, tile, elapsed, now).value_or(next));
     const DesktopRect frame{std::round(rect.x) - kMargin, std::round(rect.y) - kMargin,
                             rect.width + (2 * kMargin), rect.height + (2 * kMargin)};
-    scene.sheets.push_back(
+    arrangement.sheets.push_back(
         {id, frame, stack_.hovered() && stack_.hovered()->tile == id, tile.look});
   }
-  if (scene.sheets.empty()) {
+  if (arrangement.sheets.empty()) {
     max_edge_ = 0;
-    return scene;
+    return arrangement;
   }
   if (!stack_.resizing()) max_edge_ = static_cast<uint32_t>(std::ceil(stack_.edge() * scale));
-  scene.next = std::max(next, now + kFrame);
-  return scene;
+  arrangement.next = std::max(next, now + kFrame);
+  return arrangement;
 }
 
 Wishes Panel::wishes() const {

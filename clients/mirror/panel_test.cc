@@ -33,11 +33,11 @@ class PanelTest : public testing::Test {
 
   // Once all has come to rest.
   Arrangement Settled(DesktopPoint pointer = {}) {
-    Arrangement scene;
+    Arrangement arrangement;
     for (int frame = 0; frame < 60; ++frame) {
-      scene = panel_->Compose({{}, {{0, 0, 1600, 1000}}, 2}, pointer, now_ += 33ms);
+      arrangement = panel_->Compose({{}, {{0, 0, 1600, 1000}}, 2}, pointer, now_ += 33ms);
     }
-    return scene;
+    return arrangement;
   }
 
   std::vector<uint64_t> Shown() {
@@ -63,10 +63,10 @@ TEST_F(PanelTest, EachWindowActedOnGetsATileOnTheWorkAreaWithAGhost) {
   Act(1);
   Act(2);
   Act(1);
-  const Arrangement scene = Settled();
-  EXPECT_EQ(scene.sheets.at(0).frame, (DesktopRect{1356, 796, 240, 200}));
-  EXPECT_EQ(scene.sheets.at(0).look.ghost.tip, (GhostPoint{100, 200}));
-  EXPECT_EQ(scene.sheets.at(0).look.title, "two lines");
+  const Arrangement arrangement = Settled();
+  EXPECT_EQ(arrangement.sheets.at(0).frame, (DesktopRect{1356, 796, 240, 200}));
+  EXPECT_EQ(arrangement.sheets.at(0).look.ghost.tip, (GhostPoint{100, 200}));
+  EXPECT_EQ(arrangement.sheets.at(0).look.title, "two lines");
   EXPECT_THAT(Shown(), ElementsAre(2, 1));
   EXPECT_EQ(panel_->wishes().max_edge, 400U);
 }
@@ -81,11 +81,11 @@ TEST_F(PanelTest, TheWindowActedOnLongestAgoMakesRoom) {
 TEST_F(PanelTest, OnlyTheTileUnderThePointerTakesInputAndShowsControls) {
   Act(1);
   Act(2);
-  const Arrangement scene = Settled({1500, 900});
-  EXPECT_TRUE(scene.sheets.at(0).takes_input);
-  EXPECT_EQ(scene.sheets.at(0).look.hover, 1);
-  EXPECT_FALSE(scene.sheets.at(1).takes_input);
-  EXPECT_EQ(scene.sheets.at(1).look.hover, 0);
+  const Arrangement arrangement = Settled({1500, 900});
+  EXPECT_TRUE(arrangement.sheets.at(0).takes_input);
+  EXPECT_EQ(arrangement.sheets.at(0).look.hover, 1);
+  EXPECT_FALSE(arrangement.sheets.at(1).takes_input);
+  EXPECT_EQ(arrangement.sheets.at(1).look.hover, 0);
 }
 
 TEST_F(PanelTest, AnIdleTileStopsChanging) {

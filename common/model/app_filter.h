@@ -53,7 +53,7 @@ struct AppFilter {
   // with the whole screen.
   bool Allows(const ipc::v1::WindowFacts& facts, const ipc::v1::DesktopFacts& desktop) const;
   // Whether the screen may be seen as it is, and be given real input: with lists never, and
-  // otherwise while no denied window shows. Of the survey it needs only `on_screen`, and each
+  // otherwise while no denied window shows. Of the facts it needs only `on_screen`, and each
   // window's pid, app, executable and bounds.
   bool AllowsWholeScreen(const ipc::v1::DesktopFacts& desktop) const;
 

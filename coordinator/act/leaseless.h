@@ -16,7 +16,7 @@ std::set<int32_t> ProcessesOf(const v1::ActRequest& request);
 // Whose turn the batch takes.
 ProcessQueue::Scope LeaselessScope(const v1::ActRequest& request);
 
-// Every window and app that the batch names must be among `apps`, which are those of `scene`.
+// Every window and app that the batch names must be among `apps`, which are those of `list`.
 Refusal WhyNotRunning(const v1::ActRequest& request, const WindowList& list,
                       const std::vector<v1::App>& apps);
 

@@ -38,7 +38,7 @@ class SessionTable {
  public:
   SessionTable(LeaseTable& leases, const Clock& clock) : leases_(leases), clock_(clock) {}
 
-  // `terms` has all but the id. `scene` tells which windows its claim covers.
+  // `terms` has all but the id. `list` tells which windows its claim covers.
   absl::StatusOr<v1::Session> Open(const Caller& caller, v1::Session terms, const WindowList& list);
   // Does nothing unless the caller has such a session.
   void Close(const std::string& caller, const std::string& id);

@@ -21,7 +21,7 @@ bool IsMetByClosing(const v1::Condition& condition);
 v1::WaitForResponse JudgeTree(const v1::Condition& condition, const v1::Window& window,
                               const ipc::v1::Tree& tree);
 
-// The answer for a window that cannot be reached in this scene. It is CANNOT_TELL while the window
+// The answer for a window that cannot be reached in this list. It is CANNOT_TELL while the window
 // may come back as it was, as from another workspace, and otherwise final.
 v1::WaitForResponse JudgeLost(const v1::Condition& condition, const v1::Window& window,
                               const WindowList& list);

@@ -13,7 +13,7 @@
 
 namespace backseat {
 
-// The scene's processes that have open windows, front to back. Backseat's own are left out, and
+// The list's processes that have open windows, front to back. Backseat's own are left out, and
 // so are those on other machines. It asks the input service which windows are open: only that can
 // tell one that is minimized from one that its app has never shown.
 absl::StatusOr<std::vector<v1::App>> RunningApps(ServiceLink& input, const WindowList& list);

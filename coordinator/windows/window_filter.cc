@@ -76,7 +76,7 @@ WindowList FilterWindows(const ipc::v1::DesktopFacts& desktop, const AppFilter& 
     }
     v1::Window& window = *list.windows.emplace_back(*facts).mutable_window();
     window.set_hidden_reason(WhyHidden(*facts, candidates[window.pid()]));
-    // What is stored or told of this window is later judged without a survey.
+    // What is stored or told of this window is later judged without the others.
     for (const std::string& name : ProcessOf(facts->window(), desktop).names) {
       if (!name.empty() && name != window.app()) window.add_other_names(name);
     }

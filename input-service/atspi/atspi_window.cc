@@ -30,7 +30,7 @@ class AtspiWindow final : public AccessibleWindow {
   AtspiWindow(std::shared_ptr<App> app, std::unique_ptr<Bus> bus, WindowShape shape)
       : app_(std::move(app)),
         bus_(std::move(bus)),
-        scene_{
+        context_{
             .toolkit = app_->toolkit(), .app_name = app_->root().name, .shape = std::move(shape)} {}
 
   ~AtspiWindow() override {
@@ -44,7 +44,7 @@ class AtspiWindow final : public AccessibleWindow {
     bus_->Call(app_->root(), atspi::kAccessible, "GetChildren", [&](Message& reply) {
       reply.Each([&] { Ask(all.emplace_back(Candidate{.object = reply.Object()})); });
     });
-    if (scene_.toolkit == Toolkit::kQt && !scene_.shape.popups.empty()) {
+    if (context_.toolkit == Toolkit::kQt && !context_.shape.popups.empty()) {
       for (const BusObject& object : lately_shown) AskIfMenu(object, all);
     }
     RETURN_IF_ERROR(Checked(bus_->Finish(deadline)));
@@ -53,40 +53,40 @@ class AtspiWindow final : public AccessibleWindow {
     std::vector<AppWindow> candidates;
     candidates.reserve(all.size());
     for (const Candidate& top : all) candidates.push_back(top.window);
-    const std::optional<size_t> index = PickTopLevel(candidates, scene_.shape);
+    const std::optional<size_t> index = PickTopLevel(candidates, context_.shape);
     if (!index) {
       return absl::NotFoundError(
           "none of the app's trees can be told to be this window's; observe again, or work from "
           "the image");
     }
-    scene_.placement = Place(candidates[*index].extents, scene_.shape);
-    scene_.roots = {ToHandle({all[*index].object})};
+    context_.placement = Place(candidates[*index].extents, context_.shape);
+    context_.roots = {ToHandle({all[*index].object})};
     for (const Candidate& top : all) {
-      const DesktopRect bounds = scene_.placement.ToDesktop(top.window.extents);
+      const DesktopRect bounds = context_.placement.ToDesktop(top.window.extents);
       const auto is_there = [&](const DesktopRect& popup) { return Coincide(popup, bounds); };
-      if (&top != &all[*index] && std::ranges::any_of(scene_.shape.popups, is_there)) {
-        scene_.roots.push_back(ToHandle({top.object}));
+      if (&top != &all[*index] && std::ranges::any_of(context_.shape.popups, is_there)) {
+        context_.roots.push_back(ToHandle({top.object}));
       }
     }
-    if (scene_.toolkit == Toolkit::kLibreOffice) FindContentShift(all[*index].object, 0);
+    if (context_.toolkit == Toolkit::kLibreOffice) FindContentShift(all[*index].object, 0);
     return Checked(bus_->Finish(deadline));
   }
 
-  std::vector<Handle> Roots() const override { return scene_.roots; }
+  std::vector<Handle> Roots() const override { return context_.roots; }
 
   std::vector<DesktopRect> Surfaces() const override {
-    std::vector<DesktopRect> surfaces = scene_.shape.popups;
-    surfaces.push_back(scene_.shape.client);
+    std::vector<DesktopRect> surfaces = context_.shape.popups;
+    surfaces.push_back(context_.shape.client);
     return surfaces;
   }
 
   TreeQuirks quirks() const override { return TreeQuirksOf(app_->identity()); }
 
   absl::Status ExpectWalk(Instant deadline) override {
-    if (scene_.toolkit != Toolkit::kGtk3) return absl::OkStatus();
+    if (context_.toolkit != Toolkit::kGtk3) return absl::OkStatus();
     walks_ = true;
-    absl::StatusOr<BulkItems> items = app_->bulk_reader().Read(*bus_, scene_.app_name, deadline);
-    if (items.ok()) scene_.read_ahead = std::move(*items);
+    absl::StatusOr<BulkItems> items = app_->bulk_reader().Read(*bus_, context_.app_name, deadline);
+    if (items.ok()) context_.read_ahead = std::move(*items);
     return Checked(items.status());
   }
 
@@ -94,7 +94,7 @@ class AtspiWindow final : public AccessibleWindow {
                                                              Detail detail,
                                                              Instant deadline) override {
     described_ += handles.size();
-    auto answers = DescribeElements(*bus_, scene_, handles, detail, deadline);
+    auto answers = DescribeElements(*bus_, context_, handles, detail, deadline);
     RETURN_IF_ERROR(Checked(answers.status()));
     return answers;
   }
@@ -110,13 +110,13 @@ class AtspiWindow final : public AccessibleWindow {
 
   absl::StatusOr<std::optional<std::vector<Handle>>> AskForFocus(Instant deadline) override {
     // Other apps would search every cell of their tables.
-    if (scene_.toolkit != Toolkit::kChromium && scene_.toolkit != Toolkit::kFirefox) {
+    if (context_.toolkit != Toolkit::kChromium && context_.toolkit != Toolkit::kFirefox) {
       return std::nullopt;
     }
     constexpr int kFocusedBit = 1 << static_cast<int>(NativeState::kFocused);
     std::optional<std::vector<Handle>> claims;
     bus_->Call(
-        FromHandle(scene_.roots.front()).object, atspi::kCollection, "GetMatches",
+        FromHandle(context_.roots.front()).object, atspi::kCollection, "GetMatches",
         [&](Message& reply) {
           if (reply.ok()) claims.emplace();
           reply.Each([&] { claims->push_back(ToHandle({reply.Object()})); });
@@ -129,13 +129,13 @@ class AtspiWindow final : public AccessibleWindow {
   }
 
   absl::StatusOr<std::optional<Handle>> AskForAddressBar(Instant deadline) override {
-    if (scene_.toolkit != Toolkit::kChromium) return std::nullopt;
+    if (context_.toolkit != Toolkit::kChromium) return std::nullopt;
     // The roles "entry" and "document web", in the third word of a set of bits. The bar comes
     // before the page, so the search never enters that.
     constexpr unsigned kFieldOrPage = (1U << (79 - 64)) | (1U << (95 - 64));
     std::optional<Handle> first;
     bus_->Call(
-        FromHandle(scene_.roots.front()).object, atspi::kCollection, "GetMatches",
+        FromHandle(context_.roots.front()).object, atspi::kCollection, "GetMatches",
         [&](Message& reply) { reply.Each([&] { first = ToHandle({reply.Object()}); }); },
         // The rule names no state, attribute or interface. One match, at any depth.
         "(aiia{ss}iaiiasib)uib", 0, kMatchAll, 0, kMatchAll, 4, 0, 0,
@@ -146,7 +146,7 @@ class AtspiWindow final : public AccessibleWindow {
 
   absl::StatusOr<std::optional<Handle>> ElementAt(const Handle& within, DesktopPoint point,
                                                   Instant deadline) override {
-    auto found = FindElementAt(*bus_, scene_, FromHandle(within).object, point, deadline);
+    auto found = FindElementAt(*bus_, context_, FromHandle(within).object, point, deadline);
     RETURN_IF_ERROR(Checked(found.status()));
     return IsObject(*found) ? std::optional(ToHandle({*found})) : std::nullopt;
   }
@@ -184,10 +184,10 @@ class AtspiWindow final : public AccessibleWindow {
   }
 
   void MeasureShift(const BusObject& holder, const BusObject& pane) {
-    AskExtents(*bus_, scene_.toolkit, holder, [=, this](const AppRect& outer) {
-      AskExtents(*bus_, scene_.toolkit, pane, [=, this](const AppRect& inner) {
-        const double scale = scene_.placement.scale;
-        scene_.content_shift = {(outer.x - inner.x) * scale, (outer.y - inner.y) * scale};
+    AskExtents(*bus_, context_.toolkit, holder, [=, this](const AppRect& outer) {
+      AskExtents(*bus_, context_.toolkit, pane, [=, this](const AppRect& inner) {
+        const double scale = context_.placement.scale;
+        context_.content_shift = {(outer.x - inner.x) * scale, (outer.y - inner.y) * scale};
       });
     });
   }
@@ -205,13 +205,13 @@ class AtspiWindow final : public AccessibleWindow {
       if (!top.showing) return;
       bus_->Get(top.object, atspi::kAccessible, "Name",
                 [&top](Message& name) { top.window.name = name.String(); });
-      if (scene_.toolkit == Toolkit::kSwing) {
+      if (context_.toolkit == Toolkit::kSwing) {
         AskRootPane(top);
         return;
       }
       // Firefox's first answer may be blank.
-      for (int i = 0; i < (scene_.toolkit == Toolkit::kFirefox ? 2 : 1); ++i) {
-        AskExtents(*bus_, scene_.toolkit, top.object,
+      for (int i = 0; i < (context_.toolkit == Toolkit::kFirefox ? 2 : 1); ++i) {
+        AskExtents(*bus_, context_.toolkit, top.object,
                    [&top](const AppRect& rect) { top.window.extents = rect; });
       }
     });
@@ -222,7 +222,7 @@ class AtspiWindow final : public AccessibleWindow {
     bus_->Call(
         top.object, atspi::kAccessible, "GetChildAtIndex",
         [this, &top](Message& reply) {
-          AskExtents(*bus_, scene_.toolkit, reply.Object(),
+          AskExtents(*bus_, context_.toolkit, reply.Object(),
                      [&top](const AppRect& rect) { top.window.extents = rect; });
         },
         "i", 0);
@@ -240,7 +240,7 @@ class AtspiWindow final : public AccessibleWindow {
 
   const std::shared_ptr<App> app_;
   std::unique_ptr<Bus> bus_;
-  TreeContext scene_;
+  TreeContext context_;
 
   bool failed_ = false;
   bool walks_ = false;

@@ -22,7 +22,8 @@ absl::Status ApplyChange(const App& app, Bus& bus, const Handle& handle, const C
                          Instant deadline);
 
 // AccessibleWindow::ElementAt. In Chromium, `within` must be a page.
-absl::StatusOr<BusObject> FindElementAt(Bus& bus, const TreeContext& scene, const BusObject& within,
-                                        DesktopPoint point, Instant deadline);
+absl::StatusOr<BusObject> FindElementAt(Bus& bus, const TreeContext& context,
+                                        const BusObject& within, DesktopPoint point,
+                                        Instant deadline);
 
 }  // namespace backseat::atspi

@@ -42,15 +42,15 @@ std::string WithoutEcho(const std::string& name) {
 // order of the calls, and handlers rely on that.
 class Inquiry {
  public:
-  Inquiry(Bus& bus, TreeContext& scene, Popovers& popovers, Detail detail, const Handle& handle)
-      : bus_(bus), scene_(scene), popovers_(popovers), detail_(detail) {
+  Inquiry(Bus& bus, TreeContext& context, Popovers& popovers, Detail detail, const Handle& handle)
+      : bus_(bus), context_(context), popovers_(popovers), detail_(detail) {
     facts_.handle = handle;
     const Reference reference = FromHandle(handle);
     is_sheet_cell_ = reference.cell.has_value();
-    if (reference.object.name != scene.app_name) return;
+    if (reference.object.name != context.app_name) return;
     Resolve(bus_, reference, [this](const BusObject& object) {
       object_ = object;
-      if (auto known = scene_.read_ahead.extract(object.path)) {
+      if (auto known = context_.read_ahead.extract(object.path)) {
         read_ahead_ = std::move(known.mapped());
         OnRole(read_ahead_->role);
         OnStates(read_ahead_->states);
@@ -67,13 +67,13 @@ class Inquiry {
     if (is_large_table_ && facts_.bounds && !facts_.Is(State::kHidden)) {
       RETURN_IF_ERROR(FindVisibleCells(*facts_.bounds, deadline));
     }
-    if (facts_.bounds && HasTwoScales() && scene_.pages.Contains(object_)) {
-      const Placement in_pixels{.origin = scene_.placement.origin};
-      facts_.bounds = in_pixels.ToDesktop(scene_.placement.ToApp(*facts_.bounds));
+    if (facts_.bounds && HasTwoScales() && context_.pages.Contains(object_)) {
+      const Placement in_pixels{.origin = context_.placement.origin};
+      facts_.bounds = in_pixels.ToDesktop(context_.placement.ToApp(*facts_.bounds));
     }
     if (facts_.bounds && !drawn_by_gtk_) {
-      facts_.bounds->x += scene_.content_shift.x;
-      facts_.bounds->y += scene_.content_shift.y;
+      facts_.bounds->x += context_.content_shift.x;
+      facts_.bounds->y += context_.content_shift.y;
     }
     if (!showing_ && !facts_.Is(State::kHidden)) {
       facts_.states.Set(facts_.bounds || IsBrowser() ? State::kOffscreen : State::kHidden);
@@ -98,9 +98,9 @@ class Inquiry {
   }
 
  private:
-  bool Speaks(Toolkit toolkit) const { return scene_.toolkit == toolkit; }
+  bool Speaks(Toolkit toolkit) const { return context_.toolkit == toolkit; }
   bool IsBrowser() const { return Speaks(Toolkit::kChromium) || Speaks(Toolkit::kFirefox); }
-  bool HasTwoScales() const { return Speaks(Toolkit::kChromium) && scene_.placement.scale != 1; }
+  bool HasTwoScales() const { return Speaks(Toolkit::kChromium) && context_.placement.scale != 1; }
   bool IsNative(absl::string_view role) const { return facts_.native_role == role; }
 
   // In GTK 4 such an element does not show, but a container may still hold one that does.
@@ -137,7 +137,7 @@ class Inquiry {
       facts_.role = "menuitem";
     }
     if (IsNative("label") && IsBrowser()) facts_.role = "generic";
-    if (IsNative("frame") && std::ranges::count(scene_.roots, facts_.handle) == 0) {
+    if (IsNative("frame") && std::ranges::count(context_.roots, facts_.handle) == 0) {
       facts_.role = "generic";
     }
     facts_.floats = facts_.HasRole({"menu", "tooltip", "window", "dialog"});
@@ -152,7 +152,7 @@ class Inquiry {
     alive_ = true;
     RefineRole(native);
     facts_.states = StatesOf(native, facts_);
-    facts_.may_hide_text = MayHideText(scene_.toolkit, facts_);
+    facts_.may_hide_text = MayHideText(context_.toolkit, facts_);
     // Chromium calls nothing enabled that is read-only, and nothing read-only that is disabled.
     if (Speaks(Toolkit::kChromium) && facts_.Is(State::kReadonly)) {
       facts_.states.Set(State::kDisabled, false);
@@ -190,18 +190,18 @@ class Inquiry {
       return;
     }
     AskInterfaces();
-    AskLabels(bus_, scene_.toolkit, object_, facts_,
+    AskLabels(bus_, context_.toolkit, object_, facts_,
               [this](int64_t count) { OnChildCount(count); });
   }
 
   void AskPlace() {
-    AskExtents(bus_, scene_.toolkit, object_, [this](const AppRect& extents) {
-      facts_.bounds = scene_.placement.ToDesktop(extents);
+    AskExtents(bus_, context_.toolkit, object_, [this](const AppRect& extents) {
+      facts_.bounds = context_.placement.ToDesktop(extents);
       if (Speaks(Toolkit::kGtk4)) AskIfMapped(extents);
     });
-    if (Speaks(Toolkit::kGtk4) && !scene_.shape.popups.empty()) popovers_.AskAbout(object_);
-    if (HasTwoScales()) scene_.pages.AskAbout(bus_, object_, facts_.role == "document");
-    if (scene_.content_shift != DesktopPoint{} && !is_sheet_cell_) {
+    if (Speaks(Toolkit::kGtk4) && !context_.shape.popups.empty()) popovers_.AskAbout(object_);
+    if (HasTwoScales()) context_.pages.AskAbout(bus_, object_, facts_.role == "document");
+    if (context_.content_shift != DesktopPoint{} && !is_sheet_cell_) {
       AskAttributes(bus_, object_, [this](const std::string& key, const std::string& value) {
         drawn_by_gtk_ |= key == "toolkit" && value == "gtk";
       });
@@ -244,15 +244,15 @@ class Inquiry {
     if (!IsObject(child)) return;
     facts_.children.push_back(ToHandle({child}));
     // An outline asks for no places, so it would leave gaps in what is known.
-    if (HasTwoScales() && detail_ != Detail::kOutline) scene_.pages.NoteChild(object_, child);
+    if (HasTwoScales() && detail_ != Detail::kOutline) context_.pages.NoteChild(object_, child);
     if (facts_.role == "combobox" && IsBrowser()) AskChosen(bus_, child, chosen_);
   }
 
   absl::Status FindVisibleCells(const DesktopRect& bounds, Instant deadline) {
-    const DesktopRect shown = bounds.Intersection(scene_.shape.client);
+    const DesktopRect shown = bounds.Intersection(context_.shape.client);
     if (shown.empty()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(facts_.children, VisibleCells(bus_, scene_.toolkit, object_,
-                                                   scene_.placement.ToApp(shown), deadline));
+    ASSIGN_OR_RETURN(facts_.children, VisibleCells(bus_, context_.toolkit, object_,
+                                                   context_.placement.ToApp(shown), deadline));
     facts_.children_missing = facts_.children.empty();
     return absl::OkStatus();
   }
@@ -284,7 +284,7 @@ class Inquiry {
     facts_.abilities.Set(Ability::kSelectChild, has.contains(atspi::kSelection));
     // GTK 4 offers the clipboard's actions on every label.
     if (has.contains(atspi::kAction) && !IsNative("label")) {
-      AskActions(bus_, scene_.toolkit, object_, facts_.actions);
+      AskActions(bus_, context_.toolkit, object_, facts_.actions);
     }
     if (has.contains(atspi::kText) && NeedsText()) AskText(bus_, object_, facts_);
     const bool takes_text = facts_.Is(State::kEditable) || facts_.role == "terminal";
@@ -335,7 +335,7 @@ class Inquiry {
   }
 
   Bus& bus_;
-  TreeContext& scene_;
+  TreeContext& context_;
   Popovers& popovers_;
   const Detail detail_;
   BusObject object_;
@@ -355,13 +355,14 @@ class Inquiry {
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::optional<Facts>>> DescribeElements(Bus& bus, TreeContext& scene,
+absl::StatusOr<std::vector<std::optional<Facts>>> DescribeElements(Bus& bus, TreeContext& context,
                                                                    std::span<const Handle> handles,
                                                                    Detail detail,
                                                                    Instant deadline) {
-  Popovers popovers(bus, scene.placement, scene.shape.popups);
+  Popovers popovers(bus, context.placement, context.shape.popups);
   std::deque<Inquiry> inquiries;
-  for (const Handle& handle : handles) inquiries.emplace_back(bus, scene, popovers, detail, handle);
+  for (const Handle& handle : handles)
+    inquiries.emplace_back(bus, context, popovers, detail, handle);
   RETURN_IF_ERROR(bus.Finish(deadline));
   std::vector<std::optional<Facts>> answers;
   for (Inquiry& inquiry : inquiries) {

@@ -27,7 +27,7 @@ struct TreeContext {
 
 // AccessibleWindow::Describe. All calls are in flight together, and each answer
 // decides what more is asked of its element.
-absl::StatusOr<std::vector<std::optional<Facts>>> DescribeElements(Bus& bus, TreeContext& scene,
+absl::StatusOr<std::vector<std::optional<Facts>>> DescribeElements(Bus& bus, TreeContext& context,
                                                                    std::span<const Handle> handles,
                                                                    Detail detail, Instant deadline);
 

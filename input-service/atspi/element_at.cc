@@ -63,21 +63,22 @@ absl::StatusOr<BusObject> AskPage(Bus& bus, const BusObject& page, const AppRect
 
 }  // namespace
 
-absl::StatusOr<BusObject> FindElementAt(Bus& bus, const TreeContext& scene, const BusObject& within,
-                                        DesktopPoint point, Instant deadline) {
+absl::StatusOr<BusObject> FindElementAt(Bus& bus, const TreeContext& context,
+                                        const BusObject& within, DesktopPoint point,
+                                        Instant deadline) {
   const DesktopRect pixel{point.x, point.y, 1, 1};
-  if (scene.toolkit == Toolkit::kChromium) {
-    const Placement in_pixels{.origin = scene.placement.origin};
+  if (context.toolkit == Toolkit::kChromium) {
+    const Placement in_pixels{.origin = context.placement.origin};
     return AskPage(bus, within, in_pixels.ToApp(pixel), deadline);
   }
   BusObject found = within;
   for (int depth = 0; depth < kMaxDepth; ++depth) {
     ASSIGN_OR_RETURN(const BusObject inner,
-                     Ask(bus, scene.toolkit, found, scene.placement.ToApp(pixel), deadline));
+                     Ask(bus, context.toolkit, found, context.placement.ToApp(pixel), deadline));
     if (!IsObject(inner) || inner == found) break;
     found = inner;
     // GTK 4 goes all the way in one call.
-    if (scene.toolkit == Toolkit::kGtk4) break;
+    if (context.toolkit == Toolkit::kGtk4) break;
   }
   return found;
 }

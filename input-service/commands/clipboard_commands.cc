@@ -59,16 +59,16 @@ Halt CannotSave(const absl::Status& error) {
 }  // namespace
 
 bool MayPickFromMenu(const v1::Action& action, const ipc::v1::Batch& request,
-                     const KeyContext& scene) {
-  if (!scene.read_tree || !UseOf(action, request, scene).presses) return false;
+                     const KeyContext& context) {
+  if (!context.read_tree || !UseOf(action, request, context).presses) return false;
   if (const std::optional<NamedKey> key = NamedKeyOf(action);
       key && (*key == NamedKey::kTab || (*key >= NamedKey::kHome && *key <= NamedKey::kDown))) {
     return false;
   }
-  if (scene.popup_open && !NeedsTree(action)) return true;
+  if (context.popup_open && !NeedsTree(action)) return true;
   // These can open a menu and pick from it in one step.
-  return InTerminal(request) && (scene.popup_open || action.has_select_menu() ||
-                                 action.has_drag() || (action.has_type_text() && scene.key_held));
+  return InTerminal(request) && (context.popup_open || action.has_select_menu() ||
+                                 action.has_drag() || (action.has_type_text() && context.key_held));
 }
 
 bool MayPickSelection(const v1::Action& action, const ipc::v1::Batch& request,
@@ -107,16 +107,17 @@ bool MayPickSelection(const v1::Action& action, const ipc::v1::Batch& request,
 }
 
 std::optional<Halt> ClipboardCommands::Guard(const v1::Action& action,
-                                             const ipc::v1::Batch& request, const KeyContext& scene,
+                                             const ipc::v1::Batch& request,
+                                             const KeyContext& context,
                                              const HaltCheck& must_halt) {
-  ClipboardUse use = UseOf(action, request, scene);
+  ClipboardUse use = UseOf(action, request, context);
   if (!use.reaches_app) return std::nullopt;
-  if (MayPickFromMenu(action, request, scene) &&
+  if (MayPickFromMenu(action, request, context) &&
       !clipboard_.MayPasteSelection(request, must_halt)) {
-    use.pastes_primary |= MayPickSelection(action, request, scene.read_tree());
+    use.pastes_primary |= MayPickSelection(action, request, context.read_tree());
   }
   absl::Status ready = clipboard_.Prepare(use, request, must_halt);
-  if (!ready.ok() && use.may_press && !use.pastes_primary && IsHarmless(action, scene)) {
+  if (!ready.ok() && use.may_press && !use.pastes_primary && IsHarmless(action, context)) {
     ready = clipboard_.Prepare({.reaches_app = true}, request, must_halt);
   }
   if (ready.ok()) return std::nullopt;

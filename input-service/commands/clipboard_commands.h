@@ -14,7 +14,7 @@ namespace backseat {
 
 // False if the step is sure not to, whatever the app's menus hold.
 bool MayPickFromMenu(const v1::Action& action, const ipc::v1::Batch& request,
-                     const KeyContext& scene);
+                     const KeyContext& context);
 // For a step that MayPickFromMenu. In a terminal it also holds if the item cannot be told.
 bool MayPickSelection(const v1::Action& action, const ipc::v1::Batch& request,
                       const ipc::v1::Tree& tree);
@@ -35,7 +35,7 @@ class ClipboardCommands {
                     StepContext& context);
   // As Commands::ShieldClipboard.
   std::optional<Halt> Guard(const v1::Action& action, const ipc::v1::Batch& request,
-                            const KeyContext& scene, const HaltCheck& must_halt);
+                            const KeyContext& context, const HaltCheck& must_halt);
 
  private:
   Clipboard& clipboard_;

@@ -41,13 +41,13 @@ ClipboardUse UseOfButton(v1::Button button) {
 }
 
 // Whether the chord only moves the caret or the focus, erases, or closes a popup.
-bool OnlyNavigates(const std::string& keys, const KeyContext& scene) {
+bool OnlyNavigates(const std::string& keys, const KeyContext& context) {
   const absl::StatusOr<Chord> chord = ParseChord(keys);
   const NamedKey* key = chord.ok() ? std::get_if<NamedKey>(&chord->key) : nullptr;
-  if (key == nullptr || scene.key_held) return false;
+  if (key == nullptr || context.key_held) return false;
   const bool is_plain = chord->modifiers.empty();
   if (*key == NamedKey::kEscape) return is_plain;
-  if (scene.popup_open) return false;
+  if (context.popup_open) return false;
   if (*key == NamedKey::kBackspace || *key == NamedKey::kDelete) return is_plain;
   const bool moves = *key == NamedKey::kTab || (*key >= NamedKey::kHome && *key <= NamedKey::kDown);
   return moves && std::ranges::all_of(chord->modifiers, [](Modifier held) {
@@ -56,19 +56,21 @@ bool OnlyNavigates(const std::string& keys, const KeyContext& scene) {
 }
 
 // A letter picks from a menu, and a tab can lead to a button, which a space then presses.
-bool StaysInControl(const std::string& text, const KeyContext& scene) {
-  return !scene.popup_open && !scene.key_held && !absl::StrContains(text, '\t');
+bool StaysInControl(const std::string& text, const KeyContext& context) {
+  return !context.popup_open && !context.key_held && !absl::StrContains(text, '\t');
 }
 
-ClipboardUse UseOfText(const std::string& text, const v1::Element& focus, const KeyContext& scene) {
+ClipboardUse UseOfText(const std::string& text, const v1::Element& focus,
+                       const KeyContext& context) {
   const bool in_field =
       focus.role() == "terminal" || std::ranges::count(focus.states(), "editable") > 0;
-  return {
-      .reaches_app = true, .presses = !in_field || !StaysInControl(text, scene), .may_press = true};
+  return {.reaches_app = true,
+          .presses = !in_field || !StaysInControl(text, context),
+          .may_press = true};
 }
 
-ClipboardUse UseOfKeys(const std::string& keys, const std::string& app, const KeyContext& scene) {
-  if (OnlyNavigates(keys, scene)) return {.reaches_app = true};
+ClipboardUse UseOfKeys(const std::string& keys, const std::string& app, const KeyContext& context) {
+  if (OnlyNavigates(keys, context)) return {.reaches_app = true};
   ClipboardUse use{.reaches_app = true, .presses = true};
   const absl::StatusOr<Chord> chord = ParseChord(keys);
   if (!chord.ok()) return use;
@@ -79,7 +81,7 @@ ClipboardUse UseOfKeys(const std::string& keys, const std::string& app, const Ke
   // Shift may be down from an earlier step, and the keypad's 0 is Insert too.
   use.pastes_primary = (insert && (shift || !mod)) || (shift && chord->key == Key(KeypadDigit(0)));
   if (absl::EqualsIgnoreCase(app, "kitty") && chord->key == Key(U's')) {
-    use.pastes_primary = (mod && shift) || scene.key_held;
+    use.pastes_primary = (mod && shift) || context.key_held;
   }
   use.pastes = (mod && chord->key == Key(U'v')) || (shift && insert);
   use.copies = (mod && (chord->key == Key(U'c') || chord->key == Key(U'x'))) ||
@@ -98,7 +100,7 @@ std::string CommandOfElement(const v1::Action& action, const ipc::v1::Batch& req
 }
 
 ClipboardUse UseOfKind(const v1::Action& action, const ipc::v1::Batch& request,
-                       const KeyContext& scene) {
+                       const KeyContext& context) {
   const std::string& app = request.target().window().app();
   switch (action.kind_case()) {
     case v1::Action::kClick:
@@ -112,9 +114,9 @@ ClipboardUse UseOfKind(const v1::Action& action, const ipc::v1::Batch& request,
     case v1::Action::kButtonUp:
       return UseOfButton(action.button_up().button());
     case v1::Action::kPressKey:
-      return UseOfKeys(action.press_key().chord(), app, scene);
+      return UseOfKeys(action.press_key().chord(), app, context);
     case v1::Action::kKeyDown:
-      return UseOfKeys(action.key_down().key(), app, scene);
+      return UseOfKeys(action.key_down().key(), app, context);
     case v1::Action::kSelectMenu:
       return UseOfLabel(
           action.select_menu().path().empty() ? "" : *action.select_menu().path().rbegin());
@@ -126,7 +128,7 @@ ClipboardUse UseOfKind(const v1::Action& action, const ipc::v1::Batch& request,
     case v1::Action::kShowContextMenu:
       return UseOfButton(v1::BUTTON_RIGHT);
     case v1::Action::kTypeText:
-      return UseOfText(action.type_text().text(), request.focus().control().element(), scene);
+      return UseOfText(action.type_text().text(), request.focus().control().element(), context);
     default:
       return {.reaches_app = !action.has_wait() && !IsCommand(action)};
   }
@@ -172,17 +174,17 @@ absl::Status CheckKeepable(const ClipboardOrigin& origin, const ipc::v1::Clipboa
 }
 
 ClipboardUse UseOf(const v1::Action& action, const ipc::v1::Batch& request,
-                   const KeyContext& scene) {
-  ClipboardUse use = UseOfKind(action, request, scene);
-  use.is_opaque = use.presses && (scene.popup_open || scene.key_held);
+                   const KeyContext& context) {
+  ClipboardUse use = UseOfKind(action, request, context);
+  use.is_opaque = use.presses && (context.popup_open || context.key_held);
   use.is_announced = !NeedsTree(action);
   return use;
 }
 
-bool IsHarmless(const v1::Action& action, const KeyContext& scene) {
+bool IsHarmless(const v1::Action& action, const KeyContext& context) {
   const std::string& text = action.type_text().text();
-  if (!action.has_type_text() || !StaysInControl(text, scene)) return false;
-  const KeyTaker taker = scene.find_taker();
+  if (!action.has_type_text() || !StaysInControl(text, context)) return false;
+  const KeyTaker taker = context.find_taker();
   // Enter in a field presses the default button.
   return taker == KeyTaker::kEditor ||
          (taker == KeyTaker::kField && text.find_first_of("\r\n") == std::string::npos);

@@ -82,11 +82,11 @@ struct KeyContext {
 
 // `request` has the elements that the action names.
 ClipboardUse UseOf(const v1::Action& action, const ipc::v1::Batch& request,
-                   const KeyContext& scene = {});
+                   const KeyContext& context = {});
 // Of a press on a button or menu item with this name.
 ClipboardUse UseOfLabel(const std::string& label);
 // Whether a step that `may_press` is sure not to, and so needs no clipboard hidden from it.
-bool IsHarmless(const v1::Action& action, const KeyContext& scene);
+bool IsHarmless(const v1::Action& action, const KeyContext& context);
 
 // By the name of the app.
 bool IsTerminal(const std::string& app);

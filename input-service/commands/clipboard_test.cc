@@ -76,11 +76,11 @@ TEST(ClipboardRulesTest, KeysThatOnlyNavigatePressNothing) {
 }
 
 TEST(ClipboardRulesTest, TextIsHarmlessOnlyInAControlThatTakesAllOfIt) {
-  const auto is_harmless = [](const char* text, KeyTaker taker, KeyContext scene = {}) {
+  const auto is_harmless = [](const char* text, KeyTaker taker, KeyContext context = {}) {
     v1::Action action;
     action.mutable_type_text()->set_text(text);
-    scene.find_taker = [taker] { return taker; };
-    return IsHarmless(action, scene);
+    context.find_taker = [taker] { return taker; };
+    return IsHarmless(action, context);
   };
   EXPECT_TRUE(is_harmless("a b", KeyTaker::kField));
   EXPECT_TRUE(is_harmless("a\n", KeyTaker::kEditor));

@@ -19,7 +19,7 @@ class Commands {
   // Call just before any step. Keeps the person's clipboard and selection from it, or halts.
   virtual std::optional<Halt> ShieldClipboard(const ipc::v1::Batch& /*request*/,
                                               const v1::Action& /*action*/,
-                                              const KeyContext& /*scene*/,
+                                              const KeyContext& /*context*/,
                                               const HaltCheck& /*must_halt*/) {
     return std::nullopt;
   }

@@ -18,9 +18,9 @@ class DesktopCommands final : public Commands {
 
   StepOutcome Perform(const ipc::v1::Batch& request, int index, StepContext& context) override;
   std::optional<Halt> ShieldClipboard(const ipc::v1::Batch& request, const v1::Action& action,
-                                      const KeyContext& scene,
+                                      const KeyContext& context,
                                       const HaltCheck& must_halt) override {
-    return clipboard_commands_.Guard(action, request, scene, must_halt);
+    return clipboard_commands_.Guard(action, request, context, must_halt);
   }
   std::optional<Halt> StartEvents(const ipc::v1::Batch& request) override {
     if (clipboard_.StartEvents(request)) return std::nullopt;

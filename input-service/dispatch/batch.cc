@@ -208,19 +208,20 @@ class BatchRun final : public StepContext {
       return !state.popups.empty() || state.menu_elsewhere;
     };
     const bool may_be_stale = sent_ && (PressesOrTypes(action) || action.has_button_up());
-    KeyContext scene{.popup_open = has_popup(
-                         may_be_stale ? system_.Look(request_.target()).value_or(state_) : state_),
-                     .key_held = tools_.held_input.HoldsKey(),
-                     .find_taker = [this] { return FindKeyTaker(); }};
+    KeyContext context{
+        .popup_open =
+            has_popup(may_be_stale ? system_.Look(request_.target()).value_or(state_) : state_),
+        .key_held = tools_.held_input.HoldsKey(),
+        .find_taker = [this] { return FindKeyTaker(); }};
     if (!on_display() && state_.quirks.has_selection_item) {
-      scene.read_tree = [this] {
+      context.read_tree = [this] {
         ipc::v1::InspectRequest whole;
         *whole.mutable_target() = expected_;
         whole.set_tree(true);
         return tools_.elements.Inspect(whole).tree();
       };
     }
-    return tools_.commands.ShieldClipboard(request_, action, scene, must_halt_);
+    return tools_.commands.ShieldClipboard(request_, action, context, must_halt_);
   }
 
   StepOutcome RunStep(int index) {

@@ -78,10 +78,10 @@ class AppKitScreen final : public Screen {
   }
 
   // A click on the host lifts it over the tiles, though it may pass no other window.
-  bool HostCoversATile(const Arrangement& scene, std::span<const ListedWindow> shown) const {
-    const ListedWindow* host = FindWindow(shown, scene.host);
+  bool HostCoversATile(const Arrangement& arrangement, std::span<const ListedWindow> shown) const {
+    const ListedWindow* host = FindWindow(shown, arrangement.host);
     if (host == nullptr) return false;
-    for (const Sheet& sheet : scene.sheets) {
+    for (const Sheet& sheet : arrangement.sheets) {
       NSPanel* panel = tiles_.at(sheet.id).window();
       const ListedWindow* tile = FindWindow(shown, static_cast<uint64_t>(panel.windowNumber));
       if (tile != nullptr && tile->layer == host->layer && tile > host) return true;
@@ -90,16 +90,16 @@ class AppKitScreen final : public Screen {
   }
 
   // Back to front. This is done only when some window has changed its place in the order.
-  void Restack(const Arrangement& scene, std::span<const ListedWindow> shown) {
-    std::vector<uint64_t> order = {scene.host};
-    for (const Sheet& sheet : scene.sheets) order.push_back(sheet.id);
+  void Restack(const Arrangement& arrangement, std::span<const ListedWindow> shown) {
+    std::vector<uint64_t> order = {arrangement.host};
+    for (const Sheet& sheet : arrangement.sheets) order.push_back(sheet.id);
     for (const ListedWindow& window : shown) {
       if (!window.ours) order.push_back(window.id);
     }
-    if (std::exchange(order_, order) == order && !HostCoversATile(scene, shown)) return;
+    if (std::exchange(order_, order) == order && !HostCoversATile(arrangement, shown)) return;
     NSWindow* parent = Parent();
-    auto below = static_cast<NSInteger>(scene.host);
-    for (const Sheet& sheet : scene.sheets) {
+    auto below = static_cast<NSInteger>(arrangement.host);
+    for (const Sheet& sheet : arrangement.sheets) {
       NSPanel* panel = tiles_.at(sheet.id).window();
       if (parent != nil) {
         [panel.parentWindow removeChildWindow:panel];
@@ -123,23 +123,24 @@ class AppKitScreen final : public Screen {
     }
     const std::vector<ListedWindow> shown = ReadWindows(WindowScope::kShown);
     const CGPoint at = CGEventGetLocation(macos::CfRef<CGEventRef>(CGEventCreate(nullptr)).get());
-    Arrangement scene = director->Direct(Look(shown), {at.x, at.y});
+    Arrangement arrangement = director->Direct(Look(shown), {at.x, at.y});
 
     std::erase_if(tiles_, [&](const auto& tile) {
-      return std::ranges::count(scene.sheets, tile.first, &Sheet::id) == 0;
+      return std::ranges::count(arrangement.sheets, tile.first, &Sheet::id) == 0;
     });
-    std::ranges::reverse(scene.sheets);
+    std::ranges::reverse(arrangement.sheets);
     const auto on_pointer = [this, director](const PointerEvent& event) {
       director->OnPointer(event);
       if (event.kind != PointerEvent::Kind::kMotion) Wake();
     };
-    for (const Sheet& sheet : scene.sheets) {
+    for (const Sheet& sheet : arrangement.sheets) {
       tiles_.try_emplace(sheet.id, on_pointer).first->second.Show(sheet);
     }
-    Restack(scene, shown);
+    Restack(arrangement, shown);
 
-    Duration wait = scene.next ? *scene.next - SystemClock().Now() : kWhileAway;
-    if (scene.next && scene.host != 0 && Parent() == nil) wait = std::min(wait, kWhileShown);
+    Duration wait = arrangement.next ? *arrangement.next - SystemClock().Now() : kWhileAway;
+    if (arrangement.next && arrangement.host != 0 && Parent() == nil)
+      wait = std::min(wait, kWhileShown);
     dispatch_source_set_timer(timer_, dispatch_time(DISPATCH_TIME_NOW, wait.count()),
                               DISPATCH_TIME_FOREVER, NSEC_PER_MSEC);
   }

@@ -154,18 +154,18 @@ class X11Screen final : public Screen {
     order_ = std::move(order);
   }
 
-  std::optional<Instant> Present(Arrangement scene) {
+  std::optional<Instant> Present(Arrangement arrangement) {
     std::erase_if(tiles_, [&](const auto& tile) {
-      return std::ranges::count(scene.sheets, tile.first, &Sheet::id) == 0;
+      return std::ranges::count(arrangement.sheets, tile.first, &Sheet::id) == 0;
     });
-    std::ranges::reverse(scene.sheets);
-    std::vector<xcb_window_t> order = {FrameBelow(scene.host)};
-    for (const Sheet& sheet : scene.sheets) {
+    std::ranges::reverse(arrangement.sheets);
+    std::vector<xcb_window_t> order = {FrameBelow(arrangement.host)};
+    for (const Sheet& sheet : arrangement.sheets) {
       order.push_back(tiles_.try_emplace(sheet.id, *x_, parent_).first->second.id());
     }
     Restack(std::move(order));
     const TopLevel* parent = Find(parent_);
-    for (Sheet& sheet : scene.sheets) {
+    for (Sheet& sheet : arrangement.sheets) {
       if (parent != nullptr) {
         sheet.frame.x -= parent->bounds.x;
         sheet.frame.y -= parent->bounds.y;
@@ -173,7 +173,7 @@ class X11Screen final : public Screen {
       tiles_.at(sheet.id).Show(sheet, composited_ && parent == nullptr);
     }
     xcb_flush(x_->get());
-    return scene.next;
+    return arrangement.next;
   }
 
   // Returns once the director may have something new to say.
