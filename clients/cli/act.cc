@@ -1,6 +1,7 @@
 #include "clients/cli/act.h"
 
 #include <algorithm>
+#include <future>
 
 #include "absl/strings/str_cat.h"
 #include "backseat/v1/statement.pb.h"
@@ -92,16 +93,21 @@ absl::StatusOr<v1::ActRequest> Prepare(const Connection& server, const ActFlags&
 absl::StatusOr<v1::ActResponse> Send(const Connection& server, const v1::ActRequest& request) {
   v1::CancelActionRequest cancel;
   cancel.set_request_id(request.request_id());
-  std::optional<Instant> deadline;
-  const auto has_time = [&] { return SystemClock().Now() < *deadline; };
-  CatchInterruptions();
-  return server.Call<v1::ActResponse>(request, [&] {
-    if (!Interrupted()) return true;
-    if (!deadline) deadline = SystemClock().Now() + kCancelPatience;
-    // Each time, since a cancel can overtake the request.
-    server.Call<v1::CancelActionResponse>(cancel, has_time).IgnoreError();
-    return has_time();
+  const Cancellation over;
+  const Cancellation woken = Cancellation::AnyOf({Interruption(), over});
+  const auto cancelling = std::async(std::launch::async, [&] {
+    while (woken.Sleep(std::chrono::days(1))) {
+    }
+    const Cancellation late = Cancellation::AnyOf({over, Cancellation::After(kCancelPatience)});
+    // Again and again, since a cancel can overtake the request.
+    for (; !late.cancelled(); late.Sleep(std::chrono::milliseconds(100))) {
+      server.Call<v1::CancelActionResponse>(cancel, late).IgnoreError();
+    }
+    over.Cancel();
   });
+  auto response = server.Call<v1::ActResponse>(request, over);
+  over.Cancel();
+  return response;
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <csignal>
 #include <system_error>
+#include <thread>
 #include <tuple>
 
 #include "common/base/clock.h"
@@ -46,6 +47,19 @@ void CatchInterruptions() {
 }
 
 bool Interrupted() { return interrupted; }
+
+const Cancellation& Interruption() {
+  static const Cancellation& interruption = *[] {
+    CatchInterruptions();
+    const auto* made = new Cancellation();
+    std::thread([made] {
+      while (!Interrupted()) SleepUntil(std::nullopt);
+      made->Cancel();
+    }).detach();
+    return made;
+  }();
+  return interruption;
+}
 
 void SleepUntil(std::optional<Instant> deadline) {
   pollfd wakeup{.fd = wakeups[0], .events = POLLIN, .revents = 0};

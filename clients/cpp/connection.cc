@@ -27,7 +27,6 @@ namespace {
 
 using google::protobuf::Message;
 
-constexpr auto kTick = std::chrono::milliseconds(100);
 constexpr auto kHealthPatience = std::chrono::seconds(10);
 constexpr const char* kHealthCheck = "/grpc.health.v1.Health/Check";
 constexpr int kServing = 1;
@@ -46,18 +45,6 @@ absl::StatusOr<UniqueFd> ConnectTo(const std::filesystem::path& path) {
                      "); start one with `backseat serve`, or give its --socket"));
   }
   return peer;
-}
-
-// Waits for the one operation that is under way. False if it failed.
-bool AwaitStep(grpc::CompletionQueue& queue, grpc::ClientContext& context,
-               const std::function<bool()>& keep_waiting) {
-  void* tag = nullptr;
-  bool ok = false;
-  while (queue.AsyncNext(&tag, &ok, std::chrono::system_clock::now() + kTick) ==
-         grpc::CompletionQueue::TIMEOUT) {
-    if (keep_waiting && !keep_waiting()) context.TryCancel();
-  }
-  return ok;
 }
 
 }  // namespace
@@ -120,21 +107,22 @@ void Connection::Prepare(grpc::ClientContext& context) const {
   for (const auto& [key, value] : metadata_) context.AddMetadata(key, value);
 }
 
-absl::StatusOr<bool> Connection::IsServing(const std::string& service) const {
+absl::StatusOr<bool> Connection::IsServing(const std::string& service,
+                                           const Cancellation& cancellation) const {
   // These two have the wire format of the health service's messages, for which gRPC ships no code.
   google::protobuf::StringValue question;
   google::protobuf::Int32Value answer;
   question.set_value(service);
-  RETURN_IF_ERROR(Invoke(kHealthCheck, question, &answer, nullptr));
+  RETURN_IF_ERROR(Invoke(kHealthCheck, question, &answer, cancellation));
   return answer.value() == kServing;
 }
 
 absl::Status Connection::Invoke(const std::string& method, const Message& request,
-                                Message* response,
-                                const std::function<bool()>& keep_waiting) const {
+                                Message* response, const Cancellation& cancellation) const {
   using std::chrono::system_clock;
   grpc::ClientContext context;
   Prepare(context);
+  const auto cancelling = cancellation.OnCancel([&] { context.TryCancel(); });
   const auto allowed = std::chrono::ceil<std::chrono::milliseconds>(
       method == kHealthCheck ? kHealthPatience : call_timeout_ + WorkTime(request));
   context.set_deadline(system_clock::now() + allowed);
@@ -144,7 +132,9 @@ absl::Status Connection::Invoke(const std::string& method, const Message& reques
   grpc::Status status;
   call->StartCall();
   call->Finish(response, &status, &status);
-  AwaitStep(queue, context, keep_waiting);
+  void* tag = nullptr;
+  bool ok = false;
+  queue.Next(&tag, &ok);
   if (status.error_code() == grpc::StatusCode::DEADLINE_EXCEEDED &&
       system_clock::now() >= context.deadline()) {
     return absl::DeadlineExceededError(
@@ -156,9 +146,10 @@ absl::Status Connection::Invoke(const std::string& method, const Message& reques
 
 absl::Status Connection::InvokeStream(const Message& request, Message* response,
                                       const std::function<absl::Status()>& take,
-                                      const std::function<bool()>& keep_waiting) const {
+                                      const Cancellation& cancellation) const {
   grpc::ClientContext context;
   Prepare(context);
+  const auto cancelling = cancellation.OnCancel([&] { context.TryCancel(); });
   grpc::CompletionQueue queue;
   const std::string method = MethodFor(request);
   const auto call =
@@ -166,16 +157,18 @@ absl::Status Connection::InvokeStream(const Message& request, Message* response,
   // A stream may rightly be silent for good, so the server is asked if it is still there. Pings
   // would not do on the socket, where nothing reads their answers while `take` is slow.
   absl::Status alive;
+  const auto silence = std::chrono::ceil<std::chrono::milliseconds>(call_timeout_);
   const auto step = [&] {
-    Instant heard = SystemClock().Now();
-    return AwaitStep(queue, context, [&] {
-      if (alive.ok() && SystemClock().Now() > heard + call_timeout_) {
-        alive = IsServing("").status();
-        heard = SystemClock().Now();
-      }
-      return alive.ok() && (!keep_waiting || keep_waiting());
-    });
+    void* tag = nullptr;
+    bool ok = false;
+    while (queue.AsyncNext(&tag, &ok, std::chrono::system_clock::now() + silence) ==
+           grpc::CompletionQueue::TIMEOUT) {
+      if (alive.ok()) alive = IsServing("", cancellation).status();
+      if (!alive.ok()) context.TryCancel();
+    }
+    return ok;
   };
+
   call->StartCall(&context);
   if (step()) {
     call->WriteLast(request, {}, &context);
@@ -186,8 +179,7 @@ absl::Status Connection::InvokeStream(const Message& request, Message* response,
     call->Read(response, &context);
     if (!step()) break;
     taken = take();
-    // In a busy stream, no step lasts long enough to ask.
-    if (!taken.ok() || (keep_waiting && !keep_waiting())) context.TryCancel();
+    if (!taken.ok()) context.TryCancel();
   }
   grpc::Status status;
   call->Finish(&status, &context);

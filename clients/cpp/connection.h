@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "clients/cpp/settings.h"
+#include "common/base/cancellation.h"
 #include "common/base/clock.h"
 #include "google/protobuf/message.h"
 
@@ -34,16 +35,17 @@ class Connection {
   }
 
   // The health of "capture", of "input", or with "" of the whole server.
-  absl::StatusOr<bool> IsServing(const std::string& service) const;
+  absl::StatusOr<bool> IsServing(const std::string& service,
+                                 const Cancellation& cancellation = {}) const;
 
-  // Calls the method of DesktopService that takes this type of request. Until the answer is
-  // there it asks `keep_waiting` several times a second, and after a no ends with CANCELLED.
-  // After the time of call_time.h it ends with DEADLINE_EXCEEDED, and the call may have run.
+  // Calls the method of DesktopService that takes this type of request. A cancellation ends it with
+  // CANCELLED. After the time of call_time.h it ends with DEADLINE_EXCEEDED, and the call may have
+  // run.
   template <typename Response>
   absl::StatusOr<Response> Call(const google::protobuf::Message& request,
-                                const std::function<bool()>& keep_waiting = nullptr) const {
+                                const Cancellation& cancellation = {}) const {
     Response response;
-    absl::Status status = Invoke(MethodFor(request), request, &response, keep_waiting);
+    absl::Status status = Invoke(MethodFor(request), request, &response, cancellation);
     if (!status.ok()) return status;
     return response;
   }
@@ -53,24 +55,23 @@ class Connection {
   template <typename Response>
   absl::Status Stream(const google::protobuf::Message& request,
                       const std::function<absl::Status(Response&)>& take,
-                      const std::function<bool()>& keep_waiting = nullptr) const {
+                      const Cancellation& cancellation = {}) const {
     Response response;
     return InvokeStream(
-        request, &response, [&] { return take(response); }, keep_waiting);
+        request, &response, [&] { return take(response); }, cancellation);
   }
 
  private:
   Connection() = default;
   static std::string MethodFor(const google::protobuf::Message& request);
   absl::Status Invoke(const std::string& method, const google::protobuf::Message& request,
-                      google::protobuf::Message* response,
-                      const std::function<bool()>& keep_waiting) const;
+                      google::protobuf::Message* response, const Cancellation& cancellation) const;
   // Says who is calling.
   void Prepare(grpc::ClientContext& context) const;
   absl::Status InvokeStream(const google::protobuf::Message& request,
                             google::protobuf::Message* response,
                             const std::function<absl::Status()>& take,
-                            const std::function<bool()>& keep_waiting) const;
+                            const Cancellation& cancellation) const;
 
   std::shared_ptr<grpc::Channel> channel_;
   Duration call_timeout_{};

@@ -43,18 +43,18 @@ struct Errand {
   const ToolSettings& settings;
   WindowLeases& windows;
   const cli::Connection& server;
-  const Cancelled& cancelled;
+  const Cancellation& cancellation;
 
   template <typename Response>
   absl::StatusOr<Response> Ask(const google::protobuf::Message& request) const {
-    return server.Call<Response>(request, [this] { return !cancelled(); });
+    return server.Call<Response>(request, cancellation);
   }
 };
 
 struct Tool {
   Json definition;
   std::function<absl::StatusOr<Json>(const Json&, const ToolSettings&, WindowLeases&,
-                                     const Cancelled&)>
+                                     const Cancellation&)>
       call;
 };
 
@@ -72,11 +72,11 @@ Tool Define(const char* name, Effect effect, const char* description,
   return {
       std::move(definition),
       [parameters, run](const Json& arguments, const ToolSettings& settings, WindowLeases& windows,
-                        const Cancelled& cancelled) -> absl::StatusOr<Json> {
+                        const Cancellation& cancellation) -> absl::StatusOr<Json> {
         Request request;
         RETURN_IF_ERROR(ReadArguments(arguments, parameters, request));
         ASSIGN_OR_RETURN(const cli::Connection server, settings.connect());
-        return run({settings, windows, server, cancelled}, std::move(request));
+        return run({settings, windows, server, cancellation}, std::move(request));
       }};
 }
 
@@ -257,11 +257,11 @@ class DesktopTools final : public Toolbox {
   }
 
   std::optional<Json> Call(const std::string& name, const Json& arguments,
-                           const Cancelled& cancelled) const override {
+                           const Cancellation& cancellation) const override {
     const auto tool = std::ranges::find_if(
         tools_, [&](const Tool& one) { return one.definition.at("name") == name; });
     if (tool == tools_.end()) return std::nullopt;
-    absl::StatusOr<Json> reply = tool->call(arguments, settings_, windows_, cancelled);
+    absl::StatusOr<Json> reply = tool->call(arguments, settings_, windows_, cancellation);
     return reply.ok() ? *std::move(reply) : FailedReply(reply.status());
   }
 

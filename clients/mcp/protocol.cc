@@ -41,7 +41,7 @@ struct Protocol::Request {
   const Json& id;
   const std::string& method;
   const Json& params;
-  const Cancelled& cancelled;
+  const Cancellation& cancellation;
 };
 
 Json ErrorReply(const Json& id, ErrorCode code, const std::string& message) {
@@ -50,7 +50,7 @@ Json ErrorReply(const Json& id, ErrorCode code, const std::string& message) {
           {"error", {{"code", static_cast<int>(code)}, {"message", message}}}};
 }
 
-std::optional<Json> Protocol::Answer(const Json& message, const Cancelled& cancelled) {
+std::optional<Json> Protocol::Answer(const Json& message, const Cancellation& cancellation) {
   const Json& id = Member(message, "id");
   const Json& method = Member(message, "method");
   const bool is_notification = method.is_string() && !message.contains("id");
@@ -62,7 +62,7 @@ std::optional<Json> Protocol::Answer(const Json& message, const Cancelled& cance
                       R"(a request is an object with "jsonrpc":"2.0", an id and a method)");
   }
   const Request request{id, method.get_ref<const std::string&>(), Member(message, "params"),
-                        cancelled};
+                        cancellation};
   if (request.method == "initialize") return Initialize(request);
   const bool stateless = Member(request.params, "_meta").contains(kVersionKey) ||
                          request.method == "server/discover" ||
@@ -133,7 +133,7 @@ Json Protocol::AnswerAboutTools(const Request& request) const {
   }
   const auto& tool = name.get_ref<const std::string&>();
   std::optional<Json> result =
-      tools_.Call(tool, arguments.is_null() ? Json::object() : arguments, request.cancelled);
+      tools_.Call(tool, arguments.is_null() ? Json::object() : arguments, request.cancellation);
   if (result) return Reply(request.id, *std::move(result));
   return ErrorReply(request.id, ErrorCode::kInvalidParams,
                     "unknown tool " + Quote(tool) + "; tools/list names them");

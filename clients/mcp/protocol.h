@@ -5,12 +5,12 @@
 #include <optional>
 #include <string>
 
+#include "common/base/cancellation.h"
 #include "nlohmann/json.hpp"
 
 namespace backseat::mcp {
 
 using Json = nlohmann::json;
-using Cancelled = std::function<bool()>;
 
 // What a server offers a model. Thread-safe.
 class Toolbox {
@@ -22,7 +22,7 @@ class Toolbox {
   virtual Json List() const = 0;
   // MCP's CallToolResult, or nothing if there is no such tool. `arguments` is an object.
   virtual std::optional<Json> Call(const std::string& name, const Json& arguments,
-                                   const Cancelled& cancelled) const = 0;
+                                   const Cancellation& cancellation) const = 0;
 };
 
 enum class ErrorCode {
@@ -43,7 +43,7 @@ class Protocol {
   explicit Protocol(const Toolbox& tools) : tools_(tools) {}
 
   // The reply to one JSON-RPC message, if it calls for one.
-  std::optional<Json> Answer(const Json& message, const Cancelled& cancelled);
+  std::optional<Json> Answer(const Json& message, const Cancellation& cancellation);
 
  private:
   struct Request;

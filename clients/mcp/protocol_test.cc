@@ -14,9 +14,9 @@ class FakeTools final : public Toolbox {
   std::string Instructions() const override { return "Be brief."; }
   Json List() const override { return Json::array({{{"name", "echo"}}}); }
   std::optional<Json> Call(const std::string& name, const Json& arguments,
-                           const Cancelled& cancelled) const override {
+                           const Cancellation& cancellation) const override {
     if (name != "echo" && name != "hang") return std::nullopt;
-    while (name == "hang" && !cancelled()) std::this_thread::yield();
+    while (name == "hang" && !cancellation.cancelled()) std::this_thread::yield();
     return Json{{"content", arguments}};
   }
 };

@@ -1,6 +1,5 @@
 #include "clients/mcp/stdio_server.h"
 
-#include <atomic>
 #include <chrono>
 #include <future>
 #include <istream>
@@ -40,8 +39,7 @@ class LineServer {
   ~LineServer() {
     const auto deadline = std::chrono::steady_clock::now() + kGrace;
     for (RunningCall& call : calls_) {
-      call.cancelled =
-          call.done.wait_until(deadline) != std::future_status::ready || call.cancelled;
+      if (call.done.wait_until(deadline) != std::future_status::ready) call.cancellation.Cancel();
     }
   }
 
@@ -57,14 +55,14 @@ class LineServer {
     } else if (HasMethod(message, "tools/call") || message.is_array()) {
       Start(std::move(message));
     } else {
-      Answer(message, [] { return false; });
+      Answer(message, {});
     }
   }
 
  private:
   struct RunningCall {
     Json id;
-    std::atomic<bool> cancelled = false;
+    Cancellation cancellation;
     // Last, because its destructor waits for the thread that reads the others.
     std::future<void> done;
   };
@@ -78,29 +76,30 @@ class LineServer {
     RunningCall& call = calls_.emplace_back();
     call.id = id;
     call.done = std::async(std::launch::async, [this, &call, message = std::move(message)] {
-      Answer(message, [&call] { return call.cancelled.load(); });
+      Answer(message, call.cancellation);
     });
   }
 
   void Cancel(const Json& params) {
     if (!params.contains("requestId")) return;
     for (RunningCall& call : calls_) {
-      if (call.id == params.at("requestId")) call.cancelled = true;
+      if (call.id == params.at("requestId")) call.cancellation.Cancel();
     }
   }
 
-  void Answer(const Json& message, const Cancelled& cancelled) {
+  void Answer(const Json& message, const Cancellation& cancellation) {
     const std::optional<Json> reply = message.is_array() && !message.empty()
-                                          ? AnswerBatch(message, cancelled)
-                                          : protocol_.Answer(message, cancelled);
-    if (reply && !cancelled()) Write(*reply);
+                                          ? AnswerBatch(message, cancellation)
+                                          : protocol_.Answer(message, cancellation);
+    if (reply && !cancellation.cancelled()) Write(*reply);
   }
 
   // Version 2025-03-26 has batches.
-  std::optional<Json> AnswerBatch(const Json& batch, const Cancelled& cancelled) {
+  std::optional<Json> AnswerBatch(const Json& batch, const Cancellation& cancellation) {
     Json replies = Json::array();
     for (const Json& message : batch) {
-      if (auto reply = protocol_.Answer(message, cancelled)) replies.push_back(*std::move(reply));
+      if (auto reply = protocol_.Answer(message, cancellation))
+        replies.push_back(*std::move(reply));
     }
     if (replies.empty()) return std::nullopt;
     return replies;

@@ -66,11 +66,11 @@ void LogIfNew(const absl::Status& status, absl::Status& previous) {
 }  // namespace
 
 absl::StatusOr<std::optional<v1::Window>> LookUp(const cli::Connection& server, uint64_t id,
-                                                 const std::function<bool()>& keep_waiting) {
+                                                 const Cancellation& cancellation) {
   v1::ListWindowsRequest request;
   request.mutable_filter()->set_id(id);
   request.set_include_hidden(true);
-  ASSIGN_OR_RETURN(const auto list, server.Call<v1::ListWindowsResponse>(request, keep_waiting));
+  ASSIGN_OR_RETURN(const auto list, server.Call<v1::ListWindowsResponse>(request, cancellation));
   return list.windows().empty() ? std::nullopt : std::optional(list.windows(0));
 }
 
@@ -101,7 +101,7 @@ void Feed::WatchEvents(const Worker& worker) {
           OnEvent(server, response.event());
           return absl::OkStatus();
         },
-        [&] { return worker.wanted(); });
+        worker.dismissal());
   };
   for (absl::Status previous; worker.wanted(); worker.Rest(kRetryPause)) {
     LogIfNew(watch(), previous);
@@ -154,7 +154,7 @@ void Feed::FollowWindow(const v1::Window& window, uint32_t max_edge, const Worke
   const auto follow = [&]() -> absl::Status {
     ASSIGN_OR_RETURN(const cli::Connection server, Server());
     ASSIGN_OR_RETURN(const std::optional<v1::Window> now,
-                     LookUp(server, window.id(), [&] { return worker.wanted(); }));
+                     LookUp(server, window.id(), worker.dismissal()));
     gone = !now || !SameProcess(*now, window);
     if (gone || max_edge == 0) return absl::OkStatus();
     tell_([&](Panel& panel) { panel.OnWindow(*now); });
@@ -190,7 +190,7 @@ absl::Status Feed::StreamFrames(const cli::Connection& server, const v1::Window&
         tell_([&](Panel& panel) { panel.OnView(std::move(view)); });
         return absl::OkStatus();
       },
-      [&] { return worker.wanted(); });
+      worker.dismissal());
 }
 
 absl::Status Feed::ShowLastAction(const cli::Connection& server, const v1::Window& window,
@@ -216,7 +216,7 @@ absl::Status Feed::ShowLastAction(const cli::Connection& server, const v1::Windo
         });
         return absl::OkStatus();
       },
-      [&] { return worker.wanted(); });
+      worker.dismissal());
 }
 
 void Feed::StopTheAgent() {
@@ -227,9 +227,7 @@ void Feed::StopTheAgent() {
     v1::StopRequest request;
     request.set_note("the mirror's stop control");
     // Closing the mirror does not take a stop back.
-    const Instant deadline = SystemClock().Now() + kStopPatience;
-    return server->Call<v1::StopResponse>(request, [&] { return SystemClock().Now() < deadline; })
-        .status();
+    return server->Call<v1::StopResponse>(request, Cancellation::After(kStopPatience)).status();
   };
   const std::scoped_lock lock(mutex_);
   errands_.push_back(std::make_unique<Worker>([this, stop](const Worker& /*worker*/) {

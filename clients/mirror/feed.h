@@ -17,9 +17,8 @@ namespace backseat::mirror {
 using Connect = std::function<absl::StatusOr<cli::Connection>()>;
 
 // Hidden ones too. Nothing if the server has no such window.
-absl::StatusOr<std::optional<v1::Window>> LookUp(
-    const cli::Connection& server, uint64_t id,
-    const std::function<bool()>& keep_waiting = nullptr);
+absl::StatusOr<std::optional<v1::Window>> LookUp(const cli::Connection& server, uint64_t id,
+                                                 const Cancellation& cancellation = {});
 
 // The panel's side of the public API. It outlasts a restart of the server. Thread-safe, and only
 // its destructor waits.

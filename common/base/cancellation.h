@@ -24,6 +24,10 @@ class Cancellation {
   // quick.
   static Cancellation When(std::function<bool()> condition, Duration every);
 
+  static Cancellation After(Duration time) {
+    return When([] { return true; }, time);
+  }
+
   // Never call it under a mutex that is passed to Wait.
   void Cancel() const;
   bool cancelled() const;

@@ -14,18 +14,16 @@ constexpr auto kLongestRecording = std::chrono::days(1);
 constexpr auto kStopPatience = std::chrono::seconds(20);
 
 absl::Status Download(const Connection& server, const v1::FetchRecordingRequest& request,
-                      const std::string& path, const std::function<bool()>& keep_waiting) {
+                      const std::string& path, const Cancellation& cancellation = {}) {
   OutputFile file(path);
   return server.Stream<v1::FetchRecordingResponse>(
-      request, [&](const auto& chunk) { return file.Write(chunk.data()); }, keep_waiting);
+      request, [&](const auto& chunk) { return file.Write(chunk.data()); }, cancellation);
 }
 
 absl::StatusOr<v1::StopRecordingResponse> Stop(const Connection& server, const std::string& id) {
   v1::StopRecordingRequest request;
   request.set_recording_id(id);
-  const Instant deadline = SystemClock().Now() + kStopPatience;
-  return server.Call<v1::StopRecordingResponse>(request,
-                                                [&] { return SystemClock().Now() < deadline; });
+  return server.Call<v1::StopRecordingResponse>(request, Cancellation::After(kStopPatience));
 }
 
 absl::Status Delete(const Connection& server, const std::string& id) {
@@ -45,9 +43,8 @@ struct RecordFlags {
       *request.mutable_max_duration() = ToProto(kLongestRecording);
     }
     ASSIGN_OR_RETURN(const Connection server, client.Connect());
-    CatchInterruptions();
-    ASSIGN_OR_RETURN(const auto started, server.Call<v1::StartRecordingResponse>(
-                                             request, [] { return !Interrupted(); }));
+    ASSIGN_OR_RETURN(const auto started,
+                     server.Call<v1::StartRecordingResponse>(request, Interruption()));
     if (!detach) return Copy(server, started.recording().id());
     RETURN_IF_ERROR(client.Show(started));
     return ExitCode::kDone;
@@ -59,10 +56,11 @@ struct RecordFlags {
     fetch.set_recording_id(id);
     fetch.set_follow(true);
     fetch.set_stop_on_hangup(true);
-    bool stopped = false;
-    const absl::Status copied = Download(server, fetch, path, [&] {
-      return !Interrupted() || std::exchange(stopped, true) || Stop(server, id).ok();
+    const Cancellation give_up;
+    const auto stopping = Interruption().OnCancel([&] {
+      if (!Stop(server, id).ok()) give_up.Cancel();
     });
+    const absl::Status copied = Download(server, fetch, path, give_up);
     const auto ended = copied.ok() ? Stop(server, id) : copied;
     if (!ended.ok()) {
       return absl::UnavailableError(
@@ -124,7 +122,7 @@ struct RecordingsFlags {
     if (!fetch.empty()) {
       v1::FetchRecordingRequest request;
       request.set_recording_id(fetch);
-      return Download(server, request, path, nullptr);
+      return Download(server, request, path);
     }
     ASSIGN_OR_RETURN(const auto list,
                      server.Call<v1::ListRecordingsResponse>(v1::ListRecordingsRequest()));

@@ -14,7 +14,6 @@ template <typename Response>
 absl::StatusOr<ExitCode> Follow(const ClientFlags& client, const google::protobuf::Message& request,
                                 const std::function<absl::Status(Response&)>& take) {
   ASSIGN_OR_RETURN(const Connection server, client.Connect());
-  CatchInterruptions();
   bool enough = false;
   const absl::Status end = server.Stream<Response>(
       request,
@@ -23,7 +22,7 @@ absl::StatusOr<ExitCode> Follow(const ClientFlags& client, const google::protobu
         enough = absl::IsCancelled(taken);
         return taken;
       },
-      [] { return !Interrupted(); });
+      Interruption());
   if (end.ok() || enough || (Interrupted() && absl::IsCancelled(end))) return ExitCode::kDone;
   return end;
 }
