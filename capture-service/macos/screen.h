@@ -69,7 +69,7 @@ class Stream {
 };
 
 // The window list and ScreenCaptureKit. Thread-safe, and no call waits without a limit. Errors are
-// those of screen_errors.h.
+// those below.
 class Screen {
  public:
   virtual ~Screen() = default;

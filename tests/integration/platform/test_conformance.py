@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from harness import Desktop
+from harness import Desktop, pb
 from harness.paths import BUILD
 
 SUITE = BUILD / "tests/bin/conformance-suite"
@@ -13,6 +13,10 @@ DESKTOPS = [("x11", "openbox"), ("x11", "xfwm4")]
 
 def test_every_back_end_has_a_desktop_here():
     assert set(subprocess.check_output([SUITE], text=True).split()) == dict(DESKTOPS).keys()
+
+
+def test_x11_lists_every_capability_once(client):
+    assert sorted(client.call("GetDesktop").capabilities) == pb.Capability.values()[1:]
 
 
 @pytest.mark.parametrize(("backend", "window_manager"), DESKTOPS)
