@@ -23,7 +23,7 @@ class CaptureService final : public ipc::v1::CaptureService::Service {
   CaptureService(ServiceHost& host, Capturer& capturer, Streamer& streamer)
       : host_(host), capturer_(capturer), streamer_(streamer) {}
 
-  BACKSEAT_HANDLE(ReadFacts, capturer_.ReadFacts())
+  BACKSEAT_HANDLE(Survey, capturer_.ReadFacts())
   BACKSEAT_HANDLE(Capture, capturer_.Capture(*request))
   BACKSEAT_HANDLE(Guard, capturer_.Guard(*request))
   BACKSEAT_HANDLE(Settle, capturer_.Settle(*request, HangUpOf(*context)))

@@ -119,9 +119,9 @@ absl::StatusOr<std::shared_ptr<const LastLook::Look>> Capturer::Draw(
   return look;
 }
 
-absl::StatusOr<ipc::v1::ReadFactsResponse> Capturer::ReadFacts() {
+absl::StatusOr<ipc::v1::SurveyResponse> Capturer::ReadFacts() {
   ASSIGN_OR_RETURN(const FactsCache::Facts facts, facts_.Now(std::nullopt));
-  ipc::v1::ReadFactsResponse response;
+  ipc::v1::SurveyResponse response;
   *response.mutable_facts() = *facts;
   return response;
 }

@@ -46,7 +46,7 @@ class Capturer {
         changes_(changes),
         history_(history) {}
 
-  absl::StatusOr<ipc::v1::ReadFactsResponse> ReadFacts();
+  absl::StatusOr<ipc::v1::SurveyResponse> ReadFacts();
   absl::StatusOr<ipc::v1::CaptureResponse> Capture(const ipc::v1::CaptureRequest& request);
   absl::StatusOr<ipc::v1::GuardResponse> Guard(const ipc::v1::GuardRequest& request);
   absl::StatusOr<ipc::v1::SettleResponse> Settle(const ipc::v1::SettleRequest& request,

@@ -21,7 +21,7 @@ absl::Status Refuse(absl::string_view why) {
 bool OnlyLooks(const google::protobuf::Message& request) {
   // A Dispatch does no more until its batch comes, which has a grant of its own.
   static constexpr auto kCalls = std::to_array<std::string_view>(
-      {"ReadFacts", "Capture", "Guard", "Settle", "NextFrame", "AwaitLayout", "Inspect",
+      {"Survey", "Capture", "Guard", "Settle", "NextFrame", "AwaitLayout", "Inspect",
        "AwaitTreeChange", "ListOpenWindows", "Dispatch"});
   return std::ranges::count(kCalls, RpcNameOf(request)) > 0;
 }

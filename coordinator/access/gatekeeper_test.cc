@@ -26,7 +26,7 @@ class FakeCapture final : public ServiceLink {
   absl::Status Exchange(const google::protobuf::Message& /*request*/,
                         google::protobuf::Message& response, const CallOptions&) override {
     ++calls;
-    dynamic_cast<ipc::v1::ReadFactsResponse&>(response).mutable_facts()->set_screen_locked(locked);
+    dynamic_cast<ipc::v1::SurveyResponse&>(response).mutable_facts()->set_screen_locked(locked);
     return health;
   }
 };

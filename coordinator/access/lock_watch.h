@@ -24,7 +24,7 @@ class LockWatch {
   // After an error the last answer stands.
   absl::Status Update() {
     const uint64_t mine = ++begun_;
-    ASSIGN_OR_RETURN(const auto desktop, capture_.Call(ipc::v1::ReadFactsRequest()));
+    ASSIGN_OR_RETURN(const auto desktop, capture_.Call(ipc::v1::SurveyRequest()));
     const std::scoped_lock lock(mutex_);
     if (mine < newest_) return absl::OkStatus();
     newest_ = mine;

@@ -23,7 +23,7 @@ struct ResponseTo;
     using Type = ipc::v1::Name##Response;     \
   }
 BACKSEAT_PRIVATE_CALL(Hello);
-BACKSEAT_PRIVATE_CALL(ReadFacts);
+BACKSEAT_PRIVATE_CALL(Survey);
 BACKSEAT_PRIVATE_CALL(Capture);
 BACKSEAT_PRIVATE_CALL(Guard);
 BACKSEAT_PRIVATE_CALL(Settle);

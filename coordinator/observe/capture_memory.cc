@@ -13,7 +13,7 @@ CaptureMemory::Facts CaptureMemory::Keep(ipc::v1::DesktopFacts&& facts) {
 }
 
 absl::StatusOr<CaptureMemory::Facts> CaptureMemory::ReadFacts() {
-  ASSIGN_OR_RETURN(auto read, capture_.Call(ipc::v1::ReadFactsRequest()));
+  ASSIGN_OR_RETURN(auto read, capture_.Call(ipc::v1::SurveyRequest()));
   return Keep(std::move(*read.mutable_facts()));
 }
 

@@ -16,7 +16,7 @@ class FakeDesktop {
   FakeDesktop() {
     *facts.add_displays()->mutable_bounds() = DesktopRect{0, 0, 1000, 800}.ToProto();
     AddWindow(kWindow);
-    capture.On<ipc::v1::ReadFactsRequest>([this](const auto&, auto& response) {
+    capture.On<ipc::v1::SurveyRequest>([this](const auto&, auto& response) {
       Tell("", response);
       return absl::OkStatus();
     });

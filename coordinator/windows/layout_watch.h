@@ -21,7 +21,7 @@ class LayoutWatch {
     *request.mutable_max_wait() = ToProto(std::chrono::seconds(1));
     ASSIGN_OR_RETURN(const auto response, capture_.Call(request, options));
     bookmark_ = response.bookmark();
-    ASSIGN_OR_RETURN(const auto desktop, capture_.Call(ipc::v1::ReadFactsRequest(), options));
+    ASSIGN_OR_RETURN(const auto desktop, capture_.Call(ipc::v1::SurveyRequest(), options));
     return FilterWindows(desktop.facts(), caller.apps());
   }
 

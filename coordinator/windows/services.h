@@ -14,7 +14,7 @@ struct Services {
   // The desktop as far as it is in the caller's reach.
   absl::StatusOr<WindowList> ListWindows(const Caller& caller,
                                          const CallOptions& options = {}) const {
-    ASSIGN_OR_RETURN(const auto read, capture.Call(ipc::v1::ReadFactsRequest(), options));
+    ASSIGN_OR_RETURN(const auto read, capture.Call(ipc::v1::SurveyRequest(), options));
     return FilterWindows(read.facts(), caller.apps());
   }
 };

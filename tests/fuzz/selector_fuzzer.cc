@@ -1,4 +1,4 @@
-// The first line is a selector, and the rest the survey of a desktop, both in protobuf's text.
+// The first line is a selector, and the rest the facts of a desktop, both in protobuf's text.
 
 #include "absl/strings/str_split.h"
 #include "coordinator/windows/window_selector.h"

@@ -85,7 +85,7 @@ def sender(desktop):
 @pytest.fixture
 def batch(capture, app):
     """Makes a Batch for the app."""
-    read = capture.stub.ReadFacts(ipc.ReadFactsRequest(), metadata=capture.passed).facts
+    read = capture.stub.Survey(ipc.SurveyRequest(), metadata=capture.passed).facts
     (window,) = [facts.window for facts in read.windows if facts.window.id == app.id]
     return lambda *actions: ipc.Batch(
         dispatch_id=os.urandom(8).hex(),
