@@ -28,7 +28,7 @@ class Cancellation {
     return When([] { return true; }, time);
   }
 
-  // Never call it under a mutex that is passed to Wait.
+  // Never call it under a mutex that is passed to its Wait.
   void Cancel() const;
   bool cancelled() const;
   // Calls `wake`, which must be quick, on the thread that cancels, or at once.

@@ -130,6 +130,16 @@ TEST_F(ActTest, ARefusalGivesTheLeaseBack) {
   EXPECT_EQ(Act(Click(seen)).outcome(), v1::OUTCOME_COMPLETED);
 }
 
+TEST_F(ActTest, AnInputServiceThatGoesDuringTheChecksIsARefusalAndNotUnknown) {
+  const std::string seen = Observe();
+  desktop_.capture.On<ipc::v1::GuardRequest>([&](const auto&, auto&) {
+    desktop_.input.health = absl::UnavailableError("down");
+    return absl::OkStatus();
+  });
+  EXPECT_EQ(Refused(Click(seen)), v1::REASON_SERVICE_LOST);
+  EXPECT_FALSE(state_->journal->SpenderOf("ada", seen).value());
+}
+
 TEST_F(ActTest, AnExpiredLeaseIsRefusedWithAFreshOne) {
   const std::string seen = Observe();
   state_.clock.Advance(seconds(31));

@@ -109,6 +109,8 @@ void ActionRun::Attempt() {
     const absl::Status spent = tools_.journal.Spend(intent_, lease_ ? *lease_->stored : none);
     if (!spent.ok()) refusal = RefuseUnrecorded(spent);
   }
+  // A batch that is sent to a service that has gone would be UNKNOWN.
+  if (!refusal && call_->IsStale()) refusal = OpenCall();
   if (refusal) {
     result_ = *std::move(refusal);
   } else {
@@ -126,11 +128,16 @@ void ActionRun::Attempt() {
   if (guard_ && caller_.Has(Scope::kObserve)) guard_->Report(result_);
 }
 
+Refusal ActionRun::OpenCall() {
+  auto opened = tools_.services.input.OpenDispatch(cancellation_);
+  if (!opened.ok()) return RefuseForError(opened.status());
+  call_ = *std::move(opened);
+  return {};
+}
+
 Refusal ActionRun::Check() {
   // First, because it may wait for a restart, and the other checks must be fresh.
-  auto opened = tools_.services.input.OpenDispatch(cancellation_);
-  Refusal refusal = opened.ok() ? Refusal() : RefuseForError(opened.status());
-  if (opened.ok()) call_ = *std::move(opened);
+  Refusal refusal = OpenCall();
   if (lease_) {
     refusal = First(std::move(refusal), First(WhyNotAuthorized(*lease_, request_),
                                               WhyDenied(caller_, lease_->info->target)));

@@ -49,6 +49,7 @@ class ActionRun {
   absl::StatusOr<Refusal> Claim();
   // The result says whether anything was sent.
   void Attempt();
+  Refusal OpenCall();
   // All that stands between a claim and a spend.
   Refusal Check();
   Refusal WhyNotOnLease() const;

@@ -32,7 +32,7 @@ class FakeLink final : public ServiceLink {
   absl::Status RaiseFence() override { return health; }
   absl::StatusOr<std::unique_ptr<DispatchCall>> OpenDispatch(const Cancellation&) override {
     RETURN_IF_ERROR(Note("Dispatch"));
-    return std::make_unique<FakeDispatch>(run);
+    return std::make_unique<FakeDispatch>(*this);
   }
 
   // What every call fails with.
@@ -50,16 +50,17 @@ class FakeLink final : public ServiceLink {
  private:
   class FakeDispatch final : public DispatchCall {
    public:
-    explicit FakeDispatch(Runner run) : run_(std::move(run)) {}
+    explicit FakeDispatch(const FakeLink& link) : link_(link) {}
+    bool IsStale() const override { return !link_.health.ok(); }
     absl::StatusOr<ipc::v1::BatchReport> Run(const ipc::v1::Batch& batch, Duration,
                                              const Answer&) override {
-      return run_(batch);
+      return link_.run(batch);
     }
     bool AwaitRest(const v1::Window&, Duration) override { return false; }
     std::vector<v1::Disturbance> Finish() override { return {}; }
 
    private:
-    const Runner run_;
+    const FakeLink& link_;
   };
 
   absl::Status Note(const std::string& name) {

@@ -26,6 +26,7 @@ using std::chrono::milliseconds;
 constexpr Duration kRestartPatience = std::chrono::seconds(5);
 constexpr milliseconds kRetryPause(3);
 constexpr milliseconds kLockPoll(50);
+constexpr milliseconds kAnswerLasts(100);
 // A service that answers no ping for this long is frozen.
 constexpr int kPingEveryMs = 1000;
 constexpr int kPingTimeoutMs = 5000;
@@ -38,7 +39,7 @@ struct Service {
 };
 
 // One connection to one run of a service.
-struct Session {
+struct Greeting {
   std::shared_ptr<grpc::Channel> channel;
   std::string boot_nonce;
   uint64_t fence = 0;
@@ -61,12 +62,14 @@ std::shared_ptr<grpc::Channel> NewChannel(const char* socket) {
 class GrpcDispatch final : public DispatchCall {
  public:
   // `on_loss` is told whether the batch may have run.
-  GrpcDispatch(const Clock& clock, const SigningKey& key, const Session& session,
-               Cancellation cancellation, std::function<void(bool may_act)> on_loss)
+  GrpcDispatch(const Clock& clock, const SigningKey& key, const Greeting& greeting,
+               Cancellation cancellation, std::function<bool()> is_current,
+               std::function<void(bool may_act)> on_loss)
       : clock_(clock),
         key_(key),
-        session_(session),
+        greeting_(greeting),
         cancellation_(std::move(cancellation)),
+        is_current_(std::move(is_current)),
         on_loss_(std::move(on_loss)) {}
   ~GrpcDispatch() override {
     context_.TryCancel();
@@ -74,11 +77,13 @@ class GrpcDispatch final : public DispatchCall {
   }
 
   absl::Status Open() {
-    context_.AddMetadata(kPassMetadataKey, session_.pass);
+    context_.AddMetadata(kPassMetadataKey, greeting_.pass);
     Allow(CallOptions().timeout);
-    stream_ = ipc::v1::InputService::NewStub(session_.channel)->Dispatch(&context_);
+    stream_ = ipc::v1::InputService::NewStub(greeting_.channel)->Dispatch(&context_);
     return Read() ? absl::OkStatus() : End();
   }
+
+  bool IsStale() const override { return clock_.Now() > opened_ + kAnswerLasts || !is_current_(); }
 
   absl::StatusOr<ipc::v1::BatchReport> Run(const ipc::v1::Batch& batch, Duration timeout,
                                            const Answer& answer) override {
@@ -87,7 +92,7 @@ class GrpcDispatch final : public DispatchCall {
     ipc::v1::DispatchRequest message;
     *message.mutable_batch() = batch;
     message.set_grant(
-        MintGrant(batch, {session_.boot_nonce, session_.fence, clock_.Now() + timeout}, key_));
+        MintGrant(batch, {greeting_.boot_nonce, greeting_.fence, clock_.Now() + timeout}, key_));
     Allow(timeout);
     Write(message);
     passing_on_ = cancellation_.OnCancel([this] {
@@ -153,9 +158,11 @@ class GrpcDispatch final : public DispatchCall {
 
   const Clock& clock_;
   const SigningKey& key_;
-  const Session session_;
+  const Greeting greeting_;
   const Cancellation cancellation_;
+  const std::function<bool()> is_current_;
   const std::function<void(bool may_act)> on_loss_;
+  const Instant opened_ = clock_.Now();
   grpc::ClientContext context_;
   std::unique_ptr<grpc::ClientReaderWriter<ipc::v1::DispatchRequest, ipc::v1::DispatchResponse>>
       stream_;
@@ -181,7 +188,7 @@ class GrpcLink final : public ServiceLink {
     const Instant give_up = clock_.Now() + kRestartPatience;
     std::unique_lock lock(mutex_, give_up);
     if (!lock) return Lost(absl::DeadlineExceededError("no answer"));
-    session_.reset();
+    greeting_.reset();
     must_fence_ = true;
     lock.unlock();
     return Connect(give_up).status();
@@ -195,10 +202,14 @@ class GrpcLink final : public ServiceLink {
   absl::StatusOr<std::unique_ptr<DispatchCall>> OpenDispatch(
       const Cancellation& cancellation) override {
     std::unique_ptr<GrpcDispatch> call;
-    RETURN_IF_ERROR(Retry("Dispatch", {}, [&](const std::shared_ptr<const Session>& session) {
+    RETURN_IF_ERROR(Retry("Dispatch", {}, [&](const std::shared_ptr<const Greeting>& greeting) {
       call = std::make_unique<GrpcDispatch>(
-          clock_, key_, *session, cancellation,
-          [this, session](bool may_act) { Forget(*session, may_act); });
+          clock_, key_, *greeting, cancellation,
+          [this, greeting] {
+            const std::unique_lock lock(mutex_, std::try_to_lock);
+            return lock && greeting_ == greeting;
+          },
+          [this, greeting](bool may_act) { Forget(*greeting, may_act); });
       return call->Open();
     }));
     return call;
@@ -207,8 +218,8 @@ class GrpcLink final : public ServiceLink {
  protected:
   absl::Status Exchange(const Message& request, Message& response,
                         const CallOptions& options) override {
-    return Retry(RpcNameOf(request), options, [&](const std::shared_ptr<const Session>& session) {
-      return Send(*session, request, response, options);
+    return Retry(RpcNameOf(request), options, [&](const std::shared_ptr<const Greeting>& greeting) {
+      return Send(*greeting, request, response, options);
     });
   }
 
@@ -216,86 +227,86 @@ class GrpcLink final : public ServiceLink {
   // Tries again, with a new greeting, while the service is not there or is another run.
   absl::Status Retry(
       const std::string& name, const CallOptions& options,
-      const std::function<absl::Status(const std::shared_ptr<const Session>&)>& attempt) {
+      const std::function<absl::Status(const std::shared_ptr<const Greeting>&)>& attempt) {
     const Instant start = clock_.Now();
     const absl::Cleanup count = [&] { metrics::CountServiceCall(name, clock_.Now() - start); };
     const Instant give_up = start + std::min(kRestartPatience, options.timeout);
     while (true) {
-      ASSIGN_OR_RETURN(const auto session, Connect(give_up, options.cancellation));
-      absl::Status status = attempt(session);
+      ASSIGN_OR_RETURN(const auto greeting, Connect(give_up, options.cancellation));
+      absl::Status status = attempt(greeting);
       if (!absl::IsUnavailable(status) && !absl::IsUnauthenticated(status)) return status;
-      Forget(*session, /*may_act=*/false);
+      Forget(*greeting, /*may_act=*/false);
       if (clock_.Now() >= give_up) return Lost(status);
       std::this_thread::sleep_for(kRetryPause);
     }
   }
 
-  absl::StatusOr<std::shared_ptr<const Session>> Connect(Instant give_up,
-                                                         const Cancellation& cancellation = {}) {
+  absl::StatusOr<std::shared_ptr<const Greeting>> Connect(Instant give_up,
+                                                          const Cancellation& cancellation = {}) {
     std::unique_lock lock(mutex_, std::defer_lock);
     while (!lock.try_lock_for(kLockPoll)) {
       if (cancellation.cancelled()) return absl::CancelledError("the call was cancelled");
       if (clock_.Now() >= give_up) return Lost(absl::DeadlineExceededError("no answer"));
     }
-    while (!session_) {
+    while (!greeting_) {
       if (cancellation.cancelled()) return absl::CancelledError("the call was cancelled");
-      absl::StatusOr<Session> greeted = Greet(give_up);
+      absl::StatusOr<Greeting> greeted = Greet(give_up);
       if (greeted.ok()) {
-        session_ = std::make_shared<const Session>(*std::move(greeted));
+        greeting_ = std::make_shared<const Greeting>(*std::move(greeted));
       } else if (clock_.Now() >= give_up) {
         return Lost(greeted.status());
       } else {
         std::this_thread::sleep_for(kRetryPause);
       }
     }
-    return session_;
+    return greeting_;
   }
 
-  absl::StatusOr<Session> Greet(Instant give_up) {
-    Session session{NewChannel(service_.socket), "", 0};
+  absl::StatusOr<Greeting> Greet(Instant give_up) {
+    Greeting greeting{NewChannel(service_.socket), "", 0};
     ipc::v1::HelloResponse hello;
     RETURN_IF_ERROR(
-        Send(session, ipc::v1::HelloRequest(), hello, {.timeout = give_up - clock_.Now()}));
-    session.boot_nonce = hello.boot_nonce();
-    session.fence = hello.fence();
-    session.pass = hello.pass();
+        Send(greeting, ipc::v1::HelloRequest(), hello, {.timeout = give_up - clock_.Now()}));
+    greeting.boot_nonce = hello.boot_nonce();
+    greeting.fence = hello.fence();
+    greeting.pass = hello.pass();
     std::unique_lock lock(capabilities_mutex_);
     capabilities_.clear();
     for (const int one : hello.capabilities())
       capabilities_.push_back(static_cast<v1::Capability>(one));
     lock.unlock();
-    if (!service_.fenced || !must_fence_) return session;
-    ++session.fence;
+    if (!service_.fenced || !must_fence_) return greeting;
+    ++greeting.fence;
     ipc::v1::RaiseFenceResponse raised;
     RETURN_IF_ERROR(
-        Send(session, ipc::v1::RaiseFenceRequest(), raised, {.timeout = give_up - clock_.Now()}));
+        Send(greeting, ipc::v1::RaiseFenceRequest(), raised, {.timeout = give_up - clock_.Now()}));
     must_fence_ = false;
-    return session;
+    return greeting;
   }
 
   // A raised fence ends everyone's batches, so only a batch that `may_act` unseen calls for one.
-  void Forget(const Session& failed, bool may_act) {
+  void Forget(const Greeting& failed, bool may_act) {
     const std::scoped_lock lock(mutex_);
-    const bool fenced_off =
-        session_ && (session_->boot_nonce != failed.boot_nonce || session_->fence > failed.fence);
+    const bool fenced_off = greeting_ && (greeting_->boot_nonce != failed.boot_nonce ||
+                                          greeting_->fence > failed.fence);
     if (may_act && !fenced_off) must_fence_ = true;
-    if (must_fence_ || session_.get() == &failed) session_.reset();
+    if (must_fence_ || greeting_.get() == &failed) greeting_.reset();
   }
 
-  absl::Status Send(const Session& session, const Message& request, Message& response,
+  absl::Status Send(const Greeting& greeting, const Message& request, Message& response,
                     const CallOptions& options) const {
     grpc::ClientContext context;
     context.set_deadline(gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
                                       gpr_time_from_nanos(options.timeout.count(), GPR_TIMESPAN)));
     if (OnlyLooks(request)) {
-      context.AddMetadata(kPassMetadataKey, session.pass);
+      context.AddMetadata(kPassMetadataKey, greeting.pass);
     } else {
-      const GrantTerms terms{session.boot_nonce, session.fence, clock_.Now() + options.timeout};
+      const GrantTerms terms{greeting.boot_nonce, greeting.fence, clock_.Now() + options.timeout};
       context.AddMetadata(kGrantMetadataKey, MintGrant(request, terms, key_));
     }
     const auto cancelling = options.cancellation.OnCancel([&] { context.TryCancel(); });
     grpc::CompletionQueue queue;
-    grpc::TemplatedGenericStub<Message, Message> stub(session.channel);
+    grpc::TemplatedGenericStub<Message, Message> stub(greeting.channel);
     const std::string method = MethodFor(request);
     const auto call = stub.PrepareUnaryCall(&context, method, request, &queue);
     grpc::Status status;
@@ -325,7 +336,7 @@ class GrpcLink final : public ServiceLink {
   const Service service_;
   // Held while connecting, so that callers wait for one greeting.
   std::timed_mutex mutex_;
-  std::shared_ptr<const Session> session_;
+  std::shared_ptr<const Greeting> greeting_;
   // The next greeting raises the fence. At first that is against an earlier coordinator's grants.
   bool must_fence_ = true;
   std::mutex capabilities_mutex_;

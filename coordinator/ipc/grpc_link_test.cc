@@ -6,6 +6,7 @@
 
 #include "backseat/ipc/v1/control.grpc.pb.h"
 #include "backseat/ipc/v1/input.grpc.pb.h"
+#include "common/base/fake_clock.h"
 #include "common/crypto/digest.h"
 #include "common/rpc/grant.h"
 #include "common/state/state_dir.h"
@@ -132,6 +133,19 @@ TEST_F(GrpcLinkTest, ACancelIsPassedOnToARunningBatchAndKeepsALaterOneFromBeingS
   EXPECT_TRUE(absl::IsCancelled(Run(batch).status()));
   EXPECT_EQ(input_.calls, 1);
   EXPECT_EQ(input_.fence, 1);
+}
+
+TEST_F(GrpcLinkTest, AnOpenCallGoesStaleWithTimeOrAFence) {
+  FakeClock clock;
+  const auto link = LinkToInput(clock, SigningKey::Generate());
+  const auto early = link->OpenDispatch({}).value();
+  EXPECT_FALSE(early->IsStale());
+  clock.Advance(std::chrono::seconds(1));
+  EXPECT_TRUE(early->IsStale());
+  const auto later = link->OpenDispatch({}).value();
+  EXPECT_FALSE(later->IsStale());
+  ASSERT_TRUE(link->RaiseFence().ok());
+  EXPECT_TRUE(later->IsStale());
 }
 
 TEST_F(GrpcLinkTest, ACallThatKeepsFailingIsRepeatedWithPauses) {

@@ -50,6 +50,8 @@ class DispatchCall {
 
   virtual ~DispatchCall() = default;
 
+  // The service may have been replaced or fenced since it answered, so a new call is safer.
+  virtual bool IsStale() const { return false; }
   // Grants the batch, once. With CANCELLED or UNAUTHENTICATED it has not run. After any other error
   // it may have, and the link is not ready until the service has acknowledged a higher fence or has
   // been replaced.
