@@ -56,6 +56,13 @@ absl::Status MakePipe(UniqueFd& reading, UniqueFd& writing) {
   return absl::OkStatus();
 }
 
+absl::Status Ending(const char* program, int status) {
+  if (status == 0) return absl::OkStatus();
+  return absl::InternalError(WIFEXITED(status)
+                                 ? absl::StrCat(program, " exited with ", WEXITSTATUS(status))
+                                 : absl::StrCat(program, " died of signal ", WTERMSIG(status)));
+}
+
 // False if `patience` ran out.
 bool AwaitReady(const UniqueFd& pipe, int16_t event, Duration patience) {
   pollfd wanted{.fd = pipe.get(), .events = event, .revents = 0};
@@ -157,22 +164,24 @@ absl::Status VideoEncoder::Finish() {
   if (pid_ == 0) return absl::OkStatus();
   input_ = UniqueFd();
   const Instant deadline = SystemClock().Now() + kEncoderPatience;
-  while (Listen(milliseconds(100))) {
-    if (SystemClock().Now() < deadline) continue;
-    kill(pid_, SIGKILL);
-    break;
+  int painted = 0;
+  bool frozen = false;
+  while (!frozen && Listen(milliseconds(100))) {
+    if (painter_ != 0 && waitpid(painter_, &painted, WNOHANG) > 0) painter_ = 0;
+    // The painter sets an alarm for each write to ffmpeg.
+    frozen =
+        SystemClock().Now() >= deadline || (WIFSIGNALED(painted) && WTERMSIG(painted) == SIGALRM);
   }
+  if (frozen) kill(pid_, SIGKILL);
   int status = 0;
   waitpid(std::exchange(pid_, 0), &status, 0);
-  if (painter_ != 0 && kill(painter_, SIGKILL) == 0) waitpid(painter_, nullptr, 0);
+  if (painter_ != 0 && kill(painter_, SIGKILL) == 0) waitpid(painter_, &painted, 0);
+  if (frozen) return absl::InternalError("ffmpeg has frozen");
   if (!said_.empty()) {
     return absl::InternalError(
         absl::StrCat("ffmpeg failed: ", Quote(absl::StripAsciiWhitespace(said_), 300)));
   }
-  if (status == 0) return absl::OkStatus();
-  return absl::InternalError(WIFEXITED(status)
-                                 ? absl::StrCat("ffmpeg exited with ", WEXITSTATUS(status))
-                                 : absl::StrCat("ffmpeg died of signal ", WTERMSIG(status)));
+  return status != 0 ? Ending("ffmpeg", status) : Ending("backseat-video", painted);
 }
 
 }  // namespace backseat

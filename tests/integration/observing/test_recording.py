@@ -231,6 +231,19 @@ def test_a_video_that_can_grow_no_more_is_interrupted_and_plays(server, client, 
     assert not encoders(server)
 
 
+def test_a_video_whose_painter_dies_is_interrupted_and_plays(server, client, app):
+    app.paint(WHOLE, 0xFF0000)
+    recording = Recording(server, client, app)
+    recording.await_picture(shows(RED))
+    members = group_members(server.process.pid)
+    [painter] = [pid for pid, name in members.items() if name == "backseat-video"]
+    os.kill(painter, signal.SIGKILL)
+    ended = recording.await_end()
+    assert ended.state == pb.RECORDING_STATE_INTERRUPTED
+    assert "backseat-video died" in ended.message
+    assert colours_of(recording.video()) == [RED]
+
+
 def test_without_ffmpeg_the_error_and_the_doctor_name_the_cure(desktop, app, tmp_path):
     (tmp_path / "setpriv").symlink_to(shutil.which("setpriv"))
     with Server(desktop, env={"PATH": str(tmp_path)}) as server:
