@@ -73,6 +73,10 @@ class QuartzSeat final : public Seat {
     SeatView view;
     view.focused = FrontWindow(session_);
     view.windows = window_list::FactsOf(windows);
+    // An attached window can have the focus, and rise, as any other.
+    for (size_t i = 0; i < windows.size(); ++i) {
+      if (windows[i].layer == window_list::kNormalLayer) view.windows[i].clear_layer();
+    }
     const auto pointed_at = std::ranges::find_if(view.windows, [&](const WindowFacts& facts) {
       return facts.layer() != WindowFacts::LAYER_FURNITURE &&
              DesktopRect::From(facts.window().bounds()).Contains(pointer);

@@ -29,11 +29,15 @@ constexpr uint16_t kButtonsDown = XCB_BUTTON_MASK_1 | XCB_BUTTON_MASK_2 | XCB_BU
 
 WindowFacts AsThePersonHasIt(std::span<const TopLevel> windows, const TopLevel& window) {
   WindowFacts facts = FactsOf(window, windows);
-  // Or on another workspace, unlike a window that has yet to be shown.
+  // Minimized or on another workspace, unlike a window that has yet to be shown.
   facts.set_minimized(!window.shown && window.frame != window.id);
   if (window.IsPopup() && window.type != WindowType::kFurniture) {
     facts.set_layer(WindowFacts::LAYER_POPUP);
     facts.set_on_screen(IsOpenPopup(window));
+    // A helper process may show it for the app.
+    if (!facts.on_screen() || facts.window().owner_id() == 0) {
+      facts.mutable_window()->set_owner_id(window.transient_for);
+    }
   }
   return facts;
 }
