@@ -21,5 +21,5 @@ if(LINUX)
 endif()
 
 backseat_program(backseat-capture SOURCES main.cc
-  DEPS capture_${BACKSEAT_PLATFORM} capture_stream common_rpc)
+  DEPS ${CAPTURE_BACKENDS} capture_stream common_rpc)
 backseat_program(backseat-video SOURCES video/main.cc DEPS capture_video)

@@ -7,13 +7,15 @@ backseat_library(cli_commands FILES cli/commands/* DEPS cli_journal common_acces
 backseat_library(mcp FILES mcp/* DEPS cli)
 
 if(APPLE)
+  set(drawing macos)
   set(screen common_macos)
 else()
   pkg_check_modules(MIRROR_X11 REQUIRED IMPORTED_TARGET GLOBAL libturbojpeg pangocairo xcb-shape)
+  set(drawing x11)
   set(screen common_x11 PkgConfig::MIRROR_X11)
 endif()
 # What a host app links; mirror.h is its header.
-backseat_library(mirror FILES mirror/* mirror/${BACKSEAT_PLATFORM}/*
+backseat_library(mirror FILES mirror/* mirror/${drawing}/*
   EXCEPT mirror/main.cc mirror/mirror_command.* DEPS client common_overlay ${screen})
 add_library(backseat::mirror ALIAS mirror)
 target_compile_features(mirror INTERFACE cxx_std_20)

@@ -37,9 +37,11 @@ if(CCACHE)
       CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${CCACHE})
 endif()
 
-# The folder of each component that holds this platform's back end.
+# The back ends that each service is built with, by their folders. It chooses one as it starts.
 if(APPLE)
-  set(BACKSEAT_PLATFORM macos)
+  set(BACKSEAT_BACKENDS macos)
 else()
-  set(BACKSEAT_PLATFORM x11)
+  set(BACKSEAT_BACKENDS x11)
 endif()
+list(TRANSFORM BACKSEAT_BACKENDS PREPEND capture_ OUTPUT_VARIABLE CAPTURE_BACKENDS)
+list(TRANSFORM BACKSEAT_BACKENDS PREPEND input_ OUTPUT_VARIABLE INPUT_BACKENDS)

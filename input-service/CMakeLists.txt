@@ -19,4 +19,4 @@ if(LINUX)
     DEPS common_x11 input_atspi input_dispatch input_linux PkgConfig::XCB_INPUT)
 endif()
 
-backseat_program(backseat-input SOURCES main.cc DEPS input_${BACKSEAT_PLATFORM})
+backseat_program(backseat-input SOURCES main.cc DEPS ${INPUT_BACKENDS})

@@ -9,7 +9,7 @@ namespace backseat {
 // One of the back ends that a service was built with.
 template <typename Connect>
 struct BackendKind {
-  // As GetDesktop names its platform.
+  // Its folders' name, by which the conformance suite is told to test it.
   const char* name;
   // A session of this kind sets it.
   const char* variable;

@@ -7,12 +7,14 @@ target_precompile_headers(conformance-window REUSE_FROM backseat_pch)
 
 add_executable(conformance-suite capture_seam_test.cc input_seam_test.cc seams.cc test_window.cc)
 target_compile_options(conformance-suite PRIVATE -O0)
-target_link_libraries(conformance-suite PRIVATE capture_${BACKSEAT_PLATFORM} input_${BACKSEAT_PLATFORM} GTest::gmock_main)
+target_link_libraries(conformance-suite PRIVATE ${CAPTURE_BACKENDS} ${INPUT_BACKENDS} GTest::gmock_main)
 target_precompile_headers(conformance-suite REUSE_FROM backseat_pch_test)
 add_dependencies(conformance-suite conformance-window)
 
 # Defines conformance_canvas, which has OpenCanvas.
-add_subdirectory(${BACKSEAT_PLATFORM})
+foreach(backend IN LISTS BACKSEAT_BACKENDS)
+  add_subdirectory(${backend})
+endforeach()
 
 set_target_properties(conformance-suite conformance-window PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin UNITY_BUILD ON)
