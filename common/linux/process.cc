@@ -7,6 +7,7 @@
 
 #include <csignal>
 
+#include "absl/strings/match.h"
 #include "common/base/utf8.h"
 
 namespace backseat {
@@ -35,6 +36,9 @@ void Detach(const char* home, int& report) {
 absl::StatusOr<pid_t> Spawn(ChildProcess child) {
   const bool detached = child.tie == ChildProcess::Tie::kDetached;
   const std::string program = child.program.empty() ? child.words.front() : child.program;
+  // Not by execvp, which would give a file that is no program to the shell.
+  const std::string file =
+      absl::StrContains(program, '/') ? program : FindOnPath(program).value_or("").string();
   std::string home = EnvironmentVariable("HOME");
   if (access(home.c_str(), X_OK) != 0) home = "/";
   if (detached) child.environment["PWD"] = home;
@@ -55,7 +59,7 @@ absl::StatusOr<pid_t> Spawn(ChildProcess child) {
       if (prctl(PR_SET_PDEATHSIG, SIGTERM) != 0 || getppid() != parent) _exit(1);
     }
     for (int stream = 0; stream < kFirstOtherFile; ++stream) dup2(child.streams[stream], stream);
-    execvpe(program.c_str(), argv.data(), envp.data());
+    execve(file.c_str(), argv.data(), envp.data());
     error = errno;
     _exit(write(report[1], &error, sizeof(error)) > 0 ? 0 : 1);
   }

@@ -1,6 +1,7 @@
 #include "common/os/process.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <cerrno>
 
@@ -27,6 +28,17 @@ std::vector<std::string> EnvironmentWith(const Environment& changes) {
     if (value) entries.push_back(absl::StrCat(name, "=", *value));
   }
   return entries;
+}
+
+std::optional<std::filesystem::path> FindOnPath(const std::string& name) {
+  const std::string set = EnvironmentVariable("PATH");
+  const std::string folders = set.empty() ? "/bin:/usr/bin" : set;
+  for (const absl::string_view folder : absl::StrSplit(folders, ':', absl::SkipEmpty())) {
+    const std::filesystem::path path = absl::StrCat(folder, "/", name);
+    std::error_code unknown;
+    if (access(path.c_str(), X_OK) == 0 && !is_directory(path, unknown)) return path;
+  }
+  return std::nullopt;
 }
 
 std::vector<char*> Pointers(std::vector<std::string>& strings) {

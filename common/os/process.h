@@ -26,6 +26,9 @@ std::vector<std::string> EnvironmentWith(const Environment& changes);
 // A null-terminated array that points into `strings`.
 std::vector<char*> Pointers(std::vector<std::string>& strings);
 
+// The first file of that name on the PATH that may be run.
+std::optional<std::filesystem::path> FindOnPath(const std::string& name);
+
 struct ChildProcess {
   enum class Tie : uint8_t {
     // It has this process's group and blocked signals, and lives on without it.

@@ -69,11 +69,7 @@ absl::StatusOr<std::filesystem::path> FindService(const std::string& name) {
 
 absl::StatusOr<std::filesystem::path> FindInstalled(const std::string& name,
                                                     const std::string& package) {
-  const std::string folders = EnvironmentVariable("PATH");
-  for (const absl::string_view folder : absl::StrSplit(folders, ':', absl::SkipEmpty())) {
-    std::filesystem::path path = std::filesystem::path(std::string(folder)) / name;
-    if (access(path.c_str(), X_OK) == 0) return path;
-  }
+  if (const auto path = FindOnPath(name)) return *path;
   return absl::NotFoundError(absl::StrCat(name, " is not on the PATH; ", kHowToInstall, package));
 }
 

@@ -69,11 +69,7 @@ class SpawnedApp final : public Launch {
 // A relative path counts from the apps' home folder, where only the confiner looks.
 bool IsMissing(const std::string& program) {
   if (program.starts_with('/')) return access(program.c_str(), X_OK) != 0;
-  if (absl::StrContains(program, '/')) return false;
-  for (const absl::string_view folder : absl::StrSplit(EnvironmentVariable("PATH"), ':')) {
-    if (access(absl::StrCat(folder, "/", program).c_str(), X_OK) == 0) return false;
-  }
-  return true;
+  return !absl::StrContains(program, '/') && !FindOnPath(program);
 }
 
 bool IsAtWork(const std::filesystem::path& thread) {
