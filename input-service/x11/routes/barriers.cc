@@ -60,6 +60,7 @@ Barriers::Barriers(const Connection& x)
     : x_(x),
       protocols_(x.Atom("WM_PROTOCOLS")),
       ping_(x.Atom("_NET_WM_PING")),
+      extents_(x.Atom("_NET_FRAME_EXTENTS")),
       server_pid_(Owners(x).Of(x.root()).pid),
       window_(CreateInputWindow(x, XCB_EVENT_MASK_PROPERTY_CHANGE)) {
   // Making the window set a property on it, and the news of that tells the server's time.
@@ -88,7 +89,9 @@ void Barriers::Handle(const xcb_generic_event_t& event) {
   } else if (const auto* answer = As<xcb_selection_notify_event_t>(event, XCB_SELECTION_NOTIFY)) {
     unanswered_.erase(answer->time);
   } else if (const auto* set = As<xcb_property_notify_event_t>(event, XCB_PROPERTY_NOTIFY)) {
-    unmeasured_.erase(set->window);
+    if (set->atom != extents_ || unmeasured_.erase(set->window) == 0) return;
+    // No sooner: Openbox sets other properties first, and may crash if the window goes meanwhile.
+    xcb_destroy_window(x_.get(), set->window);
   } else {
     return;
   }
@@ -217,11 +220,8 @@ bool Barriers::AwaitWindowManager() {
   lock.unlock();
   AskWindowManager(x_, window, kRequest, {});
   lock.lock();
-  answered_.wait_for(lock, kWindowManagerPatience, [&] { return !unmeasured_.contains(window); });
-  const bool answered = unmeasured_.erase(window) == 0;
-  lock.unlock();
-  xcb_destroy_window(x_.get(), window);
-  return answered;
+  return answered_.wait_for(lock, kWindowManagerPatience,
+                            [&] { return !unmeasured_.contains(window); });
 }
 
 Rest AwaitRest(const Connection& x, int32_t pid, Threads threads, Duration patience,

@@ -55,6 +55,7 @@ class Barriers {
   const Connection& x_;
   const xcb_atom_t protocols_;
   const xcb_atom_t ping_;
+  const xcb_atom_t extents_;
   const int32_t server_pid_;
   const xcb_window_t window_;
   uint32_t clock_offset_ = 0;

@@ -186,6 +186,28 @@ def test_a_click_that_the_window_manager_holds_back_is_not_called_received(deskt
     wait_until(lambda: len(app.clicks()) == 2, "the held click")
 
 
+def test_a_window_that_the_window_manager_is_asked_about_stays_until_it_answers(desktop, client, app):
+    """Openbox reads memory that it never set if the window has gone, and now and then crashes."""
+    with RawWindows(desktop) as watcher:
+        x = watcher.x
+        x.screen().root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        request = x.get_atom("_NET_REQUEST_FRAME_EXTENTS")
+        desktop.window_manager.send_signal(signal.SIGSTOP)
+        try:
+            client.act(client.observe(app), actions.click(9, 9), delivery=FOREGROUND)
+            x.sync()
+            events = [x.next_event() for _ in range(x.pending_events())]
+            asked = [e.window for e in events if getattr(e, "client_type", None) == request]
+            assert asked
+            for window in asked:
+                window.set_wm_name("no answer")
+            client.act(client.observe(app), actions.move(5, 5), delivery=FOREGROUND)
+            assert {window.get_geometry().width for window in asked} == {1}
+        finally:
+            desktop.window_manager.send_signal(signal.SIGCONT)
+        wait_until(lambda: len(app.clicks()) == 1, "the held click")
+
+
 def test_an_app_that_polls_the_button_sees_20_foreground_clicks_of_20(desktop, client, app):
     poller = desktop.spawn([sys.executable, FIXTURES / "button_poller.py"], stdout=subprocess.PIPE)
     read_line(poller.stdout, "the poller")
