@@ -228,7 +228,12 @@ absl::StatusOr<std::unique_ptr<AccessibleWindow>> OpenWindow(Api& api, const v1:
   if (app.Get<Handles>("AXMainWindow") == Handles{own}) {
     std::ranges::copy(app.Get<Handles>("AXMenuBar"), std::back_inserter(roots));
   }
-  return std::make_unique<AxWindow>(api, window, std::move(setting), std::move(roots));
+  // The caller's title may be an earlier one.
+  ASSIGN_OR_RETURN(const Attributes named,
+                   OrNothing(api.Read(own, std::array{"AXTitle"}, deadline)));
+  v1::Window live = window;
+  if (const auto title = named.Get<std::string>("AXTitle"); !title.empty()) live.set_title(title);
+  return std::make_unique<AxWindow>(api, std::move(live), std::move(setting), std::move(roots));
 }
 
 }  // namespace backseat::ax
