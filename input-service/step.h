@@ -100,8 +100,8 @@ class HaltCheck {
   explicit HaltCheck(const Cancellation& cancellation) : HaltCheck(nullptr, cancellation) {}
   // For a cause that must be asked for.
   template <std::invocable Ask>
-  requires(!std::same_as<Ask, HaltCheck>)
-      HaltCheck(Ask why)  // NOLINT(google-explicit-constructor): it stands for the function.
+    requires(!std::same_as<Ask, HaltCheck>)
+  HaltCheck(Ask why)  // NOLINT(google-explicit-constructor): it stands for the function.
       : why_(std::move(why)), asks_every_(kHaltCheckInterval) {}
 
   std::optional<Halt> operator()() const {
@@ -135,8 +135,7 @@ inline std::optional<Halt> SleepUnlessHalted(Duration duration, const HaltCheck&
   std::mutex mutex;
   std::condition_variable signal;
   std::unique_lock lock(mutex);
-  return must_halt.Wait(
-      signal, lock, [] { return false; }, SystemClock().Now() + duration);
+  return must_halt.Wait(signal, lock, [] { return false; }, SystemClock().Now() + duration);
 }
 
 // Something that one batch at a time may have, and that others may give up waiting for.

@@ -107,6 +107,7 @@ absl::StatusOr<v1::ActResponse> Send(const Connection& server, const v1::ActRequ
   });
   auto response = server.Call<v1::ActResponse>(request, over);
   over.Cancel();
+  cancelling.wait();
   return response;
 }
 

@@ -73,7 +73,7 @@ absl::Status CheckWritable(const std::filesystem::path& path) {
 
 absl::Status WriteSecret(const std::filesystem::path& path, absl::string_view content) {
   if (path.empty()) {
-    struct stat output {};
+    struct stat output{};
     if (fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode) &&
         fchmod(STDOUT_FILENO, 0600) != 0) {
       return absl::ErrnoToStatus(errno, "give --output, since the output cannot be made private");

@@ -57,8 +57,7 @@ class Connection {
                       const std::function<absl::Status(Response&)>& take,
                       const Cancellation& cancellation = {}) const {
     Response response;
-    return InvokeStream(
-        request, &response, [&] { return take(response); }, cancellation);
+    return InvokeStream(request, &response, [&] { return take(response); }, cancellation);
   }
 
  private:

@@ -28,7 +28,7 @@ constexpr const char* kReceiptKeys = "receipt_keys";
 
 struct TextSetting {
   const char* name;
-  std::string Settings::*value;
+  std::string Settings::* value;
   bool is_pem;
 };
 

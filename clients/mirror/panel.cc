@@ -21,8 +21,7 @@ constexpr size_t kTitleCharacters = 200;
 std::string TitleOf(const v1::Window& window) {
   std::u32string title = DecodeUtf8(window.title().empty() ? window.app() : window.title());
   title.resize(std::min(title.size(), kTitleCharacters));
-  std::ranges::replace_if(
-      title, [](char32_t character) { return character < U' '; }, U' ');
+  std::ranges::replace_if(title, [](char32_t character) { return character < U' '; }, U' ');
   return EncodeUtf8(title);
 }
 

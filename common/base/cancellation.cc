@@ -129,8 +129,7 @@ bool Cancellation::Sleep(Duration time) const {
   std::mutex mutex;
   std::condition_variable signal;
   std::unique_lock lock(mutex);
-  Wait(
-      signal, lock, [] { return false; }, SystemClock().Now() + time);
+  Wait(signal, lock, [] { return false; }, SystemClock().Now() + time);
   return !cancelled();
 }
 

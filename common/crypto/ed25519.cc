@@ -79,9 +79,10 @@ std::string SigningKey::Sign(absl::string_view message) const {
   size_t size = EVP_PKEY_get_size(pair_.key_.get());
   std::string signature(size, '\0');
   const auto context = NewContext();
-  Require(EVP_DigestSignInit(context.get(), nullptr, nullptr, nullptr, pair_.key_.get()) == 1 &&
-          EVP_DigestSign(context.get(), reinterpret_cast<unsigned char*>(signature.data()), &size,
-                         Bytes(message), message.size()) == 1);
+  RequireEd25519(EVP_DigestSignInit(context.get(), nullptr, nullptr, nullptr, pair_.key_.get()) ==
+                     1 &&
+                 EVP_DigestSign(context.get(), reinterpret_cast<unsigned char*>(signature.data()),
+                                &size, Bytes(message), message.size()) == 1);
   return signature;
 }
 

@@ -19,7 +19,7 @@ struct BackendKind {
 // The first whose session this is. Otherwise the last, whose error then says what is missing.
 template <typename Kind, size_t kCount>
 const Kind& ChooseBackend(const Kind (&kinds)[kCount]) {
-  const auto found = std::ranges::find_if(
+  const Kind* found = std::ranges::find_if(
       kinds, [](const Kind& kind) { return !EnvironmentVariable(kind.variable).empty(); });
   return found == std::end(kinds) ? kinds[kCount - 1] : *found;
 }

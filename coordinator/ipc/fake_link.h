@@ -16,8 +16,9 @@ class FakeLink final : public ServiceLink {
  public:
   using Runner = std::function<absl::StatusOr<ipc::v1::BatchReport>(const ipc::v1::Batch&)>;
 
-  template <typename Request, typename Response = typename ResponseTo<Request>::Type>
-  void On(std::function<absl::Status(const Request&, std::type_identity_t<Response>&)> answer) {
+  template <typename Request, typename Response = ResponseTo<Request>::Type>
+  void On(
+      const std::function<absl::Status(const Request&, std::type_identity_t<Response>&)>& answer) {
     answers_[RpcNameOf(Request())] = [answer](const Message& request, Message& response) {
       return answer(static_cast<const Request&>(request), static_cast<Response&>(response));
     };

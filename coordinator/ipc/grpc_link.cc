@@ -62,12 +62,12 @@ std::shared_ptr<grpc::Channel> NewChannel(const char* socket) {
 class GrpcDispatch final : public DispatchCall {
  public:
   // `on_loss` is told whether the batch may have run.
-  GrpcDispatch(const Clock& clock, const SigningKey& key, const Greeting& greeting,
+  GrpcDispatch(const Clock& clock, const SigningKey& key, Greeting greeting,
                Cancellation cancellation, std::function<bool()> is_current,
                std::function<void(bool may_act)> on_loss)
       : clock_(clock),
         key_(key),
-        greeting_(greeting),
+        greeting_(std::move(greeting)),
         cancellation_(std::move(cancellation)),
         is_current_(std::move(is_current)),
         on_loss_(std::move(on_loss)) {}

@@ -86,7 +86,7 @@ class ServiceLink {
 
   // Calls the method that takes this type of request. None of them sends input, so it is repeated
   // while the service cannot be reached.
-  template <typename Request, typename Response = typename ResponseTo<Request>::Type>
+  template <typename Request, typename Response = ResponseTo<Request>::Type>
   absl::StatusOr<Response> Call(const Request& request, const CallOptions& options = {}) {
     Response response;
     RETURN_IF_ERROR(Exchange(request, response, options));

@@ -74,9 +74,8 @@ void AskExtents(Bus& bus, Toolkit toolkit, const BusObject& object,
         // GTK puts what has no place at the least integer.
         constexpr double kNowhere = 1e9;
         AppRect rect;
-        reply.Inside([&] {
-          rect = {reply.Double(), reply.Double(), reply.Double(), reply.Double()};
-        });
+        reply.Inside(
+            [&] { rect = {reply.Double(), reply.Double(), reply.Double(), reply.Double()}; });
         if (!rect.empty() && std::abs(rect.x) < kNowhere && std::abs(rect.y) < kNowhere) then(rect);
       },
       "u", CoordinatesOf(toolkit));

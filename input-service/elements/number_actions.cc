@@ -54,9 +54,8 @@ void TypeIntoPart(ElementStep& step, const Facts& part, const std::string& text)
 
 // In the order in which they are shown.
 std::vector<Facts> PartsOf(ElementStep& step, const Facts& field) {
-  return step.Search(field.children, Detail::kShown, [](const Facts& facts) {
-    return facts.HasRole({"spinbutton", "textbox"});
-  });
+  return step.Search(field.children, Detail::kShown,
+                     [](const Facts& facts) { return facts.HasRole({"spinbutton", "textbox"}); });
 }
 
 }  // namespace

@@ -150,9 +150,8 @@ void Write(ElementStep& step, const Facts& element, const std::string& text,
 }  // namespace
 
 void SetText(ElementStep& step, const Facts& element, const std::string& text) {
-  Write(step, element, text, [](const TextState& state) {
-    return TextRange{0, CountCharacters(state.text)};
-  });
+  Write(step, element, text,
+        [](const TextState& state) { return TextRange{0, CountCharacters(state.text)}; });
 }
 
 void InsertText(ElementStep& step, const Facts& element, const v1::InsertText& insert) {

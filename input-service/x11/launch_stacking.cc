@@ -4,6 +4,7 @@
 
 #include "common/x11/owners.h"
 #include "common/x11/property.h"
+#include "input-service/x11/screen_queries.h"
 
 namespace backseat::x11 {
 namespace {

@@ -12,27 +12,27 @@ namespace backseat::x11 {
 
 // Recovery notes hold these numbers, so new ones go at the end.
 enum class Toolkit : uint8_t {
-  kUnknown,
-  kChromium,
-  kFirefox,
-  kLibreOffice,
-  kGtk4,
-  kQt,
+  kUnknown = 0,
+  kChromium = 1,
+  kFirefox = 2,
+  kLibreOffice = 3,
+  kGtk4 = 4,
+  kQt = 5,
   // Also what is built on it, such as wxWidgets and VTE.
-  kGtk3,
-  kAthena,
+  kGtk3 = 6,
+  kAthena = 7,
   kTk = 10,
-  kGtk2,
-  kSwing,
-  kFltk,
-  kSdl,
-  kGlfw,
-  kKitty,
-  kAlacritty,
-  kEmacs,
-  kWine,
+  kGtk2 = 11,
+  kSwing = 12,
+  kFltk = 13,
+  kSdl = 14,
+  kGlfw = 15,
+  kKitty = 16,
+  kAlacritty = 17,
+  kEmacs = 18,
+  kWine = 19,
   // The window says of itself that it takes sent events.
-  kDeclared,
+  kDeclared = 20,
 };
 
 // What only this back end has to allow for.

@@ -161,15 +161,12 @@ TEST_F(CaptureSeamTest, AFrameKeepsItsPixelsWhileLaterOnesAreRead) {
 
 TEST_F(CaptureSeamTest, APaintIsReportedAndCanBeSampled) {
   Frame last;
-  ASSERT_TRUE(IsReported(
-      [&] {
-        window_.Paint({200, 100, 40, 30}, kPlum);
-      },
-      [&](const absl::StatusOr<Frame>& frame) {
-        if (!frame.ok()) return false;
-        last = *frame;
-        return Shows(last, last.layers.front(), {320, 240, 40, 30}, kPlum);
-      }));
+  ASSERT_TRUE(IsReported([&] { window_.Paint({200, 100, 40, 30}, kPlum); },
+                         [&](const absl::StatusOr<Frame>& frame) {
+                           if (!frame.ok()) return false;
+                           last = *frame;
+                           return Shows(last, last.layers.front(), {320, 240, 40, 30}, kPlum);
+                         }));
   const PixelRect area = capture::PixelsUnder({200, 100, 40, 30}, {}, last.scale);
   const capture::Pixels sample = seam_.Sample(last.layers.front().surface, area).value();
   EXPECT_EQ(sample.rect(), area.Moved(-area.x, -area.y));

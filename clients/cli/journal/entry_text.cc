@@ -40,7 +40,7 @@ std::string FieldText(const Message& message, const FieldDescriptor* field) {
   if (field->is_repeated()) {
     if (field->cpp_type() != FieldDescriptor::CPPTYPE_STRING) return "";
     std::vector<std::string> texts(of.FieldSize(message, field));
-    for (int i = 0; std::string & text : texts)
+    for (int i = 0; std::string& text : texts)
       text = Quote(of.GetRepeatedString(message, field, i++));
     return absl::StrJoin(texts, ",");
   }

@@ -80,9 +80,7 @@ DesktopRect FromAppKit(NSRect rect) {
 }
 
 TilePanel::TilePanel(std::function<void(const PointerEvent&)> on_pointer)
-    : panel_([[NSPanel alloc] initWithContentRect:NSRect {
-        {0, 0}, { 1, 1 }
-      }
+    : panel_([[NSPanel alloc] initWithContentRect:NSRect { {0, 0}, {1, 1} }
                                         styleMask:NSWindowStyleMaskNonactivatingPanel
                                           backing:NSBackingStoreBuffered
                                             defer:NO]),

@@ -206,8 +206,8 @@ std::vector<FarText> FarTexts(std::span<const Change* const> passing,
            !IsExcused(*change, context);
   };
   std::vector<FarText> texts;
-  for (const DesktopRect& line : ClustersOf(
-           passing, is_news, [](const Change* change) { return LineOf(*change); }, 0)) {
+  for (const DesktopRect& line :
+       ClustersOf(passing, is_news, [](const Change* change) { return LineOf(*change); }, 0)) {
     DesktopRect changed;
     for (const Change* change : passing) {
       if (Overlap(RectOf(*change), line)) changed = changed.Union(RectOf(*change));

@@ -103,9 +103,8 @@ void AddTree(Nodes nodes, size_t target, std::span<const size_t> rivals, TargetC
   auto item = std::ranges::find_if(line, [&](size_t i) { return IsItem(nodes[i]); });
   // Some toolkits put a table's cells right under it.
   if (item == line.end())
-    item = std::ranges::find_if(line, [&](size_t i) {
-      return HasRole(nodes[i], {"cell", "gridcell"});
-    });
+    item = std::ranges::find_if(line,
+                                [&](size_t i) { return HasRole(nodes[i], {"cell", "gridcell"}); });
   if (item != line.end() && item + 1 != line.end()) {
     AddGroup(nodes[*item], context);
     const NodeRange inside = SubtreeOf(nodes, *item);

@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "backseat/ipc/v1/video.pb.h"
+#include "common/base/clock.h"
 #include "common/os/unique_fd.h"
 
 namespace backseat {

@@ -105,7 +105,7 @@ absl::Status RestrictFiles(const std::vector<Allowance>& allowed, int version) {
   if (!ruleset.valid()) return Failed("landlock_create_ruleset");
   for (const auto& [path, to] : allowed) {
     const UniqueFd file(open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
-    struct stat facts {};
+    struct stat facts{};
     if (!file.valid() || fstat(file.get(), &facts) != 0) continue;
     const landlock_path_beneath_attr rule{
         .allowed_access = RightsTo(to, version) & (S_ISDIR(facts.st_mode) ? ~0ULL : kOfFiles),

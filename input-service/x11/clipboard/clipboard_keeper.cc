@@ -192,11 +192,9 @@ absl::Status ClipboardKeeper::WithOwner(const HaltCheck& must_halt,
     const auto lock = board_.TakeLock();
     return board_.IsOwnerHung();
   };
-  const absl::Status done = InTurn(
-      [&] {
-        return is_hung() ? Halt{v1::REASON_CANCELLED, ""} : must_halt();
-      },
-      [&] { return is_hung() ? ClipboardUnanswered() : work(); });
+  const absl::Status done =
+      InTurn([&] { return is_hung() ? Halt{v1::REASON_CANCELLED, ""} : must_halt(); },
+             [&] { return is_hung() ? ClipboardUnanswered() : work(); });
   return !done.ok() && is_hung() ? ClipboardUnanswered() : done;
 }
 

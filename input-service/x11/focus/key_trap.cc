@@ -7,6 +7,7 @@
 
 #include "input-service/x11/devices/virtual_seat.h"
 #include "input-service/x11/devices/xtest_device.h"
+#include "input-service/x11/screen_queries.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat::x11 {

@@ -1,4 +1,4 @@
-"""The two services do nothing without a valid grant or pass. Here the test plays the coordinator."""
+"""The two services do nothing without a grant or their pass. The test plays the coordinator."""
 
 import os
 import queue

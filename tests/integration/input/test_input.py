@@ -186,7 +186,7 @@ def test_a_click_that_the_window_manager_holds_back_is_not_called_received(deskt
     wait_until(lambda: len(app.clicks()) == 2, "the held click")
 
 
-def test_a_window_that_the_window_manager_is_asked_about_stays_until_it_answers(desktop, client, app):
+def test_a_window_stays_until_the_window_manager_has_measured_it(desktop, client, app):
     """Openbox reads memory that it never set if the window has gone, and now and then crashes."""
     with RawWindows(desktop) as watcher:
         x = watcher.x

@@ -174,7 +174,8 @@ int main(int argc, char** argv) {
   // Controls do not retain their target, so these two last as long as the process.
   static ProbeListener* const listener = [[ProbeListener alloc] init];
   static NSWindow* const window = [[NSWindow alloc] initWithContentRect:{
-    {80, 80}, { 440, 440 }
+    {80, 80},
+    {440, 440}
   }
                                                               styleMask:NSWindowStyleMaskTitled
                                                                 backing:NSBackingStoreBuffered
