@@ -19,8 +19,9 @@ class RealClock final : public Clock {
 }  // namespace
 
 const Clock& SystemClock() {
-  static const RealClock kClock;
-  return kClock;
+  // Never destroyed, since detached threads read it while the process exits.
+  static const Clock& clock = *new RealClock();
+  return clock;
 }
 
 Duration FromProto(const google::protobuf::Duration& duration) {
