@@ -18,6 +18,7 @@ if(LINUX)
   pkg_check_modules(XCB_CAPTURE REQUIRED IMPORTED_TARGET
     pixman-1 xcb-composite xcb-damage xcb-randr xcb-shape xcb-shm xcb-xinput)
   backseat_library(capture_x11 FILES x11/* DEPS capture_service common_x11 PkgConfig::XCB_CAPTURE)
+  backseat_library(capture_wayland FILES wayland/* DEPS capture_x11 common_wayland_session)
 endif()
 
 backseat_program(backseat-capture SOURCES main.cc

@@ -43,7 +43,8 @@ class WindowSource {
  public:
   virtual ~WindowSource() = default;
   virtual absl::StatusOr<ipc::v1::DesktopFacts> ReadFacts() = 0;
-  virtual Presence SensePresence() { return {}; }
+  // In the target's coordinates.
+  virtual Presence SensePresence(const ipc::v1::Target& /*target*/) { return {}; }
 };
 
 // Hears of changes on the platform's thread, so it must not block or call the FrameSource. A
@@ -92,13 +93,14 @@ class Backend : public WindowSource, public FrameSource {
 
 // `listener` outlives the result.
 using Connect = absl::StatusOr<std::unique_ptr<Backend>>(ChangeListener& listener);
-Connect ConnectToX11, ConnectToMacos;
+Connect ConnectToWayland, ConnectToX11, ConnectToMacos;
 
 // Those of this build, in order of preference.
 #ifdef __APPLE__
-inline constexpr BackendKind<Connect> kBackends[] = {{"macos", "HOME", ConnectToMacos}};
+inline constexpr BackendKind<Connect> kBackends[] = {{"macos", nullptr, ConnectToMacos}};
 #else
-inline constexpr BackendKind<Connect> kBackends[] = {{"x11", "DISPLAY", ConnectToX11}};
+inline constexpr BackendKind<Connect> kBackends[] = {
+    {"wayland", wayland::InSession, ConnectToWayland}, {"x11", nullptr, ConnectToX11}};
 #endif
 
 template <typename Displays>

@@ -12,6 +12,10 @@
 #include "common/rpc/service_host.h"
 #include "common/state/state_dir.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace backseat::capture {
 namespace {
 
@@ -36,7 +40,19 @@ class CaptureService final : public ipc::v1::CaptureService::Service {
   Streamer& streamer_;
 };
 
+// Left alone, glibc gives each of gRPC's threads a heap, and each keeps a frame's worth of memory.
+void KeepOneSmallHeap() {
+#ifdef __GLIBC__
+  // NOLINTBEGIN(concurrency-mt-unsafe): no thread has started yet.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_THRESHOLD, 9 << 20);
+  mallopt(M_TRIM_THRESHOLD, 12 << 20);
+  // NOLINTEND(concurrency-mt-unsafe)
+#endif
+}
+
 absl::Status Run(const std::filesystem::path& state_dir) {
+  KeepOneSmallHeap();
   RETURN_IF_ERROR(EnterStateDir(state_dir));
   ChangeFeed feed;
   ASSIGN_OR_RETURN(const std::unique_ptr<Backend> backend, ChooseBackend(kBackends).connect(feed));

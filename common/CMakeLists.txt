@@ -26,4 +26,6 @@ backseat_library(common_macos FILES macos/* EXCEPT ${os} DEPS common_model commo
 if(LINUX)
   pkg_check_modules(XCB_COMMON REQUIRED IMPORTED_TARGET GLOBAL xcb xcb-randr xcb-res)
   backseat_library(common_x11 FILES x11/* DEPS common_model common_os PkgConfig::XCB_COMMON)
+  backseat_library(common_wayland FILES wayland/* DEPS common_os proxy_messages wayland_protocols)
+  backseat_library(common_wayland_session FILES wayland/session/* DEPS common_wayland common_x11)
 endif()

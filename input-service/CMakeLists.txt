@@ -17,6 +17,7 @@ if(LINUX)
   backseat_library(input_linux FILES linux/* DEPS input_commands)
   backseat_library(input_x11 FILES x11/* x11/*/*
     DEPS common_x11 input_atspi input_dispatch input_linux PkgConfig::XCB_INPUT)
+  backseat_library(input_wayland FILES wayland/* DEPS common_wayland_session input_x11)
 endif()
 
 backseat_program(backseat-input SOURCES main.cc DEPS ${INPUT_BACKENDS})

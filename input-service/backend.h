@@ -29,7 +29,7 @@ struct InputBackend {
 // It first undoes what a killed run of the service left behind, by the notes in the working
 // directory, which is the state directory.
 using ConnectInput = absl::StatusOr<InputBackend>();
-ConnectInput ConnectInputToX11, ConnectInputToMacos;
+ConnectInput ConnectInputToWayland, ConnectInputToX11, ConnectInputToMacos;
 // X11's back end starts the service's program again, as its watchdog and as the clipboard's heir.
 // If this is such a command line, runs that and returns its exit code.
 std::optional<int> RunX11Helper(const std::vector<std::string>& command_line);
@@ -37,11 +37,11 @@ std::optional<int> RunX11Helper(const std::vector<std::string>& command_line);
 // Those of this build, in order of preference.
 #ifdef __APPLE__
 inline constexpr BackendKind<ConnectInput> kInputBackends[] = {
-    {"macos", "HOME", ConnectInputToMacos}};
+    {"macos", nullptr, ConnectInputToMacos}};
 inline std::optional<int> RunHelper(const std::vector<std::string>&) { return std::nullopt; }
 #else
 inline constexpr BackendKind<ConnectInput> kInputBackends[] = {
-    {"x11", "DISPLAY", ConnectInputToX11}};
+    {"wayland", wayland::InSession, ConnectInputToWayland}, {"x11", nullptr, ConnectInputToX11}};
 inline std::optional<int> RunHelper(const std::vector<std::string>& words) {
   return RunX11Helper(words);
 }

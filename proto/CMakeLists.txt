@@ -21,7 +21,9 @@ function(backseat_protos name folder)
     DEPENDS ${protos})
   backseat_library(${name}_messages SOURCES ${messages} DEPS ${ARG_DEPS})
   target_include_directories(${name}_messages SYSTEM PUBLIC ${generated})
-  backseat_library(${name}_stubs RPC SOURCES ${stubs} DEPS ${name}_messages)
+  if(stubs)
+    backseat_library(${name}_stubs RPC SOURCES ${stubs} DEPS ${name}_messages)
+  endif()
 endfunction()
 
 backseat_protos(api backseat/v1
@@ -32,3 +34,6 @@ backseat_protos(ipc backseat/ipc/v1
   MESSAGES target tree video
   SERVICES capture control input
   DEPS api_messages)
+if(LINUX)
+  backseat_protos(proxy backseat/proxy/v1 MESSAGES proxy)
+endif()

@@ -33,7 +33,9 @@ class MacBackend final : public Backend {
   }
 
   absl::StatusOr<ipc::v1::DesktopFacts> ReadFacts() override { return streaming_.ReadFacts(); }
-  Presence SensePresence() override { return SensePresenceOnMac(); }
+  Presence SensePresence(const ipc::v1::Target& /*target*/) override {
+    return SensePresenceOnMac();
+  }
   absl::StatusOr<Frame> Read(const ipc::v1::Target& target, When when) override {
     return streaming_.Read(target, when);
   }

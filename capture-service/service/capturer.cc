@@ -143,7 +143,7 @@ absl::StatusOr<ipc::v1::CaptureResponse> Capturer::Capture(const ipc::v1::Captur
   if (facts->digest() != request.known_facts()) *response.mutable_facts() = *facts;
   if (response.image_tag() == request.known_image_tag()) response.mutable_image()->clear_data();
   Reference reference = look->reference.WithMotion(history_);
-  reference.presence = windows_.SensePresence();
+  reference.presence = windows_.SensePresence(request.target());
   response.set_reference(reference.Serialize());
   return response;
 }
@@ -212,7 +212,7 @@ absl::StatusOr<ipc::v1::GuardResponse> Capturer::Guard(const ipc::v1::GuardReque
 ChangeList Capturer::ChangesSince(const Reference& observed, const Snapshot& now,
                                   const ipc::v1::GuardRequest& request) {
   if (observed.ShowsSameAs(now.reference)) return ListUnseenChanges(observed, history_);
-  Influences influences{windows_.SensePresence(),
+  Influences influences{windows_.SensePresence(request.target()),
                         effects_.LastPointer(observed.layers.front().surface),
                         {},
                         request.focus_given()};

@@ -1,4 +1,3 @@
-#include <malloc.h>
 #include <xcb/composite.h>
 #include <xcb/randr.h>
 #include <xcb/shape.h>
@@ -70,7 +69,7 @@ class X11Backend final : public Backend {
     return desktop;
   }
 
-  Presence SensePresence() override {
+  Presence SensePresence(const ipc::v1::Target& /*target*/) override {
     const auto pointer_cookie = xcb_query_pointer(x_->get(), x_->root());
     const auto focus = x_->Await(xcb_get_input_focus_reply, xcb_get_input_focus(x_->get()));
     const auto pointer = x_->Await(xcb_query_pointer_reply, pointer_cookie);
@@ -258,19 +257,9 @@ class X11Backend final : public Backend {
   std::shared_ptr<const Layout> layout_;
 };
 
-// Left alone, glibc gives each of gRPC's threads a heap, and each keeps a frame's worth of memory.
-void KeepOneSmallHeap() {
-  // NOLINTBEGIN(concurrency-mt-unsafe): no thread has started yet.
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_MMAP_THRESHOLD, 9 << 20);
-  mallopt(M_TRIM_THRESHOLD, 12 << 20);
-  // NOLINTEND(concurrency-mt-unsafe)
-}
-
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Backend>> ConnectToX11(ChangeListener& listener) {
-  KeepOneSmallHeap();
   ASSIGN_OR_RETURN(std::unique_ptr<x11::Connection> x,
                    x11::Connection::Open({&xcb_composite_id, &xcb_damage_id, &xcb_randr_id,
                                           &xcb_shape_id, &xcb_shm_id, &xcb_input_id}));

@@ -30,6 +30,7 @@ std::string DisplayPhrase(const v1::Display& display) {
 std::string Remarks(const v1::Window& window) {
   std::string remarks;
   if (window.modal()) remarks += " modal";
+  if (window.withheld()) remarks += " withheld";
   if (window.owner_id() != 0) absl::StrAppend(&remarks, " owner=", window.owner_id());
   if (window.hidden_reason() != v1::HIDDEN_REASON_UNSPECIFIED) {
     absl::StrAppend(&remarks, " hidden=", Word(window.hidden_reason()));
@@ -240,6 +241,10 @@ std::string Describe(const v1::ListWindowsResponse& list) {
                           Place(window.bounds()), Quote(window.app()),
                           Quote(window.title(), kLongestId) + Remarks(window));
   }
+  for (const v1::Window& app : list.out_of_reach()) {
+    absl::StrAppend(&text, "out of reach: ", Quote(app.app()), " (pid ", app.pid(), ")\n");
+  }
+  if (!list.out_of_reach().empty()) absl::StrAppend(&text, kHowToReach, "\n");
   return text;
 }
 

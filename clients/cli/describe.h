@@ -8,6 +8,10 @@
 // The API's answers as text for people. Whatever an app chose is quoted.
 namespace backseat::cli {
 
+inline constexpr const char* kHowToReach =
+    "To reach a Wayland app, quit it and start it with `backseat run -- APP`. After `backseat "
+    "always APP` its icon does so.";
+
 // In UTC, as in RFC 3339.
 std::string ToTheSecond(google::protobuf::Timestamp time);
 

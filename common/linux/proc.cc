@@ -1,5 +1,6 @@
 #include "common/linux/proc.h"
 
+#include <absl/strings/strip.h>
 #include <sys/resource.h>
 
 #include <cerrno>
@@ -9,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "common/base/utf8.h"
 #include "common/os/files.h"
 
 namespace backseat {
@@ -42,6 +44,19 @@ uint64_t StartTicks(int32_t pid) {
   const bool parsed =
       after_name.size() > kStartTime && absl::SimpleAtoi(after_name[kStartTime], &ticks);
   return parsed ? ticks : 0;
+}
+
+std::string ExecutableOf(int32_t pid) {
+  const std::string folder = absl::StrCat("/proc/", pid);
+  std::error_code error;
+  const std::string path = std::filesystem::read_symlink(folder + "/exe", error).string();
+  // An upgrade replaces the file under a running program.
+  if (!error) return ToValidUtf8(absl::StripSuffix(path, " (deleted)"));
+  // Programs that hold secrets forbid debugging, and that hides the link too. Chromium and
+  // its kin join their words with spaces.
+  const std::string words = ReadFile(folder + "/cmdline").value_or("");
+  const std::filesystem::path first = words.substr(0, std::min(words.find('\0'), words.find(" -")));
+  return ToValidUtf8(first.filename().string());
 }
 
 }  // namespace backseat

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <string>
 
 #include "absl/status/status.h"
 
@@ -18,5 +19,8 @@ bool MayBeConfined(pid_t pid);
 
 // Process::generation. 0 if there is no such process.
 uint64_t StartTicks(int32_t pid);
+
+// Window.executable: a path, or the bare name that the process was started by if it hides that.
+std::string ExecutableOf(int32_t pid);
 
 }  // namespace backseat

@@ -41,6 +41,13 @@ bool MatchesAny(const std::vector<std::string>& patterns, absl::string_view app)
   return std::ranges::any_of(patterns, [&](const auto& pattern) { return Matches(pattern, app); });
 }
 
+// An app that is "Mousepad" on X11 is "org.xfce.mousepad" on Wayland.
+bool DeniesName(const AppFilter& filter, absl::string_view name) {
+  return MatchesAny(filter.deny, name) ||
+         (std::ranges::count(name, '.') >= 2 &&
+          MatchesAny(filter.deny, name.substr(name.rfind('.') + 1)));
+}
+
 absl::string_view FileName(absl::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 bool MatchesExecutable(absl::string_view pattern, absl::string_view executable) {
@@ -149,7 +156,7 @@ bool AppFilter::Denies(absl::string_view app) const {
 }
 
 bool AppFilter::Denies(const AppIdentity& process) const {
-  return std::ranges::any_of(process.names, [&](auto& name) { return MatchesAny(deny, name); }) ||
+  return std::ranges::any_of(process.names, [&](auto& name) { return DeniesName(*this, name); }) ||
          DeniesExecutable(*this, process.executable) ||
          (deny_secret_keepers && IsUnnamedSecretKeeper(*this, process));
 }

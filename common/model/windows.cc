@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/base/error_reason.h"
 #include "common/base/utf8.h"
 
 namespace backseat {
@@ -44,6 +45,7 @@ const WindowFacts* FindWindow(std::span<const WindowFacts> windows, const v1::Wi
 }
 
 v1::HiddenReason WhyBarred(const WindowFacts& facts) {
+  if (facts.out_of_reach()) return v1::HIDDEN_REASON_OUT_OF_REACH;
   if (!facts.shareable()) return v1::HIDDEN_REASON_NOT_SHAREABLE;
   if (!facts.on_screen()) return v1::HIDDEN_REASON_OFF_SCREEN;
   return facts.ours() ? v1::HIDDEN_REASON_OWN_WINDOW : v1::HIDDEN_REASON_UNSPECIFIED;
@@ -69,6 +71,12 @@ const v1::Window* BlockingDialog(std::span<const WindowFacts> windows, const v1:
     }
   }
   return last;
+}
+
+absl::Status NoDisplayPictures() {
+  return WithReason(absl::FailedPreconditionError(
+                        "Wayland gives no picture of a whole display; observe a window"),
+                    "DISPLAY_UNAVAILABLE");
 }
 
 const v1::Display* DisplayHolding(std::span<const v1::Display> displays,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/status/status.h>
+
 #include <span>
 
 #include "backseat/ipc/v1/capture.pb.h"
@@ -35,6 +37,9 @@ bool DescendsFrom(std::span<const WindowFacts> windows, const v1::Window& window
 // The modal dialog to deal with before `window` takes input again, or null. Of a chain of dialogs
 // it is the last.
 const v1::Window* BlockingDialog(std::span<const WindowFacts> windows, const v1::Window& window);
+
+// Where DesktopFacts.windows_only is set.
+absl::Status NoDisplayPictures();
 
 // The display that holds most of `bounds`; null if none holds any.
 const v1::Display* DisplayHolding(std::span<const v1::Display> displays, const DesktopRect& bounds);

@@ -2,17 +2,20 @@
 
 #include <algorithm>
 
-#include "common/os/process.h"
-
 namespace backseat {
+
+namespace wayland {
+// As in common/wayland/session/session.h.
+bool InSession();
+}  // namespace wayland
 
 // One of the back ends that a service was built with.
 template <typename Connect>
 struct BackendKind {
   // Its folders' name, by which the conformance suite is told to test it.
   const char* name;
-  // A session of this kind sets it.
-  const char* variable;
+  // Whether the environment names a session of this kind. Null for the last.
+  bool (*is_here)();
   Connect* connect;
 };
 
@@ -20,8 +23,8 @@ struct BackendKind {
 template <typename Kind, size_t kCount>
 const Kind& ChooseBackend(const Kind (&kinds)[kCount]) {
   const Kind* found = std::ranges::find_if(
-      kinds, [](const Kind& kind) { return !EnvironmentVariable(kind.variable).empty(); });
-  return found == std::end(kinds) ? kinds[kCount - 1] : *found;
+      kinds, [](const Kind& kind) { return kind.is_here == nullptr || kind.is_here(); });
+  return *found;
 }
 
 }  // namespace backseat

@@ -30,6 +30,16 @@ std::vector<std::string> EnvironmentWith(const Environment& changes) {
   return entries;
 }
 
+void ChangeEnvironment(const Environment& changes) {
+  for (const auto& [name, value] : changes) {
+    if (value) {
+      setenv(name.c_str(), value->c_str(), /*replace=*/1);
+    } else {
+      unsetenv(name.c_str());
+    }
+  }
+}
+
 std::optional<std::filesystem::path> FindOnPath(const std::string& name) {
   const std::string set = EnvironmentVariable("PATH");
   const std::string folders = set.empty() ? "/bin:/usr/bin" : set;

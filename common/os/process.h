@@ -23,6 +23,9 @@ using Environment = std::map<std::string, std::optional<std::string>>;
 // This process's environment with `changes`, as NAME=value.
 std::vector<std::string> EnvironmentWith(const Environment& changes);
 
+// Makes them in this process, which must have no other thread.
+void ChangeEnvironment(const Environment& changes);
+
 // A null-terminated array that points into `strings`.
 std::vector<char*> Pointers(std::vector<std::string>& strings);
 

@@ -16,19 +16,6 @@
 
 namespace backseat::x11 {
 
-std::string ExecutableOf(int32_t pid) {
-  const std::string folder = absl::StrCat("/proc/", pid);
-  std::error_code error;
-  const std::string path = std::filesystem::read_symlink(folder + "/exe", error).string();
-  // An upgrade replaces the file under a running program.
-  if (!error) return ToValidUtf8(absl::StripSuffix(path, " (deleted)"));
-  // Programs that hold secrets forbid debugging, and that hides the link too. Chromium and
-  // its kin join their words with spaces.
-  const std::string words = ReadFile(folder + "/cmdline").value_or("");
-  const std::filesystem::path first = words.substr(0, std::min(words.find('\0'), words.find(" -")));
-  return ToValidUtf8(first.filename().string());
-}
-
 Owners::Owners(const Connection& x) : x_(x) {
   const xcb_res_client_id_spec_t every_client{XCB_NONE, XCB_RES_CLIENT_ID_MASK_LOCAL_CLIENT_PID};
   const auto reply =

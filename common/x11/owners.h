@@ -18,9 +18,6 @@ struct Process {
   bool operator==(const Process&) const = default;
 };
 
-// Window.executable: a path, or the bare name that the process was started by if it hides that.
-std::string ExecutableOf(int32_t pid);
-
 // Which process is behind each X client, by the server's word and not the app's. A snapshot that
 // costs one round trip.
 class Owners {

@@ -46,6 +46,25 @@ std::vector<DesktopRect> MonitorBounds(const Connection& x) {
   return bounds;
 }
 
+bool IsXwayland(const Connection& x) {
+  constexpr std::string_view kName = "XWAYLAND";
+  const auto extension =
+      x.Await(xcb_query_extension_reply, xcb_query_extension(x.get(), kName.size(), kName.data()));
+  if (extension && extension->present != 0) return true;
+  // Before version 23 it has no such extension, and names its outputs so.
+  const xcb_query_extension_reply_t* randr = xcb_get_extension_data(x.get(), &xcb_randr_id);
+  if (randr == nullptr || randr->present == 0) return false;
+  const auto screen = x.Await(xcb_randr_get_screen_resources_current_reply,
+                              xcb_randr_get_screen_resources_current(x.get(), x.root()));
+  if (!screen || screen->num_outputs == 0) return false;
+  const xcb_randr_output_t first = *xcb_randr_get_screen_resources_current_outputs(screen.get());
+  const auto output = x.Await(xcb_randr_get_output_info_reply,
+                              xcb_randr_get_output_info(x.get(), first, XCB_CURRENT_TIME));
+  if (!output) return false;
+  const auto* name = reinterpret_cast<const char*>(xcb_randr_get_output_info_name(output.get()));
+  return std::string_view(name, output->name_len).starts_with(kName);
+}
+
 bool HasLockerWindow(std::span<const TopLevel> windows, std::span<const DesktopRect> monitors) {
   const TopLevel* front = nullptr;
   for (const TopLevel& window : windows) {

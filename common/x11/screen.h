@@ -12,6 +12,9 @@ namespace backseat::x11 {
 // The primary one first; the whole screen if there is none. The connection needs RandR.
 std::vector<DesktopRect> MonitorBounds(const Connection& x);
 
+// Whether the server is that of a Wayland session, and so shows only some of its windows.
+bool IsXwayland(const Connection& x);
+
 // X has no notion of a locked screen. A locker shows a window that no window manager handles, and
 // grabs the keyboard; some desktops say it only through SaverServices.
 

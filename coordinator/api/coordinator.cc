@@ -64,6 +64,10 @@ absl::StatusOr<v1::ListWindowsResponse> Coordinator::Serve(const Call& call,
   for (v1::Window& window : ListWindows(list, request.filter(), request.include_hidden())) {
     *response.add_windows() = std::move(window);
   }
+  for (const WindowFacts& facts : list.windows) {
+    if (facts.out_of_reach() && Matches(request.filter(), facts.window()))
+      *response.add_out_of_reach() = facts.window();
+  }
   return response;
 }
 

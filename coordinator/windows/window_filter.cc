@@ -34,6 +34,7 @@ std::vector<const WindowFacts*> OnePerId(const ipc::v1::DesktopFacts& desktop) {
 // The checks that come before the title's. A window that passes is a candidate.
 v1::HiddenReason WhyNoCandidate(const WindowFacts& facts) {
   const v1::Rect& bounds = facts.window().bounds();
+  if (facts.out_of_reach()) return v1::HIDDEN_REASON_OUT_OF_REACH;
   if (!IsOrdinary(facts)) return v1::HIDDEN_REASON_LAYER;
   if (!(facts.alpha() > kLeastAlpha)) return v1::HIDDEN_REASON_TRANSPARENT;
   if (!facts.shareable()) return v1::HIDDEN_REASON_NOT_SHAREABLE;
@@ -63,6 +64,7 @@ WindowList FilterWindows(const ipc::v1::DesktopFacts& desktop, const AppFilter& 
   }
   WindowList list;
   list.platform = desktop.platform();
+  list.windows_only = desktop.windows_only();
   list.screen_locked = desktop.screen_locked();
   list.displays = {desktop.displays().begin(), desktop.displays().end()};
   list.apps = apps;

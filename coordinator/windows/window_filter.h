@@ -13,6 +13,7 @@ namespace backseat {
 struct WindowList {
   std::string platform;
   bool screen_locked = false;
+  bool windows_only = false;
   // The main one first.
   std::vector<v1::Display> displays;
   // Front to back, each id once.

@@ -33,6 +33,9 @@ const char* Explain(v1::HiddenReason reason) {
       return "is too small, under 120x90: select it by id";
     case v1::HIDDEN_REASON_UNTITLED:
       return "is untitled beside other windows of its app: select it by id";
+    case v1::HIDDEN_REASON_OUT_OF_REACH:
+      return "is a Wayland app that is out of reach: have it quit, and start it again with launch "
+             "or `backseat run`";
     default:
       return "is Backseat's own window";
   }
@@ -115,6 +118,7 @@ absl::StatusOr<v1::Window> SelectWindow(const WindowList& list,
 
 absl::StatusOr<DisplayView> SelectDisplay(const WindowList& list,
                                           const v1::DisplaySelector& selector) {
+  if (list.windows_only) return NoDisplayPictures();
   std::vector<uint32_t> ids;
   for (const v1::Display& display : list.displays) {
     if (!selector.has_id() || selector.id() == display.id()) return DisplayView{display, list.apps};

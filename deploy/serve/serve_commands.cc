@@ -25,6 +25,7 @@
 #include "deploy/serve/confinement/sandbox.h"
 #include "deploy/serve/private_desktop.h"
 #include "deploy/serve/server_files.h"
+#include "deploy/serve/session_apps.h"
 #include "deploy/serve/supervisor.h"
 #include "spdlog/spdlog.h"
 
@@ -163,6 +164,11 @@ absl::Status StartAll(const Plan& plan, Supervisor& supervisor) {
     service.environment = environment;
     RETURN_IF_ERROR(supervisor.Start(std::move(service), OnDeath::kRestart));
   }
+  if (!plan.private_screen && AppsNeedProxy()) {
+    spdlog::info(
+        "this is a Wayland session, so an app is in reach once `backseat run -- APP` has started "
+        "it");
+  }
   return supervisor.TendUntil([&] { return Connection::Open(plan.socket, "").ok(); });
 }
 
@@ -287,21 +293,36 @@ void AddServe(CommandLine& line) {
 struct RunFlags {
   Locations locations;
   std::vector<std::string> words;
+  bool hidden = false;
+  bool in_session = false;
 };
 
 absl::StatusOr<ExitCode> RunOnDesktop(RunFlags& flags) {
   ASSIGN_OR_RETURN(const path state_dir, flags.locations.StateDir());
-  RETURN_IF_ERROR(EnterPrivateDesktop(state_dir));
-  if (ConfinesApps(state_dir)) RETURN_IF_ERROR(EnterConfinement(state_dir));
+  const absl::Status entered = flags.in_session ? absl::OkStatus() : EnterPrivateDesktop(state_dir);
+  // An app that is meant for a private desktop must not open on the person's while that is down.
+  const bool is_private =
+      entered.ok() || LastReach(ServerLockFile(state_dir)) == Reach::kPrivateDesktop;
+  if (flags.in_session || (!is_private && AppsNeedProxy())) {
+    RETURN_IF_ERROR(EnterSession(flags.words.front(), flags.hidden));
+  } else {
+    RETURN_IF_ERROR(entered);
+    if (ConfinesApps(state_dir)) RETURN_IF_ERROR(EnterConfinement(state_dir));
+  }
   const std::vector<char*> argv = Pointers(flags.words);
   execvp(argv.front(), argv.data());
   return absl::ErrnoToStatus(errno, "cannot run " + flags.words.front());
 }
 
 void AddRun(CommandLine& line) {
-  Command command = line.Add("Serving", "run", "Run a program on the private desktop");
+  Command command = line.Add("Serving", "run",
+                             "Run a program on the private desktop, or within reach on Wayland");
   auto& flags = command.Keep<RunFlags>();
   flags.locations.AddStateDirFlag(command);
+  command.Flag("--hidden", "On Wayland, show none of its windows until `backseat focus-window`",
+               [&] { flags.hidden = true; });
+  command.Flag("--session", "On the person's desktop, even while a private one runs",
+               [&] { flags.in_session = true; });
   const auto add_word = [&](absl::string_view word) {
     flags.words.emplace_back(word);
     return absl::OkStatus();
@@ -317,6 +338,7 @@ void AddRun(CommandLine& line) {
 void AddServeCommands(CommandLine& line) {
   AddServe(line);
   AddRun(line);
+  AddAlwaysCommand(line);
 }
 
 }  // namespace backseat::cli

@@ -69,13 +69,7 @@ absl::Status EnterPrivateDesktop(const std::filesystem::path& state_dir) {
         absl::StrCat("no private desktop is running for ", state_dir.string(),
                      "; start one with `backseat serve --headless`, or give its --state-dir"));
   }
-  for (const auto& [name, value] : *environment) {
-    if (value) {
-      setenv(name.c_str(), value->c_str(), /*replace=*/1);
-    } else {
-      unsetenv(name.c_str());
-    }
-  }
+  ChangeEnvironment(*environment);
   return absl::OkStatus();
 }
 

@@ -22,6 +22,8 @@ struct WindowShape {
   // Without the shadow that the app draws itself.
   DesktopRect content;
   std::vector<DesktopRect> popups;
+  // False on Wayland, where an app does not know where its windows are.
+  bool has_position = true;
 };
 
 struct Placement {

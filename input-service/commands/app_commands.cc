@@ -67,7 +67,11 @@ StepOutcome LaunchApp(const AppStep& with, const std::vector<std::string>& comma
       return true;
     }
     if (status && !ended_at) ended_at = SystemClock().Now();
-    return ended_at && SystemClock().Now() - *ended_at >= kHandOver;
+    if (!ended_at || SystemClock().Now() - *ended_at < kHandOver) return false;
+    if (std::string why = with.launcher.WhyOutOfReach(command); !why.empty()) {
+      step.halt = {v1::REASON_ACTION_UNAVAILABLE, std::move(why)};
+    }
+    return true;
   });
   return step;
 }

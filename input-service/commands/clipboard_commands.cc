@@ -122,6 +122,8 @@ std::optional<Halt> ClipboardCommands::Guard(const v1::Action& action,
   }
   if (ready.ok()) return std::nullopt;
   RETURN_IF_HALTED(must_halt());
+  if (absl::IsUnimplemented(ready))
+    return Halt{v1::REASON_ACTION_UNAVAILABLE, std::string(ready.message())};
   const char* until = absl::IsDeadlineExceeded(ready)
                           ? "that app responds or is closed, or something else is copied"
                           : "they have copied or selected something else";

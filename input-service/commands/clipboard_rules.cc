@@ -16,6 +16,9 @@ constexpr std::array kTerminalNameParts{"terminal",  "terminator", "konsole",   
                                         "ptyxis",    "guake",      "sakura",      "roxterm",
                                         "tilda",     "yakuake",    "st-256color", "kgx"};
 
+// By their class, in lower case. In a terminal Ctrl+V is the shell's, and in Vim a command.
+constexpr std::array kAppsWithoutPasteKey{"xterm", "uxterm", "rxvt", "urxvt", "vim", "gvim"};
+
 bool AllowsEach(const ipc::v1::AppFilter& apps, const ClipboardOrigin& origin) {
   const AppFilter filter = AppFilter::From(apps);
   return std::ranges::all_of(origin.apps,
@@ -192,8 +195,17 @@ bool IsHarmless(const v1::Action& action, const KeyContext& context) {
 
 bool IsTerminal(const std::string& app) {
   const std::string name = absl::AsciiStrToLower(app);
-  return std::ranges::any_of(kTerminalNameParts,
+  return name == "foot" || name == "footclient" || name == "org.gnome.console" ||
+         std::ranges::any_of(kTerminalNameParts,
                              [&](const char* part) { return absl::StrContains(name, part); });
+}
+
+std::optional<std::string> LinuxPasteChord(const std::string& app, bool in_terminal) {
+  const std::string name = absl::AsciiStrToLower(app);
+  if (std::ranges::count(kAppsWithoutPasteKey, name) > 0) return std::nullopt;
+  // Unlike Ctrl+Y, this yanks in Emacs's Vim and CUA modes too.
+  if (name.starts_with("emacs")) return "shift+Insert";
+  return in_terminal || IsTerminal(app) ? "ctrl+shift+v" : "ctrl+v";
 }
 
 bool SharesCopies(const ipc::v1::Batch& request) {

@@ -91,6 +91,9 @@ bool IsHarmless(const v1::Action& action, const KeyContext& context);
 // By the name of the app.
 bool IsTerminal(const std::string& app);
 
+// Clipboard::PasteChord, on X11 and Wayland.
+std::optional<std::string> LinuxPasteChord(const std::string& app, bool in_terminal);
+
 // Whether what the batch copies goes to the desktop's clipboard, as a person's copy would.
 bool SharesCopies(const ipc::v1::Batch& request);
 

@@ -37,6 +37,10 @@ class Launcher {
 
   // Window.process_generation. Absent once the process has ended.
   virtual std::optional<uint64_t> GenerationOf(int32_t pid) = 0;
+
+  // For a launch that has ended without a window. Empty unless it has handed over to a copy whose
+  // windows cannot be seen.
+  virtual std::string WhyOutOfReach(const std::vector<std::string>& /*command*/) { return ""; }
 };
 
 }  // namespace backseat

@@ -62,6 +62,17 @@ bool IsAsAsked(const WindowFacts* now, const v1::Action& action) {
 
 }  // namespace
 
+std::optional<Halt> CloseMainWindows(WindowControl& control,
+                                     const std::vector<v1::Window>& windows) {
+  std::optional<Halt> halt = Halt{v1::REASON_WINDOW_GONE, "the app has no window left to close"};
+  for (const v1::Window& window : windows) {
+    if (std::ranges::count(windows, window.owner_id(), &v1::Window::id) > 0) continue;
+    std::optional<Halt> refused = control.Close(window);
+    if (halt) halt = std::move(refused);
+  }
+  return halt;
+}
+
 StepOutcome CommandWindow(WindowControl& control, const v1::Window& window,
                           const v1::Action& action, Duration patience, const HaltCheck& must_halt) {
   const std::vector<WindowFacts> before = control.List();

@@ -36,6 +36,11 @@ class WindowControl {
   virtual std::optional<Halt> Quit(const std::vector<v1::Window>& windows) = 0;
 };
 
+// Quit, where there is no request for it: apps end with their last window. A dialog is left alone
+// beside its owner, since closing it would answer it.
+std::optional<Halt> CloseMainWindows(WindowControl& control,
+                                     const std::vector<v1::Window>& windows);
+
 // Moves, resizes, minimizes, restores, focuses or closes `window`, and waits up to `patience` for
 // the effect. The step has the window as it then is, and is VERIFIED only if that is as asked.
 StepOutcome CommandWindow(WindowControl& control, const v1::Window& window,

@@ -63,13 +63,14 @@ ipc::v1::BatchReport Dispatcher::Run(Running& batch, const HaltCheck& must_halt,
   if (!halt && request.delivery() == v1::DELIVERY_FOREGROUND) halt = seat.Take(must_halt);
   if (halt) return Refusal(*halt);
 
+  const std::unique_ptr<Visit> visit = system_.BeginVisit(request, must_halt);
   std::unique_ptr<HeldInput> held_input = TakeHeldInput(request);
   const HaltCheck or_touched = [&]() -> std::optional<Halt> {
     RETURN_IF_HALTED(must_halt());
-    return seat.CheckUntouched();
+    return visit ? visit->WhyEnded() : seat.CheckUntouched();
   };
   const bool may_borrow = MayUseSeat(request) && !KeepsSeat(request);
-  const HaltCheck& must_halt_or_yield = may_borrow ? or_touched : must_halt;
+  const HaltCheck& must_halt_or_yield = may_borrow || visit ? or_touched : must_halt;
   const AskGuard ask_guard = [&](const ipc::v1::GuardQuestion& question) {
     return ask(question, must_halt_or_yield);
   };

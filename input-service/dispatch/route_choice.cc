@@ -14,6 +14,8 @@ absl::string_view RouteName(Route route) {
       return "virtual_keyboard";
     case Route::kPidEvent:
       return "pid_event";
+    case Route::kProxy:
+      return "proxy";
     case Route::kForeground:
       break;
   }

@@ -20,6 +20,8 @@ enum class Route : uint8_t {
   kPidEvent,
   // The person's own pointer and keyboard.
   kForeground,
+  // On Wayland: events that the app's proxy adds to the compositor's.
+  kProxy,
 };
 
 // As StepResult.route has it. Callers rely on these.

@@ -91,6 +91,15 @@ class SeatLoan {
   virtual bool End() = 0;
 };
 
+// A batch's work in an app that the person takes back simply by using it. Thread-safe.
+class Visit {
+ public:
+  virtual ~Visit() = default;
+
+  // Once they have, or if they were at work there from the start.
+  virtual std::optional<Halt> WhyEnded() = 0;
+};
+
 // The input service's seam to the platform. Thread-safe.
 class WindowSystem {
  public:
@@ -116,6 +125,12 @@ class WindowSystem {
   virtual std::unique_ptr<SeatLoan> WatchPerson(const ipc::v1::Target& /*target*/) {
     return nullptr;
   }
+  // May wait a moment for the person to pause. Null where the two do not share an app's devices.
+  virtual std::unique_ptr<Visit> BeginVisit(const ipc::v1::Batch& /*request*/,
+                                            const HaltCheck& /*must_halt*/) {
+    return nullptr;
+  }
+
   // The longest that apps let pass between the two clicks of a double click.
   virtual Duration DoubleClickTime() { return std::chrono::milliseconds(500); }
 };

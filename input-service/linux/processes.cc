@@ -75,7 +75,8 @@ bool IsMissing(const std::string& program) {
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const Launch>> LaunchProcess(
-    const std::vector<std::string>& command, const std::vector<std::string>& arguments) {
+    const std::vector<std::string>& command, const std::vector<std::string>& arguments,
+    const Environment& environment) {
   std::vector<std::string> words;
   if (const std::string confiner = EnvironmentVariable(kConfinerVariable); !confiner.empty()) {
     // The confiner itself would start, and the launch would count as sent.
@@ -89,7 +90,9 @@ absl::StatusOr<std::shared_ptr<const Launch>> LaunchProcess(
   }
   words.insert(words.end(), command.begin(), command.end());
   words.insert(words.end(), arguments.begin(), arguments.end());
-  ASSIGN_OR_RETURN(const pid_t pid, Spawn({std::move(words), ChildProcess::Tie::kDetached}));
+  ASSIGN_OR_RETURN(const pid_t pid, Spawn({.words = std::move(words),
+                                           .tie = ChildProcess::Tie::kDetached,
+                                           .environment = environment}));
   return std::make_shared<const SpawnedApp>(pid, command);
 }
 

@@ -33,7 +33,9 @@ absl::StatusOr<InputBackend> ConnectInputToMacos() {
                           v1::CAPABILITY_ELEMENTS,
                           v1::CAPABILITY_WINDOW_COMMANDS,
                           v1::CAPABILITY_APPS,
-                          v1::CAPABILITY_CLIPBOARD};
+                          v1::CAPABILITY_CLIPBOARD,
+                          v1::CAPABILITY_WINDOW_PLACES,
+                          v1::CAPABILITY_DESKTOP_CLIPBOARD};
   return backend;
 }
 

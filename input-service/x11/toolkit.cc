@@ -130,6 +130,12 @@ X11Quirks QuirksOf(Toolkit toolkit) {
   return quirks;
 }
 
+Toolkit ToolkitOfFiles(const std::string& files) {
+  const auto* mark = std::ranges::find_if(
+      kMarks, [&](const Mark& one) { return absl::StrContains(files, one.file); });
+  return mark == kMarks.end() ? Toolkit::kUnknown : mark->toolkit;
+}
+
 Toolkit ToolkitOf(const ToolkitSigns& signs) {
   for (const Mark& mark : kMarks) {
     if (Fits(mark.leader, signs.names_leader) && Fits(mark.pings, signs.takes_pings) &&

@@ -78,6 +78,8 @@ struct ToolkitSigns {
 };
 
 Toolkit ToolkitOf(const ToolkitSigns& signs);
+// For an app that has no X window to go by.
+Toolkit ToolkitOfFiles(const std::string& files);
 
 // A window with this property, of any type and value, says that its app takes sent events.
 inline constexpr const char* kTakesSentEventsProperty = "_BACKSEAT_TAKES_SENT_EVENTS";

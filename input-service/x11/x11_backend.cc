@@ -19,6 +19,8 @@ DesktopRect WithMargins(const DesktopRect& rect, const Property& margins, double
           rect.height + (sign * (by[2] + by[3]))};
 }
 
+}  // namespace
+
 absl::StatusOr<WindowShape> ShapeOf(const Connection& x, xcb_window_t id) {
   const Property frame(x, id, "_NET_FRAME_EXTENTS");
   const Property shadow(x, id, "_GTK_FRAME_EXTENTS");
@@ -33,7 +35,6 @@ absl::StatusOr<WindowShape> ShapeOf(const Connection& x, xcb_window_t id) {
   return shape;
 }
 
-}  // namespace
 }  // namespace x11
 
 absl::StatusOr<InputBackend> ConnectInputToX11() {
@@ -49,7 +50,8 @@ absl::StatusOr<InputBackend> ConnectInputToX11() {
   backend.capabilities = {v1::CAPABILITY_BACKGROUND_INPUT, v1::CAPABILITY_FOREGROUND_INPUT,
                           v1::CAPABILITY_BORROWED_INPUT,   v1::CAPABILITY_ELEMENTS,
                           v1::CAPABILITY_WINDOW_COMMANDS,  v1::CAPABILITY_APPS,
-                          v1::CAPABILITY_CLIPBOARD};
+                          v1::CAPABILITY_CLIPBOARD,        v1::CAPABILITY_WINDOW_PLACES,
+                          v1::CAPABILITY_DESKTOP_CLIPBOARD};
   return backend;
 }
 

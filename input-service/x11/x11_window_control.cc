@@ -109,16 +109,8 @@ class X11WindowControl final : public WindowControl {
     return std::nullopt;
   }
 
-  // X11 has no request to quit, and apps end with their last window. A dialog is left alone
-  // beside its owner, since closing it would answer it.
   std::optional<Halt> Quit(const std::vector<v1::Window>& windows) override {
-    std::optional<Halt> halt = Halt{v1::REASON_WINDOW_GONE, "the app has no window left to close"};
-    for (const v1::Window& window : windows) {
-      if (std::ranges::count(windows, window.owner_id(), &v1::Window::id) > 0) continue;
-      std::optional<Halt> refused = Close(window);
-      if (halt) halt = std::move(refused);
-    }
-    return halt;
+    return CloseMainWindows(*this, windows);
   }
 
  private:

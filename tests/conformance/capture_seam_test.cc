@@ -28,18 +28,18 @@ bool IsAllOf(const capture::Pixels& pixels, uint32_t color) {
   return !pixels.rect().empty();
 }
 
-// `area` is on the desktop.
-bool Shows(const Frame& frame, const Layer& layer, const Box& area, uint32_t color) {
-  const PixelRect pixels = capture::PixelsUnder(ToRect(area), layer.bounds, frame.scale);
-  return layer.pixels.rect().Covers(pixels) && IsAllOf(layer.pixels.Crop(pixels), color);
-}
-
 class CaptureSeamTest : public ::testing::Test {
  protected:
   static constexpr Box kBounds{120, 140, 320, 200};
   static constexpr uint32_t kOrange = 0xd07020;
   static constexpr uint32_t kTeal = 0x309090;
   static constexpr uint32_t kPlum = 0x803080;
+
+  // `area` is on the desktop.
+  bool Shows(const Frame& frame, const Layer& layer, const Box& area, uint32_t color) const {
+    const PixelRect pixels = capture::PixelsUnder(window_.At(area), layer.bounds, frame.scale);
+    return layer.pixels.rect().Covers(pixels) && IsAllOf(layer.pixels.Crop(pixels), color);
+  }
 
   absl::StatusOr<Frame> Read() { return seam_.Read(window_.target(), When::kNow); }
 
@@ -101,7 +101,7 @@ TEST_F(CaptureSeamTest, TheListGivesAWindowsFactsAndPutsTheMainDisplayFirst) {
   EXPECT_EQ(facts.alpha(), 1);
   EXPECT_TRUE(facts.shareable());
   EXPECT_FALSE(facts.ours());
-  EXPECT_EQ(facts.display_id(), desktop.displays(0).id());
+  EXPECT_EQ(facts.display_id(), Has(v1::CAPABILITY_WINDOW_PLACES) ? desktop.displays(0).id() : 0);
 }
 
 TEST_F(CaptureSeamTest, TheListRunsFromFrontToBack) {
@@ -121,12 +121,12 @@ TEST_F(CaptureSeamTest, AFrameIsTheWindowsBoundsAtItsDisplaysScaleToThePixel) {
   const Frame frame = AwaitColor({150, 160, 50, 40}, kTeal);
   const v1::Display display = seam_.ReadFacts().value().displays(0);
   EXPECT_EQ(frame.scale, display.scale());
-  EXPECT_EQ(frame.display_id, display.id());
+  EXPECT_EQ(frame.display_id, Has(v1::CAPABILITY_WINDOW_PLACES) ? display.id() : 0);
   EXPECT_EQ(frame.target.window().id(), window_.id());
   EXPECT_THAT(frame.app_windows, ::testing::ElementsAre(window_.id()));
   ASSERT_EQ(frame.layers.size(), 1U);
   const Layer& layer = frame.layers.front();
-  EXPECT_EQ(layer.bounds, ToRect(kBounds));
+  EXPECT_EQ(layer.bounds, window_.At(kBounds));
   EXPECT_EQ(layer.pixels.rect(), capture::PixelsUnder(layer.bounds, layer.bounds, frame.scale));
   for (const Box& around :
        {Box{120, 140, 320, 20}, {120, 140, 30, 200}, {200, 140, 240, 200}, {120, 200, 320, 140}}) {
@@ -139,10 +139,14 @@ TEST_F(CaptureSeamTest, ACoveredWindowGivesItsOwnPixelsAndItsDisplayTheCovers) {
   const TestWindow cover(kCover, kTeal);
   ipc::v1::Target display;
   *display.mutable_display() = seam_.ReadFacts().value().displays(0);
-  const Frame whole = AwaitFrame(display, [&](const Frame& frame) {
-    return Shows(frame, frame.layers.front(), kBounds, kTeal);
-  });
-  EXPECT_EQ(whole.layers.front().bounds, DesktopRect::From(display.display().bounds()));
+  if (Has(v1::CAPABILITY_DISPLAYS)) {
+    const Frame whole = AwaitFrame(display, [&](const Frame& frame) {
+      return Shows(frame, frame.layers.front(), kBounds, kTeal);
+    });
+    EXPECT_EQ(whole.layers.front().bounds, DesktopRect::From(display.display().bounds()));
+  } else {
+    EXPECT_TRUE(absl::IsFailedPrecondition(seam_.Read(display, When::kNow).status()));
+  }
 
   const Frame first = AwaitFrame(window_.target(), [](const Frame&) { return true; });
   EXPECT_TRUE(IsAllOf(first.layers.front().pixels, kOrange));
@@ -177,10 +181,10 @@ TEST_F(CaptureSeamTest, AMoveAndAResizeAreReportedAndFollowed) {
   constexpr Box kLater{200, 180, 400, 160};
   EXPECT_TRUE(IsReported([&] { window_.Place(kLater); },
                          [&](const absl::StatusOr<Frame>& frame) {
-                           return frame.ok() && frame->layers.front().bounds == ToRect(kLater);
+                           return frame.ok() && frame->layers.front().bounds == window_.At(kLater);
                          }));
   const Frame frame = AwaitColor(kLater, kOrange);
-  EXPECT_EQ(DesktopRect::From(frame.target.window().bounds()), ToRect(kLater));
+  EXPECT_EQ(DesktopRect::From(frame.target.window().bounds()), window_.At(kLater));
 }
 
 TEST_F(CaptureSeamTest, APopupIsReportedAndIsALayerOfItsWindowAndOfNoOtherApps) {
@@ -192,7 +196,7 @@ TEST_F(CaptureSeamTest, APopupIsReportedAndIsALayerOfItsWindowAndOfNoOtherApps) 
   const Frame frame = AwaitFrame(window_.target(), [&](const Frame& each) {
     return Shows(each, each.layers.back(), kPopup, kPlum);
   });
-  EXPECT_EQ(frame.layers.back().bounds, ToRect(kPopup));
+  EXPECT_EQ(frame.layers.back().bounds, window_.At(kPopup));
   EXPECT_TRUE(IsAllOf(frame.layers.front().pixels, kOrange));
   EXPECT_THAT(frame.app_windows, ::testing::ElementsAre(window_.id()));
   const auto facts =
@@ -218,7 +222,9 @@ TEST_F(CaptureSeamTest, AnotherProcesssWindowAndAnUnknownDisplayAreNotFound) {
   target.mutable_window()->set_process_generation(target.window().process_generation() + 1);
   EXPECT_TRUE(absl::IsNotFound(seam_.Read(target, When::kNow).status()));
   target.mutable_display()->set_id(0x7fffffff);
-  EXPECT_TRUE(absl::IsNotFound(seam_.Read(target, When::kNow).status()));
+  EXPECT_EQ(seam_.Read(target, When::kNow).status().code(),
+            Has(v1::CAPABILITY_DISPLAYS) ? absl::StatusCode::kNotFound
+                                         : absl::StatusCode::kFailedPrecondition);
 }
 
 }  // namespace

@@ -60,6 +60,9 @@ class InputSeamTest : public ::testing::Test {
     const Pace pace = PaceOf(route, state.quirks, {});
     const std::vector<Event> events =
         PlanEvents(action, pace, DesktopPoint::From, state.bounds.Center()).value();
+    ipc::v1::Batch request;
+    *request.mutable_target() = window.target();
+    const std::unique_ptr<Visit> visit = seam_.BeginVisit(request, NeverHalt);
     HeldInput held_input(seam_, window.target());
     EventSink& sink = held_input.sink(route);
     ThrowIf(sink.Vet(events, state));
@@ -80,7 +83,7 @@ class InputSeamTest : public ::testing::Test {
 
   // Events come in order, so a click of its own shows that the cover had none before.
   void ExpectTheCoverGotNothing() {
-    Perform(cover_, Click({101, 122}));
+    Perform(cover_, Click(cover_.At(101, 122)));
     EXPECT_THAT(cover_.Events(2), ElementsAre("down left 1 2", "up left 1 2"));
   }
 
@@ -91,17 +94,18 @@ class InputSeamTest : public ::testing::Test {
 
 TEST_F(InputSeamTest, ALookAgreesWithTheCaptureSeamAndFollowsTheWindow) {
   const TargetState state = Look(window_);
-  EXPECT_EQ(state.bounds, ToRect(kBounds));
+  EXPECT_EQ(state.bounds, window_.At(kBounds));
   EXPECT_TRUE(state.shown);
   EXPECT_FALSE(state.blocked);
   EXPECT_TRUE(state.popups.empty());
   window_.Place({200, 180, 400, 160});
-  EXPECT_TRUE(Eventually([&] { return Look(window_).bounds == DesktopRect{200, 180, 400, 160}; }));
+  EXPECT_TRUE(Eventually([&] { return Look(window_).bounds == window_.At({200, 180, 400, 160}); }));
 
   ipc::v1::Target display;
   *display.mutable_display() = TheSeams().capture.ReadFacts().value().displays(0);
-  EXPECT_EQ(seam_.Look(display).value_or(TargetState()).bounds,
-            DesktopRect::From(display.display().bounds()));
+  EXPECT_EQ(
+      seam_.Look(display).value_or(TargetState()).bounds,
+      Has(v1::CAPABILITY_DISPLAYS) ? DesktopRect::From(display.display().bounds()) : DesktopRect());
 }
 
 TEST_F(InputSeamTest, AWindowThatIsHiddenGoneOrAnotherProcesssIsNotShown) {
@@ -118,9 +122,9 @@ TEST_F(InputSeamTest, AWindowThatIsHiddenGoneOrAnotherProcesssIsNotShown) {
 }
 
 TEST_F(InputSeamTest, BackgroundClicksReachACoveredWindowAtTheirPoints) {
-  Perform(window_, Click({150, 160}));
-  Perform(window_, Click({430, 330}, v1::BUTTON_RIGHT));
-  Perform(window_, Click({125, 300}, v1::BUTTON_LEFT, 2));
+  Perform(window_, Click(window_.At(150, 160)));
+  Perform(window_, Click(window_.At(430, 330), v1::BUTTON_RIGHT));
+  Perform(window_, Click(window_.At(125, 300), v1::BUTTON_LEFT, 2));
   EXPECT_THAT(
       window_.Events(8),
       ElementsAre("down left 30 20", "up left 30 20", "down right 310 190", "up right 310 190",
@@ -131,7 +135,7 @@ TEST_F(InputSeamTest, BackgroundClicksReachACoveredWindowAtTheirPoints) {
 TEST_F(InputSeamTest, ABackgroundDragEndsWhereItsPathDoes) {
   v1::Action action;
   action.mutable_drag()->set_button(v1::BUTTON_LEFT);
-  for (const DesktopPoint point : {DesktopPoint{150, 160}, {300, 250}}) {
+  for (const DesktopPoint point : {window_.At(150, 160), window_.At(300, 250)}) {
     *action.mutable_drag()->add_path() = point.ToProto();
   }
   Perform(window_, action);
@@ -140,17 +144,19 @@ TEST_F(InputSeamTest, ABackgroundDragEndsWhereItsPathDoes) {
 }
 
 TEST_F(InputSeamTest, APositiveScrollIsDown) {
-  Perform(window_, Scroll({200, 200}, 1));
-  Perform(window_, Scroll({200, 200}, -1));
+  Perform(window_, Scroll(window_.At(200, 200), 1));
+  Perform(window_, Scroll(window_.At(200, 200), -1));
   EXPECT_THAT(window_.Events(2), ElementsAre("wheel down", "wheel up"));
   ExpectTheCoverGotNothing();
 }
 
 TEST_F(InputSeamTest, BackgroundTextArrivesAndLeavesTheKeyboardWhereItWas) {
   // Opening a window may move the keyboard a moment after it is shown.
-  Perform(cover_, Type("x"), v1::DELIVERY_FOREGROUND);
-  ASSERT_THAT(cover_.Events(1), ElementsAre("key x"));
-  ASSERT_EQ(seam_.FocusedWindow(), cover_.id());
+  if (Has(v1::CAPABILITY_FOREGROUND_INPUT)) {
+    Perform(cover_, Type("x"), v1::DELIVERY_FOREGROUND);
+    ASSERT_THAT(cover_.Events(1), ElementsAre("key x"));
+  }
+  ASSERT_TRUE(Eventually([&] { return seam_.FocusedWindow() == cover_.id(); }));
   Perform(window_, Type("aB1!"));
   EXPECT_THAT(window_.Events(4), ElementsAre("key a", "key B", "key 1", "key !"));
   EXPECT_EQ(seam_.FocusedWindow(), cover_.id());
@@ -160,14 +166,18 @@ TEST_F(InputSeamTest, APopupIsSeenAndTakesTheClicksThatLandOnIt) {
   constexpr Box kPopup{400, 200, 100, 180};
   window_.OpenPopup(kPopup, 0x803080);
   ASSERT_TRUE(Eventually([&] { return Look(window_).popups.size() == 1; }));
-  EXPECT_EQ(Look(window_).popups.front().bounds, ToRect(kPopup));
+  EXPECT_EQ(Look(window_).popups.front().bounds, window_.At(kPopup));
   EXPECT_TRUE(Look(cover_).popups.empty());
-  Perform(window_, Click({410, 220}));
+  Perform(window_, Click(window_.At(410, 220)));
   EXPECT_THAT(window_.Events(2), ElementsAre("popup down left 10 20", "popup up left 10 20"));
 }
 
-TEST_F(InputSeamTest, ForegroundInputBringsTheWindowToTheFront) {
-  Perform(window_, Click({150, 160}), v1::DELIVERY_FOREGROUND);
+TEST_F(InputSeamTest, ForegroundInputBringsTheWindowToTheFrontOrIsRefused) {
+  if (!Has(v1::CAPABILITY_FOREGROUND_INPUT)) {
+    EXPECT_THROW(Perform(window_, Type("z"), v1::DELIVERY_FOREGROUND), std::runtime_error);
+    return ExpectTheCoverGotNothing();
+  }
+  Perform(window_, Click(window_.At(150, 160)), v1::DELIVERY_FOREGROUND);
   Perform(window_, Type("z"), v1::DELIVERY_FOREGROUND);
   EXPECT_THAT(window_.Events(3), ElementsAre("down left 30 20", "up left 30 20", "key z"));
   EXPECT_EQ(seam_.FocusedWindow(), window_.id());

@@ -39,7 +39,7 @@ absl::StatusOr<int> RunSuite(const std::filesystem::path& program_folder, std::s
   RETURN_IF_ERROR(capture->ReadFacts().status());
   ASSIGN_OR_RETURN(const InputBackend input, for_input->connect());
   Seams seams{changes, *capture, *input.window_system, input.capabilities,
-              program_folder / "conformance-window"};
+              program_folder / absl::StrCat("conformance-window-", std::string(name))};
   connected = &seams;
   const absl::Cleanup forget = [] { connected = nullptr; };
   return RUN_ALL_TESTS();
@@ -48,6 +48,12 @@ absl::StatusOr<int> RunSuite(const std::filesystem::path& program_folder, std::s
 }  // namespace
 
 Seams& TheSeams() { return *connected; }
+
+bool Has(v1::Capability capability) {
+  return std::ranges::count(TheSeams().input_capabilities, capability) +
+             std::ranges::count(TheSeams().capture.Capabilities(), capability) >
+         0;
+}
 
 bool Eventually(const std::function<bool()>& condition) {
   const Instant deadline = SystemClock().Now() + kWaitLimit;

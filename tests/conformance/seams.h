@@ -21,6 +21,9 @@ struct Seams {
 
 Seams& TheSeams();
 
+// Where a back end lacks one, the suite expects a refusal, or no place.
+bool Has(v1::Capability capability);
+
 // How long anything may take on a loaded machine.
 inline constexpr Duration kWaitLimit = std::chrono::seconds(20);
 

@@ -16,7 +16,7 @@
 
 namespace backseat::conformance {
 
-TestWindow::TestWindow(const Box& bounds, uint32_t color) {
+TestWindow::TestWindow(const Box& bounds, uint32_t color) : bounds_(bounds) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) throw std::runtime_error("no socket");
   for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
@@ -34,13 +34,23 @@ TestWindow::TestWindow(const Box& bounds, uint32_t color) {
   absl::Cleanup quit = [this] { Quit(); };
   Command("open", bounds, color);
   const bool listed = Eventually([&] {
+    // A window behind a proxy does not know its id.
+    const ipc::v1::DesktopFacts desktop = TheSeams().capture.ReadFacts().value();
+    for (const ipc::v1::WindowFacts& each : desktop.windows()) {
+      if (id_ == 0 && each.window().pid() == pid_) id_ = each.window().id();
+    }
     const std::optional<ipc::v1::WindowFacts> facts = ListedFacts(id_);
     if (!facts) return false;
     *target_.mutable_window() = facts->window();
-    return facts->on_screen() && DesktopRect::From(facts->window().bounds()) == ToRect(bounds);
+    return facts->on_screen() && DesktopRect::From(facts->window().bounds()) == At(bounds);
   });
   if (!listed) throw std::runtime_error("not listed in its place: " + target_.ShortDebugString());
   std::move(quit).Cancel();
+}
+
+DesktopRect TestWindow::At(const Box& box) const {
+  const Box corner = Has(v1::CAPABILITY_WINDOW_PLACES) ? Box{} : bounds_;
+  return {1.0 * (box.x - corner.x), 1.0 * (box.y - corner.y), 1.0 * box.width, 1.0 * box.height};
 }
 
 void TestWindow::Quit() {
@@ -78,7 +88,7 @@ bool TestWindow::ReadLine() {
   if (line.starts_with("event ")) {
     events_.push_back(rest);
   } else {
-    id_ = std::stoull(rest);
+    id_ = std::max<uint64_t>(id_, std::stoull(rest));
     ++answers_;
   }
   return true;

@@ -12,10 +12,6 @@
 
 namespace backseat::conformance {
 
-inline DesktopRect ToRect(const Box& box) {
-  return {1.0 * box.x, 1.0 * box.y, 1.0 * box.width, 1.0 * box.height};
-}
-
 // A Canvas in a process of its own. Whatever fails here throws, and so fails the test.
 class TestWindow {
  public:
@@ -30,9 +26,13 @@ class TestWindow {
   // As it was first listed.
   const ipc::v1::Target& target() const { return target_; }
 
+  // Where the seams have a box of the desktop. Without places, they count from the window's corner.
+  DesktopRect At(const Box& box) const;
+  DesktopPoint At(int x, int y) const { return {At({x, y, 0, 0}).x, At({x, y, 0, 0}).y}; }
+
   // The window system may carry these out a little later.
   void Paint(const Box& area, uint32_t color) { Command("paint", area, color); }
-  void Place(const Box& bounds) { Command("place", bounds); }
+  void Place(const Box& bounds) { Command("place", bounds_ = bounds); }
   void OpenPopup(const Box& bounds, uint32_t color) { Command("popup", bounds, color); }
   void Hide() { Command("hide", {}); }
   void Quit();
@@ -45,6 +45,7 @@ class TestWindow {
   // False if no line came in time.
   bool ReadLine();
 
+  Box bounds_;
   pid_t pid_ = 0;
   UniqueFd socket_;
   uint64_t id_ = 0;

@@ -15,13 +15,12 @@ from types import SimpleNamespace
 
 import PIL.Image
 import PIL.ImageChops
-import Xlib.error
 from Xlib import X
 from Xlib.protocol.event import ClientMessage
 
 from harness.pages import PageServer
 from harness.paths import FIXTURES
-from harness.probe_commands import TERMINALS, probe_command
+from harness.probe_commands import TERMINALS, X11_TERMINALS, probe_command  # noqa: F401
 from harness.waiting import wait_until
 
 BROWSERS = ("chromium", "firefox")
@@ -29,7 +28,7 @@ WITH_ELEMENTS = ("gtk3", "gtk4", "qt", *BROWSERS)
 TOOLKITS = (*WITH_ELEMENTS, "tk")
 ALL_PROBES = (
     *TOOLKITS,
-    *TERMINALS,
+    *X11_TERMINALS,
     "gtk2",
     "qt5",
     "swing",
@@ -45,34 +44,21 @@ PAD_COLOUR = (0, 200, 200)
 _numbers = itertools.count(1)
 
 
-def find_windows(desktop, title):
-    """The ids of the mapped windows whose title holds `title`, oldest first."""
-    found = []
-    for window_id in desktop.root_property("_NET_CLIENT_LIST"):
-        window = desktop.x.create_resource_object("window", window_id)
-        try:
-            name = window.get_full_property(desktop.x.get_atom("_NET_WM_NAME"), X.AnyPropertyType)
-            text = name.value.decode(errors="replace") if name else window.get_wm_name() or ""
-            if title in text and window.get_attributes().map_state == X.IsViewable:
-                found.append(window_id)
-        except Xlib.error.BadWindow:
-            continue
-    return found
-
-
 class App:
     """A running program. `id` is that of its first new window whose title holds `title`."""
 
     def __init__(self, desktop, command, title, env=None):
         self.desktop = desktop
-        earlier = set(find_windows(desktop, title))
+        earlier = set(desktop.find_windows(title))
         with tempfile.NamedTemporaryFile(dir=desktop.folder, delete=False) as output:
             self._output = Path(output.name)
-            self.process = desktop.spawn(command, env, stdout=output, stderr=subprocess.STDOUT)
+            self.process = desktop.spawn(
+                desktop.app_command(command), env, stdout=output, stderr=subprocess.STDOUT
+            )
 
         def new_windows():
             assert self.process.poll() is None, f"{command[0]} has exited:\n{self.output()}"
-            return set(find_windows(desktop, title)) - earlier
+            return set(desktop.find_windows(title)) - earlier
 
         self.id = min(wait_until(new_windows, f"a window of {command[0]}"))
 
@@ -84,10 +70,7 @@ class App:
 
     def quit(self):
         self.desktop.end(self.process)
-        wait_until(
-            lambda: self.id not in self.desktop.root_property("_NET_CLIENT_LIST"),
-            "the window to go",
-        )
+        wait_until(lambda: not self.desktop.has_window(self.id), "the window to go")
 
     def resize(self, width, height):
         """Also one that is maximized."""

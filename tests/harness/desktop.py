@@ -95,6 +95,27 @@ class Desktop:
         self._start_x(False, [self.display])
         self._processes.insert(0, self._processes.pop())
 
+    def app_command(self, command):
+        """How an App is started here."""
+        return command
+
+    def find_windows(self, title):
+        """The ids of the mapped windows whose title holds `title`, oldest first."""
+        found = []
+        for window_id in self.root_property("_NET_CLIENT_LIST"):
+            window = self.x.create_resource_object("window", window_id)
+            try:
+                name = window.get_full_property(self.x.get_atom("_NET_WM_NAME"), X.AnyPropertyType)
+                text = name.value.decode(errors="replace") if name else window.get_wm_name() or ""
+                if title in text and window.get_attributes().map_state == X.IsViewable:
+                    found.append(window_id)
+            except Xlib.error.BadWindow:
+                continue
+        return found
+
+    def has_window(self, window_id):
+        return window_id in self.root_property("_NET_CLIENT_LIST")
+
     def root_property(self, name):
         found = self.x.screen().root.get_full_property(self.x.get_atom(name), X.AnyPropertyType)
         return list(found.value) if found else []

@@ -26,14 +26,14 @@ class Editors:
             def open_second():
                 click = actions.click(300, 400)
                 client.act(client.observe(self._app), click, allow_content_change=True)
-                return apps.find_windows(desktop, "Editors person")
+                return desktop.find_windows("Editors person")
 
             wait_until(open_second, "the second window")
         else:
             command = [sys.executable, FIXTURES / "two_editors.py", "Editors", self.folder, toolkit]
             self._app = apps.App(desktop, command, "Editors agent")
         self.agent = self._app.id
-        (self.person,) = wait_until(lambda: apps.find_windows(desktop, "Editors person"))
+        (self.person,) = wait_until(lambda: desktop.find_windows("Editors person"))
         for window, x in ((self.agent, 0), (self.person, 1000)):
             desktop.x.create_resource_object("window", window).configure(x=x, y=40)
         desktop.x.sync()

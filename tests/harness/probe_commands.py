@@ -5,7 +5,8 @@ import sys
 from harness.paths import FIXTURES
 from harness.processes import check
 
-TERMINALS = ("xterm", "kitty", "alacritty", "vte")
+X11_TERMINALS = ("xterm", "kitty", "alacritty", "vte")
+TERMINALS = (*X11_TERMINALS, "foot")
 _PAD = "#00c8c8"
 # Threads of the software renderer only cost time at these sizes.
 _OPENGL = {"LP_NUM_THREADS": "0"}
@@ -24,6 +25,21 @@ def _terminal(name, title, folder):
         settings = [f"background={_PAD}", "placement_strategy=top-left", "update_check_interval=0"]
         options = [f"--override={each}" for each in settings]
         return ["kitty", "-T", title, *options, *program, "from-zero"]
+    if name == "foot":
+        settings = [
+            f"colors.background={_PAD[1:]}",
+            "pad=0x0",
+            "scrollback.multiplier=1",
+            "initial-window-size-pixels=600x400",
+        ]
+        return [
+            "foot",
+            "-T",
+            title,
+            *(f"--override={each}" for each in settings),
+            *program,
+            "cells",
+        ]
     if name == "alacritty":
         colour = f"colors.primary.background='{_PAD}'"
         return ["alacritty", "-t", title, "-o", colour, "-e", *program, "cells"]

@@ -7,9 +7,16 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "clients/cli/describe.h"
 #include "clients/cli/locations.h"
+#include "common/base/utf8.h"
+#include "common/wayland/launch.h"
+#include "common/wayland/places.h"
+#include "common/wayland/session/session.h"
+#include "common/wayland/strays.h"
 #include "common/x11/connection.h"
 #include "deploy/serve/finding.h"
+#include "deploy/serve/server_files.h"
 
 namespace backseat::cli {
 namespace {
@@ -49,12 +56,31 @@ Finding ExamineWindowManager(const x11::Connection& x) {
 std::vector<Finding> ExamineDisplay() {
   const auto x = x11::Connection::Open();
   if (!x.ok()) return {{"display", Health::kProblem, std::string(x.status().message())}};
-  Finding display{"display", Health::kOk, EnvironmentVariable("DISPLAY")};
-  if (HasExtension(**x, "XWAYLAND")) {
-    display.health = Health::kNote;
-    display.message += " is Xwayland, which shows no Wayland app; log in to an X11 session";
-  }
+  const Finding display{"display", Health::kOk, EnvironmentVariable("DISPLAY")};
   return {display, ExamineExtensions(**x), ExamineWindowManager(**x)};
+}
+
+std::vector<Finding> ExamineWayland() {
+  if (const absl::Status answers = wayland::CheckCompositor(); !answers.ok()) {
+    return {{"display", Health::kProblem, std::string(answers.message())}};
+  }
+  std::vector<Finding> findings{
+      {"display", Health::kOk, "Wayland, at " + wayland::CompositorSocket().string()}};
+  const absl::StatusOr<std::filesystem::path> proxy = FindService("backseat-proxy");
+  findings.push_back(
+      proxy.ok() ? Finding{"program", Health::kOk, *proxy}
+                 : Finding{"program", Health::kProblem, std::string(proxy.status().message())});
+  const auto x = x11::Connection::Open();
+  findings.push_back(
+      x.ok() ? ExamineExtensions(**x)
+             : Finding{"Xwayland", Health::kNote,
+                       "DISPLAY names none, so X11 apps are out of reach and there is no mirror"});
+  for (const wayland::Stray& stray : wayland::StrayFinder().Find()) {
+    findings.push_back(
+        {"app", Health::kNote,
+         absl::StrCat(Quote(stray.name), " (pid ", stray.pid, ") is out of reach. ", kHowToReach)});
+  }
+  return findings;
 }
 
 // Pixels and input work without either bus, so their absence is only a note.
@@ -83,7 +109,7 @@ std::vector<Finding> ExamineBuses() {
 }  // namespace
 
 std::vector<Finding> ExamineDesktop() {
-  std::vector<Finding> findings = ExamineDisplay();
+  std::vector<Finding> findings = wayland::InSession() ? ExamineWayland() : ExamineDisplay();
   for (Finding& finding : ExamineBuses()) findings.push_back(std::move(finding));
   return findings;
 }

@@ -18,6 +18,8 @@
 #include "common/os/files.h"
 #include "common/os/process.h"
 #include "common/state/state_dir.h"
+#include "common/wayland/launch.h"
+#include "common/wayland/session/session.h"
 #include "common/x11/connection.h"
 #include "deploy/serve/confinement/confined_apps.h"
 #include "deploy/serve/server_files.h"
@@ -103,9 +105,13 @@ std::string ShellCommands(const Environment& environment) {
 
 }  // namespace
 
-bool HasSessionDesktop() { return !EnvironmentVariable("DISPLAY").empty(); }
+bool HasSessionDesktop() {
+  return !EnvironmentVariable("DISPLAY").empty() || !EnvironmentVariable("WAYLAND_DISPLAY").empty();
+}
 
-absl::Status CheckSessionDesktop() { return x11::Connection::Open({}).status(); }
+absl::Status CheckSessionDesktop() {
+  return wayland::InSession() ? wayland::CheckCompositor() : x11::Connection::Open({}).status();
+}
 
 std::vector<absl::StatusOr<path>> FindDesktopPrograms() {
   return {FindXvfb(), FindBus(), FindOpenbox()};

@@ -13,9 +13,6 @@
 namespace backseat::x11 {
 namespace {
 
-// By their class, in lower case. In a terminal Ctrl+V is the shell's, and in Vim a command.
-constexpr std::array kAppsWithoutPasteKey{"xterm", "uxterm", "rxvt", "urxvt", "vim", "gvim"};
-
 constexpr Duration kPatienceForWine = std::chrono::seconds(3);
 constexpr Duration kPatienceForTurn = std::chrono::seconds(1);
 
@@ -174,11 +171,7 @@ class X11Clipboard final : public Clipboard {
   }
 
   std::optional<std::string> PasteChord(const std::string& app, bool in_terminal) const override {
-    const std::string name = absl::AsciiStrToLower(app);
-    if (std::ranges::count(kAppsWithoutPasteKey, name) > 0) return std::nullopt;
-    // Unlike Ctrl+Y, this yanks in Emacs's Vim and CUA modes too.
-    if (name.starts_with("emacs")) return "shift+Insert";
-    return in_terminal || IsTerminal(app) ? "ctrl+shift+v" : "ctrl+v";
+    return LinuxPasteChord(app, in_terminal);
   }
 
  private:

@@ -1,3 +1,3 @@
-backseat_library(conformance_canvas
+backseat_library(conformance_canvas_macos
   SOURCES canvas.mm
   DEPS common_macos "-framework AppKit" "-framework CoreGraphics")

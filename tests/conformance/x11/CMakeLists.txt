@@ -1,4 +1,4 @@
-backseat_library(conformance_canvas
+backseat_library(conformance_canvas_x11
   SOURCES canvas.cc
   DEPS common_rpc PkgConfig::XCB_COMMON)
 

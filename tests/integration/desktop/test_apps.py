@@ -15,7 +15,6 @@ from harness import (
     Desktop,
     PlainApp,
     Server,
-    apps,
     assert_completed,
     assert_refused,
     pb,
@@ -110,7 +109,7 @@ def test_an_editor_is_launched_used_and_quit(desktop, client, launch):
     result = assert_completed(launch("editor", file))
     [step] = result.steps
     assert step.evidence == pb.EVIDENCE_VERIFIED
-    assert [window.id for window in step.app.windows] == apps.find_windows(desktop, file.name)
+    assert [window.id for window in step.app.windows] == desktop.find_windows(file.name)
     assert result.observation.window.id == result.opened_windows[0].id == step.app.windows[0].id
     assert len(picture(result.observation).getcolors(1 << 16)) > 10
     assert step.app.pid in [app.pid for app in client.call("ListApps").running]
@@ -245,7 +244,7 @@ def test_a_stop_refuses_a_launch(desktop, client, launch):
     refused = launch("terminal")
     client.call("Resume")
     assert_refused(refused, pb.REASON_STOPPED)
-    assert apps.find_windows(desktop, "Launched") == []
+    assert desktop.find_windows("Launched") == []
 
 
 @once

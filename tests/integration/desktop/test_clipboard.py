@@ -108,7 +108,7 @@ def test_a_large_paste_is_saved_whole_and_an_empty_clipboard_stays_empty(desktop
     with apps.mousepad(desktop, file) as editor:
         result = assert_completed(client.act(client.observe(editor), paste(text)))
         assert b"line 1" not in result.receipt.payload
-        wait_until(lambda: apps.find_windows(desktop, "*"), "the editor to have the text")
+        wait_until(lambda: desktop.find_windows("*"), "the editor to have the text")
         wait_until(lambda: client.act(client.observe(editor), key("ctrl+s")).steps)
         wait_until(lambda: file.read_text() == text, "the file to be saved")
     assert xclip(desktop) is None

@@ -310,7 +310,7 @@ def test_a_copy_by_a_button_is_the_callers_while_the_person_types_in_that_app(de
         Person(desktop) as person,
         copied(desktop, PERSONS),
     ):
-        person.pick(wait_until(lambda: apps.find_windows(desktop, "Writing"))[0])
+        person.pick(wait_until(lambda: desktop.find_windows("Writing"))[0])
         with person.working():
             run(agent, app, do.click(50, 50))
             assert agent.call("ReadClipboard").text == "link"

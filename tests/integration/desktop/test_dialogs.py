@@ -81,7 +81,7 @@ def test_a_modal_dialog_is_reported_blocks_its_window_and_can_be_answered(deskto
             seen = observe_tree(client, dialog, "button", "Close")
             click_and_linger(client, seen, *centre(find(seen, "button", "Close")), seconds=0)
             probe.wait_for("dialog", open=False)
-            wait_until(lambda: not apps.find_windows(desktop, "Question"), "the dialog to go")
+            wait_until(lambda: not desktop.find_windows("Question"), "the dialog to go")
             click_and_linger(client, client.observe(probe), *ok, seconds=0)
             probe.wait_for("press", name="OK")
         await_seat(person)
@@ -96,7 +96,7 @@ def test_a_tk_dialog_blocks_its_window_although_it_does_not_say_so(desktop, clie
             (x - origin.x, y - origin.y) for x, y in (probe.centres["Ask"], probe.centres["OK"])
         )
         click_and_linger(client, client.observe(probe), *ask, seconds=0)
-        [dialog] = wait_until(lambda: apps.find_windows(desktop, "Question"), "the dialog")
+        [dialog] = wait_until(lambda: desktop.find_windows("Question"), "the dialog")
         refusal = client.act(client.observe(probe), actions.click(*ok))
         assert assert_refused(refusal, pb.REASON_BLOCKED_BY_DIALOG).blocked_by.id == dialog
 

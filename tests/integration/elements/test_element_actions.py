@@ -43,7 +43,7 @@ class Bench:
         self.probe.wait_for("dialog", open=True)
         window = self.probe
         if self.probe.toolkit not in apps.BROWSERS:
-            [window] = wait_until(lambda: apps.find_windows(self.probe.desktop, "Question"))
+            [window] = wait_until(lambda: self.probe.desktop.find_windows("Question"))
         seen = observe_tree(self.client, window, None, "Question")
         dialog = find(seen, None, "Question")
         [close] = [e for e in find_all(seen, "button", "Close") if inside(seen, e, dialog)]

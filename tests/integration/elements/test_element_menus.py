@@ -19,7 +19,7 @@ def test_a_dialog_that_runs_inside_an_action_takes_keys_after_we_are_killed(desk
         assert result.steps[0].route == "accessibility"
         probe.wait_for("dialog", open=True)
         server.restart()
-        [dialog] = wait_until(lambda: apps.find_windows(desktop, "Question"), "the dialog")
+        [dialog] = wait_until(lambda: desktop.find_windows("Question"), "the dialog")
         seen = observe_tree(client, dialog, "button", "Close")
         assert_completed(client.act(seen, do.key("a"), do.key("Escape")))
         probe.wait_for("dialog", open=False)

@@ -111,7 +111,7 @@ def test_auto_drags_a_file_from_one_covered_window_to_another(desktop, client, p
     (source / "letter.txt").write_text("Dear")
     with apps.App(desktop, ["thunar", source], "source") as first:
         desktop.run("thunar", goal)
-        (second,) = wait_until(lambda: apps.find_windows(desktop, "goal"), "the second window")
+        (second,) = wait_until(lambda: desktop.find_windows("goal"), "the second window")
         for window, x in ((first.id, 0), (second, 900)):
             desktop.x.create_resource_object("window", window).configure(x=x, y=100)
         desktop.x.sync()

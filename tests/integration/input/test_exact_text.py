@@ -38,7 +38,7 @@ def test_a_prompts_own_grab_lets_keys_reach_it_and_no_other_window(desktop, clie
     )
     try:
         prompt.stdin.write(b"OPTION grab\nSETTITLE Prompt\nGETPIN\n")
-        (window,) = wait_until(lambda: apps.find_windows(desktop, "Prompt"), "the prompt")
+        (window,) = wait_until(lambda: desktop.find_windows("Prompt"), "the prompt")
         wait_until(lambda: not person.has_devices(), "its grab")
         really = {"delivery": pb.DELIVERY_FOREGROUND}
         elsewhere = client.act(client.observe(app), actions.type_text("wrong"), **really)

@@ -103,7 +103,7 @@ def test_the_tree_has_roles_values_and_states_and_the_raw_one_has_more(desktop, 
 def test_two_windows_of_one_title_each_get_their_own_tree(desktop, client, toolkit):
     with apps.Probe(desktop, toolkit) as probe:
         probe.command("twin")
-        [twin] = wait_until(lambda: set(apps.find_windows(desktop, probe.title)) - {probe.id})
+        [twin] = wait_until(lambda: set(desktop.find_windows(probe.title)) - {probe.id})
         assert not find_all(observe_tree(client, twin, "button", "Twin"), name="OK")
         assert not find_all(observe_tree(client, probe, "button", "OK"), name="Twin")
 
@@ -112,7 +112,7 @@ def test_two_windows_of_one_title_each_get_their_own_tree(desktop, client, toolk
 def test_a_huge_table_gives_the_cells_that_show(desktop, client, toolkit):
     with apps.Probe(desktop, toolkit) as probe:
         probe.command("table")
-        [window] = wait_until(lambda: apps.find_windows(desktop, "Table"))
+        [window] = wait_until(lambda: desktop.find_windows("Table"))
         cells = find_all(observe_tree(client, window, "cell", "r10000c0"), "cell")
         rows = [int(cell.name[1:-2]) for cell in cells if cell.name.endswith("c0")]
         assert rows == list(range(10000, 10000 + len(rows)))

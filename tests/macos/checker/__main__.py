@@ -24,7 +24,7 @@ def mac_files(paths: list[Path]) -> list[Path]:
         ROOT / name
         for name in names
         if name.suffix in (".cc", ".mm", ".h")
-        and not {"atspi", "fuzz", "linux", "x11"} & set(name.parts)
+        and not {"atspi", "fuzz", "linux", "wayland", "wayland-proxy", "x11"} & set(name.parts)
         and (ROOT / name).exists()
     ]
 

@@ -1,0 +1,3 @@
+backseat_library(conformance_canvas_wayland
+  SOURCES canvas.cc
+  DEPS common_wayland PkgConfig::XCB_INPUT)

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "wayland-proxy/relay/relay.h"
+#include "wayland-proxy/scene/box.h"
+
+namespace backseat::proxy {
+
+// An app's rules for where a popup goes.
+struct Positioner : State {
+  Box size;
+  // In the parent.
+  Box anchor_box;
+  uint32_t anchor = XDG_POSITIONER_ANCHOR_NONE;
+  uint32_t gravity = XDG_POSITIONER_GRAVITY_NONE;
+  uint32_t adjustments = XDG_POSITIONER_CONSTRAINT_ADJUSTMENT_NONE;
+  Point offset;
+};
+
+void FollowPositioners(Relay& relay);
+
+// Where a compositor would put the popup, to keep it within `room`. All count from the parent.
+Box PlacePopup(const Positioner& rules, const Box& room);
+
+}  // namespace backseat::proxy
