@@ -225,6 +225,7 @@ v1::Window Client::Describe(Window& window) {
   *facts.mutable_surface() = layers.front().surface_box.ToProto();
   facts.set_scale(ScaleOf(layers.front().surfaces));
   facts.set_owner_id(window.parent ? window.parent->id : 0);
+  facts.set_has_foreign_owner(window.has_foreign_owner);
   facts.set_modal(relations_.IsModal(window));
   facts.set_withheld(window.withheld);
   facts.set_focused(keyboard_.PersonsWindow() == &window);

@@ -64,7 +64,10 @@ class AtspiWindow final : public AccessibleWindow {
     context_.roots = {ToHandle({all[*index].object})};
     for (const Candidate& top : all) {
       const DesktopRect bounds = context_.placement.ToDesktop(top.window.extents);
-      const auto is_there = [&](const DesktopRect& popup) { return Coincide(popup, bounds); };
+      const auto is_there = [&](const DesktopRect& popup) {
+        const bool fits = popup.width == bounds.width && popup.height == bounds.height;
+        return Coincide(popup, bounds) || (fits && context_.MisplacesPopups());
+      };
       if (&top != &all[*index] && std::ranges::any_of(context_.shape.popups, is_there)) {
         context_.roots.push_back(ToHandle({top.object}));
       }
@@ -76,8 +79,9 @@ class AtspiWindow final : public AccessibleWindow {
   std::vector<Handle> Roots() const override { return context_.roots; }
 
   std::vector<DesktopRect> Surfaces() const override {
-    std::vector<DesktopRect> surfaces = context_.shape.popups;
-    surfaces.push_back(context_.shape.client);
+    const WindowShape& shape = context_.shape;
+    std::vector<DesktopRect> surfaces = shape.has_position ? shape.popups : shape.popup_contents;
+    surfaces.push_back(shape.has_position ? shape.client : shape.content);
     return surfaces;
   }
 

@@ -23,6 +23,12 @@ struct TreeContext {
   PageMembers pages;
   // Each is used once.
   BulkItems read_ahead;
+
+  // As in Gtk3Popups.
+  bool MisplacesPopups() const {
+    return !shape.has_position && !shape.popups.empty() &&
+           (toolkit == Toolkit::kGtk3 || toolkit == Toolkit::kLibreOffice);
+  }
 };
 
 // AccessibleWindow::Describe. All calls are in flight together, and each answer

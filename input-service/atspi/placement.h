@@ -22,8 +22,10 @@ struct WindowShape {
   // Without the shadow that the app draws itself.
   DesktopRect content;
   std::vector<DesktopRect> popups;
-  // False on Wayland, where an app does not know where its windows are.
+  // False on Wayland, where an app does not know where its windows are. Only there is the rest set.
   bool has_position = true;
+  // The popups without their shadows.
+  std::vector<DesktopRect> popup_contents = {};
 };
 
 struct Placement {

@@ -193,6 +193,7 @@ bool ClaimsFocus(const Facts& facts) {
 ipc::v1::Node ToNode(const Facts& facts, bool raw) {
   ipc::v1::Node node;
   node.set_handle(facts.handle);
+  node.set_chooses_file(facts.native_role == "file chooser");
   *node.mutable_element() = ToElement(facts, raw);
   node.set_caret(facts.caret);
   if (node.element().value() == facts.text && !facts.text.empty()) {

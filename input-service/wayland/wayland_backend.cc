@@ -18,8 +18,10 @@ absl::StatusOr<atspi::WindowShape> ShapeOfNative(wayland::Proxies& proxies, uint
                            .framed = bounds,
                            .content = bounds,
                            .has_position = false};
-  for (const auto& popup : window->popups())
-    shape.popups.push_back(wayland::ToRect(popup.bounds()));
+  for (const auto& popup : window->popups()) {
+    shape.popups.push_back(wayland::ToRect(popup.surface()));
+    shape.popup_contents.push_back(wayland::ToRect(popup.bounds()));
+  }
   return shape;
 }
 

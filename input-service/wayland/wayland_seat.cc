@@ -1,4 +1,6 @@
+#include "common/base/status_macros.h"
 #include "common/linux/wakeup.h"
+#include "input-service/wayland/refocus.h"
 #include "input-service/wayland/wayland_backend.h"
 
 namespace backseat::wayland {
@@ -25,11 +27,80 @@ class IdleSeat final : public Seat {
   Wakeup wakeup_;
 };
 
+// X11's seat, which sees only Xwayland's windows. One more window stands for all others.
+class XwaylandSeat final : public Seat {
+ public:
+  XwaylandSeat(std::unique_ptr<Seat> x11, std::unique_ptr<x11::Connection> x)
+      : x11_(std::move(x11)), x_(std::move(x)) {}
+
+  void Listen(bool on) override { x11_->Listen(on); }
+  bool HasNews() override { return x11_->HasNews(); }
+  void Await(std::optional<Instant> deadline) override { x11_->Await(deadline); }
+  void Wake() override { x11_->Wake(); }
+  bool TakeNews() override { return x11_->TakeNews(); }
+
+  std::vector<Gesture> TakeGestures() override {
+    std::vector<Gesture> gestures = x11_->TakeGestures();
+    // The compositor's switcher and panel tell Xwayland nothing. So unless a batch has only just
+    // been at work, the person is taken to have used them.
+    if (std::exchange(has_come_, false) && !is_after_batch_)
+      gestures.push_back({Gesture::Kind::kShortcut});
+    return gestures;
+  }
+
+  SeatView Look() override {
+    SeatView view = x11_->Look();
+    WindowFacts others;
+    others.mutable_window()->set_id(kOthers);
+    others.set_app_id(kOthers);
+    others.set_on_screen(true);
+    const auto focused = std::ranges::find(view.windows, view.focused, IdOf);
+    const bool is_away = focused == view.windows.end();
+    has_come_ |= std::exchange(was_away_, is_away) && !is_away;
+    view.windows.insert(is_away ? view.windows.begin() : std::next(focused), others);
+    if (is_away) view.focused = kOthers;
+    view.manager_disagrees = view.manager_disagrees && !is_away;
+    return view;
+  }
+
+  void Activate(uint64_t window) override {
+    window == kOthers ? FocusAnyBut(*x_, suspects_) : x11_->Activate(window);
+  }
+
+  // A key that waits can go on only to an X11 window. Any other is lost, but answers no dialog.
+  void TrapKeys(const std::set<uint64_t>& windows) override {
+    suspects_ = {windows.begin(), windows.end()};
+    x11_->TrapKeys(windows);
+  }
+  void ReleaseKeys() override { x11_->ReleaseKeys(); }
+
+  void DivertGrabs(const std::set<uint64_t>& windows) override {
+    is_after_batch_ = !windows.empty();
+    x11_->DivertGrabs(windows);
+  }
+  void PlaceStandIn(std::optional<DesktopPoint> point) override { x11_->PlaceStandIn(point); }
+  void EndGrabs(uint64_t popup) override { x11_->EndGrabs(popup); }
+  void Tuck(const std::set<uint64_t>& popups, uint64_t under) override {
+    x11_->Tuck(popups, under);
+  }
+
+ private:
+  static constexpr uint64_t kOthers = kFirstWindowId;
+
+  const std::unique_ptr<Seat> x11_;
+  const std::unique_ptr<x11::Connection> x_;
+  std::set<xcb_window_t> suspects_;
+  bool was_away_ = false;
+  bool has_come_ = false;
+  bool is_after_batch_ = false;
+};
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Seat>> MakeSeat(std::unique_ptr<Seat> x11) {
-  if (x11) return x11;
-  return std::make_unique<IdleSeat>();
+  if (!x11) return std::make_unique<IdleSeat>();
+  ASSIGN_OR_RETURN(std::unique_ptr<x11::Connection> x, x11::Connection::Open());
+  return std::make_unique<XwaylandSeat>(std::move(x11), std::move(x));
 }
 
 }  // namespace backseat::wayland

@@ -28,6 +28,7 @@ def _terminal(name, title, folder):
     if name == "foot":
         settings = [
             f"colors.background={_PAD[1:]}",
+            "csd.color=ff404040",
             "pad=0x0",
             "scrollback.multiplier=1",
             "initial-window-size-pixels=600x400",

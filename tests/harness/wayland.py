@@ -28,7 +28,14 @@ _WAYS = {
     "proxy": [*_RUN, "--"],
     "hidden": [*_RUN, "--hidden", "--"],
     "direct": [],
-    "x11": ["env", "-u", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE=x11"],
+    "x11": [
+        "env",
+        "-u",
+        "WAYLAND_DISPLAY",
+        "XDG_SESSION_TYPE=x11",
+        "GDK_BACKEND=x11",
+        "QT_QPA_PLATFORM=xcb",
+    ],
 }
 _LEFT_BUTTON = 0x110
 _KEY_ROWS = {2: "1234567890", 16: "qwertyuiop", 30: "asdfghjkl", 44: "zxcvbnm", 57: " "}
@@ -173,11 +180,14 @@ class WaylandPerson:
         self.desktop.press("ctrl+v")
         self.assert_undisturbed()
 
+    def has_lost_focus(self):
+        return False in self._events("active")[self._seen :]
+
     def disturbances(self):
         with contextlib.suppress(TimeoutError):
             wait_until(lambda: self.text() == self._typed, timeout=15)
         found = {
-            "focus": False in self._events("active")[self._seen :],
+            "focus": self.has_lost_focus(),
             f"text: {self.text()!r} for {self._typed!r}": self.text() != self._typed,
         }
         return {name for name, is_so in found.items() if is_so}

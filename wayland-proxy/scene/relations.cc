@@ -63,7 +63,9 @@ void Relations::HookOwners(const wl_interface& exporter, const wl_interface& imp
   });
   relay_.OnRequest(*imports.types[0], "set_parent_of", [this](Call& call) {
     Window* child = call[0].As<Surface>()->window.get();
-    if (child != nullptr && !child->IsPopup()) child->parent = call.Self<About>().window();
+    if (child == nullptr || child->IsPopup()) return;
+    child->parent = call.Self<About>().window();
+    child->has_foreign_owner = true;
     host_.OnChanged();
   });
 }

@@ -117,7 +117,10 @@ void Shell::HookTopLevels() {
     });
   }
   OnRole(xdg_toplevel_interface, true, "set_parent", [this](Call& call, Window& window) {
+    // GTK says that it has none before it names one of another connection's.
+    if (!call[0].object && window.has_foreign_owner) return;
     window.parent = WindowOfRole(call[0].object);
+    window.has_foreign_owner = false;
     host_.OnChanged();
   });
   // That would put it over the person's work. A compositor may say no as well.
@@ -332,7 +335,7 @@ void Shell::Reveal() {
   for (Window* window : Living(windows_)) {
     if (!std::exchange(window->withheld, false) || window->IsPopup()) continue;
     // A compositor forgets a parent that it was not showing.
-    if (window->parent && window->parent->role && window->parent->base == window->base) {
+    if (window->parent && window->parent->role && !window->has_foreign_owner) {
       relay_.Ask(*window->role, "set_parent", {window->parent->role});
     }
     Show(*window);

@@ -53,7 +53,7 @@ struct Surface : State {
   std::shared_ptr<Picture> picture;
   Shape shape;
   Ref<Window> window;
-  // Its id as a popup, should it come to hang over its window's edge.
+  // Its id as a popup, should it come to serve as one.
   uint64_t id = 0;
 
   // As a subsurface.

@@ -20,6 +20,14 @@ bool TakesInput(const Surface& surface) {
   });
 }
 
+// Not a border, a title bar, the page of a browser or a video.
+bool ServesAsPopup(const Surface& child, const Box& box, const Layer& window) {
+  if (std::min(box.width, box.height) <= kWidestBorder || box.Covers(window.bounds)) return false;
+  if (!(window.bounds | window.surface_box).Covers(box)) return true;
+  return TakesInput(child) && box.width < window.bounds.width &&
+         !(box & window.surface_box).empty();
+}
+
 }  // namespace
 
 Window* Window::Root() {
@@ -53,10 +61,7 @@ std::vector<Layer> LayersOf(Window& window) {
       {window.id, bounds, own, Flatten(root, own.origin()), window.grabs || TakesInput(root)}};
   for (const Ref<Surface>& child : root.children | std::views::drop(root.children_behind)) {
     const Box box = child->Size().At(own.origin() + child->position);
-    if (std::min(box.width, box.height) <= kWidestBorder || box.Covers(bounds) ||
-        (bounds | own).Covers(box)) {
-      continue;
-    }
+    if (!ServesAsPopup(*child.get(), box, layers.front())) continue;
     Layer layer{child->id, box, box, Flatten(*child.get(), box.origin()), TakesInput(*child.get())};
     std::erase_if(layers.front().surfaces, [&](const Placed& placed) {
       return std::ranges::count(layer.surfaces, placed.surface, &Placed::surface) > 0;

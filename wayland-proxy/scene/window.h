@@ -47,6 +47,7 @@ struct Window : State {
   std::string app;
   std::string title;
   bool modal = false;
+  bool has_foreign_owner = false;
   Box configured_size;
   // As the compositor has them, and whether the app was last told that it is active.
   std::set<uint32_t> states;
@@ -62,7 +63,7 @@ struct Window : State {
 };
 
 // What the capture service reads as one picture: a window, a popup, or a subsurface that serves as
-// one and hangs over the window's edge.
+// one, as a browser's bubbles do.
 struct Layer {
   uint64_t id = 0;
   // All from the top left of the top-level window.

@@ -9,6 +9,10 @@
 namespace backseat::wayland {
 namespace {
 
+// Nothing else tells that a dialog of Chromium's is a file chooser, since that has no tree.
+constexpr std::array kChooserTitles{"Open File", "Open Files", "Save File", "Select Folder",
+                                    "Select Folder to Upload"};
+
 UniqueFd ConnectToProxy(int32_t proxy, Role role) {
   absl::StatusOr<UniqueFd> socket = ConnectTo(ServiceSocket(proxy, role));
   if (absl::IsNotFound(socket.status())) RemoveSockets(proxy);
@@ -91,6 +95,8 @@ std::vector<WindowFacts> FactsOf(const wire::Listing& listing) {
     window.set_modal(listed.modal());
     window.set_withheld(listed.withheld());
     facts.set_dialog(listed.owner_id() != 0 || listed.modal());
+    facts.set_chooses_file(listed.has_foreign_owner() &&
+                           std::ranges::count(kChooserTitles, listed.title()) > 0);
     all.push_back(std::move(facts));
   }
   return all;

@@ -91,7 +91,8 @@ std::optional<ChooserMove> NextChooserMove(const WindowFacts& dialog,
       fields.push_back(&element);
     }
   }
-  if (dialog.chooses_file() || IsGtk4Chooser(tree)) {
+  const bool says_so = !nodes.empty() && nodes.front().chooses_file();
+  if (dialog.chooses_file() || says_so || IsGtk4Chooser(tree)) {
     if (nodes.empty()) return TypeIn(path);
     auto field = std::ranges::find_if(fields, &v1::Element::focused);
     // GTK 4 may name no focus. Its field for the path is at the top.
