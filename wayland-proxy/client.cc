@@ -45,7 +45,7 @@ void Clients::Reveal() {
 Client::Client(Clients& clients, UniqueFd app, UniqueFd compositor)
     : clients_(clients),
       pid_(wayland::PeerOf(app.get())),
-      relay_(std::move(app), std::move(compositor)),
+      relay_(clock_, std::move(app), std::move(compositor)),
       relations_(relay_, *this, clients.exported,
                  [this](bool by_agent) { by_agent ? static_cast<void>(Drive()) : Welcome(); }),
       keyboard_(relay_, serials_, shell_, clock_, *this, [this] {
@@ -76,7 +76,7 @@ uint64_t Client::NewId() {
 
 // An app's helpers and children have connections of their own.
 bool Client::WithholdsWindow() {
-  clients_.has_shown_window = true;
+  clients_.has_had_window = true;
   if (IsDriven()) return true;
   return keyboard_.PersonsWindow() == nullptr &&
          std::ranges::any_of(clients_.all, [](const auto& other) { return other->driven_; }) &&
@@ -225,7 +225,10 @@ v1::Window Client::Describe(Window& window) {
   *facts.mutable_surface() = layers.front().surface_box.ToProto();
   facts.set_scale(ScaleOf(layers.front().surfaces));
   facts.set_owner_id(window.parent ? window.parent->id : 0);
-  facts.set_has_foreign_owner(window.has_foreign_owner);
+  const auto first = std::ranges::find_if(clients_.all, [this](const auto& client) {
+    return client->pid_ == pid_ && !client->shell_.Windows().empty();
+  });
+  facts.set_is_guest(first->get() != this);
   facts.set_modal(relations_.IsModal(window));
   facts.set_withheld(window.withheld);
   facts.set_focused(keyboard_.PersonsWindow() == &window);

@@ -40,7 +40,7 @@ struct Clients {
   bool hidden = false;
   // A capture service is there, so no window may stop drawing.
   bool watched = false;
-  bool has_shown_window = false;
+  bool has_had_window = false;
   uint64_t last_number = 0;
   Relations::Exported exported;
   AgentsCopy copy;
@@ -100,7 +100,7 @@ class Client final : private Shell::Host, private PersonListener {
   int visits_ = 0;
   std::string caller_;
   Instant driven_at_;
-  Instant person_at_;
+  Instant person_at_ = Instant::min();
   std::optional<Instant> left_at_;
 
   Relay relay_;

@@ -82,7 +82,7 @@ class Program {
   void Run() {
     bool is_silent = false;
     for (Poller poller; Watch(poller); poller = {}) {
-      if (proxy_.has_shown_window() && !std::exchange(is_silent, true)) Silence(STDERR_FILENO);
+      if (proxy_.has_had_window() && !std::exchange(is_silent, true)) Silence(STDERR_FILENO);
       poller.Run();
     }
     if (is_silent || flags_.program.empty()) return;

@@ -19,7 +19,7 @@ class Proxy {
   void Watch(Poller& poller);
 
   bool has_clients() const { return !clients_.all.empty(); }
-  bool has_shown_window() const { return clients_.has_shown_window; }
+  bool has_had_window() const { return clients_.has_had_window; }
 
  private:
   void WatchForServer(Poller& poller);

@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include "common/base/status_macros.h"
+#include "common/model/geometry.h"
 #include "common/wayland/launch.h"
 #include "common/wayland/places.h"
 
@@ -50,6 +51,8 @@ int Outputs::Dispatch(const void* self, void* target, uint32_t /*opcode*/,
     });
   } else if (name == "mode" && (args[0].u & WL_OUTPUT_MODE_CURRENT) != 0) {
     output->longer_edge = std::max(args[1].i, args[2].i);
+  } else if (name == "scale") {
+    output->whole_scale = args[0].i;
   } else if (name == "logical_position") {
     output->display.mutable_bounds()->set_x(args[0].i);
     output->display.mutable_bounds()->set_y(args[1].i);
@@ -68,7 +71,7 @@ void Outputs::OnGlobal(uint32_t name, std::string_view type) {
     Output& output = outputs_.emplace_back();
     output.display.set_id(name);
     output.output =
-        static_cast<wl_output*>(wl_registry_bind(registry_, name, &wl_output_interface, 1));
+        static_cast<wl_output*>(wl_registry_bind(registry_, name, &wl_output_interface, 2));
     Listen(output.output, &output);
   }
   for (Output& output : outputs_) {
@@ -95,6 +98,13 @@ std::vector<v1::Display> Outputs::Read() {
     if (bounds.width() <= 0) continue;
     v1::Display& display = displays.emplace_back(output.display);
     display.set_scale(output.longer_edge / std::max(bounds.width(), bounds.height()));
+    // Without fractional scaling, Mutter counts in pixels here.
+    if (const double scale = output.whole_scale; display.scale() == 1 && scale > 1) {
+      *display.mutable_bounds() = DesktopRect{bounds.x() / scale, bounds.y() / scale,
+                                              bounds.width() / scale, bounds.height() / scale}
+                                      .ToProto();
+      display.set_scale(scale);
+    }
     display.set_main(displays.size() == 1);
   }
   return displays;

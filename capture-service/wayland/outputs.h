@@ -26,6 +26,7 @@ class Outputs {
   struct Output {
     v1::Display display;
     int longer_edge = 0;
+    int whole_scale = 1;
     wl_output* output = nullptr;
     zxdg_output_v1* place = nullptr;
   };

@@ -80,8 +80,7 @@ class Inquiry {
       RETURN_IF_ERROR(FindVisibleCells(*facts_.bounds, deadline));
     }
     if (facts_.bounds && HasTwoScales() && context_.pages.Contains(object_)) {
-      const Placement in_pixels{.origin = context_.placement.origin};
-      facts_.bounds = in_pixels.ToDesktop(context_.placement.ToApp(*facts_.bounds));
+      facts_.bounds = context_.InPixels().ToDesktop(context_.placement.ToApp(*facts_.bounds));
     }
     if (facts_.bounds && !drawn_by_gtk_) {
       facts_.bounds->x += context_.content_shift.x;
@@ -124,7 +123,9 @@ class Inquiry {
 
   bool Speaks(Toolkit toolkit) const { return context_.toolkit == toolkit; }
   bool IsBrowser() const { return Speaks(Toolkit::kChromium) || Speaks(Toolkit::kFirefox); }
-  bool HasTwoScales() const { return Speaks(Toolkit::kChromium) && context_.placement.scale != 1; }
+  bool HasTwoScales() const {
+    return Speaks(Toolkit::kChromium) && context_.placement.scale != context_.InPixels().scale;
+  }
   bool IsNative(absl::string_view role) const { return facts_.native_role == role; }
 
   // The item of a closed menu keeps its last place, which another menu may cover.

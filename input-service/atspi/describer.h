@@ -24,6 +24,9 @@ struct TreeContext {
   // Each is used once.
   BulkItems read_ahead;
 
+  // Chromium's pages count in pixels, whatever the rest of its window counts in.
+  Placement InPixels() const { return {.scale = 1 / shape.density, .origin = placement.origin}; }
+
   // As in Gtk3Popups.
   bool MisplacesPopups() const {
     return !shape.has_position && !shape.popups.empty() &&

@@ -68,8 +68,7 @@ absl::StatusOr<BusObject> FindElementAt(Bus& bus, const TreeContext& context,
                                         Instant deadline) {
   const DesktopRect pixel{point.x, point.y, 1, 1};
   if (context.toolkit == Toolkit::kChromium) {
-    const Placement in_pixels{.origin = context.placement.origin};
-    return AskPage(bus, within, in_pixels.ToApp(pixel), deadline);
+    return AskPage(bus, within, context.InPixels().ToApp(pixel), deadline);
   }
   BusObject found = within;
   for (int depth = 0; depth < kMaxDepth; ++depth) {

@@ -63,6 +63,15 @@ std::optional<Placement> InUnknownFrame(const AppRect& extents, const DesktopRec
   return encloses ? std::optional(placement) : std::nullopt;
 }
 
+// On Wayland, Qt may draw a title bar and a border, which its extents leave out.
+DesktopRect BelowTitleBar(const AppRect& extents, const DesktopRect& box) {
+  constexpr double kTallestTitleBar = 64;
+  const double border = (box.width - extents.width) / 2;
+  const double title = box.height - extents.height - border;
+  if (border < 0 || border > kNear || title < 0 || title > kTallestTitleBar) return box;
+  return {box.x + border, box.y + title, extents.width, extents.height};
+}
+
 }  // namespace
 
 DesktopRect Placement::ToDesktop(const AppRect& rect) const {
@@ -79,6 +88,8 @@ Placement Place(const AppRect& extents, const WindowShape& window) {
   std::vector<Placement> placements = {PlaceOn(extents, InsideBorder(extents, window.content)),
                                        PlaceOn(extents, window.client),
                                        PlaceOn(extents, window.framed)};
+  if (!window.has_position)
+    placements.push_back(PlaceOn(extents, BelowTitleBar(extents, window.content)));
   if (const auto framed = InUnknownFrame(extents, window.client)) placements.push_back(*framed);
   return std::ranges::min(placements, {}, [](const Placement& placement) {
     return std::pair(placement.size_error, placement.position_error);

@@ -24,6 +24,8 @@ struct WindowShape {
   std::vector<DesktopRect> popups;
   // False on Wayland, where an app does not know where its windows are. Only there is the rest set.
   bool has_position = true;
+  // Pixels for each of the desktop's units.
+  double density = 1;
   // The popups without their shadows.
   std::vector<DesktopRect> popup_contents = {};
 };

@@ -17,7 +17,8 @@ absl::StatusOr<atspi::WindowShape> ShapeOfNative(wayland::Proxies& proxies, uint
                            .client = wayland::ToRect(window->surface()),
                            .framed = bounds,
                            .content = bounds,
-                           .has_position = false};
+                           .has_position = false,
+                           .density = window->scale()};
   for (const auto& popup : window->popups()) {
     shape.popups.push_back(wayland::ToRect(popup.surface()));
     shape.popup_contents.push_back(wayland::ToRect(popup.bounds()));

@@ -6,7 +6,7 @@ import sys
 import traceback
 from pathlib import Path
 
-from benchmarks import acting, chart, fleet, observing, scaling, stopping, streaming
+from benchmarks import acting, chart, fleet, observing, proxying, scaling, stopping, streaming
 from benchmarks.bench import SIZE, Bench
 from benchmarks.timing import Result, Row
 from harness import Desktop, Server
@@ -67,11 +67,13 @@ def run(bench: Bench, groups: list[str], chart_path: Path) -> list[str]:
         print("", *scaling.table(bench), sep="\n")
     if "fleet" in groups:
         print("", *fleet.table(bench.desktop), sep="\n")
+    if "wayland" in groups:
+        misses += proxying.report(bench)
     return misses
 
 
 def main() -> int:
-    known = [*GROUPS, "memory", "stream", "scale", "fleet"]
+    known = [*GROUPS, "memory", "stream", "scale", "fleet", "wayland"]
     parser = argparse.ArgumentParser(prog="tests/benchmarks/run", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(known)}")
     parser.add_argument("--rounds", type=int, default=21, help="timed runs of each operation")

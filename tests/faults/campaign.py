@@ -12,9 +12,10 @@ from dataclasses import dataclass
 from faults import invariants
 from faults.callers import Callers
 from faults.faults import Faults
-from harness import Desktop, Person, PlainApp, Server, pb, wait_until
+from harness import Desktop, PlainApp, Server, pb, wait_until
 from harness.paths import BUILD
 from harness.relay import Relay
+from harness.wayland import WaylandDesktop, WaylandPad
 
 CALLERS = 4
 
@@ -32,6 +33,13 @@ def lose_spends(server):
         journal.execute(
             "CREATE TRIGGER lose BEFORE INSERT ON intents BEGIN SELECT RAISE(IGNORE); END"
         )
+
+
+def open_apps(desktop, stack):
+    if not isinstance(desktop, WaylandDesktop):
+        return [stack.enter_context(PlainApp(desktop, rect=(99, 99, 640, 120))) for _ in range(2)]
+    with Server(desktop):
+        return [WaylandPad(desktop) for _ in range(2)]
 
 
 def storm(callers, faults, apps, actions, plan):
@@ -60,13 +68,19 @@ def storm(callers, faults, apps, actions, plan):
                 each.result()
 
 
-def run(seed, actions, plan, durable=True):
-    """`plan` has an entry for each fault: None for the seed's choice, or (kind, service, phase)."""
+def run(seed, actions, plan, durable=True, compositor=None):
+    """`plan` has an entry for each fault: None for the seed's choice, or (kind, service, phase).
+
+    With a `compositor`, the apps are behind Wayland proxies.
+    """
     with contextlib.ExitStack() as stack:
-        desktop = stack.enter_context(Desktop(size=(1024, 768)))
-        apps = [stack.enter_context(PlainApp(desktop, rect=(99, 99, 640, 120))) for _ in range(2)]
-        person = stack.enter_context(Person(desktop))
-        before = invariants.traces(desktop)
+        desktop = stack.enter_context(
+            WaylandDesktop(compositor) if compositor else Desktop(size=(1024, 768))
+        )
+        apps = open_apps(desktop, stack)
+        person = stack.enter_context(desktop.person())
+        traces = dict if compositor else lambda: invariants.traces(desktop)
+        before = traces()
         tripwire = desktop.folder / "tripwire"
         env = {"LD_PRELOAD": str(BUILD / "tests/libtripwire.so"), "TRIPWIRE": str(tripwire)}
         server = stack.enter_context(Server(desktop, env=env | {"SPDLOG_LEVEL": "debug"}))
@@ -86,7 +100,7 @@ def run(seed, actions, plan, durable=True):
         if person.text():
             violations.append("the person's window got text")
         server.stop()
-        after = invariants.traces(desktop)
+        after = traces()
         violations += [f"changed: {name}" for name in before if before[name] != after[name]]
     outcomes = collections.Counter(pb.Outcome.Name(r.answers[0].outcome) for r in callers.requests)
     return Report(outcomes, faults.done, violations)

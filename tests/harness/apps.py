@@ -101,9 +101,9 @@ def _browser_command(desktop, browser, url, scale=1):
     profile = _new_folder(desktop)
     if browser == "firefox":
         prefs = (FIXTURES / "firefox_prefs.js").read_text()
-        prefs += f'user_pref("layout.css.devPixelsPerPx", "{scale}");\n'
+        prefs += f'user_pref("layout.css.devPixelsPerPx", "{scale or -1}");\n'
         (profile / "user.js").write_text(prefs)
-        size = ["--width", 900 * scale, "--height", 700 * scale]
+        size = ["--width", 900 * (scale or 1), "--height", 700 * (scale or 1)]
         return ["firefox-esr", "--no-remote", "--profile", profile, *size, url]
     return [
         "chromium",
@@ -112,7 +112,7 @@ def _browser_command(desktop, browser, url, scale=1):
         *("--disable-background-networking", "--disable-component-update"),
         *("--password-store=basic", "--disable-dev-shm-usage", "--window-size=900,700"),
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        f"--force-device-scale-factor={scale}",
+        *([f"--force-device-scale-factor={scale}"] if scale else []),
         f"--user-data-dir={profile}",
         url,
     ]
@@ -171,7 +171,7 @@ def xterm(desktop, *command):
 
 
 class Probe(App):
-    """The same window in each of TOOLKITS, at a whole `scale`, and what it has recorded.
+    """The same window in each of TOOLKITS, at a whole `scale` or else the display's, and what it has recorded.
 
     From the top: a menu bar (File: Open, Save As…, a disabled Print, Recent: First; not in
     browsers), a Pad, the fields Name (focused), Password and Notes, a checkbox Agree, a slider
@@ -202,11 +202,9 @@ class Probe(App):
         else:
             command, env = self._command(desktop)
             command += ["own-title-bar"] * own_title_bar
-            env = env | {
-                "GDK_SCALE": str(scale),
-                "QT_SCALE_FACTOR": str(scale),
-                "GSK_RENDERER": "cairo",
-            }
+            env = env | {"GSK_RENDERER": "cairo"}
+            if scale:
+                env |= {"GDK_SCALE": str(scale), "QT_SCALE_FACTOR": str(scale)}
         super().__init__(desktop, command, self.title, env)
         ready = self.wait_for("ready")[0]
         # Only Tk's: the centre of each control on the desktop, by its name.

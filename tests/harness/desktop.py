@@ -14,6 +14,7 @@ from Xlib import X
 from Xlib.protocol.event import ClientMessage
 
 from harness.paths import FIXTURES, SANITIZER_OPTIONS
+from harness.person import Person
 from harness.processes import end_group
 from harness.waiting import PATIENCE, read_line, wait_until
 
@@ -39,6 +40,8 @@ class Desktop:
         self.home = self.folder / "home"
         self.env = self._make_environment()
         self.x = None
+        # The first that was made on it.
+        self.server = None
         self._processes = []
         try:
             self._start(window_manager, xorg, x_flags)
@@ -94,6 +97,9 @@ class Desktop:
         self.end(self.x_server)
         self._start_x(False, [self.display])
         self._processes.insert(0, self._processes.pop())
+
+    def person(self):
+        return Person(self)
 
     def app_command(self, command):
         """How an App is started here."""

@@ -117,6 +117,9 @@ class Person:
         }
         return {name for name, disturbed in checks.items() if disturbed}
 
+    def assert_has_focus(self):
+        wait_until(lambda: self.focus() == self.window.id, "the person's focus")
+
     def assert_undisturbed(self):
         assert not (found := self.disturbances()), f"the person was disturbed: {sorted(found)}"
 

@@ -32,7 +32,7 @@ class Server:
         self._log.touch()
         self._clients = []
         Server.in_use.append(self)
-        desktop.server = self
+        desktop.server = desktop.server or self
         if start:
             self.start()
 

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import json
+import re
 import sys
 import tempfile
 import threading
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.apps import Probe
 from harness.compositors import COMPOSITORS
 from harness.desktop import Desktop
 from harness.paths import BIN, FIXTURES
@@ -37,6 +39,7 @@ _WAYS = {
         "QT_QPA_PLATFORM=xcb",
     ],
 }
+_KEY_TIME = 0.005
 _LEFT_BUTTON = 0x110
 _KEY_ROWS = {2: "1234567890", 16: "qwertyuiop", 30: "asdfghjkl", 44: "zxcvbnm", 57: " "}
 _KEYS = {key: first + i for first, row in _KEY_ROWS.items() for i, key in enumerate(row)}
@@ -46,7 +49,7 @@ _KEYS |= {"escape": 1, "enter": 28, "ctrl": 29, "shift": 42, "end": 107, "down":
 class WaylandDesktop(Desktop):
     """A Desktop on one of COMPOSITORS, with Xwayland. `devices` are the person's.
 
-    Start a Server before any App: only that knows of the windows.
+    The first Server on it must start before any App, and stay: only that knows of the windows.
     """
 
     def __init__(self, compositor=QUICK_COMPOSITOR, size=(1400, 1000), scale=1):
@@ -68,13 +71,15 @@ class WaylandDesktop(Desktop):
         finally:
             self._way = "proxy"
 
+    def person(self):
+        return WaylandPerson(self)
+
     def app_command(self, command):
         return [*_WAYS[self._way], *command]
 
     def find_windows(self, title):
-        if self._lister is None or self._lister[0] is not self.server:
-            self._lister = self.server, self.server.client()
-        windows = self._lister[1].windows({"title": title}, include_hidden=True)
+        self._lister = self._lister or self.server.client()
+        windows = self._lister.windows({"title": title}, include_hidden=True)
         return [window.id for window in windows if window.hidden_reason in (0, 5)]
 
     def has_window(self, window_id):
@@ -112,10 +117,13 @@ class WaylandDesktop(Desktop):
     def press(self, chord):
         """With the person's keyboard: letters, digits and a few names, such as "ctrl+a"."""
         codes = [_KEYS[key] for key in chord.split("+")]
-        for code in codes:
-            self.devices.key(code, True)
-        for code in reversed(codes):
-            self.devices.key(code, False)
+        for code, down in [
+            *((code, True) for code in codes),
+            *((code, False) for code in codes[::-1]),
+        ]:
+            self.devices.key(code, down)
+            # GNOME's keys go through its input method, and a modifier would overtake them.
+            time.sleep(_KEY_TIME)
 
     def type(self, text):
         for character in text:
@@ -125,6 +133,24 @@ class WaylandDesktop(Desktop):
         self.devices.move(x, y)
         for down in (True, False):
             self.devices.button(_LEFT_BUTTON, down)
+
+
+class WaylandPad(Probe):
+    """fixtures/wayland_pad.py, with a record like PlainApp's."""
+
+    def __init__(self, desktop):
+        super().__init__(desktop, "pad")
+        variables = Path(f"/proc/{self.process.pid}/environ").read_text()
+        self.proxy = int(re.search(r"WAYLAND_DISPLAY=[^\0]*-(\d+)", variables)[1])
+
+    def _command(self, _):
+        return [sys.executable, FIXTURES / "wayland_pad.py", self.title, self._folder], {}
+
+    def clicks(self):
+        return [(event.x, event.y, 1) for event in self.events("button_press")]
+
+    def text(self):
+        return "".join(event.text for event in self.events("key_press"))
 
 
 class WaylandPerson:
@@ -169,6 +195,7 @@ class WaylandPerson:
 
     def copy(self):
         """Copies all that they have typed."""
+        self.assert_undisturbed()
         self.desktop.press("ctrl+a")
         self.desktop.press("ctrl+c")
         self.desktop.press("end")
@@ -194,6 +221,9 @@ class WaylandPerson:
 
     def assert_undisturbed(self):
         assert not self.disturbances()
+
+    # It is never away here.
+    assert_has_focus = assert_undisturbed
 
     def assert_seat_given_back(self):
         self.take_seat()

@@ -56,10 +56,15 @@ class Wire:
     def sync(self):
         """Returns once the server has dealt with all that was sent."""
         self.send(_DISPLAY, _SYNC, done := self.new_id())
-        target = None
-        while target != done:
+        self.await_event(done, 0)
+
+    def await_event(self, *wanted):
+        """Takes an object and an opcode, and returns the event's arguments as bytes."""
+        while True:
             target, opcode, size = struct.unpack("IHH", self._input.read(8))
             body = self._input.read(size - 8)
+            if (target, opcode) == wanted:
+                return body
             if (target, opcode) == (_DISPLAY, 0):
                 raise ConnectionError(body[12:].rstrip(b"\0").decode())
             if (target, opcode) == (self._registry, 0):

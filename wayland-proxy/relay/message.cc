@@ -28,6 +28,11 @@ bool TakeText(const Parameter& parameter, std::string_view& body, Arg& arg) {
 
 }  // namespace
 
+std::span<const wl_message> MessagesOf(const wl_interface& type, bool requests) {
+  return requests ? std::span(type.methods, type.method_count)
+                  : std::span(type.events, type.event_count);
+}
+
 std::vector<Parameter> ParametersOf(const wl_message& message) {
   std::vector<Parameter> parameters;
   bool nullable = false;

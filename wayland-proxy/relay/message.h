@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,7 @@ namespace backseat::proxy {
 using wayland::SharedFd;
 
 struct Object;
+struct Backlog;
 
 // What the proxy knows of an object. Each interface has at most one kind of this.
 struct State {
@@ -44,6 +46,8 @@ struct Object : std::enable_shared_from_this<Object> {
   // Until its destructor.
   bool alive = true;
   std::shared_ptr<State> state;
+  // While this lasts, requests about the object wait there.
+  std::weak_ptr<Backlog> backlog;
 };
 
 using ObjectPtr = std::shared_ptr<Object>;
@@ -115,6 +119,7 @@ struct Parameter {
   const wl_interface* type = nullptr;
 };
 
+std::span<const wl_message> MessagesOf(const wl_interface& type, bool requests);
 std::vector<Parameter> ParametersOf(const wl_message& message);
 // The first version of its interface that has it.
 uint32_t VersionOf(const wl_message& message);

@@ -12,17 +12,13 @@ namespace {
 
 constexpr uint32_t kFirstServerId = 0xff000000;
 constexpr size_t kMostObjects = 65536;
+constexpr size_t kLongestBacklog = 256;
 // libwayland sends nothing longer.
 constexpr size_t kLongestMessage = 4096;
 // About a quarter of an hour of a mouse's moves, for an app that has stopped reading.
 constexpr size_t kMostQueued = size_t{32} << 20U;
 // Past this, the app waits for the compositor, as it would without us.
 constexpr size_t kMostAhead = size_t{256} << 10U;
-
-std::span<const wl_message> MessagesOf(const wl_interface& type, bool requests) {
-  return requests ? std::span(type.methods, type.method_count)
-                  : std::span(type.events, type.event_count);
-}
 
 const wl_message& Named(const wl_interface& type, bool is_request, std::string_view name) {
   for (const wl_message& message : MessagesOf(type, is_request)) {
@@ -58,8 +54,9 @@ ObjectPtr Relay::Side::Find(uint32_t id) const {
   return found == objects.end() ? nullptr : found->second;
 }
 
-Relay::Relay(UniqueFd app, UniqueFd compositor)
-    : app_(std::move(app), kMostQueued),
+Relay::Relay(const Clock& clock, UniqueFd app, UniqueFd compositor)
+    : clock_(clock),
+      app_(std::move(app), kMostQueued),
       real_(std::move(compositor), kMostQueued),
       app_side_{kFirstServerId},
       real_side_{1} {
@@ -105,8 +102,9 @@ void Relay::Send(bool is_request, Object& object, const wl_message& message, Arg
   if (!object.alive || id_of(object) == 0 || VersionOf(message) > object.version) return;
   const std::vector<Parameter> parameters = ParametersOf(message);
   for (size_t i = 0; i < parameters.size(); ++i) {
-    if (parameters[i].kind != 'o') continue;
     Arg& arg = args.at(i);
+    if (parameters[i].kind == 'n' && !arg.object->alive) return;
+    if (parameters[i].kind != 'o') continue;
     arg.word = arg.object && arg.object->alive ? id_of(*arg.object) : 0;
     if (arg.word == 0 && !parameters[i].nullable) return;
   }
@@ -150,7 +148,7 @@ void Relay::Fail(const std::string& why) {
 }
 
 void Relay::Watch(Poller& poller) {
-  const bool held = SystemClock().Now() < held_until_;
+  const bool held = clock_.Now() < held_until_;
   if (held) poller.WakeAt(held_until_);
   poller.Add(real_, !held, [this] { ReadEvents(); });
   poller.Add(app_, real_.queued() < kMostAhead, [this] { ReadRequests(); });
@@ -159,7 +157,7 @@ void Relay::Watch(Poller& poller) {
 void Relay::ReadRequests() { Read(app_, /*requests=*/true); }
 
 void Relay::ReadEvents() {
-  if (SystemClock().Now() >= held_until_) Read(real_, /*requests=*/false);
+  if (clock_.Now() >= held_until_) Read(real_, /*requests=*/false);
 }
 
 void Relay::Flush() {
@@ -206,9 +204,38 @@ const char* Relay::Handle(wayland::Channel& from, bool is_request, const Header&
       if (!call.dropped && !closed()) hook(call);
     }
   }
-  if (!call.dropped) Send(is_request, *target, message, std::move(call.args));
+  if (!call.dropped && !(is_request && Defer(message, call)))
+    Send(is_request, *target, message, std::move(call.args));
   if (is_request && IsDestructor(message)) Retire(*target);
   return nullptr;
+}
+
+bool Relay::Defer(const wl_message& message, Call& call) {
+  std::shared_ptr<Backlog> backlog = call.backlog ? call.backlog : call.target.backlog.lock();
+  for (const Arg& arg : call.args) {
+    if (!backlog && arg.object) backlog = arg.object->backlog.lock();
+  }
+  if (!backlog || IsDestructor(message)) return false;
+  bool creates = false;
+  size_t index = 0;
+  for (const Parameter& parameter : ParametersOf(message)) {
+    if (parameter.kind == 'n') call[index].object->backlog = backlog;
+    creates |= parameter.kind == 'n';
+    ++index;
+  }
+  std::erase_if(backlog->requests, [&](const Backlog::Request& old) {
+    return !old.target->alive ||
+           (!creates && old.target.get() == &call.target && old.message == &message);
+  });
+  backlog->requests.push_back({call.target.shared_from_this(), &message, std::move(call.args)});
+  if (backlog->requests.size() > kLongestBacklog) Fail("too much is said of one window");
+  return true;
+}
+
+void Relay::Replay(Backlog backlog) {
+  for (Backlog::Request& request : backlog.requests) {
+    Send(/*is_request=*/true, *request.target, *request.message, std::move(request.args));
+  }
 }
 
 const char* Relay::Resolve(bool is_request, const wl_message& message, Call& call) {

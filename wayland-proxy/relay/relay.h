@@ -10,11 +10,23 @@
 
 namespace backseat::proxy {
 
+// Requests that the compositor is to get later, if ever: the last of each kind for each object.
+struct Backlog {
+  struct Request {
+    ObjectPtr target;
+    const wl_message* message;
+    Args args;
+  };
+  std::vector<Request> requests;
+};
+
 // A message on its way. Hooks may change its arguments, or drop it.
 struct Call {
   Object& target;
   Args args;
   bool dropped = false;
+  // Where a request is to wait, if not where those about its objects do.
+  std::shared_ptr<Backlog> backlog = nullptr;
 
   Arg& operator[](size_t index) { return args[index]; }
   template <typename T>
@@ -35,7 +47,7 @@ class Relay {
  public:
   using Hook = std::function<void(Call&)>;
 
-  Relay(UniqueFd app, UniqueFd compositor);
+  Relay(const Clock& clock, UniqueFd app, UniqueFd compositor);
 
   // Hooks run in the order of these calls, until one drops the message.
   void OnRequest(const wl_interface& type, std::string_view name, Hook hook);
@@ -45,6 +57,9 @@ class Relay {
   // object, or the object's version lacks the message.
   void Ask(Object& object, std::string_view name, Args args = {});
   void Tell(Object& object, std::string_view name, Args args = {});
+
+  // Sends what has waited.
+  void Replay(Backlog backlog);
 
   // A wl_callback of the proxy's own, for a request that takes one.
   static ObjectPtr Callback(std::function<void()> done);
@@ -87,8 +102,11 @@ class Relay {
                      std::string_view body);
   const char* Resolve(bool is_request, const wl_message& message, Call& call);
   const char* Create(bool is_request, const wl_interface* type, Call& call, Arg& arg);
+  // False if it need not wait.
+  bool Defer(const wl_message& message, Call& call);
   void Send(bool is_request, Object& object, const wl_message& message, Args args);
 
+  const Clock& clock_;
   wayland::Channel app_;
   wayland::Channel real_;
   Side app_side_;

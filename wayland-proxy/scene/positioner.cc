@@ -15,9 +15,6 @@ constexpr auto kDirections = std::to_array<Point>(
 struct Span {
   int start = 0;
   int length = 0;
-
-  int end() const { return start + length; }
-  bool Fits(const Span& room) const { return start >= room.start && end() <= room.end(); }
 };
 
 // The rules along one axis.
@@ -27,29 +24,13 @@ struct Axis {
   int anchor;
   int gravity;
   int offset;
-  // The bits of the adjustments along x.
-  uint32_t adjustments;
+  bool may_shrink;
 };
 
 Span PlaceAlong(const Axis& axis, const Span& room) {
-  const auto unadjusted = [&](int sign) {
-    const int point =
-        axis.anchor_span.start + (axis.anchor_span.length * (1 + sign * axis.anchor) / 2);
-    return Span{point + axis.offset - (axis.length * (1 - sign * axis.gravity) / 2), axis.length};
-  };
-  Span span = unadjusted(1);
-  if (span.Fits(room)) return span;
-  if ((axis.adjustments & XDG_POSITIONER_CONSTRAINT_ADJUSTMENT_FLIP_X) != 0 &&
-      unadjusted(-1).Fits(room)) {
-    return unadjusted(-1);
-  }
-  if ((axis.adjustments & XDG_POSITIONER_CONSTRAINT_ADJUSTMENT_SLIDE_X) != 0) {
-    span.start = std::max(room.start, std::min(span.start, room.end() - span.length));
-  }
-  const int start = std::max(span.start, room.start);
-  const Span cut{start, std::min(span.end(), room.end()) - start};
-  const bool resizes = (axis.adjustments & XDG_POSITIONER_CONSTRAINT_ADJUSTMENT_RESIZE_X) != 0;
-  return resizes && cut.length > 0 ? cut : span;
+  if (axis.may_shrink && axis.length > room.length) return room;
+  const int point = axis.anchor_span.start + (axis.anchor_span.length * (1 + axis.anchor) / 2);
+  return {point + axis.offset - (axis.length * (1 - axis.gravity) / 2), axis.length};
 }
 
 }  // namespace
@@ -76,21 +57,22 @@ Box PlacePopup(const Positioner& rules, const Box& room) {
   const Point anchor = kDirections.at(rules.anchor % kDirections.size());
   const Point gravity = kDirections.at(rules.gravity % kDirections.size());
   const Box& box = rules.anchor_box;
-  const Span across = PlaceAlong({rules.size.width,
-                                  {box.x, box.width},
-                                  anchor.x,
-                                  gravity.x,
-                                  rules.offset.x,
-                                  rules.adjustments},
-                                 {room.x, room.width});
-  // Each bit for y is the next above that for x.
-  const Span down = PlaceAlong({rules.size.height,
-                                {box.y, box.height},
-                                anchor.y,
-                                gravity.y,
-                                rules.offset.y,
-                                rules.adjustments >> 1U},
-                               {room.y, room.height});
+  const Span across =
+      PlaceAlong({rules.size.width,
+                  {box.x, box.width},
+                  anchor.x,
+                  gravity.x,
+                  rules.offset.x,
+                  (rules.adjustments & XDG_POSITIONER_CONSTRAINT_ADJUSTMENT_RESIZE_X) != 0},
+                 {room.x, room.width});
+  const Span down =
+      PlaceAlong({rules.size.height,
+                  {box.y, box.height},
+                  anchor.y,
+                  gravity.y,
+                  rules.offset.y,
+                  (rules.adjustments & XDG_POSITIONER_CONSTRAINT_ADJUSTMENT_RESIZE_Y) != 0},
+                 {room.y, room.height});
   return {Tamed(across.start), Tamed(down.start), across.length, down.length};
 }
 

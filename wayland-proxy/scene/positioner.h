@@ -18,7 +18,8 @@ struct Positioner : State {
 
 void FollowPositioners(Relay& relay);
 
-// Where a compositor would put the popup, to keep it within `room`. All count from the parent.
+// Where the app wants the popup, unless it is larger than `room` and may shrink. It is not moved to
+// fit, since a picture has no edge, and Qt would not notice. All count from the parent.
 Box PlacePopup(const Positioner& rules, const Box& room);
 
 }  // namespace backseat::proxy

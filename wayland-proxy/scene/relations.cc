@@ -1,10 +1,16 @@
 #include "wayland-proxy/scene/relations.h"
 
+#include <absl/strings/str_cat.h>
+
 namespace backseat::proxy {
 namespace {
 
 // What an app gets in place of a token while it is driven. Any proxy knows it.
 constexpr const char* kAgentsToken = "backseat-agent";
+
+// How the handles of withheld windows begin.
+constexpr const char* kOwnHandle = "backseat-window-";
+constexpr size_t kMostExported = 4096;
 
 // An object that speaks of a window, or of the surface that is going to be one.
 struct About : State {
@@ -30,6 +36,9 @@ void Relations::HookModality() {
   });
   relay_.OnRequest(gtk_shell1_interface, "get_gtk_surface",
                    [](Call& call) { call[0].As<About>()->surface = call[1].As<Surface>(); });
+  relay_.OnRequest(gtk_surface1_interface, "set_dbus_properties", [](Call& call) {
+    if (const Window* window = call.Self<About>().window()) call.backlog = window->backlog;
+  });
   relay_.OnRequest(xdg_wm_dialog_v1_interface, "get_xdg_dialog", [](Call& call) {
     if (const Window* window = WindowOfRole(call[1].object)) {
       call[0].As<About>()->surface = window->surface;
@@ -38,7 +47,10 @@ void Relations::HookModality() {
   for (const wl_interface* type : {&gtk_surface1_interface, &xdg_dialog_v1_interface}) {
     for (const bool modal : {true, false}) {
       relay_.OnRequest(*type, modal ? "set_modal" : "unset_modal", [this, modal](Call& call) {
-        if (Window* window = call.Self<About>().window()) window->modal = modal;
+        Window* window = call.Self<About>().window();
+        if (window == nullptr) return;
+        window->modal = modal;
+        call.backlog = window->backlog;
         host_.OnChanged();
       });
     }
@@ -49,13 +61,19 @@ void Relations::HookModality() {
 void Relations::HookOwners(const wl_interface& exporter, const wl_interface& importer) {
   const wl_message& exports = exporter.methods[ZXDG_EXPORTER_V1_EXPORT];
   const wl_message& imports = importer.methods[ZXDG_IMPORTER_V1_IMPORT];
-  relay_.OnRequest(exporter, exports.name,
-                   [](Call& call) { call[0].As<About>()->surface = call[1].As<Surface>(); });
-  relay_.OnEvent(*exports.types[0], "handle", [this](Call& call) {
-    std::erase_if(exported_, [](const auto& entry) { return !entry.second; });
-    exported_[call[0].text] = call.Self<About>().window();
+  relay_.OnRequest(exporter, exports.name, [this](Call& call) {
+    About& about = *call[0].As<About>();
+    about.surface = call[1].As<Surface>();
+    call.dropped = about.window() != nullptr && about.window()->backlog;
+    if (!call.dropped) return;
+    const std::string handle = absl::StrCat(kOwnHandle, host_.NewId());
+    Export(handle, about.window());
+    relay_.Tell(*about.object, "handle", {handle});
   });
+  relay_.OnEvent(*exports.types[0], "handle",
+                 [this](Call& call) { Export(call[0].text, call.Self<About>().window()); });
   relay_.OnRequest(importer, imports.name, [this](Call& call) {
+    call.dropped = call[1].text.starts_with(kOwnHandle);
     const auto found = exported_.find(call[1].text);
     if (found != exported_.end() && found->second) {
       call[0].As<About>()->surface = found->second->surface;
@@ -66,8 +84,14 @@ void Relations::HookOwners(const wl_interface& exporter, const wl_interface& imp
     if (child == nullptr || child->IsPopup()) return;
     child->parent = call.Self<About>().window();
     child->has_foreign_owner = true;
+    call.backlog = child->backlog;
     host_.OnChanged();
   });
+}
+
+void Relations::Export(const std::string& handle, Window* window) {
+  std::erase_if(exported_, [](const auto& entry) { return !entry.second; });
+  if (exported_.size() < kMostExported) exported_[handle] = window;
 }
 
 void Relations::HookActivation() {

@@ -27,6 +27,7 @@ class Relations {
   void HookModality();
   void HookOwners(const wl_interface& exporter, const wl_interface& importer);
   void HookActivation();
+  void Export(const std::string& handle, Window* window);
 
   Relay& relay_;
   Shell::Host& host_;

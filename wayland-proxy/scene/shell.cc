@@ -10,7 +10,7 @@ constexpr size_t kMostUnanswered = 1024;
 constexpr size_t kLongestName = 2048;
 constexpr Duration kLongestOpening = std::chrono::seconds(2);
 
-// An xdg_toplevel or an xdg_popup.
+// An xdg_toplevel, an xdg_popup or a decoration.
 struct Role : State {
   Ref<Window> window;
 };
@@ -61,6 +61,8 @@ void Shell::HookRoles() {
     window->base = call.target.shared_from_this();
     window->surface = surface;
     surface->window = window;
+    // Mutter takes it for an error if one ends without a role, as that of a withheld popup would.
+    call.dropped = true;
   });
   relay_.OnRequest(xdg_surface_interface, "set_window_geometry", [](Call& call) {
     auto& window = call.Self<Window>();
@@ -95,6 +97,11 @@ void Shell::BeginRole(Window& window, const ObjectPtr& role) {
   windows_.emplace_back(&window);
 }
 
+void Shell::Introduce(Window& window) {
+  if (window.object->real_id != 0) return;
+  relay_.Ask(*window.base, "get_xdg_surface", {&window, window.surface.get()});
+}
+
 void Shell::EndRole(Window& window) {
   if (!window.role) return;
   // The compositor would take the picture for that of a surface without a role.
@@ -102,13 +109,19 @@ void Shell::EndRole(Window& window) {
   window.withheld = window.withheld || window.role->real_id == 0;
   std::exchange(window.role, nullptr)->As<Role>().window = {};
   window.id = 0;
+  window.backlog = nullptr;
   std::erase_if(windows_, [&](const Ref<Window>& one) { return one.get() == &window; });
   host_.OnChanged();
 }
 
 void Shell::HookTopLevels() {
-  relay_.OnRequest(xdg_surface_interface, "get_toplevel",
-                   [this](Call& call) { BeginRole(call.Self<Window>(), call[0].object); });
+  relay_.OnRequest(xdg_surface_interface, "get_toplevel", [this](Call& call) {
+    auto& window = call.Self<Window>();
+    BeginRole(window, call[0].object);
+    call.dropped = window.withheld = host_.WithholdsWindow();
+    if (!call.dropped) return Introduce(window);
+    window.role->backlog = window.backlog = std::make_shared<Backlog>();
+  });
   for (const auto& [name, field] :
        {std::pair{"set_title", &Window::title}, std::pair{"set_app_id", &Window::app}}) {
     OnRole(xdg_toplevel_interface, true, name, [this, field = field](Call& call, Window& window) {
@@ -128,6 +141,28 @@ void Shell::HookTopLevels() {
     call.dropped = window.shown && host_.IsDriven();
     if (call.dropped) Configure(window);
   });
+  for (const bool on : {true, false}) {
+    OnRole(xdg_toplevel_interface, true, on ? "set_maximized" : "unset_maximized",
+           [this, on](Call& /*call*/, Window& window) {
+             if (!window.backlog) return;
+             window.states =
+                 on ? std::set<uint32_t>{XDG_TOPLEVEL_STATE_MAXIMIZED} : std::set<uint32_t>();
+             window.configured_size = on ? screen_ : Box{};
+             if (window.configured) Configure(window);
+           });
+  }
+  // A compositor that draws no frame corrects this when it gets the window.
+  relay_.OnRequest(zxdg_decoration_manager_v1_interface, "get_toplevel_decoration",
+                   [](Call& call) { call[0].As<Role>()->window = WindowOfRole(call[1].object); });
+  for (const char* name : {"set_mode", "unset_mode"}) {
+    OnRole(zxdg_toplevel_decoration_v1_interface, true, name, [this](Call& call, Window& window) {
+      if (!window.backlog) return;
+      relay_.Tell(call.target, "configure",
+                  call.args.empty() ? Args{uint32_t{ZXDG_TOPLEVEL_DECORATION_V1_MODE_SERVER_SIDE}}
+                                    : call.args);
+      if (window.configured) Configure(window);
+    });
+  }
 }
 
 void Shell::HookPopups() {
@@ -136,9 +171,10 @@ void Shell::HookPopups() {
     Window* parent = call[1].As<Window>();
     BeginRole(popup, call[0].object);
     popup.parent = parent;
-    if (parent == nullptr) return;
+    if (parent == nullptr) return Introduce(popup);
     popup.withheld = host_.IsDriven() || parent->withheld;
     call.dropped = popup.withheld || (parent->role && parent->role->real_id == 0);
+    if (!call.dropped) Introduce(popup);
     Place(popup, *call[2].As<Positioner>());
   });
   OnRole(xdg_popup_interface, true, "grab",
@@ -150,7 +186,7 @@ void Shell::HookPopups() {
     Configure(popup);
   });
   OnRole(xdg_popup_interface, false, "configure", [this](Call& call, Window& popup) {
-    call.dropped = popup.adopted && !popup.shown;
+    call.dropped = popup.awaits_answer;
     if (!call.dropped) popup.place = BoxOf(call);
     host_.OnChanged();
   });
@@ -171,10 +207,11 @@ void Shell::HookConfigures() {
     call.dropped = true;
     auto& window = call.Self<Window>();
     if (!window.role) return;
-    if (!window.adopted || window.shown) return EndConfigure(window, call[0].word);
+    if (!std::exchange(window.awaits_answer, false)) return EndConfigure(window, call[0].word);
     relay_.Ask(call.target, "ack_configure", call.args);
+    if (!window.IsPopup()) EndConfigure(window, std::nullopt);
     Show(window);
-    AdoptPopups();
+    Adopt();
   });
   relay_.OnRequest(xdg_surface_interface, "ack_configure", [](Call& call) {
     auto& configures = call.Self<Window>().configures;
@@ -209,19 +246,16 @@ bool Shell::OnCommit(Surface& surface) {
   if (surface.parent && surface.id == 0) surface.id = host_.NewId();
   Window* window = surface.window.get();
   if (window == nullptr) return true;
-  if (!window->role) return !window->withheld;
+  if (!window->role) return !window->withheld && window->object->real_id != 0;
   if (std::exchange(window->geometry, window->next_geometry) != window->geometry) {
     OnPainted(surface, std::nullopt);
   }
   if (!surface.picture) return OnEmptyCommit(*window);
   if (window->id == 0) {
     window->id = host_.NewId();
-    if (!window->IsPopup()) window->withheld = host_.WithholdsWindow();
-    AdoptPopups();
+    Adopt();
   }
-  if (window->withheld || window->role->real_id == 0 || (window->adopted && !window->shown)) {
-    return false;
-  }
+  if (window->role->real_id == 0 || window->awaits_answer) return false;
   window->shown = true;
   return true;
 }
@@ -332,15 +366,8 @@ void Shell::Ping(Window& window, std::function<void()> done) {
 }
 
 void Shell::Reveal() {
-  for (Window* window : Living(windows_)) {
-    if (!std::exchange(window->withheld, false) || window->IsPopup()) continue;
-    // A compositor forgets a parent that it was not showing.
-    if (window->parent && window->parent->role && !window->has_foreign_owner) {
-      relay_.Ask(*window->role, "set_parent", {window->parent->role});
-    }
-    Show(*window);
-  }
-  AdoptPopups();
+  for (Window* window : Living(windows_)) window->withheld = false;
+  Adopt();
 }
 
 void Shell::Show(Window& window) {
@@ -353,32 +380,48 @@ void Shell::Show(Window& window) {
   host_.OnChanged();
 }
 
-// Makes each popup that is no longer withheld, at the place that the app believes it has.
-void Shell::AdoptPopups() {
-  for (Window* popup : Living(windows_)) {
-    if (!popup->IsPopup() || popup->withheld || popup->role->real_id != 0 || !popup->IsOpen() ||
-        !popup->parent || !popup->parent->shown || !popup->base->alive || popup->place.empty()) {
+// Makes each window that is no longer withheld, once the compositor shows what it belongs to.
+void Shell::Adopt() {
+  for (Window* window : Living(windows_)) {
+    const Window* parent = window->has_foreign_owner ? nullptr : window->parent.get();
+    const bool is_ready = window->IsPopup()
+                              ? parent != nullptr && parent->shown && !window->place.empty()
+                              : parent == nullptr || !parent->awaits_answer;
+    if (window->withheld || window->role->real_id != 0 || !window->IsOpen() ||
+        !window->base->alive || !is_ready)
       continue;
+    Introduce(*window);
+    if (window->IsPopup()) {
+      MakePopup(*window);
+    } else {
+      relay_.Ask(*window->object, "get_toplevel", {window->role});
+      if (const auto backlog = std::exchange(window->backlog, nullptr))
+        relay_.Replay(std::move(*backlog));
     }
-    const Box& place = popup->place;
-    const Box geometry = popup->Geometry();
-    const auto rules = std::make_shared<Object>(xdg_positioner_interface, popup->base->version);
-    relay_.Ask(*popup->base, "create_positioner", {rules});
-    relay_.Ask(*rules, "set_size", {place.width, place.height});
-    relay_.Ask(*rules, "set_anchor_rect", {0, 0, 1, 1});
-    relay_.Ask(*rules, "set_anchor", {uint32_t{XDG_POSITIONER_ANCHOR_TOP_LEFT}});
-    relay_.Ask(*rules, "set_gravity", {uint32_t{XDG_POSITIONER_GRAVITY_BOTTOM_RIGHT}});
-    relay_.Ask(*rules, "set_offset", {place.x, place.y});
-    relay_.Ask(*rules, "set_constraint_adjustment",
-               {uint32_t{XDG_POSITIONER_CONSTRAINT_ADJUSTMENT_SLIDE_X} |
-                XDG_POSITIONER_CONSTRAINT_ADJUSTMENT_SLIDE_Y});
-    relay_.Ask(*popup->object, "get_popup", {popup->role, popup->parent.get(), rules});
-    relay_.Ask(*rules, "destroy");
-    relay_.Ask(*popup->object, "set_window_geometry",
-               {geometry.x, geometry.y, geometry.width, geometry.height});
-    relay_.Ask(*popup->surface->object, "commit");
-    popup->adopted = popup->introduced = true;
+    const Box geometry = window->Geometry();
+    if (!window->geometry.empty())
+      relay_.Ask(*window->object, "set_window_geometry",
+                 {geometry.x, geometry.y, geometry.width, geometry.height});
+    relay_.Ask(*window->surface->object, "commit");
+    window->adopted = window->awaits_answer = window->introduced = true;
   }
+}
+
+// At the place that the app believes it has.
+void Shell::MakePopup(Window& popup) {
+  const Box& place = popup.place;
+  const auto rules = std::make_shared<Object>(xdg_positioner_interface, popup.base->version);
+  relay_.Ask(*popup.base, "create_positioner", {rules});
+  relay_.Ask(*rules, "set_size", {place.width, place.height});
+  relay_.Ask(*rules, "set_anchor_rect", {0, 0, 1, 1});
+  relay_.Ask(*rules, "set_anchor", {uint32_t{XDG_POSITIONER_ANCHOR_TOP_LEFT}});
+  relay_.Ask(*rules, "set_gravity", {uint32_t{XDG_POSITIONER_GRAVITY_BOTTOM_RIGHT}});
+  relay_.Ask(*rules, "set_offset", {place.x, place.y});
+  relay_.Ask(*rules, "set_constraint_adjustment",
+             {uint32_t{XDG_POSITIONER_CONSTRAINT_ADJUSTMENT_SLIDE_X} |
+              XDG_POSITIONER_CONSTRAINT_ADJUSTMENT_SLIDE_Y});
+  relay_.Ask(*popup.object, "get_popup", {popup.role, popup.parent.get(), rules});
+  relay_.Ask(*rules, "destroy");
 }
 
 void Shell::DismissRevealedMenus() {

@@ -65,6 +65,8 @@ class Shell {
               std::function<void(Call&, Window&)> hook);
 
   void BeginRole(Window& window, const ObjectPtr& role);
+  // Makes its xdg_surface at the compositor.
+  void Introduce(Window& window);
   void EndRole(Window& window);
   bool OnCommit(Surface& surface);
   bool OnEmptyCommit(Window& window);
@@ -77,7 +79,8 @@ class Shell {
   void Configure(Window& window);
   void Place(Window& popup, const Positioner& rules);
   void Show(Window& window);
-  void AdoptPopups();
+  void Adopt();
+  void MakePopup(Window& popup);
 
   Relay& relay_;
   Serials& serials_;

@@ -32,8 +32,11 @@ struct Window : State {
   // Of a dialog or a popup.
   Ref<Window> parent;
 
-  // The compositor is not told what it shows. A popup is not even made there.
+  // It is not made at the compositor, where even a window without a picture can upset the focus.
   bool withheld = false;
+  // It was withheld, and has been made there since; and the compositor is yet to answer that.
+  bool adopted = false;
+  bool awaits_answer = false;
   // The compositor has had its first commit, and has its picture.
   bool introduced = false;
   bool shown = false;
@@ -48,6 +51,8 @@ struct Window : State {
   std::string title;
   bool modal = false;
   bool has_foreign_owner = false;
+  // What the app has said of it, for as long as the compositor lacks it.
+  std::shared_ptr<Backlog> backlog;
   Box configured_size;
   // As the compositor has them, and whether the app was last told that it is active.
   std::set<uint32_t> states;
@@ -58,8 +63,6 @@ struct Window : State {
   // As a popup.
   Box place;
   bool grabs = false;
-  // It was withheld, and the compositor has been asked to take it in.
-  bool adopted = false;
 };
 
 // What the capture service reads as one picture: a window, a popup, or a subsurface that serves as

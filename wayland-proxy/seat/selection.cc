@@ -11,6 +11,13 @@ void AddType(std::vector<std::string>& types, const std::string& type) {
   if (types.size() < kMostTypes && std::ranges::count(types, type) == 0) types.push_back(type);
 }
 
+// GTK 3 also offers X11's words for commands, and never answers them.
+std::vector<std::string> WithContent(std::vector<std::string> types) {
+  for (const char* command : {"TARGETS", "SAVE_TARGETS", "MULTIPLE", "TIMESTAMP", "DELETE"})
+    std::erase(types, command);
+  return types;
+}
+
 // What other apps can use of a copy. An office suite would take seconds to make all of its formats.
 std::vector<std::string> WorthKeeping(std::vector<std::string> types) {
   const bool has_text = std::ranges::any_of(
@@ -166,7 +173,7 @@ void Selection::Show(Device& device) {
 
 void Selection::SavePersons(const std::function<void(bool)>& done) {
   if (!persons_ || persons_->saved) return done(true);
-  pipes_.Fetch(*persons_->object, persons_->types, 0,
+  pipes_.Fetch(*persons_->object, WithContent(persons_->types), 0,
                [this, source = persons_, done](const CopyPtr& copy) {
                  if (source && driven_) source->saved = copy;
                  done(!persons_ || persons_->saved);

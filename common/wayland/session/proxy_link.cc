@@ -95,7 +95,7 @@ std::vector<WindowFacts> FactsOf(const wire::Listing& listing) {
     window.set_modal(listed.modal());
     window.set_withheld(listed.withheld());
     facts.set_dialog(listed.owner_id() != 0 || listed.modal());
-    facts.set_chooses_file(listed.has_foreign_owner() &&
+    facts.set_chooses_file(listed.is_guest() &&
                            std::ranges::count(kChooserTitles, listed.title()) > 0);
     all.push_back(std::move(facts));
   }

@@ -58,14 +58,18 @@ absl::StatusOr<std::string> ChooseEntry(const std::map<std::string, Entry>& entr
                                         absl::string_view app) {
   const std::string wanted = FoldCase(absl::StripSuffix(app, ".desktop"));
   std::vector<std::string> matches;
+  std::vector<std::string> by_program;
   for (const auto& [id, entry] : entries) {
     if (FoldCase(id) == wanted) return id;
     const std::string command = EntryValue(WithoutProxy(entry.text).value_or(entry.text), "Exec");
     const fs::path program = command.substr(0, command.find(' '));
-    const bool is_named = FoldCase(EntryValue(entry.text, "Name")) == wanted ||
-                          FoldCase(id).ends_with("." + wanted) || program.filename() == wanted;
-    if (is_named && EntryValue(entry.text, "NoDisplay") != "true") matches.push_back(id);
+    const bool is_named =
+        FoldCase(EntryValue(entry.text, "Name")) == wanted || FoldCase(id).ends_with("." + wanted);
+    if (EntryValue(entry.text, "NoDisplay") == "true") continue;
+    if (is_named) matches.push_back(id);
+    if (program.filename() == wanted) by_program.push_back(id);
   }
+  if (matches.empty()) matches = by_program;
   if (matches.size() == 1) return matches.front();
   return absl::InvalidArgumentError(
       matches.empty() ? absl::StrCat("no app is called ", Quote(app),

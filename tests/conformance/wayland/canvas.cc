@@ -91,7 +91,7 @@ class WaylandCanvas final : public Canvas {
                              const wl_message* message, wl_argument* args) {
       const std::string type = wl_proxy_get_class(static_cast<wl_proxy*>(target));
       static_cast<WaylandCanvas*>(const_cast<void*>(self))
-          ->Handle(type + "." + message->name, target, args);
+          ->Handle(absl::StrCat(type, ".", message->name), target, args);
       return 0;
     };
     wl_proxy_add_dispatcher(static_cast<wl_proxy*>(object), dispatch, this, nullptr);
@@ -138,7 +138,7 @@ class WaylandCanvas final : public Canvas {
     if (type == xdg_wm_base_interface.name) Listen(shell_);
   }
 
-  void Handle(const std::string& event, void* target, wl_argument* args) {
+  void Handle(std::string_view event, void* target, wl_argument* args) {
     if (event == "wl_registry.global")
       Bind(static_cast<wl_registry*>(target), args[0].u, args[1].s);
     if (event == "xdg_wm_base.ping") xdg_wm_base_pong(shell_, args[0].u);
@@ -151,7 +151,7 @@ class WaylandCanvas final : public Canvas {
     HandleKeyboard(event, args);
   }
 
-  void HandlePointer(const std::string& event, wl_argument* args) {
+  void HandlePointer(std::string_view event, wl_argument* args) {
     if (event == "wl_pointer.enter") {
       where_ = static_cast<void*>(args[1].o) == window_.surface ? "" : "popup ";
     } else if (event == "wl_pointer.motion") {
@@ -164,7 +164,7 @@ class WaylandCanvas final : public Canvas {
     }
   }
 
-  void HandleKeyboard(const std::string& event, wl_argument* args) {
+  void HandleKeyboard(std::string_view event, wl_argument* args) {
     if (event == "wl_keyboard.keymap") {
       const UniqueFd file(args[1].h);
       const void* text = mmap(nullptr, args[2].u, PROT_READ, MAP_PRIVATE, file.get(), 0);

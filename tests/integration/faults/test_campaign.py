@@ -3,12 +3,20 @@
 import pytest
 
 from faults import campaign
+from harness.wayland import EACH_COMPOSITOR
 
 
 def test_every_fault_at_every_phase_breaks_no_promise():
     report = campaign.run(seed=1, actions=300, plan=[None] * 60)
     assert report.violations == []
     assert {"OUTCOME_COMPLETED", "OUTCOME_REFUSED", "OUTCOME_UNKNOWN"} <= set(report.outcomes)
+
+
+@pytest.mark.parametrize("compositor", EACH_COMPOSITOR)
+def test_no_promise_is_broken_behind_wayland_proxies(compositor):
+    report = campaign.run(seed=3, actions=60, plan=[None] * 20, compositor=compositor)
+    assert report.violations == []
+    assert {"OUTCOME_COMPLETED", "OUTCOME_REFUSED"} <= set(report.outcomes)
 
 
 def test_it_fails_when_a_spend_does_not_reach_the_disk():

@@ -9,8 +9,10 @@ import random
 import pytest
 
 from harness import Desktop, Person, Server, apps
+from harness.compositors import COMPOSITORS
 from harness.differential import Comparison, Side
 from harness.random_batches import RandomBatches
+from harness.wayland import QUICK_COMPOSITOR, WaylandDesktop
 
 pytestmark = pytest.mark.unguarded
 
@@ -62,3 +64,27 @@ def test_no_answer_is_false(desktop, client, second_server, toolkit, steps, seed
         covered, real = Side(client, first), Side(second_server.client(), second)
         with Person(desktop) as person:
             compare(Comparison(covered, person, real), toolkit, steps, seed)
+
+
+ON_WAYLAND = [
+    (QUICK_COMPOSITOR, "gtk4", 15),
+    *(
+        pytest.param(compositor, toolkit, 60, marks=pytest.mark.long)
+        for compositor in COMPOSITORS
+        for toolkit in apps.WITH_ELEMENTS
+    ),
+]
+
+
+@pytest.mark.parametrize(("compositor", "toolkit", "steps"), ON_WAYLAND)
+def test_no_answer_is_false_behind_a_proxy(second_server, compositor, toolkit, steps):
+    """The real devices are those of X11 here too."""
+    with (
+        WaylandDesktop(compositor) as desktop,
+        Server(desktop) as server,
+        apps.Probe(desktop, toolkit) as first,
+        apps.Probe(second_server.desktop, toolkit) as second,
+    ):
+        covered, real = Side(server.client(), first), Side(second_server.client(), second)
+        with desktop.person() as person:
+            compare(Comparison(covered, person, real), toolkit, steps, FIRST_SEED)
