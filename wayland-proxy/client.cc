@@ -19,6 +19,8 @@ constexpr Duration kFocusedFor = std::chrono::minutes(5);
 constexpr Duration kFocusedBesidePerson = std::chrono::seconds(2);
 // Until the keyboard has entered the app's next window, if it is going to.
 constexpr Duration kAwayAfter = std::chrono::milliseconds(100);
+// How long after their last key or click an app may yet copy for the person.
+constexpr Duration kSlowestCopy = std::chrono::seconds(4);
 // Longer texts would not fit in a message.
 constexpr size_t kLongestText = 1000;
 
@@ -42,6 +44,10 @@ void Clients::Reveal() {
   for (const std::shared_ptr<Client>& client : all) client->shell().Reveal();
 }
 
+void Clients::RevealIfUnreachable() {
+  if (std::ranges::none_of(all, &Client::HasShownWindow)) Reveal();
+}
+
 Client::Client(Clients& clients, UniqueFd app, UniqueFd compositor)
     : clients_(clients),
       pid_(wayland::PeerOf(app.get())),
@@ -60,11 +66,11 @@ Client::Client(Clients& clients, UniqueFd app, UniqueFd compositor)
 Selection::Listener Client::CopyListener() {
   return {
       .began =
-          [this](uint64_t stamp) { clients_.copy = {stamp, caller_, /*is_in=*/false, nullptr}; },
+          [this](uint64_t stamp) { clients_.copy = {stamp, caller_, weak_from_this(), nullptr}; },
       .ended =
           [this](uint64_t stamp, CopyPtr content) {
             if (clients_.copy.stamp != stamp) return;
-            clients_.copy.is_in = true;
+            clients_.copy.fetcher.reset();
             clients_.copy.content = std::move(content);
           }};
 }
@@ -74,13 +80,19 @@ uint64_t Client::NewId() {
   return wayland::WindowId(clients_.proxy, clients_.last_number);
 }
 
-// An app's helpers and children have connections of their own.
+// An app's helpers and children have connections of their own. Their windows are taken for the
+// doing of whoever last worked in any.
 bool Client::WithholdsWindow() {
   clients_.has_had_window = true;
   if (IsDriven()) return true;
-  return keyboard_.PersonsWindow() == nullptr &&
-         std::ranges::any_of(clients_.all, [](const auto& other) { return other->driven_; }) &&
-         Drive();
+  Instant by_agent = Instant::min();
+  Instant by_person = Instant::min();
+  for (const std::shared_ptr<Client>& other : clients_.all) {
+    if (other->driven_)
+      by_agent = std::max(by_agent, other->IsVisited() ? clock_.Now() : other->driven_at_);
+    by_person = std::max(by_person, other->person_at_);
+  }
+  return by_agent > by_person && Drive();
 }
 
 bool Client::HasShownWindow() { return std::ranges::any_of(shell_.Windows(), &Window::shown); }
@@ -124,8 +136,8 @@ bool Client::Drive() {
 
 void Client::SetDriven(bool driven) {
   driven_ = driven;
-  clipboard_.SetDriven(driven);
-  primary_.SetDriven(driven);
+  for (Selection* selection : {&clipboard_, &primary_})
+    selection->SetDriven(driven, person_at_ + kSlowestCopy);
 }
 
 void Client::EndDriving() {
@@ -200,7 +212,10 @@ void Client::Watch(Poller& poller) {
       pointer_.HandBack();
       keyboard_.HandBack();
     }
-    if (is_due(driven_at_ + kDrivenFor)) EndDriving();
+    if (is_due(driven_at_ + kDrivenFor)) {
+      EndDriving();
+      if (!clients_.hidden) clients_.RevealIfUnreachable();
+    }
   }
   if (clients_.watched || IsDriven() || shell_.HasWithheld()) {
     if (const std::optional<Instant> next = shell_.surfaces().Pump(driven_)) poller.WakeAt(*next);

@@ -24,7 +24,8 @@ struct Clients {
   struct AgentsCopy {
     uint64_t stamp = 0;
     std::string author;
-    bool is_in = true;
+    // Null once that is so, or it is in.
+    std::weak_ptr<Client> fetcher;
     CopyPtr content;
   };
 
@@ -32,6 +33,8 @@ struct Clients {
 
   // Gives the compositor every window that is withheld.
   void Reveal();
+  // The same if the person has no window to go to.
+  void RevealIfUnreachable();
 
   const Clock& clock;
   const int32_t proxy;
@@ -51,7 +54,9 @@ struct Clients {
 //
 // From an agent's first visit the app is *driven*: what it opens is withheld, and its clipboard is
 // the agent's. That ends when the person comes to it, who always wins.
-class Client final : private Shell::Host, private PersonListener {
+class Client final : public std::enable_shared_from_this<Client>,
+                     private Shell::Host,
+                     private PersonListener {
  public:
   Client(Clients& clients, UniqueFd app, UniqueFd compositor);
 

@@ -45,7 +45,6 @@ void Proxy::Watch(Poller& poller) {
   }
   ended.clear();
   if (clients_.all.remove_if([](const auto& client) { return client->relay().closed(); }) > 0) {
-    clients_.copy.is_in = true;
     clients_.listener.changed();
   }
   WatchForServer(poller);
@@ -65,7 +64,7 @@ void Proxy::WatchForServer(Poller& poller) {
     return poller.WakeAt(*deserted_at_ + kServerGoneAfter);
   deserted_at_.reset();
   for (const std::shared_ptr<Client>& client : clients_.all) client->EndDriving();
-  if (std::ranges::none_of(clients_.all, &Client::HasShownWindow)) clients_.Reveal();
+  clients_.RevealIfUnreachable();
 }
 
 }  // namespace backseat::proxy

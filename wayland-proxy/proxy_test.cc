@@ -258,6 +258,51 @@ TEST_F(ProxyTest, AKeyOfThePersonsWaitsForTheBurstAndEndsTheVisit) {
   EXPECT_EQ(Ask(input_, "list {}").failure(), v1::FAILURE_PERSON);
 }
 
+TEST_F(ProxyTest, AKeyThatClosesItsWindowIsNotLeftDown) {
+  OpenWindow();
+  window_ = wayland::WindowId(1, 2);
+  PersonEnters();
+  compositor->Say(compositor->Newest(wl_keyboard_interface), "key", {501, 0, 1, 1});
+  Settle();
+  app->Say(surface_, "destroy");
+  clock.Advance(std::chrono::seconds(1));
+  Settle();
+  EXPECT_EQ(app->Count("wl_keyboard.leave"), 1U);
+  Visit();
+}
+
+TEST_F(ProxyTest, ALateCopyOfThePersonsIsTheirsAndASecretIsNeverRead) {
+  const uint32_t manager = app->Newest(wl_data_device_manager_interface);
+  const uint32_t device = app->Say(manager, "get_data_device", {0, app->Newest(wl_seat_interface)});
+  PersonEnters();
+  const uint32_t serial = app->Last("wl_keyboard.enter").args[0].word;
+  clock.Advance(std::chrono::seconds(2));
+  Visit();
+  const uint32_t source = app->Say(manager, "create_data_source", {0});
+  app->Say(source, "offer", {std::string("x-kde-passwordManagerHint")});
+  app->Say(device, "set_selection", {source, serial});
+  EXPECT_EQ(Ask(input_, "offer { stamp: 1 }").failure(), v1::FAILURE_UNABLE);
+  EXPECT_EQ(compositor->Count("wl_data_device.set_selection"), 1U);
+  EXPECT_EQ(app->Count("wl_data_source.send"), 0U);
+
+  clock.Advance(std::chrono::seconds(10));
+  app->Say(device, "set_selection", {0, serial});
+  Settle();
+  EXPECT_EQ(compositor->Count("wl_data_device.set_selection"), 2U);
+}
+
+TEST_F(ProxyTest, AWindowThatNobodyCanGoToAppearsAnHourAfterTheLastBatch) {
+  Visit();
+  app->Say(surface_, "destroy");
+  OpenWindow();
+  wayland::Channel staying = Connect(Role::kEvents);
+  input_.Close();
+  EXPECT_TRUE(List().windows(0).withheld());
+  clock.Advance(std::chrono::hours(1));
+  Settle();
+  EXPECT_FALSE(List().windows(0).withheld());
+}
+
 TEST_F(ProxyTest, EachServiceIsRefusedWhatIsTheOthers) {
   EXPECT_EQ(Ask(input_, "read { scale: 1 area { width: 1 height: 1 } }", pool->file()).failure(),
             v1::FAILURE_REFUSED);

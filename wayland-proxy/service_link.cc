@@ -63,7 +63,7 @@ ServiceLink::~ServiceLink() {
 }
 
 void ServiceLink::Watch(Poller& poller) {
-  if (awaits_copy_ && clients_.copy.is_in) {
+  if (awaits_copy_ && clients_.copy.fetcher.expired()) {
     const CopyPtr& content = clients_.copy.content;
     v1::Reply reply = ReplyTo(*awaits_copy_, Unless(content != nullptr, v1::FAILURE_UNABLE));
     if (content) *reply.mutable_copy() = *content;
@@ -119,7 +119,9 @@ void ServiceLink::OnChanged() {
 }
 
 void ServiceLink::OnPersonCame(const Client& client) {
-  if (visited_.lock().get() == &client) channel_->Send(ReplyTo(0, v1::FAILURE_PERSON));
+  const bool loses_holds = played_.lock().get() == &client && !(buttons_.empty() && keys_.empty());
+  if (visited_.lock().get() == &client || loses_holds)
+    channel_->Send(ReplyTo(0, v1::FAILURE_PERSON));
 }
 
 ServiceLink::Outcome ServiceLink::AnswerCapture(const v1::Request& request) {

@@ -86,7 +86,10 @@ void ProxyWatch::Refresh(Proxy& proxy) {
   list.mutable_list();
   std::optional<wire::Reply> reply = proxy.link.Call(list);
   // One that is stopped keeps its windows, which cannot be read meanwhile.
-  if (!reply && !proxy.link.closed()) return;
+  if (!reply && !proxy.link.closed()) {
+    if (!std::exchange(proxy.has_missed, true)) wakeup_.Signal();
+    return;
+  }
   proxy.listing = reply ? std::move(*reply->mutable_listing()) : wire::Listing();
 
   const bool rearranged = std::exchange(proxy.layout, LayoutOf(proxy.listing)) != proxy.layout;
@@ -105,6 +108,10 @@ void ProxyWatch::Refresh(Proxy& proxy) {
     proxy.facts = wayland::FactsOf(proxy.listing);
     ++version_;
     listener_.OnLayoutChanged();
+  }
+  if (std::exchange(proxy.has_missed, false)) {
+    for (const auto& [id, picture] : proxy.pictures)
+      listener_.OnPainted({SurfaceId::Kind::kWindow, id}, picture.whole(), picture.whole());
   }
   for (const auto& [id, area] : proxy.listing.paints()) {
     const auto picture = proxy.pictures.find(id);
@@ -136,7 +143,8 @@ void ProxyWatch::Listen(const Worker& worker) {
       // Whoever found it closed may not have told the listener.
       if (proxy->link.closed()) eventfd_write(proxy->doorbell->get(), 1);
       files.push_back({proxy->doorbell->get(), POLLIN, 0});
-      files.push_back({proxy->link.fd(), POLLRDHUP, 0});
+      files.push_back(
+          {proxy->link.fd(), static_cast<int16_t>(proxy->has_missed ? POLLIN : POLLRDHUP), 0});
     }
     poll(files.data(), files.size(), -1);
     wakeup_.Clear();

@@ -48,6 +48,8 @@ class ProxyWatch {
     std::mutex mutex;
     wayland::ProxyLink link;
     wayland::wire::Listing listing;
+    // A listing came too late, and its paints with it.
+    bool has_missed = false;
     // The listing, without what the person's pointer does.
     std::string layout;
     std::vector<WindowFacts> facts;

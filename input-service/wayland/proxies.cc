@@ -19,7 +19,13 @@ std::optional<wire::Reply> Proxies::Call(int32_t proxy, wire::Request request) {
 }
 
 wire::Listing Proxies::List(int32_t proxy) {
-  return Call(proxy, About(0, &wire::Request::mutable_list)).value_or(wire::Reply()).listing();
+  const std::optional<wire::Reply> reply = Call(proxy, About(0, &wire::Request::mutable_list));
+  const std::scoped_lock lock(mutex_);
+  const auto known = links_.find(proxy);
+  if (known == links_.end()) return reply.value_or(wire::Reply()).listing();
+  if (reply) known->second->listing = reply->listing();
+  known->second->listing.set_is_opening(reply && reply->listing().is_opening());
+  return known->second->listing;
 }
 
 std::map<int32_t, wire::Listing> Proxies::ListAll() {

@@ -12,9 +12,9 @@ namespace backseat::wayland {
 // The input service's side of the session's proxies. Thread-safe.
 class Proxies {
  public:
-  // Absent if that proxy has ended or is stopped.
+  // Absent if that proxy is stopped.
   std::optional<wire::Reply> Call(int32_t proxy, wire::Request request);
-  // Empty likewise.
+  // Empty once it has ended. While it is stopped, its last.
   wire::Listing List(int32_t proxy);
   std::map<int32_t, wire::Listing> ListAll();
 
@@ -27,6 +27,8 @@ class Proxies {
 
     std::mutex mutex;
     ProxyLink link;
+    // Under the mutex of all.
+    wire::Listing listing;
   };
 
   std::mutex mutex_;

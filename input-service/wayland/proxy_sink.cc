@@ -16,6 +16,11 @@ using Kind = Event::Kind;
 // For a field that has just been given the focus to say that it takes text.
 constexpr Duration kPatienceForField = std::chrono::milliseconds(500);
 
+constexpr Duration kFrameTime = std::chrono::milliseconds(20);
+// Of notches that it has joined, Chromium may scroll no more than a page.
+constexpr size_t kNotchesPerFrame = 2;
+constexpr Duration kPatienceForWheel = std::chrono::milliseconds(300);
+
 // Chromium keeps only 16 bits of a key's character.
 bool NeedsTextInput(const Event& event, const TargetState& state) {
   const auto* character = std::get_if<char32_t>(&event.key);
@@ -30,6 +35,20 @@ uint32_t CodeOf(v1::Button button) {
 
 }  // namespace
 
+Rest AwaitIdle(int32_t pid, Threads threads, Instant deadline, const HaltCheck& must_halt) {
+  return AwaitEndOf([&] { return IsAnyAtWork(pid, threads); }, deadline, must_halt);
+}
+
+Rest AwaitEndOf(const std::function<bool()>& work, Instant deadline, const HaltCheck& must_halt) {
+  Rest rest = Rest::kAtOnce;
+  for (; work(); rest = Rest::kAfterWork) {
+    if (SystemClock().Now() >= deadline ||
+        SleepUnlessHalted(std::chrono::milliseconds(1), must_halt))
+      return Rest::kNever;
+  }
+  return rest;
+}
+
 AppResponse Ping(ProxyLink& link, uint64_t window, Duration patience, const HaltCheck& must_halt) {
   const std::optional<wire::Reply> reply =
       AskApp(link, About(window, &wire::Request::mutable_ping), patience, must_halt);
@@ -40,14 +59,15 @@ AppResponse Ping(ProxyLink& link, uint64_t window, Duration patience, const Halt
 
 std::optional<Halt> ProxySink::Vet(std::span<const Event> /*events*/,
                                    const TargetState& /*state*/) {
-  return std::nullopt;
+  // They have let up what an earlier batch left down.
+  return link_.PersonHasCome() ? std::optional(PersonIsThere()) : std::nullopt;
 }
 
 void ProxySink::Prepare(const TargetState& /*state*/) {
   wire::Request request;
   request.set_window(window_);
   request.set_focus(keymap_.Text());
-  link_.Call(std::move(request));
+  link_.Send(std::move(request));
   // Another sink may have changed it since.
   keymap_text_.clear();
 }
@@ -66,8 +86,23 @@ std::optional<Halt> ProxySink::AwaitTurn(bool needs_text_input, const HaltCheck&
                  "methods; use paste");
 }
 
+// The notches that wait are joined, so two frames see them all through.
+void ProxySink::AwaitWheel(const HaltCheck& must_halt) {
+  if (!std::exchange(wheel_is_queued_, false)) return;
+  for (int frame = 0; frame < 2; ++frame) {
+    SleepUnlessHalted(kFrameTime, must_halt);
+    AwaitIdle(pid_, Threads::kWholeFamily, SystemClock().Now() + kPatienceForWheel, must_halt);
+  }
+}
+
 std::optional<Halt> ProxySink::BeginBurst(std::span<const Event>& burst, const TargetState& state,
                                           const HaltCheck& must_halt) {
+  if (burst.front().kind != Kind::kWheel && !burst.front().IsRelease()) AwaitWheel(must_halt);
+  const bool queues_wheel = x11::QuirksOf(x11::ToolkitOf(state)).queues_wheel;
+  if (queues_wheel && (burst.front().kind == Kind::kWheel || burst.back().kind == Kind::kWheel)) {
+    burst = burst.first(std::min(burst.size(), kNotchesPerFrame));
+    if (wheel_is_queued_) RETURN_IF_HALTED(SleepUnlessHalted(kFrameTime, must_halt));
+  }
   const auto is_text = [&](const Event& event) { return NeedsTextInput(event, state); };
   is_text_ = is_text(burst.front());
   burst =
@@ -89,6 +124,7 @@ std::optional<Halt> ProxySink::BeginBurst(std::span<const Event>& burst, const T
 
   if (!std::ranges::all_of(burst, &Event::IsRelease))
     RETURN_IF_HALTED(AwaitTurn(is_text_, must_halt));
+  wheel_is_queued_ |= queues_wheel && burst.back().kind == Kind::kWheel;
   burst_ = burst;
   modifiers_.reset();
   events_.Clear();
@@ -162,7 +198,8 @@ void ProxySink::EndBurst() {
   if (std::ranges::all_of(held_, is_modifier)) SetModifiers(HeldMask());
   wire::Request request = About(window_, &wire::Request::mutable_play);
   request.mutable_play()->Swap(&events_);
-  link_.Call(std::move(request));
+  // The next answer on this link comes behind it.
+  link_.Send(std::move(request));
 }
 
 AppResponse ProxySink::AwaitApp(Duration patience, const HaltCheck& must_halt) {

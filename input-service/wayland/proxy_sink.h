@@ -1,6 +1,7 @@
 #pragma once
 
 #include "input-service/dispatch/window_system.h"
+#include "input-service/linux/thread_states.h"
 #include "input-service/wayland/agent_keymap.h"
 #include "input-service/wayland/proxies.h"
 
@@ -10,7 +11,8 @@ namespace backseat::wayland {
 // up even if the service is killed.
 class ProxySink final : public EventSink {
  public:
-  explicit ProxySink(uint64_t window) : window_(window), link_(ProxyOf(window), Role::kEvents) {}
+  explicit ProxySink(const v1::Window& window)
+      : window_(window.id()), pid_(window.pid()), link_(ProxyOf(window_), Role::kEvents) {}
 
   std::optional<Halt> Vet(std::span<const Event> events, const TargetState& state) override;
   void Prepare(const TargetState& state) override;
@@ -22,16 +24,20 @@ class ProxySink final : public EventSink {
 
  private:
   std::optional<Halt> AwaitTurn(bool needs_text_input, const HaltCheck& must_halt);
+  void AwaitWheel(const HaltCheck& must_halt);
   void SendKey(const Event& event);
   void SetModifiers(uint32_t mask);
   uint32_t HeldMask() const;
 
   const uint64_t window_;
+  const int32_t pid_;
   ProxyLink link_;
   AgentKeymap keymap_;
   // As the proxy last had it from this sink.
   std::string keymap_text_;
   std::map<Key, uint32_t> held_;
+
+  bool wheel_is_queued_ = false;
 
   std::span<const Event> burst_;
   // It is one character, which goes in as from an input method.
@@ -39,6 +45,10 @@ class ProxySink final : public EventSink {
   std::optional<uint32_t> modifiers_;
   wire::Events events_;
 };
+
+// Each asks every millisecond.
+Rest AwaitEndOf(const std::function<bool()>& work, Instant deadline, const HaltCheck& must_halt);
+Rest AwaitIdle(int32_t pid, Threads threads, Instant deadline, const HaltCheck& must_halt);
 
 // Whether the window's app has read all that was sent to it.
 AppResponse Ping(ProxyLink& link, uint64_t window, Duration patience, const HaltCheck& must_halt);

@@ -38,8 +38,10 @@ absl::Status OfferTo(uint64_t window, const wire::Copy& copy, const HaltCheck& m
   const std::optional<wire::Reply> reply =
       AskApp(link, std::move(request), kPatienceForCopy, must_halt);
   // The step's own checks tell of a window that has gone, and of the person.
-  const bool failed = reply ? reply->failure() == wire::FAILURE_UNABLE : !link.closed();
-  return failed ? ClipboardUnanswered() : absl::OkStatus();
+  if (!reply) return link.closed() ? absl::OkStatus() : ClipboardUnanswered();
+  if (reply->failure() != wire::FAILURE_UNABLE) return absl::OkStatus();
+  return absl::PermissionDeniedError(
+      "they have copied it in this app, and it is secret, too large, or not given");
 }
 
 // The text stays on offer until the app's next step, so no paste is too late for it.

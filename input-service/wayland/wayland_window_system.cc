@@ -8,9 +8,9 @@ namespace {
 
 // For a pause in the person's work, before a batch is refused.
 constexpr Duration kPatienceForPause = std::chrono::seconds(3);
-constexpr Duration kWorkPollInterval = std::chrono::milliseconds(1);
 // An app that takes longer to answer a ping had something to finish first.
 constexpr Duration kIdlePingTime = std::chrono::milliseconds(30);
+constexpr Duration kPatienceForDrawing = std::chrono::milliseconds(300);
 constexpr size_t kQuirksKept = 256;
 
 // The compositor would give real events to whatever it likes.
@@ -50,7 +50,7 @@ class ProxyVisit final : public Visit {
 
   std::optional<Halt> WhyEnded() override {
     const std::scoped_lock lock(mutex_);
-    if (!halt_ && link_.Await(0, Instant())) halt_ = PersonIsThere();
+    if (!halt_ && link_.PersonHasCome()) halt_ = PersonIsThere();
     return halt_;
   }
 
@@ -103,30 +103,25 @@ class WaylandWindowSystem final : public WindowSystem {
   // A proxy lists a window as soon as it is drawn.
   void AwaitNewWindows() override {
     if (x11_) x11_->AwaitNewWindows();
+    for (const auto& [proxy, listing] : proxies_->ListAll()) {
+      if (listing.is_opening())
+        AwaitDrawn(proxy, SystemClock().Now() + kPatienceForDrawing, NeverHalt);
+    }
   }
 
   Rest AwaitRest(const v1::Window& window, Duration patience, const HaltCheck& must_halt) override {
     if (IsOfX11(window)) return x11_->AwaitRest(window, patience, must_halt);
     const Instant deadline = SystemClock().Now() + patience;
     ProxyLink link(ProxyOf(window.id()), Role::kEvents);
-    Rest rest = Rest::kAtOnce;
-    for (; IsAnyAtWork(window.pid(), Threads::kMain); rest = Rest::kAfterWork) {
-      if (SystemClock().Now() >= deadline || SleepUnlessHalted(kWorkPollInterval, must_halt)) {
-        return Rest::kNever;
-      }
-    }
+    Rest rest = AwaitIdle(window.pid(), Threads::kMain, deadline, must_halt);
+    if (rest == Rest::kNever) return rest;
     // An app also sleeps in the middle of its work, while it waits for another process.
     const Instant asked = SystemClock().Now();
     if (Ping(link, window.id(), deadline - asked, must_halt) == AppResponse::kUnresponsive) {
       return Rest::kNever;
     }
-    const bool is_opening = proxies_->List(ProxyOf(window.id())).is_opening();
-    while (is_opening && proxies_->List(ProxyOf(window.id())).is_opening()) {
-      if (SystemClock().Now() >= deadline || SleepUnlessHalted(kWorkPollInterval, must_halt)) {
-        return Rest::kNever;
-      }
-    }
-    return is_opening || SystemClock().Now() - asked > kIdlePingTime ? Rest::kAfterWork : rest;
+    if (SystemClock().Now() - asked > kIdlePingTime) rest = Rest::kAfterWork;
+    return std::max(rest, AwaitDrawn(ProxyOf(window.id()), deadline, must_halt));
   }
 
   uint64_t FocusedWindow() override {
@@ -140,7 +135,7 @@ class WaylandWindowSystem final : public WindowSystem {
   std::unique_ptr<EventSink> OpenSink(Route route, const ipc::v1::Target& target) override {
     if (route == Route::kForeground) return std::make_unique<NoRealDevices>();
     if (IsOfX11(target.window())) return x11_->OpenSink(route, target);
-    return std::make_unique<ProxySink>(target.window().id());
+    return std::make_unique<ProxySink>(target.window());
   }
 
   std::unique_ptr<Visit> BeginVisit(const ipc::v1::Batch& request,
@@ -155,6 +150,11 @@ class WaylandWindowSystem final : public WindowSystem {
 
  private:
   bool IsOfX11(const v1::Window& window) const { return x11_ && !IsNative(window.id()); }
+
+  // For the windows and popups that the proxy's apps have just made.
+  Rest AwaitDrawn(int32_t proxy, Instant deadline, const HaltCheck& must_halt) {
+    return AwaitEndOf([&] { return proxies_->List(proxy).is_opening(); }, deadline, must_halt);
+  }
 
   ToolkitQuirks RememberedQuirks(const v1::Window& window) {
     const std::pair key(window.pid(), window.process_generation());

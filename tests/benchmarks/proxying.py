@@ -69,12 +69,15 @@ def time_window(desktop: WaylandDesktop, socket: Path) -> dict[str, float]:
         await_key()
 
     with closing(window.wire):
-        contenders = {"A key": Contender(press, release)}
+        times = {"A key": race(ROUNDS, Contender(press, release))[0].median_ms}
+        # Out of sight, so that sway's own drawing is not timed.
+        desktop.run("swaymsg", "move", "scratchpad")
         for name, size in FRAMES.items():
-            contenders[f"A frame that changes {name}"] = Contender(
+            frame = Contender(
                 lambda _, size=size: window.commit(size), lambda _: None, lambda: time.sleep(1 / 60)
             )
-        return {name: race(ROUNDS, one)[0].median_ms for name, one in contenders.items()}
+            times[f"A frame that changes {name}"] = race(ROUNDS, frame)[0].median_ms
+    return times
 
 
 def added_times(desktop: WaylandDesktop) -> Iterator[tuple[str, float, float]]:
@@ -88,11 +91,11 @@ def added_times(desktop: WaylandDesktop) -> Iterator[tuple[str, float, float]]:
 
 
 def paging(client: Any, app: Any) -> Contender:
-    """A picture of an editor after each turn of a page."""
+    """A picture of an editor after each jump to the other end of its text."""
     assert_completed(
         client.act(client.observe(app), actions.resize_window(1600, 900), allow_content_change=True)
     )
-    keys, last = ["Page_Down", "Page_Down", "Page_Up", "Page_Up"], [b""]
+    keys, last = ["ctrl+Home", "ctrl+End"], [b""]
 
     def turn() -> None:
         keys.append(keys.pop(0))
@@ -141,7 +144,8 @@ def report(bench: Bench) -> list[str]:
             shared = memory_mb(proxy, "Pss_Shmem")
             own = memory_mb(proxy) - shared
         print(
-            f"\nA changed window as PNG: {on_wayland.median_ms:.1f} ms, and {on_x11.median_ms:.1f} ms on X11."
+            f"\nA changed window as PNG: {on_wayland.median_ms:.1f} ms,"
+            f" and {on_x11.median_ms:.1f} ms on X11."
         )
         print(f"The proxy has {own:.1f} MB PSS, and {shared:.1f} MB as its share of the buffers.")
     if on_wayland.median_ms > MOST_TIMES_X11 * on_x11.median_ms:

@@ -160,6 +160,11 @@ def gimp(desktop, path):
     return App(desktop, command, "(imported)", {"GTK_MODULES": "gail:atk-bridge"})
 
 
+def focuswriter(desktop):
+    """It would hand over to any copy that has the same folder for temporary files."""
+    return App(desktop, ["focuswriter"], "FocusWriter", {"TMPDIR": str(desktop.folder)})
+
+
 def mousepad(desktop, *paths):
     return App(desktop, ["mousepad", "--disable-server", *paths], "Mousepad")
 
@@ -171,7 +176,7 @@ def xterm(desktop, *command):
 
 
 class Probe(App):
-    """The same window in each of TOOLKITS, at a whole `scale` or else the display's, and what it has recorded.
+    """The same window in each of TOOLKITS, at a whole `scale` or the display's, and its record.
 
     From the top: a menu bar (File: Open, Save As…, a disabled Print, Recent: First; not in
     browsers), a Pad, the fields Name (focused), Password and Notes, a checkbox Agree, a slider

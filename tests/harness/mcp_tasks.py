@@ -225,7 +225,7 @@ def mousepad(model):
 def focuswriter(model):
     poem = model.home / "poem.txt"
     poem.write_text("Roses are red")
-    with model.working_in(apps.App(model.desktop, ["focuswriter"], "FocusWriter"), "File"):
+    with model.working_in(apps.focuswriter(model.desktop), "File"):
         assert "Roses" in model.do(menu("File", "Open"), choose_file(poem))
         model.do(key("ctrl+End"), type_text(", and so on"), key("ctrl+s"))
         saved(poem, "Roses are red, and so on")

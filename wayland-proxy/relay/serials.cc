@@ -53,26 +53,15 @@ constexpr auto kInRequests = std::to_array<SerialPlace>({
 
 }  // namespace
 
-uint32_t Serials::Add(std::optional<uint32_t> real) {
-  last_real_ = real.value_or(last_real_);
-  if (reals_.size() == kSerialsKept) reals_.pop_front();
-  reals_.push_back(real);
+uint32_t Serials::Add(Origin origin) {
+  if (origins_.size() == kSerialsKept) origins_.pop_front();
+  origins_.push_back(origin);
   return ++last_;
 }
 
-const std::optional<uint32_t>* Serials::Find(uint32_t serial) const {
+Serials::Origin Serials::Find(uint32_t serial) const {
   const uint32_t age = last_ - serial;
-  return age < reals_.size() ? &reals_[reals_.size() - 1 - age] : nullptr;
-}
-
-bool Serials::IsAgents(uint32_t serial) const {
-  const std::optional<uint32_t>* real = Find(serial);
-  return real != nullptr && !*real;
-}
-
-uint32_t Serials::RealOf(uint32_t serial) const {
-  const std::optional<uint32_t>* real = Find(serial);
-  return real == nullptr ? 0 : real->value_or(0);
+  return age < origins_.size() ? origins_[origins_.size() - 1 - age] : Origin{};
 }
 
 void Serials::Translate(Relay& relay) {
@@ -83,7 +72,7 @@ void Serials::Translate(Relay& relay) {
   for (const SerialPlace& place : kInRequests) {
     relay.OnRequest(*place.type, place.message, [this, index = place.index](Call& call) {
       call.dropped = IsAgents(call[index].word);
-      call[index] = RealOf(call[index].word);
+      call[index] = Find(call[index].word).real;
     });
   }
 }

@@ -90,8 +90,6 @@ Surfaces::Surfaces(Relay& relay, const Clock& clock, Listener listener)
     Unlink(surface);
     std::ranges::move(surface.next_callbacks, std::back_inserter(surface.callbacks));
     for (const ObjectPtr& callback : surface.callbacks) relay_.Retire(*callback);
-    call.dropped = true;
-    relay_.Ask(call.target, "destroy");
     Blank(surface);
     listener_.painted(surface, std::nullopt);
   });

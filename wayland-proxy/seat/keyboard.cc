@@ -42,10 +42,9 @@ Keyboard::Keyboard(Relay& relay, Serials& serials, Shell& shell, const Clock& cl
 void Keyboard::HookFocus() {
   relay_.OnEvent(wl_keyboard_interface, "enter", [this](Call& call) {
     // As when the agent has closed the dialog that had the person's keyboard.
-    const bool was_inside = real_.inside || clock_.Now() < real_.left_at + kFocusMoves;
+    const bool was_inside = real_.surface || clock_.Now() < real_.left_at + kFocusMoves;
     if (!was_inside) listener_.OnPerson();
     real_.surface = call[1].As<Surface>();
-    real_.inside = true;
     real_.enter_serial = call[0].word;
     const std::vector<uint32_t> keys = FromArray(call[2].text);
     real_.keys = {keys.begin(), keys.end()};
@@ -53,13 +52,25 @@ void Keyboard::HookFocus() {
     listener_.OnChanged();
   });
   relay_.OnEvent(wl_keyboard_interface, "leave", [this](Call& call) {
-    real_.surface = {};
-    real_.inside = false;
-    real_.left_at = clock_.Now();
-    real_.keys.clear();
+    NoteLeave();
     call.dropped = is_agents_;
-    listener_.OnPersonLeft();
   });
+  // The compositor's leave would come too late to be passed on, and the app would repeat its key.
+  relay_.OnRequest(wl_surface_interface, "destroy", [this](Call& call) {
+    const Surface* surface = &call.Self<Surface>();
+    if ((is_agents_ ? shown_ : real_.surface).get() == surface) {
+      devices_.Tell("leave", {serials_.Neutral(), surface});
+      keys_.clear();
+    }
+    if (real_.surface.get() == surface) NoteLeave();
+  });
+}
+
+void Keyboard::NoteLeave() {
+  real_.surface = {};
+  real_.left_at = clock_.Now();
+  real_.keys.clear();
+  listener_.OnPersonLeft();
 }
 
 void Keyboard::HookKeys() {

@@ -32,6 +32,7 @@ class Keyboard {
  private:
   void HookFocus();
   void HookKeys();
+  void NoteLeave();
   void Enter(Surface* surface, uint32_t serial, const std::set<uint32_t>& keys);
   void ReleaseAll();
 
@@ -46,8 +47,6 @@ class Keyboard {
 
   struct {
     Ref<Surface> surface;
-    // It has had no leave, which a compositor need not send for a surface that has gone.
-    bool inside = false;
     Instant left_at;
     uint32_t enter_serial = 0;
     std::set<uint32_t> keys;

@@ -48,6 +48,12 @@ void Pointer::HookMoves() {
     real_ = {};
     call.dropped = is_agents_;
   });
+  relay_.OnRequest(wl_surface_interface, "destroy", [this](Call& call) {
+    const Surface* surface = &call.Self<Surface>();
+    if ((is_agents_ ? shown_ : real_.surface).get() == surface)
+      Tell("leave", {serials_.Neutral(), surface});
+    if (real_.surface.get() == surface) real_ = {};
+  });
   relay_.OnEvent(wl_pointer_interface, "motion", [this](Call& call) {
     YieldIfIdle();
     real_.x = call[1].integer();

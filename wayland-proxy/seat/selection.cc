@@ -11,6 +11,10 @@ void AddType(std::vector<std::string>& types, const std::string& type) {
   if (types.size() < kMostTypes && std::ranges::count(types, type) == 0) types.push_back(type);
 }
 
+bool IsSecret(const Source& source) {
+  return std::ranges::count(source.types, "x-kde-passwordManagerHint") > 0;
+}
+
 // GTK 3 also offers X11's words for commands, and never answers them.
 std::vector<std::string> WithContent(std::vector<std::string> types) {
   for (const char* command : {"TARGETS", "SAVE_TARGETS", "MULTIPLE", "TIMESTAMP", "DELETE"})
@@ -97,9 +101,15 @@ void Selection::HookOffers() {
 
 void Selection::OnSetSelection(Call& call) {
   Source* source = call[0].As<Source>();
-  call.dropped = driven_ || serials_.IsAgents(call[1].word);
+  // As when an app takes a password off the clipboard after a while.
+  const bool clears_secret = source == nullptr && persons_ && IsSecret(*persons_.get());
+  call.dropped =
+      !clears_secret &&
+      (serials_.IsAgents(call[1].word) ||
+       (driven_ && (clock_.Now() >= persons_until_ || !serials_.IsPersons(call[1].word))));
   if (!call.dropped) {
     persons_ = source;
+    stamp_ = 0;
   } else if (source != agents_.get()) {
     CancelAgents();
     if (source != nullptr) OnAgentsCopy(*source);
@@ -131,7 +141,8 @@ void Selection::Inherit(Source& source) {
   persons_ = {};
 }
 
-void Selection::SetDriven(bool driven) {
+void Selection::SetDriven(bool driven, Instant persons_until) {
+  persons_until_ = persons_until;
   if (std::exchange(driven_, driven) == driven) return;
   if (!driven_) {
     CancelAgents();
@@ -173,6 +184,7 @@ void Selection::Show(Device& device) {
 
 void Selection::SavePersons(const std::function<void(bool)>& done) {
   if (!persons_ || persons_->saved) return done(true);
+  if (IsSecret(*persons_.get())) return done(false);
   pipes_.Fetch(*persons_->object, WithContent(persons_->types), 0,
                [this, source = persons_, done](const CopyPtr& copy) {
                  if (source && driven_) source->saved = copy;

@@ -29,7 +29,8 @@ class Selection {
   Selection(const Protocol& protocol, Relay& relay, const Serials& serials, Pipes& pipes,
             const Clock& clock, Listener listener = {});
 
-  void SetDriven(bool driven);
+  // Up to `persons_until`, a copy that names the person's input is still theirs.
+  void SetDriven(bool driven, Instant persons_until);
   // Apps forget their offer as they lose the keyboard.
   void OfferAgain();
 
@@ -63,6 +64,7 @@ class Selection {
 
   std::vector<Ref<Device>> devices_;
   bool driven_ = false;
+  Instant persons_until_;
   // The app's sources that are the compositor's selection, and the agent's.
   Ref<Source> persons_;
   Ref<Source> agents_;

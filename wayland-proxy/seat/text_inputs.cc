@@ -28,6 +28,11 @@ TextInputs::TextInputs(Relay& relay, PersonListener& listener) : relay_(relay) {
       if (!is_agents_) Show(input, input.real.get());
     });
   }
+  relay_.OnRequest(wl_surface_interface, "destroy", [this](Call& call) {
+    for (Input* input : Living(inputs_)) {
+      if (input->shown.get() == &call.Self<Surface>()) Show(*input, nullptr);
+    }
+  });
   relay_.OnRequest(type, "commit", [](Call& call) {
     auto& input = call.Self<Input>();
     input.enabled = input.next_enabled;

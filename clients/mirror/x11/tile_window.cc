@@ -66,6 +66,10 @@ TileWindow::TileWindow(const x11::Connection& x, xcb_window_t parent)
   MarkAsOurs(x, id_);
   SetText(x, id_, XCB_ATOM_WM_NAME, "Backseat mirror");
   SetText(x, id_, XCB_ATOM_WM_CLASS, "backseat-mirror\0Backseat\0"sv);
+  // sway gives the keyboard even to a window that it does not manage, unless that has such a type.
+  const xcb_atom_t type = x.Atom("_NET_WM_WINDOW_TYPE_UTILITY");
+  xcb_change_property(x.get(), XCB_PROP_MODE_REPLACE, id_, x.Atom("_NET_WM_WINDOW_TYPE"),
+                      XCB_ATOM_ATOM, 32, 1, &type);
   // Compositors add no shadow of their own to a window that says it draws one.
   constexpr auto kExtent = static_cast<uint32_t>(kMargin);
   const std::array<uint32_t, 4> extents = {kExtent, kExtent, kExtent, kExtent};

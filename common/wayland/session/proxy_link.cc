@@ -27,9 +27,7 @@ ProxyLink::ProxyLink(int32_t proxy, Role role)
 std::optional<wire::Reply> ProxyLink::Call(wire::Request request, const SharedFd& file) {
   if (unanswered_ && !Await(*unanswered_, Instant())) return std::nullopt;
   unanswered_ = Send(std::move(request), file);
-  std::optional<wire::Reply> reply = Await(*unanswered_, SystemClock().Now() + kPatienceForProxy);
-  if (reply) unanswered_.reset();
-  return reply;
+  return Await(*unanswered_, SystemClock().Now() + kPatienceForProxy);
 }
 
 uint64_t ProxyLink::Send(wire::Request request, const SharedFd& file) {
@@ -41,6 +39,8 @@ uint64_t ProxyLink::Send(wire::Request request, const SharedFd& file) {
 std::optional<wire::Reply> ProxyLink::Await(uint64_t number, Instant deadline) {
   for (wire::Reply reply;;) {
     while (channel_.Take(reply)) {
+      if (reply.number() == unanswered_) unanswered_.reset();
+      person_has_come_ |= reply.number() == 0;
       if (reply.number() == number) return reply;
     }
     pollfd ready{fd(), static_cast<int16_t>(POLLIN | (channel_.queued() > 0 ? POLLOUT : 0)), 0};

@@ -30,6 +30,9 @@ class ProxyLink {
   // until it has caught up.
   std::optional<wire::Reply> Call(wire::Request request, const SharedFd& file = nullptr);
 
+  // Whether the proxy has said so, unasked. Never waits.
+  bool PersonHasCome() { return person_has_come_ || Await(0, Instant()); }
+
   // The two halves of a call, for an answer that may take long.
   uint64_t Send(wire::Request request, const SharedFd& file = nullptr);
   std::optional<wire::Reply> Await(uint64_t number, Instant deadline);
@@ -37,6 +40,7 @@ class ProxyLink {
  private:
   Channel channel_;
   uint64_t last_number_ = 0;
+  bool person_has_come_ = false;
   std::optional<uint64_t> unanswered_;
 };
 

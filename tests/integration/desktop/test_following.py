@@ -140,7 +140,7 @@ def test_enter_after_a_value_goes_to_its_field(client, slow):
 
 
 def test_a_path_that_the_chooser_complains_of_is_not_applied(desktop, client):
-    with apps.App(desktop, ["focuswriter"], "FocusWriter") as editor, Person(desktop):
+    with apps.focuswriter(desktop) as editor, Person(desktop):
         observe_tree(client, editor)
         steps = actions.select_menu("File", "Open"), actions.choose_file(f"{desktop.home}/none.txt")
         result = client.act_in(editor, *steps)

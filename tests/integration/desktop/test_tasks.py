@@ -2,14 +2,13 @@
 
 import contextlib
 import shutil
-import urllib.parse
 from xml.etree import ElementTree
 
 import pytest
 
 from harness import FIXTURES, Desktop, Person, actions, apps, pb, picture, wait_until
 from harness.agent import Agent
-from harness.elements import centre
+from harness.order_form import fill_in_order
 from harness.pages import PageServer
 
 pytestmark = pytest.mark.unguarded
@@ -106,38 +105,7 @@ def test_a_browser_submits_a_form_that_was_filled_in_scrolled_and_dragged(deskto
         apps.browser(desktop, browser, f"{pages.url}/order_form.html", "Order form") as app,
         behind_a_person(client, app, text_appears="Gift wrap") as agent,
     ):
-        agent.do(
-            actions.click(agent.find("textbox", "Name")),
-            actions.type_text("Zoë Ångström"),
-            actions.set_value(agent.find("textbox", "Remarks"), "Ring twice.\n谢谢"),
-            actions.set_value(agent.find("combobox", "Country"), "Côte d'Ivoire"),
-            actions.click(agent.find("checkbox", "Gift wrap")),
-            actions.set_value(agent.find("slider", "Quantity"), "12"),
-        )
-        assert "offscreen" in agent.find("button", "Send order").states
-
-        agent.do(actions.scroll(agent.find("document", "Order form"), dy=20))
-        wait_until(lambda: agent.look() and agent.find("button", "Send order").HasField("bounds"))
-
-        for thing, place, news in (("Parcel", "Van", "loaded"), ("Coupon", "Till", "redeemed")):
-            agent.do(actions.drag(centre(agent.find(name=thing)), centre(agent.find(name=place))))
-            agent.look(text_appears=f"{thing} {news}")
-
-        agent.do(actions.click(agent.find("button", "Send order")))
-        wait_until(lambda: pages.posts, "the order")
-
-    ((path, body),) = pages.posts
-    assert path == "/order"
-    assert dict(urllib.parse.parse_qsl(body.decode())) == {
-        "name": "Zoë Ångström",
-        "remarks": "Ring twice.\r\n谢谢",
-        "country": "Côte d'Ivoire",
-        "gift": "on",
-        "quantity": "12",
-        "wheeled": "yes",
-        "loaded": "parcel",
-        "redeemed": "SPRING",
-    }
+        fill_in_order(agent, pages)
 
 
 def test_a_gtk4_editor_stores_a_setting_that_was_reached_through_its_menu(desktop, client):
@@ -166,7 +134,7 @@ def test_a_gtk4_editor_stores_a_setting_that_was_reached_through_its_menu(deskto
 def test_a_qt_editor_stores_a_setting_that_was_reached_through_its_menu(desktop, client):
     settings = desktop.home / ".config/GottCode/FocusWriter.conf"
     with (
-        apps.App(desktop, ["focuswriter"], "FocusWriter") as app,
+        apps.focuswriter(desktop) as app,
         behind_a_person(client, app, element_appears={"role": "textbox"}) as agent,
     ):
         dialog = agent.open_dialog(actions.select_menu("Settings", "Preferences"))

@@ -88,6 +88,17 @@ def test_a_key_of_the_persons_ends_the_batch_at_the_very_character(desktop, clie
         assert kinds.index("button_release") < len(kinds) - 1 - kinds[::-1].index("key_press")
 
 
+def test_a_button_that_the_person_has_let_up_between_two_batches_is_not_released_again(
+    desktop, client
+):
+    with WaylandPad(desktop) as app:
+        held = do(client, app, actions.button_down(9, 9)).observation
+        wait_until(lambda: desktop.press("x") or app.events("button_release"), "their key")
+        assert_refused(client.act(held, actions.button_up()), pb.REASON_PERSON_ACTIVE)
+        do(client, app, actions.click(99, 9))
+        assert len(app.events("button_release")) == 2
+
+
 def test_a_batch_is_refused_while_the_person_is_at_work_in_its_app(desktop, client):
     with WaylandPad(desktop) as app:
         desktop.devices.key(42, True)

@@ -69,6 +69,23 @@ def test_a_paste_and_a_copy_leave_the_persons_clipboard(desktop, client):
         person.assert_pastes("theirs")
 
 
+def test_the_mirror_shows_a_native_window_and_leaves_the_person_their_keyboard(
+    desktop, server, client
+):
+    with apps.Probe(desktop, "gtk3") as app, WaylandPerson(desktop) as person:
+        mirror = server.start_cli("mirror", "--owner", app.id)
+
+        def tiles():
+            listed = client.windows({"title": "Backseat mirror"}, include_hidden=True)
+            return [tile for tile in listed if tile.hidden_reason == pb.HIDDEN_REASON_OWN_WINDOW]
+
+        with person.working():
+            wait_until(tiles, "the tile")
+            assert_completed(client.act(client.observe(app), actions.type_text("seen")))
+        person.assert_undisturbed()
+        desktop.end(mirror)
+
+
 def test_both_kinds_of_window_are_in_one_list(desktop, client):
     with x11_probe(desktop, "gtk3") as old, apps.Probe(desktop, "gtk3") as new:
         assert {window.id for window in client.windows()} == {old.id, new.id}
