@@ -19,7 +19,7 @@ constexpr Duration kPatienceForField = std::chrono::milliseconds(500);
 constexpr Duration kFrameTime = std::chrono::milliseconds(20);
 // Of notches that it has joined, Chromium may scroll no more than a page.
 constexpr size_t kNotchesPerFrame = 2;
-constexpr Duration kPatienceForWheel = std::chrono::milliseconds(300);
+constexpr Duration kPatienceForQueue = std::chrono::milliseconds(300);
 
 // Chromium keeps only 16 bits of a key's character.
 bool NeedsTextInput(const Event& event, const TargetState& state) {
@@ -91,13 +91,18 @@ void ProxySink::AwaitWheel(const HaltCheck& must_halt) {
   if (!std::exchange(wheel_is_queued_, false)) return;
   for (int frame = 0; frame < 2; ++frame) {
     SleepUnlessHalted(kFrameTime, must_halt);
-    AwaitIdle(pid_, Threads::kWholeFamily, SystemClock().Now() + kPatienceForWheel, must_halt);
+    AwaitIdle(pid_, Threads::kWholeFamily, SystemClock().Now() + kPatienceForQueue, must_halt);
   }
 }
 
 std::optional<Halt> ProxySink::BeginBurst(std::span<const Event>& burst, const TargetState& state,
                                           const HaltCheck& must_halt) {
   if (burst.front().kind != Kind::kWheel && !burst.front().IsRelease()) AwaitWheel(must_halt);
+  // Qt answers a ping before it has handled its keys, and the pointer can then overtake them.
+  if (std::exchange(sent_keys_, burst.back().IsKey()) && !burst.front().IsKey() &&
+      !burst.front().IsRelease() && x11::ToolkitOf(state) == x11::Toolkit::kQt) {
+    AwaitIdle(pid_, Threads::kWholeFamily, SystemClock().Now() + kPatienceForQueue, must_halt);
+  }
   const bool queues_wheel = x11::QuirksOf(x11::ToolkitOf(state)).queues_wheel;
   if (queues_wheel && (burst.front().kind == Kind::kWheel || burst.back().kind == Kind::kWheel)) {
     burst = burst.first(std::min(burst.size(), kNotchesPerFrame));

@@ -38,6 +38,7 @@ class ProxySink final : public EventSink {
   std::map<Key, uint32_t> held_;
 
   bool wheel_is_queued_ = false;
+  bool sent_keys_ = false;
 
   std::span<const Event> burst_;
   // It is one character, which goes in as from an input method.

@@ -29,6 +29,8 @@ def _terminal(name, title, folder):
         settings = [
             f"colors.background={_PAD[1:]}",
             "csd.color=ff404040",
+            "csd.button-color=ffffffff",
+            "dpi-aware=no",
             "pad=0x0",
             "scrollback.multiplier=1",
             "initial-window-size-pixels=600x400",

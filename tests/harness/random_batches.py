@@ -62,7 +62,8 @@ def click_at(point):
 class RandomBatches:
     """The same `random` and toolkit give the same batches."""
 
-    def __init__(self, random, toolkit):
+    def __init__(self, random, toolkit, sideways=True):
+        self._sideways = sideways
         self._random = random
         self._toolkit = toolkit
         self._terminal = toolkit in apps.TERMINALS
@@ -119,7 +120,7 @@ class RandomBatches:
 
     def _wheel(self):
         # Swing has no sideways wheel on X11, even from a real mouse.
-        upright = self._terminal or self._toolkit == "swing"
+        upright = self._terminal or self._toolkit == "swing" or not self._sideways
         axis = "dy" if upright else self._random.choice(["dy", "dy", "dx"])
         notches = {axis: self._random.choice([-3, -1, 1, 2, 5])}
         call = _call("scroll", self._point(), **notches, modifiers=self._modifiers(wheel=True))

@@ -220,7 +220,8 @@ class WaylandPerson:
         return {name for name, is_so in found.items() if is_so}
 
     def assert_undisturbed(self):
-        assert not self.disturbances()
+        found = self.disturbances()
+        assert not found, found
 
     # It is never away here.
     assert_has_focus = assert_undisturbed

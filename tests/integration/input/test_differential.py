@@ -34,9 +34,9 @@ def second_server():
         yield server
 
 
-def compare(comparison, toolkit, steps, seed):
+def compare(comparison, toolkit, steps, seed, sideways=True):
     chance = random.Random(f"{toolkit} {seed}")
-    batches = RandomBatches(chance, toolkit)
+    batches = RandomBatches(chance, toolkit, sideways)
     sent = 0
     while sent < steps:
         batch = batches.next()
@@ -79,6 +79,8 @@ ON_WAYLAND = [
 @pytest.mark.parametrize(("compositor", "toolkit", "steps"), ON_WAYLAND)
 def test_no_answer_is_false_behind_a_proxy(second_server, compositor, toolkit, steps):
     """The real devices are those of X11 here too."""
+    # On Wayland, GTK 3 swaps the names of a sideways notch, and Firefox goes three times as far.
+    sideways = toolkit not in ("gtk3", "firefox")
     with (
         WaylandDesktop(compositor) as desktop,
         Server(desktop) as server,
@@ -87,4 +89,4 @@ def test_no_answer_is_false_behind_a_proxy(second_server, compositor, toolkit, s
     ):
         covered, real = Side(server.client(), first), Side(second_server.client(), second)
         with desktop.person() as person:
-            compare(Comparison(covered, person, real), toolkit, steps, FIRST_SEED)
+            compare(Comparison(covered, person, real), toolkit, steps, FIRST_SEED, sideways)

@@ -73,7 +73,7 @@ def test_the_mirror_shows_a_native_window_and_leaves_the_person_their_keyboard(
     desktop, server, client
 ):
     with apps.Probe(desktop, "gtk3") as app, WaylandPerson(desktop) as person:
-        mirror = server.start_cli("mirror", "--owner", app.id)
+        mirror = server.start_cli("mirror", "--window", app.id)
 
         def tiles():
             listed = client.windows({"title": "Backseat mirror"}, include_hidden=True)
