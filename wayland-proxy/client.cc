@@ -164,21 +164,29 @@ void Client::Play(Window* window, const v1::Event& event) {
       if (window != nullptr && driven_) pointer_.Move(*window, Box::From(event.move()).origin());
       break;
     case v1::Event::kButtonDown:
-      return pointer_.Press(event.button_down());
+      pointer_.Press(event.button_down());
+      break;
     case v1::Event::kButtonUp:
-      return pointer_.Release(event.button_up());
+      pointer_.Release(event.button_up());
+      break;
     case v1::Event::kWheel:
-      return pointer_.Turn(Box::From(event.wheel()).origin());
+      pointer_.Turn(Box::From(event.wheel()).origin());
+      break;
     case v1::Event::kKeyDown:
-      return keyboard_.Press(event.key_down());
+      keyboard_.Press(event.key_down());
+      break;
     case v1::Event::kKeyUp:
-      return keyboard_.Release(event.key_up());
+      keyboard_.Release(event.key_up());
+      break;
     case v1::Event::kModifiers:
-      return keyboard_.SetModifiers(event.modifiers());
+      keyboard_.SetModifiers(event.modifiers());
+      break;
     case v1::Event::kKeymap:
-      return keyboard_.SetKeymap(event.keymap());
+      keyboard_.SetKeymap(event.keymap());
+      break;
     case v1::Event::kText:
-      return keyboard_.text().Commit(event.text().substr(0, kLongestText));
+      keyboard_.text().Commit(event.text().substr(0, kLongestText));
+      break;
     case v1::Event::KIND_NOT_SET:
       break;
   }
@@ -188,7 +196,10 @@ void Client::Offer(const CopyPtr& copy, const std::function<void(v1::Failure)>& 
   // What was only selected is kept if it can be.
   primary_.SavePersons([=, this](bool /*safe*/) {
     clipboard_.SavePersons([=, this](bool safe) {
-      if (!driven_ || !safe) return done(driven_ ? v1::FAILURE_UNABLE : v1::FAILURE_PERSON);
+      if (!driven_ || !safe) {
+        done(driven_ ? v1::FAILURE_UNABLE : v1::FAILURE_PERSON);
+        return;
+      }
       clipboard_.Put(copy);
       done(v1::FAILURE_UNSPECIFIED);
     });

@@ -158,7 +158,7 @@ class MockSession {
     return buffer;
   }
 
-  uint32_t NewSurface() {
+  uint32_t NewSurface() const {
     return app->Say(app->Newest(wl_compositor_interface), "create_surface", {0});
   }
 

@@ -1,6 +1,5 @@
 #include "common/linux/proc.h"
 
-#include <absl/strings/strip.h>
 #include <sys/resource.h>
 
 #include <cerrno>

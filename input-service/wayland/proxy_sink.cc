@@ -161,7 +161,10 @@ void ProxySink::Send(size_t index) {
     events_.add_events()->set_text(EncodeUtf8({&std::get<char32_t>(event.key), 1}));
     return;
   }
-  if (event.IsKey()) return SendKey(event);
+  if (event.IsKey()) {
+    SendKey(event);
+    return;
+  }
   SetModifiers(x11::MaskOf(event.modifiers));
   wire::Event& sent = *events_.add_events();
   if (event.kind == Kind::kMove) {

@@ -175,7 +175,8 @@ TEST_F(InputSeamTest, APopupIsSeenAndTakesTheClicksThatLandOnIt) {
 TEST_F(InputSeamTest, ForegroundInputBringsTheWindowToTheFrontOrIsRefused) {
   if (!Has(v1::CAPABILITY_FOREGROUND_INPUT)) {
     EXPECT_THROW(Perform(window_, Type("z"), v1::DELIVERY_FOREGROUND), std::runtime_error);
-    return ExpectTheCoverGotNothing();
+    ExpectTheCoverGotNothing();
+    return;
   }
   Perform(window_, Click(window_.At(150, 160)), v1::DELIVERY_FOREGROUND);
   Perform(window_, Type("z"), v1::DELIVERY_FOREGROUND);

@@ -30,7 +30,6 @@ def _terminal(name, title, folder):
             f"colors.background={_PAD[1:]}",
             "csd.color=ff404040",
             "csd.button-color=ffffffff",
-            "dpi-aware=no",
             "pad=0x0",
             "scrollback.multiplier=1",
             "initial-window-size-pixels=600x400",

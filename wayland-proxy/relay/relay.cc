@@ -171,14 +171,16 @@ void Relay::Read(wayland::Channel& from, bool requests) {
     Header header;
     std::memcpy(&header, from.input().data(), Header::kSize);
     if (header.size < Header::kSize || header.size > kLongestMessage) {
-      return Fail("a message has an impossible length");
+      Fail("a message has an impossible length");
+      return;
     }
     if (from.input().size() < header.size) break;
     const std::string_view body = from.input().substr(Header::kSize, header.size - Header::kSize);
     from.Consume(header.size);
     if (const char* fault = Handle(from, requests, header, body)) {
-      return Fail(absl::StrCat(requests ? "request " : "event ", header.opcode, " of object ",
-                               header.id, " ", fault));
+      Fail(absl::StrCat(requests ? "request " : "event ", header.opcode, " of object ", header.id,
+                        " ", fault));
+      return;
     }
   }
   Flush();

@@ -46,6 +46,7 @@ Shell::Shell(Relay& relay, Serials& serials, const Clock& clock, Host& host)
   FollowPositioners(relay_);
   HookRoles();
   HookTopLevels();
+  HookDecorations();
   HookPopups();
   HookConfigures();
   HookOutputs();
@@ -53,10 +54,11 @@ Shell::Shell(Relay& relay, Serials& serials, const Clock& clock, Host& host)
 
 void Shell::HookRoles() {
   relay_.OnRequest(xdg_wm_base_interface, "get_xdg_surface", [this](Call& call) {
-    Window* window = call[0].As<Window>();
-    Surface* surface = call[1].As<Surface>();
+    auto* window = call[0].As<Window>();
+    auto* surface = call[1].As<Surface>();
     if (surface->window || surface->parent || Living(windows_).size() >= kMostWindows) {
-      return relay_.Fail("a surface has two roles, or the app has over 1024 windows");
+      relay_.Fail("a surface has two roles, or the app has over 1024 windows");
+      return;
     }
     window->base = call.target.shared_from_this();
     window->surface = surface;
@@ -85,7 +87,10 @@ void Shell::HookRoles() {
 }
 
 void Shell::BeginRole(Window& window, const ObjectPtr& role) {
-  if (window.role) return relay_.Fail("a window has two roles");
+  if (window.role) {
+    relay_.Fail("a window has two roles");
+    return;
+  }
   Window fresh;
   fresh.object = window.object;
   fresh.surface = window.surface;
@@ -119,7 +124,10 @@ void Shell::HookTopLevels() {
     auto& window = call.Self<Window>();
     BeginRole(window, call[0].object);
     call.dropped = window.withheld = host_.WithholdsWindow();
-    if (!call.dropped) return Introduce(window);
+    if (!call.dropped) {
+      Introduce(window);
+      return;
+    }
     window.role->backlog = window.backlog = std::make_shared<Backlog>();
   });
   for (const auto& [name, field] :
@@ -151,6 +159,9 @@ void Shell::HookTopLevels() {
              if (window.configured) Configure(window);
            });
   }
+}
+
+void Shell::HookDecorations() {
   // A compositor that draws no frame corrects this when it gets the window.
   relay_.OnRequest(zxdg_decoration_manager_v1_interface, "get_toplevel_decoration",
                    [](Call& call) { call[0].As<Role>()->window = WindowOfRole(call[1].object); });
@@ -168,10 +179,13 @@ void Shell::HookTopLevels() {
 void Shell::HookPopups() {
   relay_.OnRequest(xdg_surface_interface, "get_popup", [this](Call& call) {
     auto& popup = call.Self<Window>();
-    Window* parent = call[1].As<Window>();
+    auto* parent = call[1].As<Window>();
     BeginRole(popup, call[0].object);
     popup.parent = parent;
-    if (parent == nullptr) return Introduce(popup);
+    if (parent == nullptr) {
+      Introduce(popup);
+      return;
+    }
     popup.withheld = host_.IsDriven() || parent->withheld;
     call.dropped = popup.withheld || (parent->role && parent->role->real_id == 0);
     if (!call.dropped) Introduce(popup);
@@ -207,7 +221,10 @@ void Shell::HookConfigures() {
     call.dropped = true;
     auto& window = call.Self<Window>();
     if (!window.role) return;
-    if (!std::exchange(window.awaits_answer, false)) return EndConfigure(window, call[0].word);
+    if (!std::exchange(window.awaits_answer, false)) {
+      EndConfigure(window, call[0].word);
+      return;
+    }
     relay_.Ask(call.target, "ack_configure", call.args);
     if (!window.IsPopup()) EndConfigure(window, std::nullopt);
     Show(window);

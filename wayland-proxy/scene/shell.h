@@ -58,6 +58,7 @@ class Shell {
  private:
   void HookRoles();
   void HookTopLevels();
+  void HookDecorations();
   void HookPopups();
   void HookConfigures();
   void HookOutputs();

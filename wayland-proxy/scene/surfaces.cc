@@ -185,15 +185,16 @@ void Surfaces::HookShapes() {
 // the two together.
 void Surfaces::HookSubsurfaces() {
   relay_.OnRequest(wl_subcompositor_interface, "get_subsurface", [this](Call& call) {
-    Surface* surface = call[1].As<Surface>();
-    Surface* parent = call[2].As<Surface>();
+    auto* surface = call[1].As<Surface>();
+    auto* parent = call[2].As<Surface>();
     int depth = 0;
     for (const Surface* above = parent; above != nullptr && depth < kDeepest;
          above = above->parent.get()) {
       depth += above == surface ? kDeepest : 1;
     }
     if (depth >= kDeepest || surface->parent || parent->children.size() >= kMostChildren) {
-      return relay_.Fail("a subsurface has two parents, or its tree is a circle or too large");
+      relay_.Fail("a subsurface has two parents, or its tree is a circle or too large");
+      return;
     }
     call[0].As<Extension>()->surface = surface;
     surface->parent = parent;

@@ -80,7 +80,10 @@ void Drag::Drop() {
     return offer->accepted &&
            (offer->action != 0 || offer->object->version < WL_DATA_OFFER_ACTION_SINCE_VERSION);
   });
-  if (source_ && !is_wanted) return Cancel();
+  if (source_ && !is_wanted) {
+    Cancel();
+    return;
+  }
   active_ = false;
   for (const Device* device : clipboard_.Devices()) relay_.Tell(*device->object, "drop");
   if (source_) relay_.Tell(*source_->object, "dnd_drop_performed");

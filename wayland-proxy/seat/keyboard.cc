@@ -108,7 +108,10 @@ void Keyboard::Focus(Window& window, const std::string& keymap) {
   }
   shell_.PretendActive(&window);
   if (keymap_.empty()) SetKeymap(keymap);
-  if (!moves) return text_.Focus(*shown_.get());
+  if (!moves) {
+    text_.Focus(*shown_.get());
+    return;
+  }
   entering_();
   Enter(&surface, serials_.ForAgent(), {});
   devices_.Tell("modifiers", {serials_.ForAgent(), modifiers_, 0, 0, 0});
@@ -118,7 +121,10 @@ void Keyboard::Focus(Window& window, const std::string& keymap) {
 void Keyboard::SetKeymap(const std::string& keymap) {
   if (!is_agents_ || keymap == keymap_) return;
   keymap_args_ = KeymapFile(keymap);
-  if (keymap_args_.empty()) return relay_.Fail("there is no memory for a keymap");
+  if (keymap_args_.empty()) {
+    relay_.Fail("there is no memory for a keymap");
+    return;
+  }
   keymap_ = keymap;
   devices_.Tell("keymap", keymap_args_);
   if (shown_) devices_.Tell("modifiers", {serials_.ForAgent(), modifiers_, 0, 0, 0});

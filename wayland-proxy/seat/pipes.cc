@@ -17,14 +17,20 @@ constexpr Duration kPatienceForReader = std::chrono::minutes(1);
 
 void Pipes::Fetch(Object& source, const std::vector<std::string>& types, uint64_t stamp,
                   Fetched done) {
-  if (readings_.size() >= kMostReadings) return done(nullptr);
+  if (readings_.size() >= kMostReadings) {
+    done(nullptr);
+    return;
+  }
   Reading reading{.copy = std::make_shared<v1::Copy>(),
                   .deadline = clock_.Now() + kPatienceForSource,
                   .done = std::move(done)};
   reading.copy->set_stamp(stamp);
   for (const std::string& type : types) {
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) return reading.done(nullptr);
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+      reading.done(nullptr);
+      return;
+    }
     reading.pipes.emplace_back(ends[0]);
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     reading.copy->add_formats()->set_type(type);

@@ -127,7 +127,10 @@ void Pointer::Move(Window& window, Point point) {
   if (!under) under = SurfaceAt(layers, point);
   const Placed target = under.value_or(Placed{window.surface.get(), layers.front().surface_box});
   const Point inside = point - target.box.origin();
-  if (drag_.active()) return drag_.MoveTo(*target.surface, inside);
+  if (drag_.active()) {
+    drag_.MoveTo(*target.surface, inside);
+    return;
+  }
   const int32_t x = wl_fixed_from_int(Tamed(inside.x));
   const int32_t y = wl_fixed_from_int(Tamed(inside.y));
   if (target.surface != shown_.get()) Show(target.surface, serials_.ForAgent(), x, y);

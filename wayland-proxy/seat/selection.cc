@@ -100,7 +100,7 @@ void Selection::HookOffers() {
 }
 
 void Selection::OnSetSelection(Call& call) {
-  Source* source = call[0].As<Source>();
+  auto* source = call[0].As<Source>();
   // As when an app takes a password off the clipboard after a while.
   const bool clears_secret = source == nullptr && persons_ && IsSecret(*persons_.get());
   call.dropped =
@@ -183,8 +183,14 @@ void Selection::Show(Device& device) {
 }
 
 void Selection::SavePersons(const std::function<void(bool)>& done) {
-  if (!persons_ || persons_->saved) return done(true);
-  if (IsSecret(*persons_.get())) return done(false);
+  if (!persons_ || persons_->saved) {
+    done(true);
+    return;
+  }
+  if (IsSecret(*persons_.get())) {
+    done(false);
+    return;
+  }
   pipes_.Fetch(*persons_->object, WithContent(persons_->types), 0,
                [this, source = persons_, done](const CopyPtr& copy) {
                  if (source && driven_) source->saved = copy;

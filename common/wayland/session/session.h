@@ -8,6 +8,6 @@ namespace backseat::wayland {
 bool HasXwayland();
 
 // A real X server in DISPLAY wins, as when someone starts Xvfb from a Wayland session.
-bool InSession();
+bool InSession();  // NOLINT(readability-redundant-declaration): the lists of back ends name it too.
 
 }  // namespace backseat::wayland

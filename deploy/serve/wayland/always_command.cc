@@ -32,8 +32,8 @@ std::vector<fs::path> EntryFolders() {
       others.empty() ? "/usr/local/share:/usr/share" : others, ':', absl::SkipEmpty());
   folders.insert(folders.begin(),
                  own.empty() ? EnvironmentVariable("HOME") + "/.local/share" : own);
-  std::vector<fs::path> paths;
-  for (const fs::path folder : folders) paths.push_back(folder / "applications");
+  std::vector<fs::path> paths(folders.begin(), folders.end());
+  for (fs::path& path : paths) path /= "applications";
   return paths;
 }
 

@@ -4,15 +4,14 @@ import shutil
 
 import pytest
 
-from harness import FIXTURES, apps, assert_completed, spreadsheet
+from harness import FIXTURES, Server, apps, assert_completed, spreadsheet
 from harness.gestures import Gestures
-from harness.wayland import WaylandPerson
+from harness.wayland import QUICK_COMPOSITOR, WaylandDesktop, WaylandPerson
 
 pytestmark = pytest.mark.unguarded
 
 
-@pytest.mark.parametrize("toolkit", [*apps.WITH_ELEMENTS, "foot"])
-def test_each_gesture_reaches_a_covered_probe_once(desktop, client, toolkit):
+def try_each_gesture(desktop, client, toolkit):
     with apps.Probe(desktop, toolkit) as app:
         gestures = Gestures(client, app)
         with WaylandPerson(desktop) as person:
@@ -23,6 +22,11 @@ def test_each_gesture_reaches_a_covered_probe_once(desktop, client, toolkit):
                     assert {step.route for step in result.steps} == {"proxy"}
                 gestures.assert_recorded(list(gestures.steps))
             person.assert_undisturbed()
+
+
+@pytest.mark.parametrize("toolkit", apps.WITH_ELEMENTS)
+def test_each_gesture_reaches_a_covered_probe_once(desktop, client, toolkit):
+    try_each_gesture(desktop, client, toolkit)
 
 
 def test_each_gesture_reaches_a_covered_spreadsheet_once(desktop, client):
@@ -36,3 +40,12 @@ def test_each_gesture_reaches_a_covered_spreadsheet_once(desktop, client):
             lambda: any(p.height > 200 for p in client.observe(app).popups),
         )
         assert set(cells.values()) == {"proxy"}
+
+
+# KWin's virtual screen is -1 mm wide, and foot 1.13 dies of a division there, with no proxy too.
+@pytest.mark.parametrize(
+    "compositor", [QUICK_COMPOSITOR, pytest.param("gnome", marks=pytest.mark.long)]
+)
+def test_each_gesture_reaches_a_covered_terminal_once(compositor):
+    with WaylandDesktop(compositor) as desktop, Server(desktop) as server:
+        try_each_gesture(desktop, server.client(), "foot")
