@@ -143,7 +143,9 @@ class Gnome:
             desktop.home / ".config/glib-2.0/settings/keyfile",
             "[org/gnome/desktop/interface]\nenable-animations=false\nenable-hot-corners=false\n"
             f"scaling-factor=uint32 {scale}\n[org/gnome/desktop/session]\nidle-delay=uint32 0\n"
-            "[org/gnome/shell]\nwelcome-dialog-last-shown-version='999'\n",
+            "[org/gnome/shell]\nwelcome-dialog-last-shown-version='999'\n"
+            # On a busy machine, a key's release comes late enough for it to repeat.
+            "[org/gnome/desktop/peripherals/keyboard]\nrepeat=false\n",
         )
         monitor = ["--virtual-monitor", f"{width * scale}x{height * scale}"]
         # It needs a system bus, on which nothing need answer.
