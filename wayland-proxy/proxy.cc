@@ -60,8 +60,10 @@ void Proxy::WatchForServer(Poller& poller) {
   if (std::exchange(was_served_, !services_.empty())) deserted_at_ = now;
   if (was_served_) deserted_at_.reset();
   if (!deserted_at_) return;
-  if (now < *deserted_at_ + kServerGoneAfter) poller.WakeAt(*deserted_at_ + kServerGoneAfter);
-  return;
+  if (now < *deserted_at_ + kServerGoneAfter) {
+    poller.WakeAt(*deserted_at_ + kServerGoneAfter);
+    return;
+  }
   deserted_at_.reset();
   for (const std::shared_ptr<Client>& client : clients_.all) client->EndDriving();
   clients_.RevealIfUnreachable();

@@ -303,6 +303,21 @@ TEST_F(ProxyTest, AWindowThatNobodyCanGoToAppearsAnHourAfterTheLastBatch) {
   EXPECT_FALSE(List().windows(0).withheld());
 }
 
+TEST_F(ProxyTest, ItAppearsTenSecondsAfterTheServerHasGone) {
+  Visit();
+  app->Say(surface_, "destroy");
+  OpenWindow();
+  compositor->Forget();
+  input_.Close();
+  capture_.Close();
+  Settle();
+  for (const size_t made : {0U, 1U}) {
+    clock.Advance(std::chrono::seconds(6));
+    Settle();
+    EXPECT_EQ(compositor->Count("xdg_surface.get_toplevel"), made);
+  }
+}
+
 TEST_F(ProxyTest, EachServiceIsRefusedWhatIsTheOthers) {
   EXPECT_EQ(Ask(input_, "read { scale: 1 area { width: 1 height: 1 } }", pool->file()).failure(),
             v1::FAILURE_REFUSED);
