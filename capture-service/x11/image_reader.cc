@@ -24,23 +24,26 @@ constexpr size_t kMaxPixels = size_t{1} << 26;
 
 class ImageReader::Segment {
  public:
-  static absl::StatusOr<std::unique_ptr<Segment>> Create(const x11::Connection& x, size_t bytes) {
+  static absl::StatusOr<std::unique_ptr<Segment>> Create(const x11::Connection& x,
+                                                         const x11::Connection& attacher,
+                                                         size_t bytes) {
     UniqueFd fd(memfd_create("backseat-frame", MFD_CLOEXEC));
     if (!fd.valid() || ftruncate(fd.get(), static_cast<off_t>(bytes)) != 0) {
       return absl::ErrnoToStatus(errno, "cannot make shared memory for a frame");
     }
     void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, fd.get(), 0);
     if (memory == MAP_FAILED) return absl::ErrnoToStatus(errno, "cannot map a frame's memory");
-    auto segment = std::make_unique<Segment>(x, memory, bytes);
-    if (!x.Succeeded(xcb_shm_attach_fd_checked(x.get(), segment->id(), fd.Release(), 0))) {
+    auto segment = std::make_unique<Segment>(x, xcb_generate_id(attacher.get()), memory, bytes);
+    if (!attacher.Succeeded(
+            xcb_shm_attach_fd_checked(attacher.get(), segment->id(), fd.Release(), 0))) {
       return absl::FailedPreconditionError(
           "the X server cannot share memory with this process; run both on one machine");
     }
     return segment;
   }
 
-  Segment(const x11::Connection& x, void* memory, size_t bytes)
-      : x_(x), id_(xcb_generate_id(x.get())), memory_(memory), bytes_(bytes) {}
+  Segment(const x11::Connection& x, xcb_shm_seg_t id, void* memory, size_t bytes)
+      : x_(x), id_(id), memory_(memory), bytes_(bytes) {}
   Segment(const Segment&) = delete;
   Segment& operator=(const Segment&) = delete;
   ~Segment() {
@@ -60,7 +63,8 @@ class ImageReader::Segment {
   size_t bytes_;
 };
 
-ImageReader::ImageReader(const x11::Connection& x) : x_(x) {}
+ImageReader::ImageReader(const x11::Connection& x, std::unique_ptr<x11::Connection> attacher)
+    : x_(x), attacher_(std::move(attacher)) {}
 ImageReader::~ImageReader() = default;
 
 bool ImageReader::CanRead(const PixelRect& area) {
@@ -79,7 +83,8 @@ absl::StatusOr<std::unique_ptr<ImageReader::Segment>> ImageReader::Borrow(size_t
       return segment;
     }
   }
-  return Segment::Create(x_, (bytes + kSegmentStep - 1) / kSegmentStep * kSegmentStep);
+  const std::scoped_lock alone(attacher_mutex_);
+  return Segment::Create(x_, *attacher_, (bytes + kSegmentStep - 1) / kSegmentStep * kSegmentStep);
 }
 
 void ImageReader::GiveBack(std::unique_ptr<Segment> segment) {

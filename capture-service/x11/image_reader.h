@@ -21,7 +21,7 @@ class ImageReader {
     bool has_alpha = false;
   };
 
-  explicit ImageReader(const x11::Connection& x);
+  ImageReader(const x11::Connection& x, std::unique_ptr<x11::Connection> attacher);
   ImageReader(const ImageReader&) = delete;
   ImageReader& operator=(const ImageReader&) = delete;
   ~ImageReader();
@@ -43,6 +43,10 @@ class ImageReader {
   void GiveBack(std::unique_ptr<Segment> segment);
 
   const x11::Connection& x_;
+  // X.Org crashes if a client is killed while a request that passes a file waits behind another.
+  // So those go one at a time, on a connection that carries nothing else.
+  const std::unique_ptr<x11::Connection> attacher_;
+  std::mutex attacher_mutex_;
   std::mutex mutex_;
   // The least recently used first.
   std::vector<std::unique_ptr<Segment>> idle_;

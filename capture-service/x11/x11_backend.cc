@@ -42,8 +42,9 @@ struct WindowParts {
 
 class X11Backend final : public Backend {
  public:
-  X11Backend(std::unique_ptr<x11::Connection> x, ChangeListener& listener)
-      : x_(std::move(x)), reader_(*x_), watch_(*x_, reader_, listener) {
+  X11Backend(std::unique_ptr<x11::Connection> x, std::unique_ptr<x11::Connection> attacher,
+             ChangeListener& listener)
+      : x_(std::move(x)), reader_(*x_, std::move(attacher)), watch_(*x_, reader_, listener) {
     xcb_create_window(x_->get(), 0, never_shown_, x_->root(), -1, -1, 1, 1, 0,
                       XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT, 0, nullptr);
   }
@@ -267,7 +268,8 @@ absl::StatusOr<std::unique_ptr<Backend>> ConnectToX11(ChangeListener& listener) 
   x->Await(xcb_composite_query_version_reply, xcb_composite_query_version(x->get(), 0, 4));
   x->Await(xcb_damage_query_version_reply, xcb_damage_query_version(x->get(), 1, 1));
   x->Await(xcb_randr_query_version_reply, xcb_randr_query_version(x->get(), 1, 5));
-  auto backend = std::make_unique<X11Backend>(std::move(x), listener);
+  ASSIGN_OR_RETURN(std::unique_ptr<x11::Connection> attacher, x11::Connection::Open({&xcb_shm_id}));
+  auto backend = std::make_unique<X11Backend>(std::move(x), std::move(attacher), listener);
   RETURN_IF_ERROR(backend->Probe());
   return backend;
 }
