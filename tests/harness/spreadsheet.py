@@ -28,12 +28,15 @@ def read_cells(path):
     return cells
 
 
+def await_sheet(client, app):
+    """The bounds of the cells. Until they have their place, Calc may yet take the focus."""
+    # The sheet is drawn before the toolbars push it down.
+    return wait_until(lambda: (pad := await_pad(client, app))[1] > 150 and pad, "toolbars")
+
+
 def try_each_gesture(client, app, path, person, has_menu):
     """`app` shows a copy of matrix.fods at `path`. Returns the cells of its row in the table."""
-    # The sheet is drawn before the toolbars push it down.
-    left, top, width, height = wait_until(
-        lambda: (pad := await_pad(client, app))[1] > 150 and pad, "toolbars"
-    )
+    left, top, width, height = await_sheet(client, app)
     cells = {}
 
     def do(column, *steps):

@@ -120,6 +120,7 @@ def test_each_gesture_reaches_a_covered_spreadsheet_once(desktop, client, toolki
     path = shutil.copy(FIXTURES / "matrix.fods", desktop.home)
     with apps.calc(desktop, path) as app:
         move_to_last_output(client, app)
+        spreadsheet.await_sheet(client, app)
         with Person(desktop) as person:
             cells = spreadsheet.try_each_gesture(
                 client, app, path, person, lambda: has_menu(desktop)

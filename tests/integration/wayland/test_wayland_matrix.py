@@ -31,14 +31,14 @@ def test_each_gesture_reaches_a_covered_probe_once(desktop, client, toolkit):
 
 def test_each_gesture_reaches_a_covered_spreadsheet_once(desktop, client):
     path = shutil.copy(FIXTURES / "matrix.fods", desktop.home)
-    with apps.calc(desktop, path) as app, WaylandPerson(desktop) as person:
-        cells = spreadsheet.try_each_gesture(
-            client,
-            app,
-            path,
-            person,
-            lambda: any(p.height > 200 for p in client.observe(app).popups),
-        )
+    with apps.calc(desktop, path) as app:
+
+        def has_menu():
+            return any(popup.height > 200 for popup in client.observe(app).popups)
+
+        spreadsheet.await_sheet(client, app)
+        with WaylandPerson(desktop) as person:
+            cells = spreadsheet.try_each_gesture(client, app, path, person, has_menu)
         assert set(cells.values()) == {"proxy"}
 
 
