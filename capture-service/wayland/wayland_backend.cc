@@ -39,7 +39,7 @@ class WaylandBackend final : public Backend {
     ipc::v1::DesktopFacts desktop;
     desktop.set_platform("wayland");
     desktop.set_windows_only(true);
-    desktop.set_screen_locked(savers_.AnyIsActive());
+    desktop.set_screen_locked(IsLocked());
     const std::vector<v1::Display> displays = outputs_->Read();
     desktop.mutable_displays()->Add(displays.begin(), displays.end());
     proxies_.CatchUp();
@@ -68,7 +68,7 @@ class WaylandBackend final : public Backend {
   }
 
   std::optional<uint64_t> CatchUp() override {
-    const bool locked = savers_.AnyIsActive();
+    const bool locked = IsLocked();
     if (locked_.exchange(locked) != locked) ++lock_changes_;
     return proxies_.CatchUp() + lock_changes_ + (xwayland_ ? xwayland_->CatchUp().value_or(0) : 0);
   }
@@ -80,6 +80,8 @@ class WaylandBackend final : public Backend {
   }
 
  private:
+  bool IsLocked() { return savers_.AnyIsActive() || strays_.HasLocker(); }
+
   const std::unique_ptr<Outputs> outputs_;
   // Null if the session has none.
   const std::unique_ptr<Backend> xwayland_;

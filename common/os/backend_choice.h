@@ -5,7 +5,8 @@
 namespace backseat {
 
 namespace wayland {
-// As in common/wayland/session/session.h.
+// A real X server in DISPLAY wins, as when someone starts Xvfb from a Wayland session. It is
+// defined in common/wayland/session, above the lists of back ends.
 bool InSession();
 }  // namespace wayland
 

@@ -15,6 +15,7 @@
 #include <array>
 #include <cstring>
 #include <set>
+#include <span>
 
 #include "common/base/utf8.h"
 #include "common/linux/proc.h"
@@ -61,6 +62,13 @@ constexpr std::array kFurniture{"backseat",
                                 "kanshi",
                                 "gammastep",
                                 "wlsunset"};
+
+constexpr std::array kLockers{"gtklock", "hyprlock", "swaylock", "waylock"};
+
+bool IsAmong(const std::string& executable, std::span<const char* const> starts) {
+  const std::string name = fs::path(executable).filename();
+  return std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); });
+}
 
 std::vector<fs::path> Entries(const fs::path& folder) {
   return ListFolder(folder).value_or(std::vector<fs::path>());
@@ -127,25 +135,37 @@ void FindHolders(std::map<uint32_t, int32_t>& holders) {
 
 }  // namespace
 
-std::vector<Stray> StrayFinder::Find() {
-  const std::scoped_lock lock(mutex_);
+void StrayFinder::Refresh() {
   std::map<uint32_t, int32_t> holders;
-  bool has_new = false;
+  std::vector<uint32_t> fresh;
   for (const uint32_t inode : ClientSockets()) {
-    has_new |= !holders_.contains(inode);
+    if (!holders_.contains(inode)) fresh.push_back(inode);
     holders[inode] = holders_[inode];
   }
-  if (has_new) FindHolders(holders);
+  if (!fresh.empty()) FindHolders(holders);
   holders_ = std::move(holders);
+  std::erase_if(lockers_, [this](uint32_t inode) { return !holders_.contains(inode); });
+  for (const uint32_t inode : fresh) {
+    if (IsAmong(ExecutableOf(holders_[inode]), kLockers)) lockers_.insert(inode);
+  }
+}
 
+bool StrayFinder::HasLocker() {
+  const std::scoped_lock lock(mutex_);
+  Refresh();
+  return !lockers_.empty();
+}
+
+std::vector<Stray> StrayFinder::Find() {
+  const std::scoped_lock lock(mutex_);
+  Refresh();
   std::set<int32_t> pids;
   for (const auto& [inode, pid] : holders_) pids.insert(pid);
   std::vector<Stray> strays;
   for (const int32_t pid : pids) {
     const std::string executable = ExecutableOf(pid);
     const std::string name = fs::path(executable).filename();
-    const auto is_it = [&](const char* start) { return name.starts_with(start); };
-    if (name.empty() || std::ranges::any_of(kFurniture, is_it)) continue;
+    if (name.empty() || IsAmong(name, kFurniture) || IsAmong(name, kLockers)) continue;
     strays.push_back({pid, StartTicks(pid), executable, name});
   }
   return strays;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,11 +23,17 @@ struct Stray {
 class StrayFinder {
  public:
   std::vector<Stray> Find();
+  // Whether a program is connected that runs only while the screen is locked.
+  bool HasLocker();
 
  private:
+  void Refresh();
+
   std::mutex mutex_;
   // By a socket's inode. 0: not found.
   std::map<uint32_t, int32_t> holders_;
+  // Their sockets. A locker may fork once it has the screen.
+  std::set<uint32_t> lockers_;
 };
 
 // For a program that has ended without a window: says so if a copy of it is out of reach, and is
