@@ -170,7 +170,7 @@ void Client::Play(Window* window, const v1::Event& event) {
       pointer_.Release(event.button_up());
       break;
     case v1::Event::kWheel:
-      pointer_.Turn(Box::From(event.wheel()).origin());
+      pointer_.Turn(event.wheel());
       break;
     case v1::Event::kKeyDown:
       keyboard_.Press(event.key_down());

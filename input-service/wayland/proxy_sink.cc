@@ -6,7 +6,6 @@
 
 #include "common/base/utf8.h"
 #include "input-service/x11/devices/keysyms.h"
-#include "input-service/x11/toolkit.h"
 
 namespace backseat::wayland {
 namespace {
@@ -86,24 +85,28 @@ std::optional<Halt> ProxySink::AwaitTurn(bool needs_text_input, const HaltCheck&
                  "methods; use paste");
 }
 
-// The notches that wait are joined, so two frames see them all through.
-void ProxySink::AwaitWheel(const HaltCheck& must_halt) {
-  if (!std::exchange(wheel_is_queued_, false)) return;
-  for (int frame = 0; frame < 2; ++frame) {
-    SleepUnlessHalted(kFrameTime, must_halt);
+// Some apps answer a ping while input still waits in a queue of theirs, which another kind of input
+// would overtake.
+void ProxySink::AwaitQueue(const Event& next, const HaltCheck& must_halt) {
+  if (next.IsRelease()) return;
+  const auto await_idle = [&] {
     AwaitIdle(pid_, Threads::kWholeFamily, SystemClock().Now() + kPatienceForQueue, must_halt);
+  };
+  if (next.kind != Kind::kWheel && std::exchange(wheel_is_queued_, false)) {
+    // The notches that wait are joined, so two frames see them all through.
+    for (int frame = 0; frame < 2; ++frame) {
+      SleepUnlessHalted(kFrameTime, must_halt);
+      await_idle();
+    }
   }
+  if (!next.IsKey() && std::exchange(keys_are_queued_, false)) await_idle();
 }
 
 std::optional<Halt> ProxySink::BeginBurst(std::span<const Event>& burst, const TargetState& state,
                                           const HaltCheck& must_halt) {
-  if (burst.front().kind != Kind::kWheel && !burst.front().IsRelease()) AwaitWheel(must_halt);
-  // Qt answers a ping before it has handled its keys, and the pointer can then overtake them.
-  if (std::exchange(sent_keys_, burst.back().IsKey()) && !burst.front().IsKey() &&
-      !burst.front().IsRelease() && x11::ToolkitOf(state) == x11::Toolkit::kQt) {
-    AwaitIdle(pid_, Threads::kWholeFamily, SystemClock().Now() + kPatienceForQueue, must_halt);
-  }
-  const bool queues_wheel = x11::QuirksOf(x11::ToolkitOf(state)).queues_wheel;
+  AwaitQueue(burst.front(), must_halt);
+  toolkit_ = x11::ToolkitOf(state);
+  const bool queues_wheel = x11::QuirksOf(toolkit_).queues_wheel;
   if (queues_wheel && (burst.front().kind == Kind::kWheel || burst.back().kind == Kind::kWheel)) {
     burst = burst.first(std::min(burst.size(), kNotchesPerFrame));
     if (wheel_is_queued_) RETURN_IF_HALTED(SleepUnlessHalted(kFrameTime, must_halt));
@@ -130,6 +133,7 @@ std::optional<Halt> ProxySink::BeginBurst(std::span<const Event>& burst, const T
   if (!std::ranges::all_of(burst, &Event::IsRelease))
     RETURN_IF_HALTED(AwaitTurn(is_text_, must_halt));
   wheel_is_queued_ |= queues_wheel && burst.back().kind == Kind::kWheel;
+  keys_are_queued_ |= toolkit_ == x11::Toolkit::kQt && burst.back().IsKey();
   burst_ = burst;
   modifiers_.reset();
   events_.Clear();
@@ -173,6 +177,8 @@ void ProxySink::Send(size_t index) {
   } else if (event.kind == Kind::kWheel) {
     sent.mutable_wheel()->set_x(event.wheel_dx);
     sent.mutable_wheel()->set_y(event.wheel_dy);
+    // GTK 3 takes a positive count for a turn to the left, and a positive distance for the right.
+    sent.mutable_wheel()->set_counts_backwards(toolkit_ == x11::Toolkit::kGtk3);
   } else if (event.kind == Kind::kButtonDown) {
     sent.set_button_down(CodeOf(event.button));
   } else {

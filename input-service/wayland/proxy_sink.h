@@ -4,6 +4,7 @@
 #include "input-service/linux/thread_states.h"
 #include "input-service/wayland/agent_keymap.h"
 #include "input-service/wayland/proxies.h"
+#include "input-service/x11/toolkit.h"
 
 namespace backseat::wayland {
 
@@ -24,7 +25,7 @@ class ProxySink final : public EventSink {
 
  private:
   std::optional<Halt> AwaitTurn(bool needs_text_input, const HaltCheck& must_halt);
-  void AwaitWheel(const HaltCheck& must_halt);
+  void AwaitQueue(const Event& next, const HaltCheck& must_halt);
   void SendKey(const Event& event);
   void SetModifiers(uint32_t mask);
   uint32_t HeldMask() const;
@@ -38,8 +39,9 @@ class ProxySink final : public EventSink {
   std::map<Key, uint32_t> held_;
 
   bool wheel_is_queued_ = false;
-  bool sent_keys_ = false;
+  bool keys_are_queued_ = false;
 
+  x11::Toolkit toolkit_ = x11::Toolkit::kUnknown;
   std::span<const Event> burst_;
   // It is one character, which goes in as from an input method.
   bool is_text_ = false;

@@ -154,17 +154,18 @@ void Pointer::Release(uint32_t button) {
   if (!shown_ && window_) Move(*window_.get(), point_);
 }
 
-void Pointer::Turn(Point notches) {
+void Pointer::Turn(const v1::Wheel& wheel) {
   if (!is_agents_ || drag_.active()) return;
   const uint32_t axis =
-      notches.x != 0 ? WL_POINTER_AXIS_HORIZONTAL_SCROLL : WL_POINTER_AXIS_VERTICAL_SCROLL;
-  const int count = std::clamp(notches.x != 0 ? notches.x : notches.y, -1000, 1000);
+      wheel.x() != 0 ? WL_POINTER_AXIS_HORIZONTAL_SCROLL : WL_POINTER_AXIS_VERTICAL_SCROLL;
+  const int count = std::clamp(wheel.x() != 0 ? wheel.x() : wheel.y(), -1000, 1000);
   devices_.Tell("axis_source", {uint32_t{WL_POINTER_AXIS_SOURCE_WHEEL}});
   for (const ObjectPtr& pointer : devices_.All()) {
     if (pointer->version >= WL_POINTER_AXIS_VALUE120_SINCE_VERSION) {
       relay_.Tell(*pointer, "axis_value120", {axis, 120 * count});
     } else {
-      relay_.Tell(*pointer, "axis_discrete", {axis, count});
+      relay_.Tell(*pointer, "axis_discrete",
+                  {axis, wheel.x() != 0 && wheel.counts_backwards() ? -count : count});
     }
   }
   Tell("axis", {MillisecondsOf(clock_), axis, wl_fixed_from_int(kUnitsPerNotch * count)});

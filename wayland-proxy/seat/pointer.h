@@ -19,7 +19,7 @@ class Pointer {
   void Move(Window& window, Point point);
   void Press(uint32_t button);
   void Release(uint32_t button);
-  void Turn(Point notches);
+  void Turn(const v1::Wheel& wheel);
   // Lets up the agent's buttons first.
   void HandBack();
 

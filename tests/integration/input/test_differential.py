@@ -79,8 +79,8 @@ ON_WAYLAND = [
 @pytest.mark.parametrize(("compositor", "toolkit", "steps"), ON_WAYLAND)
 def test_no_answer_is_false_behind_a_proxy(second_server, compositor, toolkit, steps):
     """The real devices are those of X11 here too."""
-    # On Wayland, GTK 3 swaps the names of a sideways notch, and Firefox goes three times as far.
-    sideways = toolkit not in ("gtk3", "firefox")
+    # On Wayland, Firefox goes three times as far for a sideways notch.
+    sideways = toolkit != "firefox"
     with (
         WaylandDesktop(compositor) as desktop,
         Server(desktop) as server,
