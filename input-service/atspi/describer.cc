@@ -9,7 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "common/base/status_macros.h"
 #include "input-service/atspi/atspi_names.h"
-#include "input-service/atspi/gtk3_popups.h"
+#include "input-service/atspi/misplaced_popups.h"
 #include "input-service/atspi/popovers.h"
 #include "input-service/atspi/questions.h"
 #include "input-service/atspi/visible_cells.h"
@@ -49,12 +49,12 @@ std::string Undoubled(const std::string& name) {
 // order of the calls, and handlers rely on that.
 class Inquiry {
  public:
-  Inquiry(Bus& bus, TreeContext& context, Popovers& popovers, Gtk3Popups& gtk3_popups,
+  Inquiry(Bus& bus, TreeContext& context, Popovers& popovers, MisplacedPopups& misplaced_popups,
           Detail detail, const Handle& handle)
       : bus_(bus),
         context_(context),
         popovers_(popovers),
-        gtk3_popups_(gtk3_popups),
+        misplaced_popups_(misplaced_popups),
         detail_(detail) {
     facts_.handle = handle;
     const Reference reference = FromHandle(handle);
@@ -86,7 +86,8 @@ class Inquiry {
       facts_.bounds->x += context_.content_shift.x;
       facts_.bounds->y += context_.content_shift.y;
     }
-    if (drawn_by_gtk_ || Speaks(Toolkit::kGtk3)) gtk3_popups_.Correct(object_, facts_);
+    if (drawn_by_gtk_ || Speaks(Toolkit::kGtk3)) misplaced_popups_.CorrectGtk3(object_, facts_);
+    if (Speaks(Toolkit::kQt)) misplaced_popups_.CorrectQt(object_, context_.placement, facts_);
     if (may_be_on_popup_ && !SpansAPopup()) facts_.states.Set(State::kHidden);
     if (!showing_ && !facts_.Is(State::kHidden)) {
       facts_.states.Set(facts_.bounds || IsBrowser() ? State::kOffscreen : State::kHidden);
@@ -239,7 +240,7 @@ class Inquiry {
       if (Speaks(Toolkit::kGtk4)) AskIfMapped(extents);
     });
     if (Speaks(Toolkit::kGtk4) && !context_.shape.popups.empty()) popovers_.AskAbout(object_);
-    if (context_.MisplacesPopups() && !is_sheet_cell_) gtk3_popups_.AskAbout(object_);
+    if (context_.MisplacesPopups() && !is_sheet_cell_) misplaced_popups_.AskAbout(object_);
     if (HasTwoScales()) context_.pages.AskAbout(bus_, object_, facts_.role == "document");
     const bool has_two_kinds = context_.content_shift != DesktopPoint{} ||
                                (Speaks(Toolkit::kLibreOffice) && context_.MisplacesPopups());
@@ -379,7 +380,7 @@ class Inquiry {
   Bus& bus_;
   TreeContext& context_;
   Popovers& popovers_;
-  Gtk3Popups& gtk3_popups_;
+  MisplacedPopups& misplaced_popups_;
   const Detail detail_;
   BusObject object_;
   std::optional<BulkItem> read_ahead_;
@@ -404,10 +405,10 @@ absl::StatusOr<std::vector<std::optional<Facts>>> DescribeElements(Bus& bus, Tre
                                                                    Detail detail,
                                                                    Instant deadline) {
   Popovers popovers(bus, context.placement, context.shape.popups);
-  Gtk3Popups gtk3_popups(bus, context.shape);
+  MisplacedPopups misplaced_popups(bus, context.shape);
   std::deque<Inquiry> inquiries;
   for (const Handle& handle : handles)
-    inquiries.emplace_back(bus, context, popovers, gtk3_popups, detail, handle);
+    inquiries.emplace_back(bus, context, popovers, misplaced_popups, detail, handle);
   RETURN_IF_ERROR(bus.Finish(deadline));
   std::vector<std::optional<Facts>> answers;
   for (Inquiry& inquiry : inquiries) {

@@ -27,10 +27,11 @@ struct TreeContext {
   // Chromium's pages count in pixels, whatever the rest of its window counts in.
   Placement InPixels() const { return {.scale = 1 / shape.density, .origin = placement.origin}; }
 
-  // As in Gtk3Popups.
+  // As in MisplacedPopups.
   bool MisplacesPopups() const {
     return !shape.has_position && !shape.popups.empty() &&
-           (toolkit == Toolkit::kGtk3 || toolkit == Toolkit::kLibreOffice);
+           (toolkit == Toolkit::kGtk3 || toolkit == Toolkit::kQt ||
+            toolkit == Toolkit::kLibreOffice);
   }
 };
 
