@@ -4,38 +4,29 @@ import collections
 import contextlib
 import itertools
 import signal
-import threading
+import time
 
 from harness.client import assert_completed
 from harness.gestures import LAG, await_pad
 from harness.processes import signal_group
 from harness.protos import pb
 from harness.random_batches import click_at
-from harness.waiting import wait_until
+from harness.waiting import repeating, wait_until
 
 _PRESSES = ("click", "middle_click", "right_click", "drag")
 # No random point is near either, and two marks in a row make no double click.
 _MARKS = ((2, 2), (397, 157))
 
 
-@contextlib.contextmanager
 def _stuttering(process):
     """Gives a process a fifth of the time, as a machine that swaps would."""
-    done = threading.Event()
 
     def stutter():
-        while not done.wait(0.02):
-            signal_group(process, signal.SIGSTOP)
-            done.wait(0.08)
-            signal_group(process, signal.SIGCONT)
+        signal_group(process, signal.SIGSTOP)
+        time.sleep(0.08)
+        signal_group(process, signal.SIGCONT)
 
-    thread = threading.Thread(target=stutter)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join()
+    return repeating(stutter, 0.02)
 
 
 class Side:

@@ -11,7 +11,21 @@ from Xlib.ext import xtest
 from Xlib.protocol.event import ClientMessage
 
 from harness.plain_app import PlainApp
-from harness.waiting import wait_until
+from harness.waiting import repeating, wait_until
+
+PHRASE = "the quick brown fox "
+
+
+def typing_and_pointing(type_text, move, start, text, interval):
+    """Types and moves the pointer, over and over, for as long as the block runs."""
+    steps = enumerate(itertools.cycle(text))
+
+    def work():
+        step, character = next(steps)
+        type_text(character)
+        move(start[0] - step % 40, start[1] - step % 25)
+
+    return repeating(work, interval)
 
 
 class Person:
@@ -201,26 +215,8 @@ class Person:
                 self._x.sync()
             self.typed += character
 
-    @contextlib.contextmanager
-    def working(self, text="the quick brown fox ", interval=0.02):
-        """Types and moves the pointer, over and over, for as long as the block runs."""
-        done = threading.Event()
-        x, y = self.pointer()
-
-        def work():
-            for step, character in enumerate(itertools.cycle(text)):
-                self.type(character)
-                self.move(x - step % 40, y - step % 25)
-                if done.wait(interval):
-                    return
-
-        thread = threading.Thread(target=work)
-        thread.start()
-        try:
-            yield
-        finally:
-            done.set()
-            thread.join()
+    def working(self, text=PHRASE, interval=0.02):
+        return typing_and_pointing(self.type, self.move, self.pointer(), text, interval)
 
     def _frame(self, window_id):
         window = self._x.create_resource_object("window", window_id)

@@ -1,7 +1,6 @@
 """One window in six toolkits, whose content a test changes under the agent's hand."""
 
 import contextlib
-import itertools
 import json
 import sys
 import threading
@@ -10,7 +9,7 @@ import urllib.parse
 from harness.apps import Probe, find_pad
 from harness.client import picture
 from harness.paths import FIXTURES
-from harness.waiting import wait_until
+from harness.waiting import repeating, wait_until
 
 PLACES = {
     "delete": (10, 10, 90, 34),
@@ -84,24 +83,16 @@ class Shop(Probe):
     @contextlib.contextmanager
     def ticking(self, parts_at, period=1.0):
         """Shows parts_at(1), parts_at(2) and so on. Gives a function that waits for more ticks."""
-        done = threading.Event()
         ticks = []
 
         def tick():
-            for number in itertools.count(1):
-                self.show(**parts_at(number))
-                ticks.append(number)
-                if done.wait(period):
-                    return
+            number = len(ticks) + 1
+            self.show(**parts_at(number))
+            ticks.append(number)
 
         def await_ticks(more):
             goal = len(ticks) + more
             wait_until(lambda: len(ticks) >= goal, "the ticks")
 
-        thread = threading.Thread(target=tick)
-        thread.start()
-        try:
+        with repeating(tick, period):
             yield await_ticks
-        finally:
-            done.set()
-            thread.join()

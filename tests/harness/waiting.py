@@ -1,6 +1,8 @@
 """Waiting on conditions."""
 
+import contextlib
 import select
+import threading
 import time
 
 # Only a failing test waits this long, so it allows for a very busy machine.
@@ -26,3 +28,22 @@ def read_line(stream, who):
     if not (line := stream.readline()):
         raise EOFError(f"{who} has exited")
     return line.decode().strip()
+
+
+@contextlib.contextmanager
+def repeating(step, interval):
+    """Calls `step` on a thread for as long as the block runs, and at least once."""
+    done = threading.Event()
+
+    def repeat():
+        step()
+        while not done.wait(interval):
+            step()
+
+    thread = threading.Thread(target=repeat)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()

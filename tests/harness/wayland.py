@@ -1,12 +1,10 @@
 """A headless Wayland session, and someone who works in it."""
 
 import contextlib
-import itertools
 import json
 import re
 import sys
 import tempfile
-import threading
 import time
 from pathlib import Path
 
@@ -16,6 +14,7 @@ from harness.apps import Probe
 from harness.compositors import COMPOSITORS
 from harness.desktop import Desktop
 from harness.paths import BIN, FIXTURES
+from harness.person import PHRASE, typing_and_pointing
 from harness.waiting import wait_until
 
 # The others are long.
@@ -230,26 +229,8 @@ class WaylandPerson:
         self.take_seat()
         self.assert_undisturbed()
 
-    @contextlib.contextmanager
-    def working(self, text="the quick brown fox ", interval=0.03):
-        """Types and moves the pointer, over and over, for as long as the block runs."""
-        done = threading.Event()
-
-        def work():
-            for step, character in enumerate(itertools.cycle(text)):
-                self.type(character)
-                self.desktop.devices.move(300 + step % 400, 400 + step % 7)
-                time.sleep(interval)
-                if done.is_set():
-                    return
-
-        thread = threading.Thread(target=work)
-        thread.start()
-        try:
-            yield
-        finally:
-            done.set()
-            thread.join()
+    def working(self, text=PHRASE, interval=0.03):
+        return typing_and_pointing(self.type, self.desktop.devices.move, (700, 420), text, interval)
 
     def _events(self, kind):
         events = map(json.loads, self._record.read_bytes().split(b"\n")[:-1])
