@@ -13,6 +13,7 @@
 #include "common/x11/owners.h"
 #include "common/x11/property.h"
 #include "common/x11/top_levels.h"
+#include "input-service/wayland/shy_windows.h"
 #include "input-service/x11/screen_queries.h"
 
 namespace backseat::wayland {
@@ -76,7 +77,7 @@ void RefocusSway(const Windows& others) {
 }
 
 // KWin 6 has other names than 5. Neither tells a script the order of the focus, so it goes by
-// stacking.
+// stacking. An app's late answer to the focus can leave no window active, which X11 cannot see.
 constexpr const char* kKwinScript = R"js(
 const others = [%s];
 const isOld = "clientList" in workspace;
@@ -87,7 +88,15 @@ const last = Array.from(isOld ? workspace.clientList() : workspace.windowList())
   .filter((w) => isHere(w) && !others.includes(w.pid))
   .sort((a, b) => a.stackingOrder - b.stackingOrder)
   .pop();
-if (last) workspace[isOld ? "activeClient" : "activeWindow"] = last;
+const active = isOld ? "activeClient" : "activeWindow";
+if (last) workspace[active] = last;
+const until = Date.now() + 1000;
+const timer = new QTimer();
+timer.timeout.connect(() => {
+  if (!last || Date.now() > until) timer.stop();
+  else if (!workspace[active]) workspace[active] = last;
+});
+timer.start(5);
 )js";
 
 void RefocusKwin(const x11::Connection& x, const Windows& others) {
@@ -129,26 +138,9 @@ void RefocusByBouncing(const x11::Connection& x, const Windows& others) {
     xcb_change_property(x.get(), XCB_PROP_MODE_REPLACE, window, x.Atom(name), type, 32,
                         static_cast<uint32_t>(words.size()), words.data());
   };
-  const auto read = [&](xcb_window_t window, const char* name) {
-    const x11::Property property(x, window, name);
-    return std::vector(property.values().begin(), property.values().end());
-  };
-  std::vector<std::function<void()>> restorers;
+  std::map<xcb_window_t, FocusHints> hints;
   for (const xcb_window_t window : others) {
-    if (!x11::IsViewable(x, window)) continue;
-    std::vector<uint32_t> hints = read(window, "WM_HINTS");
-    std::vector<uint32_t> protocols = read(window, "WM_PROTOCOLS");
-    hints.resize(9);
-    restorers.emplace_back([=] {
-      set(window, "WM_HINTS", XCB_ATOM_WM_HINTS, hints);
-      set(window, "WM_PROTOCOLS", XCB_ATOM_ATOM, protocols);
-    });
-    // The flag for the next word, which says whether it takes input.
-    hints[0] |= 1U;
-    hints[1] = 0;
-    std::erase(protocols, x.Atom("WM_TAKE_FOCUS"));
-    set(window, "WM_HINTS", XCB_ATOM_WM_HINTS, hints);
-    set(window, "WM_PROTOCOLS", XCB_ATOM_ATOM, protocols);
+    if (x11::IsViewable(x, window)) hints[window] = RemoveFocusHints(x, window);
   }
 
   const xcb_window_t ours = xcb_generate_id(x.get());
@@ -163,16 +155,25 @@ void RefocusByBouncing(const x11::Connection& x, const Windows& others) {
   AwaitFocus(x, [&](xcb_window_t /*frame*/) {
     return !x11::Property(x, x.root(), "_NET_CLIENT_LIST").Contains(ours);
   });
-  for (const std::function<void()>& restore : restorers) restore();
+  for (const auto& [window, had] : hints) RestoreFocusHints(x, window, had);
   x.Sync();
+}
+
+std::string ManagerName(const x11::Connection& x) {
+  const xcb_window_t manager =
+      x11::Property(x, x.root(), "_NET_SUPPORTING_WM_CHECK").ValueOr(XCB_NONE);
+  return x11::Property(x, manager, "_NET_WM_NAME").Text();
 }
 
 }  // namespace
 
+bool RaisesUnfocusedWindows(const x11::Connection& x) {
+  const std::string name = ManagerName(x);
+  return name.starts_with("wlroots") || name.starts_with("KWin");
+}
+
 void FocusAnyBut(const x11::Connection& x, const Windows& windows) {
-  const xcb_window_t manager =
-      x11::Property(x, x.root(), "_NET_SUPPORTING_WM_CHECK").ValueOr(XCB_NONE);
-  const std::string name = x11::Property(x, manager, "_NET_WM_NAME").Text();
+  const std::string name = ManagerName(x);
   if (name.starts_with("wlroots")) {
     RefocusSway(windows);
   } else if (name.starts_with("KWin")) {

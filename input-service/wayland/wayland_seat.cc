@@ -1,6 +1,7 @@
 #include "common/base/status_macros.h"
 #include "common/linux/wakeup.h"
 #include "input-service/wayland/refocus.h"
+#include "input-service/wayland/shy_windows.h"
 #include "input-service/wayland/wayland_backend.h"
 
 namespace backseat::wayland {
@@ -30,8 +31,9 @@ class IdleSeat final : public Seat {
 // X11's seat, which sees only Xwayland's windows. One more window stands for all others.
 class XwaylandSeat final : public Seat {
  public:
-  XwaylandSeat(std::unique_ptr<Seat> x11, std::unique_ptr<x11::Connection> x)
-      : x11_(std::move(x11)), x_(std::move(x)) {}
+  XwaylandSeat(std::unique_ptr<Seat> x11, std::unique_ptr<x11::Connection> x,
+               std::unique_ptr<x11::Connection> listener)
+      : x11_(std::move(x11)), x_(std::move(x)), shy_(std::move(listener)) {}
 
   void Listen(bool on) override { x11_->Listen(on); }
   bool HasNews() override { return x11_->HasNews(); }
@@ -57,7 +59,7 @@ class XwaylandSeat final : public Seat {
     const auto focused = std::ranges::find(view.windows, view.focused, IdOf);
     const bool is_away = focused == view.windows.end();
     has_come_ |= std::exchange(was_away_, is_away) && !is_away;
-    view.windows.insert(is_away ? view.windows.begin() : std::next(focused), others);
+    view.windows.insert(is_away ? BehindRisen(view.windows) : std::next(focused), others);
     if (is_away) view.focused = kOthers;
     view.manager_disagrees = view.manager_disagrees && !is_away;
     return view;
@@ -67,10 +69,11 @@ class XwaylandSeat final : public Seat {
     window == kOthers ? FocusAnyBut(*x_, suspects_) : x11_->Activate(window);
   }
 
-  // A key that waits can go on only to an X11 window. Any other is lost, but answers no dialog.
+  // A key that waits can go on only to an X11 window, but at least it answers no dialog.
   void TrapKeys(const std::set<uint64_t>& windows) override {
     suspects_ = {windows.begin(), windows.end()};
     x11_->TrapKeys(windows);
+    shy_.Set(was_away_ ? suspects_ : std::set<xcb_window_t>());
   }
   void ReleaseKeys() override { x11_->ReleaseKeys(); }
 
@@ -87,8 +90,18 @@ class XwaylandSeat final : public Seat {
  private:
   static constexpr uint64_t kOthers = kFirstWindowId;
 
+  // X11 does not tell how its windows lie among the others. One that has just opened is in front.
+  std::vector<WindowFacts>::iterator BehindRisen(std::vector<WindowFacts>& windows) const {
+    const auto has_risen = [this](const WindowFacts& window) {
+      return window.on_screen() && shy_.IsShy(static_cast<xcb_window_t>(IdOf(window))) &&
+             RaisesUnfocusedWindows(*x_);
+    };
+    return std::ranges::stable_partition(windows, has_risen).begin();
+  }
+
   const std::unique_ptr<Seat> x11_;
   const std::unique_ptr<x11::Connection> x_;
+  ShyWindows shy_;
   std::set<xcb_window_t> suspects_;
   bool was_away_ = false;
   bool has_come_ = false;
@@ -100,7 +113,8 @@ class XwaylandSeat final : public Seat {
 absl::StatusOr<std::unique_ptr<Seat>> MakeSeat(std::unique_ptr<Seat> x11) {
   if (!x11) return std::make_unique<IdleSeat>();
   ASSIGN_OR_RETURN(std::unique_ptr<x11::Connection> x, x11::Connection::Open());
-  return std::make_unique<XwaylandSeat>(std::move(x11), std::move(x));
+  ASSIGN_OR_RETURN(std::unique_ptr<x11::Connection> listener, x11::Connection::Open());
+  return std::make_unique<XwaylandSeat>(std::move(x11), std::move(x), std::move(listener));
 }
 
 }  // namespace backseat::wayland

@@ -80,6 +80,11 @@ class X11Screen final : public Screen {
     Listen(x_->root(), XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY);
     Look();
     for (const uint64_t owner : options_.owners) {
+      if (owner > UINT32_MAX && x11::IsXwayland(*x_)) {
+        return absl::InvalidArgumentError(
+            "a Wayland window has no place to rest on; name one of Xwayland, or leave out the "
+            "owner");
+      }
       const TopLevel* window = Find(owner);
       RETURN_IF_ERROR(
           CheckOwner(options_, owner, window ? std::optional(window->process.pid) : std::nullopt));

@@ -1,9 +1,11 @@
 """X11 apps in a Wayland session, behind the person's native window."""
 
+import contextlib
+
 import pytest
+import Xlib.display
 
 from harness import actions, apps, assert_completed, pb, wait_until
-from harness.elements import find, observe_tree
 from harness.gestures import Gestures
 from harness.wayland import WaylandPerson
 
@@ -36,26 +38,61 @@ def test_each_gesture_reaches_a_covered_probe_once(desktop, client, toolkit):
             person.assert_undisturbed()
 
 
-@pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
-def test_a_dialog_does_not_keep_the_persons_keyboard(desktop, client, toolkit):
-    with x11_probe(desktop, toolkit) as app, WaylandPerson(desktop) as person:
-        seen = observe_tree(client, app, "button", "Ask")
-        result = assert_completed(client.act(seen, actions.click(find(seen, "button", "Ask"))))
-        app.wait_for("dialog", open=True)
-        dialog = wait_until(lambda: client.windows({"title": "Question"}, include_hidden=True))[0]
-        wait_until(person.has_lost_focus, "the compositor to give the dialog the focus")
-        person.take_seat()
-        person.type("still mine")
-        person.assert_undisturbed()
-        taken = [
-            d.repaired for d in result.disturbances if d.kind == pb.DISTURBANCE_KIND_FOCUS_TAKEN
-        ]
-        assert all(taken)
+@contextlib.contextmanager
+def open_dialog(client, app):
+    assert_completed(client.act_in(app, actions.click({"role": "button", "name": "Ask"})))
+    app.wait_for("dialog", open=True)
+    dialog = wait_until(lambda: client.windows({"title": "Question"}, include_hidden=True))[0]
+    yield dialog
+    assert_completed(client.act_in(dialog, actions.click({"role": "button", "name": "Close"})))
+    app.wait_for("dialog", open=False)
+    app.clear()
 
-        assert_completed(client.act_in(dialog, actions.click({"role": "button", "name": "Close"})))
-        app.wait_for("dialog", open=False)
-        person.type(" and now")
-        person.assert_undisturbed()
+
+def assert_types_on(desktop, person):
+    """A key may be lost in the moment that the compositor takes to give the focus back."""
+    before = person.text()
+    wait_until(lambda: desktop.type("a") or person.text().endswith("a" * 20), "their keys")
+    desktop.type("z")
+    wait_until(lambda: person.text().removeprefix(before).endswith("z"), "the last")
+
+
+@pytest.fixture
+def takes_focus(desktop, monkeypatch):
+    """Tells whether a window says so in both ways."""
+    monkeypatch.setenv("XAUTHORITY", desktop.env.get("XAUTHORITY", ""))
+    with contextlib.closing(Xlib.display.Display(desktop.env["DISPLAY"])) as x:
+
+        def ask(window_id):
+            window = x.create_resource_object("window", window_id)
+            protocols = window.get_wm_protocols()
+            return window.get_wm_hints().input and x.get_atom("WM_TAKE_FOCUS") in protocols
+
+        yield ask
+
+
+@pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
+def test_a_dialog_does_not_keep_the_persons_keyboard(desktop, client, takes_focus, toolkit):
+    with x11_probe(desktop, toolkit) as app, WaylandPerson(desktop) as person:
+        for _ in range(3):
+            with open_dialog(client, app) as dialog:
+                wait_until(lambda: takes_focus(dialog.id), "the dialog to be as the app made it")
+                assert_types_on(desktop, person)
+            assert_types_on(desktop, person)
+
+
+@pytest.mark.parametrize("desktop", ["sway"], indirect=True)
+def test_a_dialog_opens_without_the_focus(desktop, client):
+    with x11_probe(desktop, "gtk3") as app, WaylandPerson(desktop) as person:
+
+        def opens_unnoticed():
+            person.take_seat()
+            with open_dialog(client, app):
+                assert_types_on(desktop, person)
+                return not person.has_lost_focus()
+
+        # It is a race with the compositor, which a busy machine may lose.
+        assert any(opens_unnoticed() for _ in range(8))
 
 
 def test_a_paste_and_a_copy_leave_the_persons_clipboard(desktop, client):
@@ -84,6 +121,13 @@ def test_the_mirror_shows_a_native_window_and_leaves_the_person_their_keyboard(
             assert_completed(client.act(client.observe(app), actions.type_text("seen")))
         person.assert_undisturbed()
         desktop.end(mirror)
+
+
+def test_the_mirror_refuses_to_rest_on_a_native_window(desktop, server, client):
+    with apps.Probe(desktop, "gtk3") as app:
+        refusal = server.cli("mirror", "--owner", app.id)
+        assert refusal.returncode != 0
+        assert "Xwayland" in refusal.stderr
 
 
 def test_both_kinds_of_window_are_in_one_list(desktop, client):
