@@ -23,6 +23,14 @@ def do(client, app, *steps):
     return assert_completed(client.act(client.observe(app), *steps))
 
 
+def await_keyboard(desktop, app):
+    """A window is listed before the compositor has given it the person's keyboard."""
+    wait_until(lambda: desktop.press("a") or app.text(), "their keyboard")
+    desktop.press("z")
+    wait_until(lambda: app.text().endswith("z"), "their last key")
+    app.clear()
+
+
 def question(client):
     return wait_until(
         lambda: client.windows({"title": "Question"}, include_hidden=True), "the dialog"
@@ -75,6 +83,7 @@ def test_the_person_types_on_with_their_own_keys_after_the_agent(desktop, client
 
 def test_a_key_of_the_persons_ends_the_batch_at_the_very_character(desktop, client):
     with WaylandPad(desktop) as app:
+        await_keyboard(desktop, app)
         running = client.start_act(
             client.observe(app), actions.button_down(9, 9), actions.type_text("é" * 50_000)
         )
@@ -101,6 +110,7 @@ def test_a_button_that_the_person_has_let_up_between_two_batches_is_not_released
 
 def test_a_batch_is_refused_while_the_person_is_at_work_in_its_app(desktop, client):
     with WaylandPad(desktop) as app:
+        await_keyboard(desktop, app)
         desktop.devices.key(42, True)
         try:
             wait_until(lambda: app.events("key_press"), "their key")

@@ -1,9 +1,9 @@
 """X11 apps in a Wayland session, behind the person's native window."""
 
 import contextlib
+import subprocess
 
 import pytest
-import Xlib.display
 
 from harness import actions, apps, assert_completed, pb, wait_until
 from harness.gestures import Gestures
@@ -57,26 +57,22 @@ def assert_types_on(desktop, person):
     wait_until(lambda: person.text().removeprefix(before).endswith("z"), "the last")
 
 
-@pytest.fixture
-def takes_focus(desktop, monkeypatch):
-    """Tells whether a window says so in both ways."""
-    monkeypatch.setenv("XAUTHORITY", desktop.env.get("XAUTHORITY", ""))
-    with contextlib.closing(Xlib.display.Display(desktop.env["DISPLAY"])) as x:
+def takes_focus(desktop, window):
+    """Whether it says so in both ways.
 
-        def ask(window_id):
-            window = x.create_resource_object("window", window_id)
-            protocols = window.get_wm_protocols()
-            return window.get_wm_hints().input and x.get_atom("WM_TAKE_FOCUS") in protocols
-
-        yield ask
+    Not with Xlib: that fails in a process that has met servers which number their events apart.
+    """
+    command = ["xprop", "-id", str(window.id), "WM_HINTS", "WM_PROTOCOLS"]
+    said = subprocess.run(command, env=desktop.env, capture_output=True, text=True, check=True)
+    return "input focus: True" in said.stdout and "WM_TAKE_FOCUS" in said.stdout
 
 
 @pytest.mark.parametrize("toolkit", ["gtk3", "qt"])
-def test_a_dialog_does_not_keep_the_persons_keyboard(desktop, client, takes_focus, toolkit):
+def test_a_dialog_does_not_keep_the_persons_keyboard(desktop, client, toolkit):
     with x11_probe(desktop, toolkit) as app, WaylandPerson(desktop) as person:
         for _ in range(3):
             with open_dialog(client, app) as dialog:
-                wait_until(lambda: takes_focus(dialog.id), "the dialog to be as the app made it")
+                wait_until(lambda: takes_focus(desktop, dialog), "the dialog as the app made it")
                 assert_types_on(desktop, person)
             assert_types_on(desktop, person)
 
