@@ -280,8 +280,10 @@ def test_closed_windows_leave_nothing_behind_at_the_x_server(client, server, des
     def held():
         everyone = [{"client": 0, "mask": res.LocalClientPIDMask}]
         ids = desktop.x.res_query_client_ids(everyone).ids
-        [capture] = [each.spec.client for each in ids if each.value[0] == server.pids()["capture"]]
-        return sum(kind.count for kind in desktop.x.res_query_client_resources(capture).types)
+        ours = [each.spec.client for each in ids if each.value[0] == server.pids()["capture"]]
+        assert ours
+        held_by = desktop.x.res_query_client_resources
+        return sum(kind.count for one in ours for kind in held_by(one).types)
 
     look(client, app)
     before = held()
