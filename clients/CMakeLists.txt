@@ -22,5 +22,24 @@ target_compile_features(mirror INTERFACE cxx_std_20)
 backseat_library(mirror_command FILES mirror/mirror_command.* mirror/layout.h mirror/options.h
   DEPS cli)
 
-backseat_program(backseat SOURCES cli/main.cc DEPS cli_commands deploy_admin mcp mirror_command)
+if(APPLE)
+  find_package(httplib CONFIG REQUIRED COMPONENTS OpenSSL GLOBAL)
+  set(httplib httplib::httplib)
+else()
+  pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
+  set(httplib PkgConfig::HTTPLIB)
+endif()
+file(GLOB page CONFIGURE_DEPENDS console/page/*)
+set(page_source ${PROJECT_BINARY_DIR}/generated/page_files.cc)
+add_custom_command(OUTPUT ${page_source} DEPENDS ${page} console/page_files.cmake
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/console/page -DOUTPUT=${page_source}
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/console/page_files.cmake)
+backseat_library(console_command FILES console/console_command.* console/web_guard* DEPS cli)
+backseat_library(console FILES console/* SOURCES ${page_source}
+  EXCEPT console/main.cc console/console_command.* console/web_guard*
+  DEPS cli_journal console_command ${httplib})
+
+backseat_program(backseat SOURCES cli/main.cc
+  DEPS cli_commands console_command deploy_admin mcp mirror_command)
+backseat_program(backseat-console SOURCES console/main.cc DEPS console)
 backseat_program(backseat-mirror SOURCES mirror/main.cc DEPS mirror mirror_command)

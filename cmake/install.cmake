@@ -4,8 +4,8 @@ include(GNUInstallDirs)
 set(share ${CMAKE_INSTALL_DATADIR})
 
 # The programs find each other in their own folder.
-install(TARGETS backseat backseat-capture backseat-coordinator backseat-input backseat-mirror
-                backseat-proxy backseat-video)
+install(TARGETS backseat backseat-capture backseat-console backseat-coordinator backseat-input
+                backseat-mirror backseat-proxy backseat-video)
 install(PROGRAMS deploy/demo DESTINATION ${share}/backseat)
 install(DIRECTORY proto/backseat/v1 DESTINATION ${share}/backseat/proto/backseat)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -22,7 +22,7 @@ struct Flags {
   std::string metrics;
   std::string fleet;
   std::string name;
-  bool private_desktop = false;
+  Setting setting;
   uint32_t stop_grace = 0;
   double lease_ttl = 300;
   double keep_content_days = 7;
@@ -81,8 +81,10 @@ absl::Status Run(const Flags& flags) {
   LockWatch screen_lock(*capture);
   gatekeeper->Follow(screen_lock);
   const Chore locking(std::chrono::milliseconds(100), [&] { screen_lock.UpdateIfWanted(); });
+  Setting setting = flags.setting;
+  setting.approvers = gatekeeper->ReadApprovers();
   Coordinator coordinator(state, {*capture, *input}, clock,
-                          DurationOf<std::chrono::seconds>(flags.lease_ttl), flags.private_desktop);
+                          DurationOf<std::chrono::seconds>(flags.lease_ttl), setting);
   const Chore expiry(std::chrono::milliseconds(200), [&] { coordinator.SweepLeases(); });
   const Chore pruning(std::chrono::seconds(1), [&] { state.content->PruneIfDue(); });
   const Chore video_pruning(std::chrono::seconds(10),
@@ -110,7 +112,9 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   app.add_option("--metrics", flags.metrics, "Where to serve metrics, as HOST:PORT");
   app.add_option("--fleet", flags.fleet, "The names of the fleet's desktops, as an absolute path");
   app.add_option("--name", flags.name, "This desktop's name among them");
-  app.add_flag("--private-desktop", flags.private_desktop, "Nobody sits at this desktop");
+  app.add_flag("--private-desktop", flags.setting.private_desktop, "Nobody sits at this desktop");
+  app.add_flag("--own-home", flags.setting.own_home,
+               "Its apps have a home folder that a reset may empty");
   app.add_option("--stop-grace", flags.stop_grace, "Seconds that actions may run on after SIGTERM");
   app.add_option("--lease-ttl", flags.lease_ttl, "A lease's default lifetime, in seconds")
       ->check(CLI::Range(0.001,

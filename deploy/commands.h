@@ -9,6 +9,7 @@ namespace backseat::cli {
 void AddServeCommands(CommandLine& line);
 void AddPurgeCommand(CommandLine& line);
 void AddAccessCommands(CommandLine& line);
+void AddApproverCommand(CommandLine& line);
 void AddDoctorCommand(CommandLine& line);
 
 // The server that it starts ends with its last copy.

@@ -27,8 +27,8 @@ function(backseat_protos name folder)
 endfunction()
 
 backseat_protos(api backseat/v1
-  MESSAGES action app element event geometry journal observation receipt recording result session
-           statement stop stream wait window
+  MESSAGES action app ask element event file geometry journal observation receipt recording result
+           secret session statement stop stream takeover wait window
   SERVICES desktop)
 backseat_protos(ipc backseat/ipc/v1
   MESSAGES target tree video

@@ -68,12 +68,17 @@ DesktopRect OnDesktop(const Frame& frame, const PixelRect& area) {
 
 Pixels WithMarks(const Pixels& pixels, const ipc::v1::CaptureRequest& request,
                  const DesktopRect& bounds, double scale) {
-  if (request.marks().empty()) return pixels;
+  if (request.marks().empty() && request.covers().empty()) return pixels;
   std::vector<Mark> marks;
   for (const ipc::v1::Mark& mark : request.marks()) {
     marks.push_back({PixelsUnder(DesktopRect::From(mark.bounds()), bounds, scale), mark.label()});
   }
   Pixels marked = pixels.Clone();
+  for (const v1::Rect& cover : request.covers()) {
+    constexpr uint32_t kGrey = 0xff808080;
+    marked.Fill(PixelsUnder(DesktopRect::From(cover), bounds, scale).Intersection(marked.rect()),
+                kGrey);
+  }
   // On a dense display, labels stay as large as the app's own text.
   DrawMarks(marked, marks, std::max(1, static_cast<int>(std::lround(scale))));
   return marked;

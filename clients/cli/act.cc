@@ -136,6 +136,10 @@ void ActFlags::AddWithoutLease(Command command) {
   command.Value("--request-id", "KEY",
                 "A repeat under this key gets the stored answer, and sends nothing",
                 Into(ParseName, request.mutable_request_id()));
+  command.Value("--ask-first", "MESSAGE", "Wait for a person's yes, and tell them this",
+                Then(ParseText, [this](const std::string& text) {
+                  request.mutable_ask_first()->set_message(text);
+                }));
   files.AddTo(command);
   const std::string heading = "The observation after the action";
   Command section = command.Section(heading);
@@ -190,6 +194,9 @@ absl::StatusOr<ExitCode> Act(ActFlags flags) {
   }
   flags.request.set_session_id(flags.client.session);
   ASSIGN_OR_RETURN(const Connection server, flags.client.Connect());
+  // A server that has no approvals would skip the field, and act.
+  if (flags.request.has_ask_first())
+    RETURN_IF_ERROR(server.Call<v1::ListAsksResponse>(v1::ListAsksRequest()).status());
   ASSIGN_OR_RETURN(v1::ActRequest request, Prepare(server, flags));
   // Known beforehand, the key finds the result again if the answer is lost.
   if (request.request_id().empty()) request.set_request_id("cli-" + RandomHex(12));

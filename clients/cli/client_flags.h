@@ -9,6 +9,7 @@
 #include "clients/cli/locations.h"
 #include "clients/cli/output.h"
 #include "clients/cpp/connection.h"
+#include "common/base/status_macros.h"
 
 // Groups of flags that several commands share.
 namespace backseat::cli {
@@ -24,6 +25,21 @@ struct ClientFlags {
   template <typename Response>
   absl::Status Show(const Response& response) const {
     return Print(json ? ToJsonLine(response) : Describe(response));
+  }
+
+  // The whole of a command that is one call.
+  template <typename Response>
+  absl::StatusOr<ExitCode> CallAndShow(const google::protobuf::Message& request) const {
+    ASSIGN_OR_RETURN(const Connection server, Connect());
+    ASSIGN_OR_RETURN(const auto response, server.Call<Response>(request));
+    RETURN_IF_ERROR(Show(response));
+    return ExitCode::kDone;
+  }
+  template <typename Response>
+  absl::StatusOr<ExitCode> CallQuietly(const google::protobuf::Message& request) const {
+    ASSIGN_OR_RETURN(const Connection server, Connect());
+    RETURN_IF_ERROR(server.Call<Response>(request).status());
+    return ExitCode::kDone;
   }
 
   Locations locations;

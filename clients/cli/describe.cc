@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "clients/cli/values.h"
 #include "common/base/utf8.h"
 #include "common/model/action_traits.h"
@@ -50,6 +51,8 @@ std::string ActionPhrase(const v1::ActionEvent& action) {
   for (const v1::RecordedAction& each : action.actions()) {
     absl::StrAppend(&text, " ", KindName(each.action()));
   }
+  if (action.operation() != v1::OPERATION_KIND_UNSPECIFIED)
+    absl::StrAppend(&text, " ", Word(action.operation()));
   if (action.has_window()) absl::StrAppend(&text, " on ", Describe(action.window()));
   return text;
 }
@@ -80,6 +83,12 @@ std::string EventPhrase(const v1::Event& event) {
       return StopPhrase(event.stopped());
     case v1::Event::kResumed:
       return "resumed by " + Quote(event.resumed().caller());
+    case v1::Event::kAskChanged:
+      return absl::StrCat("ask ", event.ask_changed().id(), " ", Word(event.ask_changed().state()));
+    case v1::Event::kTakenOver:
+      return "taken over by " + Quote(event.taken_over().caller());
+    case v1::Event::kHandedBack:
+      return "handed back by " + Quote(event.handed_back().caller());
     default:
       return "an event of a later Backseat";
   }
@@ -97,6 +106,14 @@ std::string RecordingLine(const v1::Recording& recording) {
   absl::StrAppend(&text, " ", recording.size_bytes(), " bytes, by ", Quote(recording.caller()),
                   ", of ", recording.has_window() ? Describe(recording.window()) : "a display");
   return absl::StrCat(text, recording.message().empty() ? "" : ": ", recording.message(), "\n");
+}
+
+std::string FileLines(const v1::ExchangedFile& file) {
+  std::string text;
+  AddLine(text, "path", Quote(file.path(), file.path().size()));
+  AddLine(text, "bytes", file.size_bytes());
+  AddLine(text, "sha256", file.sha256());
+  return text;
 }
 
 std::string AppLines(const v1::App& app) {
@@ -157,6 +174,8 @@ std::string ResultLines(const v1::ActionResult& result, bool replayed) {
     AddLine(text, "spent by", Quote(result.spent_by().request_id(), kLongestId), ", ",
             Word(result.spent_by().outcome()));
   }
+  for (const v1::Approval& approval : result.approvals())
+    AddLine(text, "approval", Describe(approval));
   int number = 0;
   for (const v1::StepResult& step : result.steps()) {
     AddLine(text, absl::StrCat("step ", ++number), "route=", step.route(),
@@ -216,10 +235,46 @@ std::string Describe(const v1::ObservationStatement& statement) {
 
 std::string Describe(const v1::ActionStatement& statement) {
   const bool has_reason = statement.reason() != v1::REASON_UNSPECIFIED;
-  return absl::StrCat("action ", statement.sequence(), ", ", Word(statement.outcome()),
-                      has_reason ? " (" + Word(statement.reason()) + ")" : "", ", request ",
-                      Quote(statement.request_id()), ", by ", Quote(statement.caller()), " at ",
-                      ToTheSecond(statement.end_time()));
+  return absl::StrCat(
+      "action ", statement.sequence(), ", ", Word(statement.outcome()),
+      has_reason ? " (" + Word(statement.reason()) + ")" : "", ", request ",
+      Quote(statement.request_id()), ", by ", Quote(statement.caller()), " at ",
+      ToTheSecond(statement.end_time()),
+      absl::StrJoin(statement.approvals(), "", [](std::string* out, const v1::Approval& one) {
+        absl::StrAppend(out, "; approval: ", Describe(one));
+      }));
+}
+
+std::string Describe(const v1::Ask& ask) {
+  std::string text = absl::StrCat(ask.id(), " ", Word(ask.state()), ": ", Quote(ask.caller()),
+                                  " asks for ", ask.has_proposal() ? "a yes" : "help");
+  if (ask.has_window())
+    absl::StrAppend(&text, " in ", Quote(ask.window().app()), " ", Quote(ask.window().title()));
+  if (!ask.proposal().rule().empty())
+    absl::StrAppend(&text, ", under the rule ", Quote(ask.proposal().rule()));
+  if (!ask.message().empty())
+    absl::StrAppend(&text, ", and says ", Quote(ask.message(), ask.message().size()));
+  if (!ask.answered_by().empty())
+    absl::StrAppend(&text, "; answered by ", Quote(ask.answered_by()));
+  if (!ask.note().empty()) absl::StrAppend(&text, ": ", Quote(ask.note(), ask.note().size()));
+  return text;
+}
+
+std::string Describe(const v1::Approval& approval) {
+  return absl::StrCat(
+      Word(approval.state()),
+      approval.approver().empty() ? "" : ", answered by " + Quote(approval.approver()),
+      approval.rule().empty() ? "" : ", under the rule " + Quote(approval.rule()));
+}
+
+std::string Describe(const v1::Operation& operation) {
+  std::string text = Word(operation.kind());
+  if (!operation.file_name().empty())
+    absl::StrAppend(&text, " ", Quote(operation.file_name(), kLongestId));
+  if (!operation.sha256().empty())
+    absl::StrAppend(&text, " (", operation.size_bytes(), " bytes, sha256 ", operation.sha256(),
+                    ")");
+  return text;
 }
 
 std::string Describe(const v1::GetDesktopResponse& desktop) {
@@ -228,6 +283,9 @@ std::string Describe(const v1::GetDesktopResponse& desktop) {
   AddLine(text, "platform", desktop.platform());
   if (desktop.screen_locked()) AddLine(text, "screen", "locked");
   if (desktop.has_stop()) text += StopLine(desktop.stop());
+  if (desktop.has_takeover())
+    AddLine(text, "taken over", "by ", Quote(desktop.takeover().caller()), " at ",
+            ToTheSecond(desktop.takeover().time()));
   for (const v1::Display& each : desktop.displays()) AddLine(text, "display", DisplayPhrase(each));
   for (const v1::PublicKey& key : desktop.public_keys()) AddLine(text, "key", key.keyid());
   return text;
@@ -310,5 +368,36 @@ std::string Describe(const v1::WaitForResponse& response) {
   if (response.has_observation()) text += ObservationLines(response.observation());
   return text;
 }
+
+std::string Describe(const v1::ListAsksResponse& response) {
+  std::string text;
+  for (const v1::Ask& ask : response.asks()) absl::StrAppend(&text, Describe(ask), "\n");
+  return text;
+}
+
+std::string Describe(const v1::ListSecretsResponse& response) {
+  std::string text;
+  for (const v1::Secret& secret : response.secrets()) {
+    AddLine(text, "secret", secret.name(), " for",
+            absl::StrJoin(secret.apps(), "", [](std::string* out, const std::string& app) {
+              absl::StrAppend(out, " ", Quote(app));
+            }));
+  }
+  return text;
+}
+
+std::string Describe(const v1::ListFilesResponse& response) {
+  std::string text;
+  AddLine(text, "folder", Quote(response.folder(), response.folder().size()));
+  for (const v1::ExchangedFile& file : response.files()) {
+    AddLine(text, "file", Quote(file.name(), kLongestId), " ", file.size_bytes(), " bytes, ",
+            ToTheSecond(file.modify_time()));
+  }
+  return text;
+}
+
+std::string Describe(const v1::PutFileResponse& response) { return FileLines(response.file()); }
+
+std::string Describe(const v1::FetchFileResponse& response) { return FileLines(response.file()); }
 
 }  // namespace backseat::cli

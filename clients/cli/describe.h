@@ -20,6 +20,9 @@ std::string Describe(const v1::Window& window);
 std::string Describe(const v1::Element& element);
 std::string Describe(const v1::ObservationStatement& statement);
 std::string Describe(const v1::ActionStatement& statement);
+std::string Describe(const v1::Ask& ask);
+std::string Describe(const v1::Approval& approval);
+std::string Describe(const v1::Operation& operation);
 
 // Whole lines: a table, or "name: value".
 std::string Describe(const v1::GetDesktopResponse& desktop);
@@ -35,5 +38,10 @@ std::string Describe(const v1::GetActionResponse& response);
 std::string Describe(const v1::ListAppsResponse& apps);
 std::string Describe(const v1::StopResponse& response);
 std::string Describe(const v1::WaitForResponse& response);
+std::string Describe(const v1::ListAsksResponse& response);
+std::string Describe(const v1::ListSecretsResponse& response);
+std::string Describe(const v1::ListFilesResponse& response);
+std::string Describe(const v1::PutFileResponse& response);
+std::string Describe(const v1::FetchFileResponse& response);
 
 }  // namespace backseat::cli

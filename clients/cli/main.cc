@@ -3,6 +3,7 @@
 
 #include "clients/cli/commands/commands.h"
 #include "clients/cli/output.h"
+#include "clients/console/console_command.h"
 #include "clients/mcp/mcp_command.h"
 #include "clients/mirror/mirror_command.h"
 #include "common/os/process.h"
@@ -37,8 +38,13 @@ absl::StatusOr<ExitCode> Run(int argc, char** argv) {
     AddDesktopCommands(line);
     AddRequestCommands(line);
     AddStopCommands(line);
+    AddAskCommands(line);
+    AddApproverCommand(line);
+    AddSecretCommands(line);
+    AddFileCommands(line);
     AddSessionCommands(line);
     AddAccessCommands(line);
+    console::AddConsoleLauncher(line, argv);
     mirror::AddMirrorLauncher(line, argv);
     AddJournalCommands(line);
     AddWatchCommands(line);

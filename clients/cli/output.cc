@@ -13,7 +13,9 @@
 #include "absl/strings/str_replace.h"
 #include "common/base/status_macros.h"
 #include "common/base/utf8.h"
+#include "common/crypto/digest.h"
 #include "common/os/files.h"
+#include "common/os/process.h"
 #include "google/protobuf/util/json_util.h"
 
 namespace backseat::cli {
@@ -59,6 +61,22 @@ absl::Status WriteOutput(const std::filesystem::path& path, absl::string_view co
   return OutputFile(path).Write(content);
 }
 
+absl::Status WriteWhole(const std::filesystem::path& path,
+                        const std::function<absl::Status(OutputFile&)>& write) {
+  const std::filesystem::path whole = weakly_canonical(absolute(path));
+  const bool in_place = is_other(path);
+  const std::filesystem::path part =
+      in_place ? path : whole.parent_path() / (".backseat-" + RandomHex(8));
+  OutputFile file(part);
+  absl::Status written = write(file);
+  if (in_place) return written;
+  if (written.ok() && std::rename(part.c_str(), whole.c_str()) != 0) {
+    written = absl::ErrnoToStatus(errno, "cannot write " + path.string());
+  }
+  unlink(part.c_str());
+  return written;
+}
+
 absl::Status CheckWritable(const std::filesystem::path& path) {
   if (path == "-") {
     return absl::InvalidArgumentError(
@@ -91,6 +109,14 @@ absl::Status CheckSecretWritable(const std::filesystem::path& path) {
   const std::filesystem::path folder = weakly_canonical(absolute(path)).parent_path();
   if (access(folder.c_str(), W_OK) == 0) return absl::OkStatus();
   return absl::ErrnoToStatus(errno, "cannot make a file in " + folder.string());
+}
+
+absl::Status BecomeProgram(const char* name, char** argv) {
+  const std::filesystem::path program = ProgramFolder() / name;
+  execv(program.c_str(), argv);
+  const int error = errno;
+  return absl::ErrnoToStatus(
+      error, "cannot start " + program.string() + ", which belongs beside `backseat`");
 }
 
 std::string ShellQuote(const std::string& word) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -54,6 +55,9 @@ class OutputFile {
 
 // The same in one piece.
 absl::Status WriteOutput(const std::filesystem::path& path, absl::string_view content);
+// The same for pieces that may stop coming: an earlier file stays unless `write` succeeds.
+absl::Status WriteWhole(const std::filesystem::path& path,
+                        const std::function<absl::Status(OutputFile&)>& write);
 // Says beforehand whether that is likely to work, and changes nothing.
 absl::Status CheckWritable(const std::filesystem::path& path);
 
@@ -62,6 +66,9 @@ absl::Status CheckWritable(const std::filesystem::path& path);
 // mode first.
 absl::Status WriteSecret(const std::filesystem::path& path, absl::string_view content);
 absl::Status CheckSecretWritable(const std::filesystem::path& path);
+
+// Runs the program of this name beside ours in its place, with the same words.
+absl::Status BecomeProgram(const char* name, char** argv);
 
 // One word of a shell command.
 std::string ShellQuote(const std::string& word);

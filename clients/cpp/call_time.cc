@@ -47,6 +47,9 @@ Duration WorkTime(const google::protobuf::Message& request) {
   if (const auto* wait = DynamicCastToGenerated<v1::WaitForRequest>(&request)) {
     return wait->has_timeout() ? Bounded(FromProto(wait->timeout())) : seconds(10);
   }
+  if (const auto* help = DynamicCastToGenerated<v1::AskForHelpRequest>(&request)) {
+    return help->has_wait() ? Bounded(FromProto(help->wait())) : seconds(30);
+  }
   // It waits for an action that still runs, whose length it does not know.
   if (DynamicCastToGenerated<v1::GetActionRequest>(&request) != nullptr) return minutes(6);
   const auto* act = DynamicCastToGenerated<v1::ActRequest>(&request);

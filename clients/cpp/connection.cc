@@ -10,6 +10,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "backseat/v1/desktop.pb.h"
 #include "clients/cpp/call_time.h"
 #include "common/base/status_macros.h"
 #include "common/os/unique_fd.h"
@@ -28,6 +29,7 @@ namespace {
 using google::protobuf::Message;
 
 constexpr auto kHealthPatience = std::chrono::seconds(10);
+constexpr auto kAskPatience = std::chrono::seconds(2);
 constexpr const char* kHealthCheck = "/grpc.health.v1.Health/Check";
 constexpr int kServing = 1;
 constexpr int kKeepaliveMilliseconds = 60'000;
@@ -125,7 +127,7 @@ absl::Status Connection::Invoke(const std::string& method, const Message& reques
   const auto cancelling = cancellation.OnCancel([&] { context.TryCancel(); });
   const auto allowed = std::chrono::ceil<std::chrono::milliseconds>(
       method == kHealthCheck ? kHealthPatience : call_timeout_ + WorkTime(request));
-  context.set_deadline(system_clock::now() + allowed);
+  const auto* act = google::protobuf::DynamicCastToGenerated<v1::ActRequest>(&request);
   grpc::CompletionQueue queue;
   const auto call = grpc::TemplatedGenericStub<Message, Message>(channel_).PrepareUnaryCall(
       &context, method, request, &queue);
@@ -134,9 +136,13 @@ absl::Status Connection::Invoke(const std::string& method, const Message& reques
   call->Finish(response, &status, &status);
   void* tag = nullptr;
   bool ok = false;
-  queue.Next(&tag, &ok);
-  if (status.error_code() == grpc::StatusCode::DEADLINE_EXCEEDED &&
-      system_clock::now() >= context.deadline()) {
+  bool is_late = false;
+  for (AskWatch asks; queue.AsyncNext(&tag, &ok, system_clock::now() + allowed) ==
+                      grpc::CompletionQueue::TIMEOUT;) {
+    is_late = is_late || act == nullptr || !asks.Excuses(*this, act->request_id());
+    if (is_late) context.TryCancel();
+  }
+  if (is_late && status.error_code() == grpc::StatusCode::CANCELLED) {
     return absl::DeadlineExceededError(
         absl::StrCat("no answer in ", std::chrono::duration<double>(allowed).count(),
                      " s; the server may be frozen or busy, so see `backseat health`"));
@@ -146,7 +152,8 @@ absl::Status Connection::Invoke(const std::string& method, const Message& reques
 
 absl::Status Connection::InvokeStream(const Message& request, Message* response,
                                       const std::function<absl::Status()>& take,
-                                      const Cancellation& cancellation) const {
+                                      const Cancellation& cancellation,
+                                      const std::function<bool()>& next) const {
   grpc::ClientContext context;
   Prepare(context);
   const auto cancelling = cancellation.OnCancel([&] { context.TryCancel(); });
@@ -170,8 +177,13 @@ absl::Status Connection::InvokeStream(const Message& request, Message* response,
   };
 
   call->StartCall(&context);
-  if (step()) {
-    call->WriteLast(request, {}, &context);
+  bool is_open = step();
+  for (bool has_more = true; is_open && has_more; has_more = is_open && next && next()) {
+    call->Write(request, grpc::WriteOptions(), &context);
+    is_open = step();
+  }
+  if (is_open) {
+    call->WritesDone(&context);
     step();
   }
   absl::Status taken;
@@ -186,6 +198,16 @@ absl::Status Connection::InvokeStream(const Message& request, Message* response,
   step();
   RETURN_IF_ERROR(alive);
   return taken.ok() ? FromGrpc(status, context) : taken;
+}
+
+bool AskWatch::Excuses(const Connection& server, const std::string& request_id) {
+  if (request_id.empty()) return false;
+  v1::ListAsksRequest request;
+  request.set_request_id(request_id);
+  const auto listed = server.Call<v1::ListAsksResponse>(request, Cancellation::After(kAskPatience));
+  if (!listed.ok()) return false;
+  if (std::ranges::count(listed->asks(), v1::ASK_STATE_WAITING, &v1::Ask::state) > 0) return true;
+  return std::exchange(ended_, listed->asks_size()) < listed->asks_size();
 }
 
 }  // namespace backseat::cli

@@ -40,7 +40,7 @@ class Connection {
 
   // Calls the method of DesktopService that takes this type of request. A cancellation ends it with
   // CANCELLED. After the time of call_time.h it ends with DEADLINE_EXCEEDED, and the call may have
-  // run.
+  // run. An Act gets that time again for as long as an AskWatch excuses it.
   template <typename Response>
   absl::StatusOr<Response> Call(const google::protobuf::Message& request,
                                 const Cancellation& cancellation = {}) const {
@@ -60,6 +60,17 @@ class Connection {
     return InvokeStream(request, &response, [&] { return take(response); }, cancellation);
   }
 
+  // The same for a method that takes a stream. `request` is sent, and again after each time that
+  // `next` has changed it and said true.
+  template <typename Response>
+  absl::StatusOr<Response> Upload(const google::protobuf::Message& request,
+                                  const std::function<bool()>& next) const {
+    Response response;
+    absl::Status status = InvokeStream(request, &response, absl::OkStatus, {}, next);
+    if (!status.ok()) return status;
+    return response;
+  }
+
  private:
   Connection() = default;
   static std::string MethodFor(const google::protobuf::Message& request);
@@ -70,11 +81,23 @@ class Connection {
   absl::Status InvokeStream(const google::protobuf::Message& request,
                             google::protobuf::Message* response,
                             const std::function<absl::Status()>& take,
-                            const Cancellation& cancellation) const;
+                            const Cancellation& cancellation,
+                            const std::function<bool()>& next = {}) const;
 
   std::shared_ptr<grpc::Channel> channel_;
   Duration call_timeout_{};
   std::vector<std::pair<std::string, std::string>> metadata_;
+};
+
+// Tells whether an Act that has had its time deserves that again: while it waits for a person, and
+// once after that.
+class AskWatch {
+ public:
+  bool Excuses(const Connection& server, const std::string& request_id);
+
+ private:
+  // How many of its asks have ended and been allowed for.
+  int ended_ = 0;
 };
 
 }  // namespace backseat::cli

@@ -32,7 +32,8 @@ constexpr const char* kAboutActing =
     "in image pixels. A locator waits for its one match; name is the whole name, text a part. "
     "Steps: click{TARGET,button,count,modifiers:[shift]}, set_value{TARGET,value} (text, cell, "
     "number, true/false, option; a toolbar's field needs Enter next), type_text{text} (a newline "
-    "is Enter) and paste{text} (to the focus), press_key{chord}, select_menu{path}, "
+    "is Enter), type_text{secret} and paste{text} (to the focus), press_key{chord}, "
+    "select_menu{path}, "
     "choose_file{path,locator?} (locator: what opens the chooser), scroll{TARGET,dx,dy} (notches), "
     "drag{locator,to_locator} or drag{path:[points]}, wait_for{as that tool's condition}, "
     "wait{duration}, select_text{TARGET,start,end} (from 0), insert_text{TARGET,text}, "
@@ -46,7 +47,7 @@ enum class Effect { kReads, kDiscloses, kAdds, kChanges };
 
 struct Tool {
   Json definition;
-  std::function<absl::StatusOr<Json>(const Json&, const ToolSettings&, ModelMemory&,
+  std::function<absl::StatusOr<Json>(const Json&, const ToolSettings&, ModelMemory&, Unanswered&,
                                      const Cancellation&)>
       call;
 };
@@ -61,15 +62,16 @@ Tool Define(const char* name, Effect effect, const char* description,
   Json& hints = definition["annotations"];
   hints["readOnlyHint"] = effect == Effect::kReads;
   if (effect != Effect::kReads) hints["destructiveHint"] = effect != Effect::kAdds;
-  return {
-      std::move(definition),
-      [parameters, run](const Json& arguments, const ToolSettings& settings, ModelMemory& memory,
-                        const Cancellation& cancellation) -> absl::StatusOr<Json> {
-        Request request;
-        RETURN_IF_ERROR(ReadArguments(arguments, parameters, request));
-        ASSIGN_OR_RETURN(const cli::Connection server, settings.connect());
-        return run({settings, memory, arguments, server, cancellation}, std::move(request));
-      }};
+  return {std::move(definition),
+          [parameters, run](const Json& arguments, const ToolSettings& settings,
+                            ModelMemory& memory, Unanswered& unanswered,
+                            const Cancellation& cancellation) -> absl::StatusOr<Json> {
+            Request request;
+            RETURN_IF_ERROR(ReadArguments(arguments, parameters, request));
+            ASSIGN_OR_RETURN(const cli::Connection server, settings.connect());
+            return run({settings, memory, unanswered, arguments, server, cancellation},
+                       std::move(request));
+          }};
 }
 
 template <typename Request, typename Response>
@@ -84,6 +86,13 @@ template <typename Request, typename Response>
 absl::StatusOr<Json> InJson(const Errand& errand, Request request) {
   ASSIGN_OR_RETURN(const Response response, errand.Ask<Response>(request));
   return TextReply(cli::ToJsonLine(response));
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): as Define wants it.
+absl::StatusOr<Json> DescribeDesktop(const Errand& errand, v1::GetDesktopRequest request) {
+  ASSIGN_OR_RETURN(const auto desktop, errand.Ask<v1::GetDesktopResponse>(request));
+  const auto secrets = errand.Ask<v1::ListSecretsResponse>(v1::ListSecretsRequest());
+  return TextReply(cli::Describe(desktop) + (secrets.ok() ? cli::Describe(*secrets) : ""));
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): as Define wants it.
@@ -170,8 +179,8 @@ std::vector<Tool> WindowTools(bool allow_foreground) {
 
 std::vector<Tool> DesktopWideTools() {
   return {
-      Define("describe_desktop", Effect::kReads, "Gives the platform and the displays.", {},
-             Described<v1::GetDesktopRequest, v1::GetDesktopResponse>),
+      Define("describe_desktop", Effect::kReads,
+             "Gives the displays, and the stored secrets' names.", {}, DescribeDesktop),
       Define("list_apps", Effect::kReads, "Lists the apps that run or can be launched.", {},
              ListApps),
       Define("launch_app", Effect::kAdds, "Starts an app from list_apps, and shows its window.",
@@ -188,6 +197,9 @@ std::vector<Tool> DesktopWideTools() {
       Define("write_clipboard", Effect::kChanges,
              "Replaces the user's clipboard. paste needs none of this.",
              {{"text", "write_clipboard.text", "", true}}, ActWithoutLease),
+      Define("ask_person", Effect::kAdds,
+             "Asks the user to take over, such as to log in, and waits.",
+             {{"message", "message"}, {"window_id", "window.id"}}, AskPerson),
       Define("stop", Effect::kChanges,
              "Halts all input by every agent, until a person allows it again.", {{"note", "note"}},
              Described<v1::StopRequest, v1::StopResponse>)};
@@ -213,13 +225,15 @@ class DesktopTools final : public Toolbox {
     const auto tool = std::ranges::find_if(
         tools_, [&](const Tool& one) { return one.definition.at("name") == name; });
     if (tool == tools_.end()) return std::nullopt;
-    absl::StatusOr<Json> reply = tool->call(arguments, settings_, memory_, cancellation);
+    absl::StatusOr<Json> reply =
+        tool->call(arguments, settings_, memory_, unanswered_, cancellation);
     return reply.ok() ? *std::move(reply) : FailedReply(reply.status());
   }
 
  private:
   ToolSettings settings_;
   mutable ModelMemory memory_;
+  mutable Unanswered unanswered_;
   std::vector<Tool> tools_;
 };
 

@@ -20,7 +20,7 @@ struct ToolSettings {
   Duration longest_call = std::chrono::seconds(50);
 };
 
-// The public API as tools. None of them ends a stop.
+// The public API as tools. None of them ends a stop, approves or takes over.
 std::unique_ptr<Toolbox> MakeDesktopTools(ToolSettings settings);
 
 }  // namespace backseat::mcp

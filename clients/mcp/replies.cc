@@ -60,7 +60,8 @@ std::string ObservationText(const v1::Observation& seen, News news) {
 std::string StepsText(const v1::ActionResult& result, int steps) {
   const bool completed = result.outcome() == v1::OUTCOME_COMPLETED;
   std::string text;
-  const bool next_never_began = result.reason() >= v1::REASON_ELEMENT_NOT_FOUND;
+  const bool next_never_began =
+      result.reason() >= v1::REASON_ELEMENT_NOT_FOUND && result.reason() != v1::REASON_TAKEN_OVER;
   if (!completed && !result.steps().empty() && next_never_began) {
     absl::StrAppend(&text, "steps: ", result.steps_size(), " of ", steps, " ran\n");
   } else if (!completed && !result.steps().empty()) {
@@ -83,6 +84,8 @@ std::string ResultText(const v1::ActionResult& result, int steps) {
   if (result.reason() != v1::REASON_UNSPECIFIED)
     absl::StrAppend(&text, "reason: ", cli::Word(result.reason()), "\n");
   if (!result.message().empty()) absl::StrAppend(&text, "message: ", result.message(), "\n");
+  for (const v1::Approval& approval : result.approvals())
+    absl::StrAppend(&text, "approval: ", cli::Describe(approval), "\n");
   text += StepsText(result, steps);
   if (result.no_visible_effect()) text += "effect: nothing seems to have happened\n";
   std::set<uint64_t> named{result.observation().window().id()};
@@ -137,6 +140,10 @@ std::string AdviceFor(const v1::ActionResult& result, bool foreground_allowed) {
     case v1::REASON_STOPPED:
       return absl::StrCat("A person has stopped all input, and only a person can allow it again. ",
                           kTellTheUser);
+    case v1::REASON_TAKEN_OVER:
+      return "Call ask_person, which waits until they hand back. Then call observe.";
+    case v1::REASON_APPROVAL_DENIED:
+    case v1::REASON_APPROVAL_TIMED_OUT:
     case v1::REASON_POLICY_DENIED:
     case v1::REASON_PERMISSION_MISSING:
     case v1::REASON_STORAGE_FULL:
@@ -249,7 +256,8 @@ Json WaitedReply(const v1::WaitForResponse& response, News news, bool cut_short)
 
 bool IsError(const v1::ActionResult& result) {
   const bool is_stale = result.outcome() == v1::OUTCOME_REFUSED && result.has_observation() &&
-                        result.reason() < v1::REASON_ELEMENT_NOT_FOUND;
+                        (result.reason() < v1::REASON_ELEMENT_NOT_FOUND ||
+                         result.reason() == v1::REASON_APPROVAL_VOID);
   return result.outcome() != v1::OUTCOME_COMPLETED && !is_stale;
 }
 
@@ -262,6 +270,28 @@ Json ActedReply(const v1::ActionResult& result, const v1::ActRequest& request, N
       ResultText(result, request.actions_size()) + ObservationText(result.observation(), news),
       ImageFor(result.observation(), news),
       cannot_launch ? kNotLaunched : NextStep(result, foreground_allowed), IsError(result));
+}
+
+Json WaitingReply(const char* what) {
+  return Reply(absl::StrCat("outcome: waiting\nmessage: a person has been asked for ", what,
+                            ", which they give in `backseat console`\n"),
+               nullptr, "Call ask_person with no message to wait on.", /*is_error=*/false);
+}
+
+Json HelpedReply(const v1::Ask& ask) {
+  const bool helped = ask.state() == v1::ASK_STATE_YES;
+  return Reply(
+      absl::StrCat(
+          "answer: ", helped ? "done" : cli::Word(ask.state()), "\n",
+          ask.note().empty() ? "" : "note: " + Quote(ask.note(), ask.note().size()) + "\n"),
+      nullptr, helped ? "Call observe." : kTellTheUser, !helped);
+}
+
+Json Overtaken(Json reply) {
+  reply["content"][0]["text"].get_ref<std::string&>().insert(
+      0,
+      "note: these steps were not sent. The act that waited for a person has ended, as follows\n");
+  return reply;
 }
 
 Json LostReply(const absl::Status& error) {

@@ -24,6 +24,12 @@ bool IsError(const v1::ActionResult& result);
 Json ActedReply(const v1::ActionResult& result, const v1::ActRequest& request, News news,
                 bool foreground_allowed);
 
+// A person has yet to give `what`.
+Json WaitingReply(const char* what);
+Json HelpedReply(const v1::Ask& ask);
+// The reply to an action that had waited, in place of that to a later one, which was not sent.
+Json Overtaken(Json reply);
+
 // An action that got no answer.
 Json LostReply(const absl::Status& error);
 // A call that failed, and sent no input.

@@ -18,8 +18,6 @@ namespace {
 
 // Hosts refuse a result of over 1 MB, and base64 adds a third.
 constexpr uint32_t kImageBytes = 690'000;
-// For an action that is told to end. With the longest call it stays under a host's minute.
-constexpr Duration kTimeToEnd = std::chrono::seconds(8);
 constexpr Parts kNothing{.tree = false, .image = false};
 
 absl::Status NoWindow() {
@@ -55,22 +53,47 @@ absl::StatusOr<v1::Observation> Look(const Errand& errand, Parts parts,
   return std::move(*response.mutable_observation());
 }
 
-// One that runs for as long as a host would wait is ended, so that the model learns how far it got.
-absl::StatusOr<v1::ActionResult> Send(const Errand& errand, const v1::ActRequest& request) {
-  const Cancellation late = Cancellation::After(errand.settings.longest_call);
-  auto response = errand.server.Call<v1::ActResponse>(
-      request, Cancellation::AnyOf({errand.cancellation, late}));
-  if (response.ok()) return std::move(*response->mutable_result());
-  if (!late.cancelled() || errand.cancellation.cancelled()) return response.status();
-  v1::GetActionRequest ask;
-  ask.set_request_id(request.request_id());
-  auto stored = errand.server.Call<v1::GetActionResponse>(
-      ask, Cancellation::AnyOf({errand.cancellation, Cancellation::After(kTimeToEnd)}));
-  if (!stored.ok()) return response.status();
-  v1::ActionResult& result = *stored->mutable_result();
-  if (result.reason() == v1::REASON_CANCELLED)
-    result.set_message("it took longer than one call may; send less at once");
-  return std::move(result);
+Json ReplyTo(const Errand& errand, const v1::ActRequest& request,
+             const absl::StatusOr<v1::ActionResult>& result) {
+  if (!result.ok())
+    return cli::ProvesNothingSent(result.status()) ? FailedReply(result.status())
+                                                   : LostReply(result.status());
+  Parts parts = errand.memory.Choose(std::nullopt);
+  parts.image &= !IsError(*result) || result->observation().image_unchanged();
+  const News news = errand.memory.Note(result->observation(), parts, /*afresh=*/false);
+  return ActedReply(*result, request, news, errand.settings.allow_foreground);
+}
+
+// `arguments` are those that it was sent with.
+Json Attend(const Errand& errand, std::unique_ptr<SentAction> action, Json arguments) {
+  if (!action->AwaitOver(errand.settings.longest_call, errand.cancellation)) {
+    const std::scoped_lock lock(errand.unanswered.mutex);
+    // There is room for one. Another, of a call beside this, is withdrawn.
+    if (!errand.unanswered.action) {
+      errand.unanswered.action = std::move(action);
+      errand.unanswered.arguments = std::move(arguments);
+      return WaitingReply("their yes");
+    }
+  }
+  return ReplyTo(errand, action->request(), action->Finish(errand.cancellation));
+}
+
+std::pair<std::unique_ptr<SentAction>, Json> TakeWaitingAction(const Errand& errand) {
+  const std::scoped_lock lock(errand.unanswered.mutex);
+  return {std::move(errand.unanswered.action), std::move(errand.unanswered.arguments)};
+}
+
+// A repeat of the action that waits goes on waiting, and anything else withdraws that. Nothing if
+// the new one can be sent.
+std::optional<Json> SettleWaitingAction(const Errand& errand) {
+  auto [action, arguments] = TakeWaitingAction(errand);
+  if (!action) return std::nullopt;
+  if (arguments == errand.arguments) return Attend(errand, std::move(action), std::move(arguments));
+  const absl::StatusOr<v1::ActionResult> result = action->Finish(errand.cancellation);
+  if (result.ok() && result->reason() == v1::REASON_CANCELLED &&
+      result->outcome() == v1::OUTCOME_REFUSED)
+    return std::nullopt;
+  return Overtaken(ReplyTo(errand, action->request(), result));
 }
 
 }  // namespace
@@ -149,22 +172,39 @@ absl::StatusOr<Json> Act(const Errand& errand, v1::ActRequest request) {
   request.set_end_with_call(needs_lease);
   request.set_follow(needs_lease);
   request.mutable_refresh()->set_mode(seen ? seen->mode : v1::OBSERVE_MODE_UNSPECIFIED);
-  ASSIGN_OR_RETURN(Parts parts, PartsFor(errand));
+  ASSIGN_OR_RETURN(const Parts parts, PartsFor(errand));
+  if (std::optional<Json> reply = SettleWaitingAction(errand)) return *std::move(reply);
   ShapeForModel(errand, parts, /*afresh=*/false, *request.mutable_refresh());
-  const absl::StatusOr<v1::ActionResult> result = Send(errand, request);
-  if (!result.ok()) {
-    if (cli::ProvesNothingSent(result.status())) return result.status();
-    return LostReply(result.status());
-  }
-  parts.image &= !IsError(*result) || result->observation().image_unchanged();
-  const News news = errand.memory.Note(result->observation(), parts, /*afresh=*/false);
-  return ActedReply(*result, request, news, errand.settings.allow_foreground);
+  return Attend(errand, std::make_unique<SentAction>(errand.server, std::move(request)),
+                errand.arguments);
 }
 
 absl::StatusOr<Json> ActWithoutLease(const Errand& errand, v1::Action action) {
   v1::ActRequest request;
   *request.add_actions() = std::move(action);
   return Act(errand, std::move(request));
+}
+
+absl::StatusOr<Json> AskPerson(const Errand& errand, v1::AskForHelpRequest request) {
+  if (request.message().empty()) {
+    auto [action, arguments] = TakeWaitingAction(errand);
+    if (action) return Attend(errand, std::move(action), std::move(arguments));
+  }
+  std::optional<v1::AskForHelpRequest>& help = errand.unanswered.help;
+  std::unique_lock lock(errand.unanswered.mutex);
+  request.set_request_id("mcp-" + RandomHex(12));
+  if (help && (request.message().empty() || request.message() == help->message())) request = *help;
+  *request.mutable_wait() =
+      ToProto(std::min<Duration>(errand.settings.longest_call, std::chrono::minutes(5)));
+  help = request;
+  lock.unlock();
+  const auto response = errand.Ask<v1::AskForHelpResponse>(request);
+  if (response.ok() && response->ask().state() == v1::ASK_STATE_WAITING)
+    return WaitingReply("their help");
+  lock.lock();
+  if (!errand.cancellation.cancelled()) help.reset();
+  RETURN_IF_ERROR(response.status());
+  return HelpedReply(response->ask());
 }
 
 absl::StatusOr<Json> RestoreWindow(const Errand& errand, v1::ListWindowsRequest request) {

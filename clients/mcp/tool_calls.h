@@ -3,6 +3,7 @@
 #include "backseat/v1/desktop.pb.h"
 #include "clients/mcp/desktop_tools.h"
 #include "clients/mcp/model_memory.h"
+#include "clients/mcp/sent_action.h"
 
 namespace backseat::mcp {
 
@@ -10,6 +11,7 @@ namespace backseat::mcp {
 struct Errand {
   const ToolSettings& settings;
   ModelMemory& memory;
+  Unanswered& unanswered;
   // As the model gave them.
   const Json& arguments;
   const cli::Connection& server;
@@ -28,6 +30,7 @@ absl::StatusOr<Json> Read(const Errand& errand, v1::ObserveRequest request);
 absl::StatusOr<Json> WaitFor(const Errand& errand, v1::WaitForRequest request);
 absl::StatusOr<Json> Act(const Errand& errand, v1::ActRequest request);
 absl::StatusOr<Json> ActWithoutLease(const Errand& errand, v1::Action action);
+absl::StatusOr<Json> AskPerson(const Errand& errand, v1::AskForHelpRequest request);
 absl::StatusOr<Json> RestoreWindow(const Errand& errand, v1::ListWindowsRequest request);
 
 }  // namespace backseat::mcp

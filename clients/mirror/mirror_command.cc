@@ -1,12 +1,8 @@
 #include "clients/mirror/mirror_command.h"
 
-#include <unistd.h>
-
 #include <array>
-#include <cerrno>
 
 #include "clients/cli/values.h"
-#include "common/os/process.h"
 
 namespace backseat::mirror {
 namespace {
@@ -54,11 +50,7 @@ void AddMirrorCommand(cli::CommandLine& line, Run run) {
 
 void AddMirrorLauncher(cli::CommandLine& line, char** argv) {
   AddMirrorCommand(line, [argv](const Options&, const cli::ClientFlags&) {
-    const std::filesystem::path program = ProgramFolder() / kProgram;
-    execv(program.c_str(), argv);
-    const int error = errno;
-    return absl::ErrnoToStatus(
-        error, "cannot start " + program.string() + ", which belongs beside `backseat`");
+    return cli::BecomeProgram(kProgram, argv);
   });
 }
 

@@ -1,5 +1,7 @@
 #include "common/crypto/digest.h"
 
+#include <openssl/crypto.h>
+#include <openssl/evp.h>
 #include <openssl/hmac.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
@@ -42,6 +44,24 @@ std::string HmacSha256Hex(absl::string_view key, absl::string_view bytes) {
   Require(HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
                reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data(),
                nullptr) != nullptr);
+  return Hex(digest);
+}
+
+bool IsSameSecret(absl::string_view a, absl::string_view b) {
+  return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
+}
+
+Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
+  Require(EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr) == 1);
+}
+
+void Sha256::Add(absl::string_view bytes) {
+  Require(EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()) == 1);
+}
+
+std::string Sha256::Finish() {
+  Sha256Digest digest{};
+  Require(EVP_DigestFinal_ex(context_.get(), digest.data(), nullptr) == 1);
   return Hex(digest);
 }
 

@@ -37,8 +37,8 @@ bool Matches(absl::string_view pattern, absl::string_view name) {
   return fnmatch(glob.c_str(), FoldCase(name).c_str(), FNM_NOESCAPE) == 0;
 }
 
-bool MatchesAny(const std::vector<std::string>& patterns, absl::string_view app) {
-  return std::ranges::any_of(patterns, [&](const auto& pattern) { return Matches(pattern, app); });
+bool ShowsConsole(const v1::Window* window) {
+  return absl::StrContains(window->title(), kConsoleMark);
 }
 
 // An app that is "Mousepad" on X11 is "org.xfce.mousepad" on Wayland.
@@ -129,6 +129,15 @@ AppIdentity ProcessOf(const v1::Window& window, const ipc::v1::DesktopFacts& des
   return process;
 }
 
+bool MatchesAny(const std::vector<std::string>& patterns, absl::string_view name) {
+  return std::ranges::any_of(patterns, [&](const auto& pattern) { return Matches(pattern, name); });
+}
+
+bool IsAppAmong(const std::vector<std::string>& patterns, const v1::Window& window) {
+  return AppFilter{.deny = patterns, .deny_executables = patterns}.Denies(
+      AppIdentity{{window.app()}, window.executable()});
+}
+
 AppFilter AppFilter::From(const ipc::v1::AppFilter& filter) {
   return {{filter.allow().begin(), filter.allow().end()},
           {filter.deny().begin(), filter.deny().end()},
@@ -174,12 +183,13 @@ bool AppFilter::Allows(const AppIdentity& process) const {
 
 bool AppFilter::Allows(const ipc::v1::WindowFacts& facts,
                        const ipc::v1::DesktopFacts& desktop) const {
-  if (AllowsAll()) return true;
   const v1::Window& window = facts.window();
+  const std::vector<const v1::Window*> line = LineOf(window, desktop);
+  if (std::ranges::any_of(line, ShowsConsole)) return false;
+  if (AllowsAll()) return true;
   // The mirror, too, may name any app.
   const bool tells_of_others = facts.ours() || (!IsOrdinary(facts) && window.owner_id() == 0);
   if (tells_of_others && !AllowsWholeScreen(desktop)) return false;
-  const std::vector<const v1::Window*> line = LineOf(window, desktop);
   if (std::ranges::any_of(line, [&](auto* one) { return Denies(ProcessOf(*one, desktop)); })) {
     return false;
   }
@@ -192,11 +202,10 @@ bool AppFilter::Allows(const ipc::v1::WindowFacts& facts,
 }
 
 bool AppFilter::AllowsWholeScreen(const ipc::v1::DesktopFacts& desktop) const {
-  if (AllowsAll()) return true;
   return !HasLists() && std::ranges::none_of(desktop.windows(), [&](const auto& facts) {
     const v1::Rect& bounds = facts.window().bounds();
     return facts.on_screen() && std::max(bounds.width(), bounds.height()) > kLargestIcon &&
-           Denies(ProcessOf(facts.window(), desktop));
+           (ShowsConsole(&facts.window()) || Denies(ProcessOf(facts.window(), desktop)));
   });
 }
 

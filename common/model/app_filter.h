@@ -11,6 +11,12 @@ namespace backseat {
 // or an authentication prompt, in any letter case.
 bool IsSecretKeeper(absl::string_view name);
 
+// The console's page has this in its title, and a window with it is out of every caller's reach.
+inline constexpr const char* kConsoleMark = "[Backseat console]";
+
+// A pattern matches a whole name in any letter case, and `*` stands for any text.
+bool MatchesAny(const std::vector<std::string>& patterns, absl::string_view name);
+
 namespace v1 {
 class Window;
 }  // namespace v1
@@ -31,8 +37,11 @@ struct AppIdentity {
 // With each name once.
 AppIdentity ProcessOf(const v1::Window& window, const ipc::v1::DesktopFacts& desktop);
 
-// Which apps are in a caller's reach. A pattern matches a whole name in any letter case, and `*`
-// stands for any text. One for executables matches the path if it has a slash, else the file name.
+// Whether one of the patterns names the window's app or its executable.
+bool IsAppAmong(const std::vector<std::string>& patterns, const v1::Window& window);
+
+// Which apps are in a caller's reach. A pattern for executables matches the path if it has a slash,
+// else the file name.
 struct AppFilter {
   static AppFilter From(const ipc::v1::AppFilter& filter);
   ipc::v1::AppFilter ToProto() const;
@@ -54,7 +63,7 @@ struct AppFilter {
   bool Allows(const ipc::v1::WindowFacts& facts, const ipc::v1::DesktopFacts& desktop) const;
   // Whether the screen may be seen as it is, and be given real input: with lists never, and
   // otherwise while no denied window shows. Of the facts it needs only `on_screen`, and each
-  // window's pid, app, executable and bounds.
+  // window's pid, app, title, executable and bounds.
   bool AllowsWholeScreen(const ipc::v1::DesktopFacts& desktop) const;
 
   bool operator==(const AppFilter&) const = default;

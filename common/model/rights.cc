@@ -13,8 +13,9 @@
 namespace backseat {
 namespace {
 
-constexpr std::array<absl::string_view, 6> kScopeNames = {"observe",   "act",    "foreground",
-                                                          "clipboard", "launch", "admin"};
+constexpr auto kScopeNames =
+    std::to_array<absl::string_view>({"observe", "act", "foreground", "clipboard", "launch",
+                                      "admin", "approve", "take_over", "files", "reset"});
 // What X.509 allows a common name.
 constexpr size_t kRemoteNameBytes = 64;
 
@@ -70,6 +71,9 @@ Rights DefaultRights(Origin origin, std::set<Scope> scopes) {
 Rights LocalRights(std::vector<Launchable> launchable, Origin origin) {
   Rights rights = DefaultRights(
       origin, {Scope::kObserve, Scope::kAct, Scope::kForeground, Scope::kClipboard, Scope::kAdmin});
+  // `backseat mcp` has no tools for these.
+  if (origin != Origin::kMcp)
+    rights.scopes.insert({Scope::kTakeOver, Scope::kFiles, Scope::kReset});
   if (!launchable.empty()) rights.scopes.insert(Scope::kLaunch);
   rights.launchable = std::move(launchable);
   return rights;

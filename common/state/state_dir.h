@@ -19,13 +19,21 @@ inline constexpr const char* kJournal = "journal.sqlite";
 // Images and element trees, each named by its digest.
 inline constexpr const char* kContent = "content";
 inline constexpr const char* kRecordings = "recordings";
+// The home folder of a private desktop's apps, if they have one of their own.
+inline constexpr const char* kHome = "home";
+// In that folder, where browsers put what they fetch.
+inline constexpr const char* kExchange = "Downloads";
 inline constexpr const char* kKeys = "keys";
 inline constexpr const char* kSigningKey = "keys/signing.key";
 inline constexpr const char* kSecret = "keys/secret";
+inline constexpr const char* kStoredSecrets = "keys/passwords";
 
 // Sockets, locks and notes for recovery; nothing here needs a backup.
 inline constexpr const char* kRun = "run";
 inline constexpr const char* kCoordinatorLock = "run/coordinator.lock";
+// The coordinator asks for a reset with it: it lists the pids of the desktop's apps. `backseat
+// serve` removes it when the new desktop runs.
+inline constexpr const char* kResetOrder = "run/reset";
 inline constexpr const char* kKeysLock = "run/keys.lock";
 inline constexpr const char* kCaptureSocket = "run/capture.sock";
 inline constexpr const char* kInputSocket = "run/input.sock";

@@ -85,7 +85,8 @@ absl::Status AppDenied() {
   return Denied(
       "the policy puts that app out of this caller's reach; list the windows that it allows. A "
       "password manager or an authentication prompt is in reach only once the desktop's owner "
-      "names it in allow_apps, in the file of `backseat serve --policy`");
+      "names it in allow_apps, in the file of `backseat serve --policy`. A window that shows the "
+      "console never is");
 }
 
 }  // namespace backseat

@@ -54,6 +54,9 @@ class Caller {
   // Null unless this caller may launch it.
   const Launchable* FindLaunchable(absl::string_view name) const;
 
+  const std::vector<ApprovalRule>& approvals() const { return rights_->approvals; }
+  const std::string& passphrase() const { return rights_->passphrase; }
+
   const CallerLimits& limits() const { return rights_->limits; }
   // The room for one reply, given a request's max_reply_bytes.
   size_t ReplyBytes(uint32_t asked) const;

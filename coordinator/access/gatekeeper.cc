@@ -76,6 +76,10 @@ absl::StatusOr<std::unique_ptr<Gatekeeper>> Gatekeeper::Open(const Files& files,
   return gatekeeper;
 }
 
+std::map<std::string, std::string> Gatekeeper::ReadApprovers() {
+  return (policy_ ? policy_->Read().content : no_policy_)->Approvers();
+}
+
 absl::StatusOr<std::shared_ptr<const CredentialList>> Gatekeeper::Issued(Stage stage) {
   const auto [problem, issued] = issued_->Read();
   const std::scoped_lock lock(mutex_);

@@ -63,6 +63,9 @@ class Gatekeeper {
   // Holds the request to the caller's limits, if that is due.
   absl::Status Charge(Admission& admission, const google::protobuf::Message& request);
 
+  // As Policy::Approvers gives them now.
+  std::map<std::string, std::string> ReadApprovers();
+
   // Call it before the first Admit. `lock` must outlive every Caller.
   void Follow(LockWatch& lock) { lock_ = &lock; }
 

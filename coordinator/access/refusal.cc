@@ -11,6 +11,7 @@ namespace {
 
 // Of several reasons to refuse, the first of these is given. docs/api.md promises the order.
 constexpr std::array kRanking = {v1::REASON_STOPPED,
+                                 v1::REASON_TAKEN_OVER,
                                  v1::REASON_POLICY_DENIED,
                                  v1::REASON_LEASE_UNKNOWN,
                                  v1::REASON_LEASE_CONSUMED,
@@ -37,7 +38,10 @@ constexpr std::array kRanking = {v1::REASON_STOPPED,
                                  v1::REASON_NOT_APPLIED,
                                  v1::REASON_ELEMENT_NOT_FOUND,
                                  v1::REASON_ELEMENT_AMBIGUOUS,
-                                 v1::REASON_NOT_MET};
+                                 v1::REASON_NOT_MET,
+                                 v1::REASON_APPROVAL_DENIED,
+                                 v1::REASON_APPROVAL_TIMED_OUT,
+                                 v1::REASON_APPROVAL_VOID};
 static_assert(kRanking.size() == v1::Reason_MAX, "give the new reason its place");
 
 }  // namespace

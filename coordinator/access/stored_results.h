@@ -21,4 +21,8 @@ void HideDenied(const Caller& caller, v1::ActionResult& result);
 absl::Status ReadJournalAs(const Caller& caller, const std::filesystem::path& state_dir,
                            v1::ReadJournalRequest request, JournalReader reader);
 
+// Its two halves. Without the scope admin, a caller reads only its own actions.
+absl::Status NarrowTo(const Caller& caller, v1::JournalFilter& filter);
+bool MaySee(const Caller& caller, const v1::JournalEntry& entry);
+
 }  // namespace backseat

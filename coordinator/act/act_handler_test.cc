@@ -24,10 +24,13 @@ struct Pipeline {
   SessionTable sessions{leases, clock};
   ProcessQueue queue = {};
   StopSwitch stop{state.folder, services.input, leases, events, clock};
+  TakeoverSwitch takeover{leases, events, clock};
+  AskTable asks{events, clock};
+  SecretStore secrets{state.folder};
   Observer observer{services, leases, clock, state->signer, "desk", seconds(30)};
-  ActHandler handler{
-      {services, leases, queue, *state->journal, observer, stop, events, sessions, clock},
-      state->secret};
+  ActHandler handler{{services, leases, queue, *state->journal, observer, stop, takeover, asks,
+                      secrets, events, sessions, clock},
+                     state->secret};
 };
 
 class ActTest : public testing::Test {

@@ -45,7 +45,8 @@ ActionRun::ActionRun(const ActionTools& tools, const Caller& caller, const Sessi
       request_(request),
       intent_(std::move(intent)),
       stopped_(tools.stop.Watch()),
-      cancellation_(Cancellation::AnyOf({stopped_, cancellation})),
+      taken_over_(tools.takeover.Watch()),
+      cancellation_(Cancellation::AnyOf({stopped_, taken_over_, cancellation})),
       scope_{tools, caller, session, cancellation_} {}
 
 absl::StatusOr<v1::ActionResult> ActionRun::Run(bool names_only_app) {
@@ -59,16 +60,24 @@ absl::StatusOr<v1::ActionResult> ActionRun::Run(bool names_only_app) {
     turn_scope_ = request_.window().pid();
     turn_.emplace(tools_.queue, turn_scope_, cancellation_);
   } else if (request_.observation_id().empty()) {
-    turn_.emplace(tools_.queue, LeaselessScope(request_), cancellation_);
+    turn_scope_ = LeaselessScope(request_);
+    turn_.emplace(tools_.queue, turn_scope_, cancellation_);
   }
   if (stopped_.cancelled()) {
     result_ = RefuseStopped();
+  } else if (taken_over_.cancelled()) {
+    result_ = RefuseTakenOver();
   } else if (turn_ && !turn_->taken()) {
     result_ = RefuseCancelled();
   } else {
     RETURN_IF_ERROR(RunInTurn());
   }
-  if (stopped_.cancelled()) AttributeToStop(result_);
+  if (stopped_.cancelled()) {
+    AttributeToStop(result_);
+  } else if (taken_over_.cancelled()) {
+    AttributeToTakeover(result_);
+  }
+  *result_.mutable_approvals() = gate_.approvals();
   metrics::EnterPhase("store");
   RETURN_IF_ERROR(tools_.journal.Conclude(intent_, refreshed_.get(), result_));
   tools_.events.Publish(
@@ -85,6 +94,21 @@ bool ActionRun::TakeTurn(const v1::Window& window) {
   return turn_->taken();
 }
 
+std::optional<Instant> ActionRun::StandAside() {
+  const bool has_lease = lease_claimed_;
+  GiveLeaseBack();
+  turn_.reset();
+  return has_lease ? std::optional(lease_->expiry) : std::nullopt;
+}
+
+Refusal ActionRun::ComeBack() {
+  if (!turn_.emplace(tools_.queue, turn_scope_, cancellation_).taken()) return RefuseCancelled();
+  if (!lease_ || lease_spent_) return {};
+  const std::optional<Lease> now = tools_.leases.Claim(caller_.name(), lease_->info->id);
+  lease_claimed_ = now && now->state == LeaseState::kOpen;
+  return lease_claimed_ ? Refusal() : RefuseLease(now, std::nullopt);
+}
+
 absl::Status ActionRun::RunInTurn() {
   metrics::EnterPhase("check");
   named_ = tools_.observer.Named(caller_, request_.refresh().tree());
@@ -94,9 +118,7 @@ absl::Status ActionRun::RunInTurn() {
   }
   if (refusal) {
     result_ = *std::move(refusal);
-    if (lease_ && IsStaleView(result_.reason()) && !request_.refresh().skip()) {
-      Refresh({.target = lease_->info->target, .hold_id = lease_->hold_id}, {});
-    }
+    RefreshIfStale({});
     return absl::OkStatus();
   }
   const bool on_window = request_.has_window() || (lease_ && lease_->info->target.has_window());
@@ -114,6 +136,7 @@ absl::StatusOr<Refusal> ActionRun::Claim() {
   ASSIGN_OR_RETURN(const auto spender, tools_.journal.SpenderOf(caller_.name(), id));
   if (!spender) lease_ = tools_.leases.Claim(caller_.name(), id);
   if (!lease_ || lease_->state != LeaseState::kOpen) return Refusal(RefuseLease(lease_, spender));
+  lease_claimed_ = true;
   return Refusal();
 }
 
@@ -122,6 +145,11 @@ Refusal ActionRun::Commit(const std::optional<Lease>& seen) {
   absl::Status stored = seen && seen->info->id != request_.observation_id()
                             ? tools_.journal.Keep(*seen->stored)
                             : absl::OkStatus();
+  if (gate_.approvals().size() > intent_.statement.approvals_size()) {
+    v1::Approval& given = *intent_.statement.add_approvals() = *gate_.approvals().rbegin();
+    given.clear_observation();
+    if (stored.ok() && committed_) stored = tools_.journal.Amend(intent_);
+  }
   if (stored.ok() && !committed_) {
     if (!lease_ && seen) {
       first_seen_ = seen;
@@ -140,11 +168,30 @@ Refusal ActionRun::Commit(const std::optional<Lease>& seen) {
 }
 
 void ActionRun::SpendLease(v1::Delivery delivery) {
-  if (lease_ && !std::exchange(lease_spent_, true)) tools_.leases.Spend(lease_->info->id, delivery);
+  if (!std::exchange(lease_claimed_, false)) return;
+  lease_spent_ = true;
+  tools_.leases.Spend(lease_->info->id, delivery);
+}
+
+void ActionRun::GiveLeaseBack() {
+  if (std::exchange(lease_claimed_, false)) tools_.leases.GiveBack(lease_->info->id);
+}
+
+void ActionRun::RefreshIfStale(const WindowList& before) {
+  const bool is_stale =
+      IsStaleView(result_.reason()) || result_.reason() == v1::REASON_APPROVAL_VOID;
+  if (lease_ && is_stale && !request_.refresh().skip()) {
+    Refresh({.target = lease_->info->target, .hold_id = lease_->hold_id}, before);
+  }
 }
 
 void ActionRun::Send(Leg& leg) {
+  if (Refusal refusal = gate_.Pass(leg)) {
+    leg.EndWith(*std::move(refusal));
+    return;
+  }
   leg.Run([&] { return Commit(leg.lease()); });
+  gate_.Conclude(leg);
   const v1::Outcome outcome = leg.result().outcome();
   // A later leg's refusal is that of the whole batch, if all before it only waited.
   const bool only_waited = outcome == v1::OUTCOME_COMPLETED &&
@@ -164,11 +211,9 @@ void ActionRun::RunPlain() {
   if (result_.outcome() != v1::OUTCOME_REFUSED) {
     SpendLease(DeliveryUsed(leg.batch(), result_));
     Report(leg);
-  } else if (lease_) {
-    tools_.leases.GiveBack(lease_->info->id);
-    if (IsStaleView(result_.reason()) && !request_.refresh().skip()) {
-      Refresh({.target = lease_->info->target, .hold_id = lease_->hold_id}, leg.before());
-    }
+  } else {
+    GiveLeaseBack();
+    RefreshIfStale(leg.before());
   }
 }
 
@@ -249,7 +294,7 @@ void ActionRun::RunFollowed() {
   }();
   if (!start.ok()) {
     result_ = RefuseForError(start.status());
-    if (lease_) tools_.leases.GiveBack(lease_->info->id);
+    GiveLeaseBack();
     return;
   }
   std::vector<Lease> earlier = named_;
@@ -264,8 +309,8 @@ void ActionRun::RunFollowed() {
   }
   if (result_.outcome() != v1::OUTCOME_REFUSED) {
     SpendLease(v1::DELIVERY_BACKGROUND);
-  } else if (lease_) {
-    tools_.leases.GiveBack(lease_->info->id);
+  } else {
+    GiveLeaseBack();
   }
   if (!request_.refresh().skip()) ReportFollowed(finder, batch, *list);
   const bool passed_on = refreshed_ && SameIdentity(result_.observation().window(), batch.anchor());
@@ -320,6 +365,8 @@ ObserveOptions ActionRun::RefreshOptions() const {
 
 std::optional<WindowList> ActionRun::Refresh(const Outlook& outlook, const WindowList& before) {
   metrics::EnterPhase("refresh");
+  // They take room in the reply.
+  *result_.mutable_approvals() = gate_.approvals();
   ObservationOrder order;
   order.caller = caller_;
   order.session_id = scope_.session.id;

@@ -9,13 +9,14 @@
 #include "backseat/v1/desktop.pb.h"
 #include "coordinator/access/refusal.h"
 #include "coordinator/act/action_tools.h"
+#include "coordinator/act/asks/approval_gate.h"
 #include "coordinator/act/follow/followed_batch.h"
 #include "coordinator/act/leg.h"
 
 namespace backseat {
 
 // The life of one new request, with or without a lease, from its turn to its stored result.
-class ActionRun : private LegHost {
+class ActionRun : private LegHost, private ApprovalGate::Host {
  public:
   ActionRun(const ActionTools& tools, const Caller& caller, const SessionUse& session,
             const v1::ActRequest& request, Intent intent, const Cancellation& cancellation);
@@ -39,6 +40,8 @@ class ActionRun : private LegHost {
 
   void Send(Leg& leg) override;
   bool TakeTurn(const v1::Window& window) override;
+  std::optional<Instant> StandAside() override;
+  Refusal ComeBack() override;
 
   absl::Status RunInTurn();
   // Sets `lease_`, and says why this request cannot have it.
@@ -46,6 +49,9 @@ class ActionRun : private LegHost {
   // Records the intent, the first time. `seen` is what the leg goes by.
   Refusal Commit(const std::optional<Lease>& seen);
   void SpendLease(v1::Delivery delivery);
+  void GiveLeaseBack();
+  // After a refusal that a new look may cure.
+  void RefreshIfStale(const WindowList& before);
 
   // A batch that stays with its lease's target, or takes no lease.
   void RunPlain();
@@ -69,9 +75,11 @@ class ActionRun : private LegHost {
   const v1::ActRequest& request_;
   Intent intent_;
   const Cancellation stopped_;
-  // Also by a stop.
+  const Cancellation taken_over_;
+  // Also by either.
   const Cancellation cancellation_;
   const ActionScope scope_;
+  ApprovalGate gate_{scope_, request_, *this};
 
   // Held until the result is stored, so that a loser of a race can name the winner's outcome.
   std::optional<ProcessQueue::Turn> turn_;
@@ -84,6 +92,7 @@ class ActionRun : private LegHost {
   std::vector<Lease> named_;
   bool names_only_app_ = false;
   bool committed_ = false;
+  bool lease_claimed_ = false;
   bool lease_spent_ = false;
   v1::ActionResult result_;
   std::shared_ptr<const StoredObservation> refreshed_;

@@ -80,7 +80,8 @@ v1::ActionResult RefuseLease(const std::optional<Lease>& lease,
       return Refuse(v1::REASON_LEASE_SUPERSEDED,
                     "another action reached the target after this observation; use a fresh one");
     case LeaseState::kStopped:
-      return Refuse(v1::REASON_LEASE_UNKNOWN, "a stop has ended the lease; observe again");
+      return Refuse(v1::REASON_LEASE_UNKNOWN,
+                    "a stop, a takeover or a reset has ended the lease; observe again");
     case LeaseState::kLookOnly:
       return Refuse(v1::REASON_LEASE_UNKNOWN,
                     "this observation opened no lease; observe with a lease_ttl above zero");
@@ -192,7 +193,8 @@ bool IsStaleView(v1::Reason reason) {
 bool IsCuredByALook(v1::Reason reason) {
   return IsStaleView(reason) || reason == v1::REASON_WINDOW_GONE ||
          reason == v1::REASON_BLOCKED_BY_DIALOG || reason == v1::REASON_ELEMENT_NOT_FOUND ||
-         reason == v1::REASON_ELEMENT_AMBIGUOUS || reason == v1::REASON_NOT_MET;
+         reason == v1::REASON_ELEMENT_AMBIGUOUS || reason == v1::REASON_NOT_MET ||
+         reason == v1::REASON_APPROVAL_VOID;
 }
 
 }  // namespace backseat

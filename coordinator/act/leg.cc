@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "common/base/utf8.h"
+#include "common/model/action_traits.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/act/lease_checks.h"
 #include "coordinator/act/leaseless.h"
@@ -22,22 +24,86 @@ Leg::Leg(const ActionScope& scope, std::optional<Lease> lease, v1::ActRequest re
 void Leg::Run(const std::function<Refusal()>& commit) {
   metrics::EnterPhase("check");
   Refusal refusal = Check();
+  if (!refusal && shown_) {
+    refusal = shown_->WhyVoid();
+    unchanged_at_ = tools_.clock.Now();
+  }
   if (!refusal) refusal = commit();
   // A batch that is sent to a service that has gone would be UNKNOWN.
   if (!refusal && call_->IsStale()) refusal = OpenCall();
   if (refusal) {
     sent_.result = *std::move(refusal);
   } else {
-    batch_ = lease_ ? DispatchFor(*lease_, request_, Drops(), tools_.private_desktop)
-                    : DispatchFor(caller_, request_);
-    batch_.set_accessibility_only(scope_.session.defaults.accessibility_only());
-    batch_.set_needs_field(needs_field_);
-    *batch_.mutable_clipboard() = ClipboardRightsOf(caller_);
-    if (guard_) guard_->Mark(batch_);
-    sent_ =
-        Dispatch(*call_, batch_, [this](const auto& question) { return guard_->Answer(question); });
+    MakeBatch();
+    sent_ = Dispatch(*call_, batch_, std::bind_front(&Leg::Answer, this));
+    // Nothing after this learns a secret, or its length.
+    *batch_.mutable_actions() = request_.actions();
+    for (int i = 0; i < sent_.result.steps_size(); ++i) {
+      if (!request_.actions(i).type_text().secret().empty())
+        sent_.result.mutable_steps(i)->clear_sent_count();
+    }
   }
   if (guard_ && caller_.Has(Scope::kObserve)) guard_->Report(sent_.result);
+}
+
+void Leg::StandFor(const std::optional<v1::Action>& step) {
+  meant_.emplace();
+  if (step) *meant_->Add() = *step;
+}
+
+void Leg::MakeBatch() {
+  batch_ = lease_ ? DispatchFor(*lease_, request_, Drops(), tools_.private_desktop)
+                  : DispatchFor(caller_, request_);
+  batch_.set_accessibility_only(scope_.session.defaults.accessibility_only());
+  batch_.set_needs_field(needs_field_);
+  *batch_.mutable_clipboard() = ClipboardRightsOf(caller_);
+  if (guard_) guard_->Mark(batch_);
+  const auto press = std::ranges::find_if(request_.actions(), PressesOrTypes);
+  if (shown_ && press != request_.actions().end() && !batch_.has_guarded()) {
+    batch_.mutable_guarded()->set_index(static_cast<int>(press - request_.actions().begin()));
+    batch_.mutable_guarded()->set_checked_nanos(Duration(unchanged_at_.time_since_epoch()).count());
+  }
+  for (v1::Action& action : *batch_.mutable_actions()) {
+    if (action.type_text().secret().empty()) continue;
+    action.mutable_type_text()->set_text(secrets_.at(action.type_text().secret()).value());
+    tools_.observer.covers().Note(batch_.target().window());
+  }
+}
+
+Refusal Leg::Answer(const ipc::v1::GuardQuestion& question) {
+  Refusal refusal = guard_ && GuardedStep(request_) ? guard_->Answer(question) : Refusal();
+  return refusal || !shown_ ? refusal : shown_->WhyVoid(question, batch_.guarded().index());
+}
+
+Refusal Leg::WhyNoSecrets() {
+  for (const v1::Action& action : request_.actions()) {
+    const std::string& name = action.type_text().secret();
+    if (name.empty()) continue;
+    absl::StatusOr<SecretStore::Secrets> read = tools_.secrets.Read();
+    if (!read.ok())
+      return Refuse(v1::REASON_ACTION_UNAVAILABLE, std::string(read.status().message()));
+    const auto found = read->find(name);
+    if (found == read->end()) {
+      std::string names;
+      for (const auto& [known, stored] : *read)
+        absl::StrAppend(&names, names.empty() ? "; choose among " : ", ", known);
+      return Refuse(
+          v1::REASON_ACTION_UNAVAILABLE,
+          absl::StrCat(
+              "no secret is called ", Quote(name),
+              names.empty() ? "; a person can store one with `backseat store-secret`" : names));
+    }
+    const auto& apps = found->second.secret().apps();
+    const ipc::v1::Target& target = lease_->info->target;
+    if (!target.has_window() || !IsAppAmong({apps.begin(), apps.end()}, target.window())) {
+      return Refuse(v1::REASON_POLICY_DENIED,
+                    absl::StrCat("the secret ", Quote(name),
+                                 " goes only to a window of the apps that "
+                                 "it was stored for; `backseat secrets` names them"));
+    }
+    secrets_.insert(*found);
+  }
+  return {};
 }
 
 Refusal Leg::Vet() {
@@ -62,6 +128,7 @@ Refusal Leg::Check() {
                                               WhyDenied(caller_, lease_->info->target)));
   }
 
+  if (lease_) refusal = First(std::move(refusal), WhyNoSecrets());
   CaptureMemory& capture = tools_.observer.capture();
   absl::StatusOr<CaptureMemory::Facts> facts =
       guard_ ? guard_->Compare(capture) : capture.ReadFacts();

@@ -7,6 +7,7 @@
 #include "backseat/v1/desktop.pb.h"
 #include "coordinator/access/refusal.h"
 #include "coordinator/act/action_tools.h"
+#include "coordinator/act/asks/shown_window.h"
 #include "coordinator/act/dispatch.h"
 #include "coordinator/act/evidence.h"
 #include "coordinator/act/guard/content_guard.h"
@@ -17,6 +18,8 @@ namespace backseat {
 // are one leg.
 class Leg {
  public:
+  using Actions = google::protobuf::RepeatedPtrField<v1::Action>;
+
   // `request` has this leg's actions alone.
   Leg(const ActionScope& scope, std::optional<Lease> lease, v1::ActRequest request);
 
@@ -29,6 +32,22 @@ class Leg {
 
   // Only checks, and the guard does not wait to be asked.
   Refusal Vet();
+  // After that, for a long wait before Run.
+  void Pause() { call_.reset(); }
+  // Has Run refuse unless the window is as a person saw it. May be null.
+  void RequireUnchanged(std::shared_ptr<const ShownWindow> shown) { shown_ = std::move(shown); }
+  // In place of Run, or of its refusal.
+  void EndWith(v1::ActionResult refusal) { sent_ = {std::move(refusal)}; }
+
+  // For a leg that the caller has not written: the step that it carries out. Without one it only
+  // prepares that.
+  void StandFor(const std::optional<v1::Action>& step);
+  // What rules judge, and a person is shown.
+  const Actions& meant() const { return meant_ ? *meant_ : request_.actions(); }
+
+  // The index of its first action in the whole request.
+  int place() const { return place_; }
+  void set_place(int place) { place_ = place; }
 
   // Ends the leases that the leg has made stale, but for those on its own target.
   void SupersedeOthers() const;
@@ -54,6 +73,9 @@ class Leg {
  private:
   Refusal OpenCall();
   Refusal Check();
+  Refusal WhyNoSecrets();
+  void MakeBatch();
+  Refusal Answer(const ipc::v1::GuardQuestion& question);
   Refusal WhyNotOnLease() const;
   Refusal WhyNotWithoutLease() const;
   // The observations that the batch's drags end on, by id.
@@ -69,6 +91,12 @@ class Leg {
   const std::optional<Lease> lease_;
   std::optional<ContentGuard> guard_;
 
+  std::optional<Actions> meant_;
+  std::shared_ptr<const ShownWindow> shown_;
+  // When that was last found unchanged.
+  Instant unchanged_at_;
+  SecretStore::Secrets secrets_;
+  int place_ = 0;
   bool needs_field_ = false;
   std::unique_ptr<DispatchCall> call_;
   WindowList before_;

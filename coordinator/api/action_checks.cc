@@ -103,6 +103,12 @@ absl::Status CheckTyped(const std::string& field, const std::string& text) {
   return text.empty() ? Invalid(field, "is empty; give the text") : CheckText(field, text);
 }
 
+absl::Status CheckTypeText(const std::string& field, const v1::TypeText& typed) {
+  if (typed.secret().empty()) return CheckTyped(field + ".text", typed.text());
+  if (typed.text().empty()) return CheckId(field + ".secret", typed.secret());
+  return Invalid(field, "has both a text and a secret; give each a step of its own");
+}
+
 absl::Status CheckClick(const std::string& field, const v1::Click& click) {
   RETURN_IF_ERROR(CheckTarget(field, click));
   RETURN_IF_ERROR(CheckButton(field, click.button()));
@@ -205,7 +211,7 @@ absl::Status CheckKind(const std::string& field, const v1::Action& action) {
     case v1::Action::kDrag:
       return CheckDrag(field, action.drag());
     case v1::Action::kTypeText:
-      return CheckTyped(field + ".text", action.type_text().text());
+      return CheckTypeText(field, action.type_text());
     case v1::Action::kPressKey:
       RETURN_IF_ERROR(CheckKeyName(field + ".chord", action.press_key().chord(), ParseChord));
       return CheckDuration(field + ".hold", action.press_key().hold(), limits::kBatchPauses);

@@ -4,6 +4,7 @@
 
 #include "common/state/journal/journal_audit.h"
 #include "coordinator/access/permissions.h"
+#include "coordinator/access/run_export.h"
 #include "coordinator/access/stored_results.h"
 #include "coordinator/act/dispatch.h"
 #include "coordinator/leases/lease_table.h"
@@ -16,20 +17,32 @@
 namespace backseat {
 
 Coordinator::Coordinator(State& state, Services services, const Clock& clock,
-                         Duration lease_lifetime, bool private_desktop)
+                         Duration lease_lifetime, const Setting& setting)
     : state_(state),
       services_(services),
       clock_(clock),
-      private_desktop_(private_desktop),
+      approvers_(setting.approvers, clock),
       events_(clock),
       leases_(clock),
       sessions_(leases_, clock),
       stop_(state.folder, services.input, leases_, events_, clock),
       observer_(services, leases_, clock, state.signer, state.journal->desktop_id(),
                 lease_lifetime),
-      act_handler_({services, leases_, queue_, *state.journal, observer_, stop_, events_, sessions_,
-                    clock, private_desktop},
-                   state.secret),
+      tools_{services,
+             leases_,
+             queue_,
+             *state.journal,
+             observer_,
+             stop_,
+             takeover_,
+             asks_,
+             secrets_,
+             events_,
+             sessions_,
+             clock,
+             setting.private_desktop,
+             approvers_.any()},
+      housekeeping_(tools_, state.folder, setting.own_home),
       feeds_(services, clock),
       recordings_({services, feeds_, events_, streams_, *state.recordings}, clock) {}
 
@@ -39,7 +52,10 @@ absl::StatusOr<v1::GetDesktopResponse> Coordinator::Serve(
   v1::GetDesktopResponse response;
   response.set_desktop_id(state_.journal->desktop_id());
   response.set_platform(list.platform);
-  response.set_private_desktop(private_desktop_);
+  response.set_private_desktop(tools_.private_desktop);
+  response.set_has_approvers(approvers_.any());
+  if (const std::optional<v1::Takeover> now = takeover_.state())
+    *response.mutable_takeover() = *now;
   response.set_screen_locked(list.screen_locked);
   response.mutable_displays()->Add(list.displays.begin(), list.displays.end());
   if (const std::optional<v1::StopState> stop = stop_.state()) *response.mutable_stop() = *stop;
@@ -258,7 +274,13 @@ absl::Status Coordinator::Serve(const Call& call, const v1::ReadJournalRequest& 
                        {.take = sink, .cancellation = call.hung_up});
 }
 
+absl::Status Coordinator::Serve(const Call& call, const v1::ExportRunRequest& request,
+                                const Sink<v1::ExportRunResponse>& sink) const {
+  return ExportRun(call, state_, clock_, request, sink);
+}
+
 void Coordinator::SweepLeases() {
+  asks_.Sweep();
   sessions_.Sweep();
   ReleaseAbandonedHolds(services_.input, leases_);
 }

@@ -4,6 +4,8 @@
 
 #include "coordinator/access/caller.h"
 #include "coordinator/act/act_handler.h"
+#include "coordinator/api/housekeeping_calls.h"
+#include "coordinator/api/person_calls.h"
 #include "coordinator/journal/state.h"
 #include "coordinator/watch/events/event_stream.h"
 #include "coordinator/watch/frames/frame_budget.h"
@@ -11,12 +13,22 @@
 
 namespace backseat {
 
+// How the server was started.
+struct Setting {
+  // Nobody sits at it.
+  bool private_desktop = false;
+  // Its apps have the state directory's home folder.
+  bool own_home = false;
+  // As Policy::Approvers gives them.
+  std::map<std::string, std::string> approvers = {};
+};
+
 // The public API, apart from its transport. Thread-safe. Requests must have
 // passed CheckRequest.
 class Coordinator {
  public:
   Coordinator(State& state, Services services, const Clock& clock, Duration lease_lifetime,
-              bool private_desktop = false);
+              const Setting& setting = {});
 
   absl::StatusOr<v1::GetDesktopResponse> Serve(const Call&, const v1::GetDesktopRequest&);
   absl::StatusOr<v1::ListWindowsResponse> Serve(const Call&, const v1::ListWindowsRequest&);
@@ -37,6 +49,12 @@ class Coordinator {
 
   absl::Status Serve(const Call&, const v1::StreamFramesRequest&,
                      const Sink<v1::StreamFramesResponse>&);
+  absl::Status Serve(const Call&, const v1::ExportRunRequest&,
+                     const Sink<v1::ExportRunResponse>&) const;
+
+  PersonCalls& person() { return person_; }
+  HousekeepingCalls& housekeeping() { return housekeeping_; }
+
   // Serves WatchEvents.
   EventStreams& event_streams() { return event_streams_; }
   const OpenStreams& streams() const { return streams_; }
@@ -47,7 +65,8 @@ class Coordinator {
                      const Sink<v1::FetchRecordingResponse>&);
   absl::StatusOr<v1::DeleteRecordingResponse> Serve(const Call&, const v1::DeleteRecordingRequest&);
 
-  // Ends expired leases and sessions, and lets up what they held. Call it many times a second.
+  // Ends expired leases, sessions and asks, and lets up what they held. Call it many times a
+  // second.
   void SweepLeases();
   // Running actions end between two events, and are stored as such.
   void CancelActions() { act_handler_.CancelAll(); }
@@ -58,14 +77,20 @@ class Coordinator {
   State& state_;
   const Services services_;
   const Clock& clock_;
-  const bool private_desktop_;
+  Approvers approvers_;
   EventHub events_;
   LeaseTable leases_;
   SessionTable sessions_;
   ProcessQueue queue_;
   StopSwitch stop_;
+  TakeoverSwitch takeover_{leases_, events_, clock_};
+  AskTable asks_{events_, clock_};
+  SecretStore secrets_{state_.folder};
   Observer observer_;
-  ActHandler act_handler_;
+  const ActionTools tools_;
+  ActHandler act_handler_{tools_, state_.secret};
+  PersonCalls person_{tools_, approvers_};
+  HousekeepingCalls housekeeping_;
   OpenStreams streams_;
   EventStreams event_streams_{services_, clock_, events_, streams_};
   FrameFeeds feeds_;

@@ -69,6 +69,17 @@ class DesktopService final : public ServiceWithEvents {
     });
   }
 
+  grpc::Status PutFile(ServerContext* context, grpc::ServerReader<v1::PutFileRequest>* reader,
+                       v1::PutFileResponse* response) override {
+    v1::PutFileRequest head;
+    reader->Read(&head);
+    const ExchangeFolder::Source rest = [&]() -> std::optional<std::string> {
+      v1::PutFileRequest next;
+      return reader->Read(&next) ? std::optional(std::move(*next.mutable_data())) : std::nullopt;
+    };
+    return Handle(*context, head, response, rest);
+  }
+
   // Most such calls are idle for hours, so they hold no thread.
   EventCalls& event_calls() { return event_calls_; }
 
@@ -89,6 +100,20 @@ class DesktopService final : public ServiceWithEvents {
   BACKSEAT_SERVE(StopRecording)
   BACKSEAT_SERVE(ListRecordings)
   BACKSEAT_SERVE(DeleteRecording)
+  BACKSEAT_SERVE(AskForHelp)
+  BACKSEAT_SERVE(ListAsks)
+  BACKSEAT_SERVE(Answer)
+  BACKSEAT_SERVE(TakeOver)
+  BACKSEAT_SERVE(SendInput)
+  BACKSEAT_SERVE(HandBack)
+  BACKSEAT_SERVE(StoreSecret)
+  BACKSEAT_SERVE(ListSecrets)
+  BACKSEAT_SERVE(DeleteSecret)
+  BACKSEAT_SERVE(ListFiles)
+  BACKSEAT_SERVE(DeleteFile)
+  BACKSEAT_SERVE(ResetDesktop)
+  BACKSEAT_STREAM(ExportRun)
+  BACKSEAT_STREAM(FetchFile)
   BACKSEAT_STREAM(ReadJournal)
   BACKSEAT_STREAM(StreamFrames)
   BACKSEAT_STREAM(FetchRecording)
@@ -117,13 +142,25 @@ class DesktopService final : public ServiceWithEvents {
             Cancellation::AnyOf({lapsed, HangUpOf(context, milliseconds(acts ? 5 : 100))})};
   }
 
+  // Hands the call to the part that takes such a request.
+  auto Serve(const Call& call, const auto&... arguments) {
+    if constexpr (requires { coordinator_.person().Serve(call, arguments...); }) {
+      return coordinator_.person().Serve(call, arguments...);
+    } else if constexpr (requires { coordinator_.housekeeping().Serve(call, arguments...); }) {
+      return coordinator_.housekeeping().Serve(call, arguments...);
+    } else {
+      return coordinator_.Serve(call, arguments...);
+    }
+  }
+
   template <typename Request, typename Response>
-  grpc::Status Handle(ServerContext& context, const Request& request, Response* response) {
+  grpc::Status Handle(ServerContext& context, const Request& request, Response* response,
+                      const auto&... more) {
     return Metered(context, request, [&]() -> absl::Status {
       ASSIGN_OR_RETURN(Admission admitted, Admit(context, request));
       Call call = CallOf(context, admitted.caller, std::is_same_v<Request, v1::ActRequest>);
       call.charge = [&] { return gatekeeper_.Charge(admitted, request); };
-      absl::StatusOr<Response> served = coordinator_.Serve(call, request);
+      absl::StatusOr<Response> served = Serve(call, request, more...);
       // A caller is always told what became of its input.
       if (!std::is_same_v<Request, v1::ActRequest>) {
         RETURN_IF_ERROR(admitted.caller.StillValid());
@@ -146,7 +183,7 @@ class DesktopService final : public ServiceWithEvents {
       };
       Call call = CallOf(context, admitted.caller);
       call.cut_off = [&] { context.TryCancel(); };
-      absl::Status end = coordinator_.Serve(call, request, sink);
+      absl::Status end = Serve(call, request, sink);
       RETURN_IF_ERROR(admitted.caller.StillValid());
       return end;
     });

@@ -87,6 +87,18 @@ absl::Status CheckRefresh(const v1::Refresh& refresh) {
   return absl::OkStatus();
 }
 
+absl::Status CheckJournalFilter(const v1::JournalFilter& filter) {
+  RETURN_IF_ERROR(CheckLength("filter.caller", filter.caller(), limits::kNameBytes));
+  RETURN_IF_ERROR(CheckLength("filter.request_id", filter.request_id(), limits::kNameBytes));
+  if (filter.outcomes_size() > v1::Outcome_ARRAYSIZE) {
+    return Invalid("filter.outcomes", "is too long; name each outcome once");
+  }
+  for (const int outcome : filter.outcomes()) {
+    RETURN_IF_ERROR(CheckEnum("filter.outcomes", outcome, v1::Outcome_IsValid));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status CheckRequest(const v1::GetDesktopRequest& /*request*/) { return absl::OkStatus(); }
@@ -121,6 +133,7 @@ absl::Status CheckRequest(const v1::ActRequest& request) {
   if (request.guard_whole_window() && request.allow_content_change()) {
     return Invalid("guard_whole_window", "contradicts allow_content_change; set only one of them");
   }
+  RETURN_IF_ERROR(CheckAskFirst(request.ask_first()));
   return CheckRefresh(request.refresh());
 }
 
@@ -135,16 +148,11 @@ absl::Status CheckRequest(const v1::CancelActionRequest& request) {
 }
 
 absl::Status CheckRequest(const v1::ReadJournalRequest& request) {
-  const v1::JournalFilter& filter = request.filter();
-  RETURN_IF_ERROR(CheckLength("filter.caller", filter.caller(), limits::kNameBytes));
-  RETURN_IF_ERROR(CheckLength("filter.request_id", filter.request_id(), limits::kNameBytes));
-  if (filter.outcomes_size() > v1::Outcome_ARRAYSIZE) {
-    return Invalid("filter.outcomes", "is too long; name each outcome once");
-  }
-  for (const int outcome : filter.outcomes()) {
-    RETURN_IF_ERROR(CheckEnum("filter.outcomes", outcome, v1::Outcome_IsValid));
-  }
-  return absl::OkStatus();
+  return CheckJournalFilter(request.filter());
+}
+
+absl::Status CheckRequest(const v1::ExportRunRequest& request) {
+  return CheckJournalFilter(request.filter());
 }
 
 absl::Status CheckRequest(const v1::StreamFramesRequest& request) {

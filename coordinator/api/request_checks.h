@@ -32,6 +32,23 @@ absl::Status CheckRequest(const v1::CloseSessionRequest& request);
 absl::Status CheckRequest(const v1::StopRequest& request);
 absl::Status CheckRequest(const v1::ResumeRequest& request);
 absl::Status CheckRequest(const v1::WaitForRequest& request);
+absl::Status CheckRequest(const v1::ExportRunRequest& request);
+absl::Status CheckRequest(const v1::AskForHelpRequest& request);
+absl::Status CheckRequest(const v1::ListAsksRequest& request);
+absl::Status CheckRequest(const v1::AnswerRequest& request);
+absl::Status CheckRequest(const v1::TakeOverRequest& request);
+absl::Status CheckRequest(const v1::SendInputRequest& request);
+absl::Status CheckRequest(const v1::HandBackRequest& request);
+absl::Status CheckRequest(const v1::StoreSecretRequest& request);
+absl::Status CheckRequest(const v1::ListSecretsRequest& request);
+absl::Status CheckRequest(const v1::DeleteSecretRequest& request);
+absl::Status CheckRequest(const v1::PutFileRequest& request);
+absl::Status CheckRequest(const v1::FetchFileRequest& request);
+absl::Status CheckRequest(const v1::ListFilesRequest& request);
+absl::Status CheckRequest(const v1::DeleteFileRequest& request);
+absl::Status CheckRequest(const v1::ResetDesktopRequest& request);
+
+absl::Status CheckAskFirst(const v1::AskFirst& ask);
 
 // For the actions on windows, apps and the clipboard. OK for any other kind of action.
 absl::Status CheckCommand(const std::string& field, const v1::Action& action);

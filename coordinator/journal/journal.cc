@@ -109,6 +109,14 @@ absl::Status Journal::Spend(const Intent& intent, const StoredObservation& obser
        Blob{statement.SerializeAsString()}, Blob{observation.outline.SerializeAsString()}});
 }
 
+absl::Status Journal::Amend(const Intent& intent) {
+  const v1::ActionStatement& statement = intent.statement;
+  const std::scoped_lock lock(mutex_);
+  return database_.Run(
+      "UPDATE intents SET statement = ? WHERE caller = ? AND request_id = ?",
+      {Blob{statement.SerializeAsString()}, statement.caller(), statement.request_id()});
+}
+
 absl::Status Journal::Keep(const StoredObservation& look) {
   RETURN_IF_ERROR(content_.Put(*look.image));
   return content_.Put(look.tree);
@@ -270,6 +278,7 @@ absl::Status Journal::ConcludeAsUnknown(const std::string& caller, const std::st
       }
     }
     v1::ActionResult result;
+    *result.mutable_approvals() = intent.statement.approvals();
     result.set_outcome(v1::OUTCOME_UNKNOWN);
     result.set_reason(v1::REASON_SERVICE_LOST);
     result.set_message(

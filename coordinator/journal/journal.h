@@ -64,6 +64,8 @@ class Journal {
   // `observation` is empty.
   absl::Status Spend(const Intent& intent, const StoredObservation& observation);
 
+  // Replaces the statement of an intent that is on disk.
+  absl::Status Amend(const Intent& intent);
   // Stores the image and the tree of a look that a step is about to go by.
   absl::Status Keep(const StoredObservation& look);
 

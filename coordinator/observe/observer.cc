@@ -273,6 +273,7 @@ absl::Status Observer::Capture(const ObservationOrder& order, size_t max_bytes,
     for (ipc::v1::Mark& mark : MarksFor(draft.content.nodes))
       *request.add_marks() = std::move(mark);
   }
+  for (const v1::Rect& cover : covers_.In(info.target, draft.list)) *request.add_covers() = cover;
   draft.time = clock_.WallNow();
   const CaptureMemory::Facts known = draft.facts;
   auto captured = capture_.Capture(std::move(request), draft.facts, draft.stored->image);

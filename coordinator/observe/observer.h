@@ -11,6 +11,7 @@
 #include "coordinator/journal/journal.h"
 #include "coordinator/leases/lease_table.h"
 #include "coordinator/observe/capture_memory.h"
+#include "coordinator/observe/secret_covers.h"
 #include "coordinator/windows/services.h"
 
 namespace backseat {
@@ -75,6 +76,7 @@ class Observer {
   std::vector<Lease> Named(const Caller& caller, const v1::TreeOptions& options);
 
   CaptureMemory& capture() { return capture_; }
+  SecretCovers& covers() { return covers_; }
   Duration default_lifetime() const { return default_lifetime_; }
 
  private:
@@ -100,6 +102,7 @@ class Observer {
 
   const Services services_;
   CaptureMemory capture_{services_.capture};
+  SecretCovers covers_{services_.input};
   LeaseTable& leases_;
   const Clock& clock_;
   const ReceiptSigner signer_;

@@ -48,6 +48,16 @@ inline constexpr size_t kNameBytes = 256;
 inline constexpr size_t kQueryBytes = 4096;
 inline constexpr size_t kStopNoteBytes = 1024;
 
+inline constexpr size_t kAskCharacters = 2000;
+inline constexpr size_t kWaitingAsksPerCaller = 16;
+inline constexpr size_t kWrongPassphrasesPerMinute = 5;
+inline constexpr size_t kSecretCharacters = 1000;
+inline constexpr int kAppsPerSecret = 64;
+inline constexpr uint64_t kDefaultFileBytes = uint64_t{1} << 30;
+inline constexpr uint64_t kExchangeBytes = uint64_t{8} << 30;
+inline constexpr uint64_t kBytesLeftForJournal = 64 << 20;
+// Of a file or a run that is sent.
+inline constexpr size_t kPieceBytes = 1 << 20;
 inline constexpr size_t kChangedAreas = 8;
 inline constexpr size_t kDefaultReplyBytes = 4 << 20;
 inline constexpr size_t kLeastReplyBytes = 8192;

@@ -206,6 +206,20 @@ std::string Describe(const std::string& caller, const Rights& rights, const Righ
   limit(rights.limits.concurrent_calls, "calls at once");
   limit(rights.limits.request_bytes, "bytes in a request");
   limit(rights.limits.reply_bytes, "bytes in an observation or a frame");
+  limit(rights.limits.file_bytes, "bytes in a file");
+  return text;
+}
+
+std::string Describe(const ApprovalRule& rule) {
+  std::string text = absl::StrCat(
+      "needs a yes within ", std::chrono::duration_cast<std::chrono::seconds>(rule.timeout).count(),
+      " s: ", Quote(rule.name), "\n");
+  for (const auto& [what, list] : {std::pair{"callers", &rule.callers},
+                                   {"apps", &rule.apps},
+                                   {"actions", &rule.actions},
+                                   {"elements", &rule.elements}}) {
+    absl::StrAppend(&text, "  ", what, ": ", list->empty() ? "all" : QuoteAll(*list), "\n");
+  }
   return text;
 }
 
@@ -232,7 +246,10 @@ void AddCheckPolicy(CommandLine& line) {
       rate(rights->limits.calls_per_minute, remote.calls_per_minute, "calls");
       rate(rights->limits.actions_per_minute, remote.actions_per_minute, "actions");
     }
-    RETURN_IF_ERROR(Print(report + describe("other local callers", kLocalCaller)));
+    report += describe("other local callers", kLocalCaller);
+    for (const ApprovalRule& rule : policy.ForLocal(kLocalCaller)->approvals)
+      report += Describe(rule);
+    RETURN_IF_ERROR(Print(report));
     return ExitCode::kDone;
   });
 }

@@ -20,7 +20,7 @@ INSTALLED = Path.home() / "Applications/Backseat"
 AGENTS = Path.home() / "Library/LaunchAgents"
 LOGS = Path.home() / "Library/Logs/Backseat"
 # `backseat mirror` looks for the second beside the first.
-COMMANDS = (Path("backseat"), Path("backseat-mirror"), Path("backseat-video"))
+COMMANDS = tuple(map(Path, ("backseat", "backseat-console", "backseat-mirror", "backseat-video")))
 LONGEST_SOCKET_PATH = 103
 # As under `backseat serve`.
 STOP_GRACE = 3

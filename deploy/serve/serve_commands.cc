@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "clients/cli/interruption.h"
@@ -23,6 +24,7 @@
 #include "deploy/commands.h"
 #include "deploy/serve/confinement/confined_apps.h"
 #include "deploy/serve/confinement/sandbox.h"
+#include "deploy/serve/own_home.h"
 #include "deploy/serve/private_desktop.h"
 #include "deploy/serve/server_files.h"
 #include "deploy/serve/session_apps.h"
@@ -37,6 +39,7 @@ using std::filesystem::path;
 struct ServeFlags {
   Locations locations;
   bool headless = false;
+  bool own_home = false;
   ScreenSize screen;
   std::optional<Address> listen;
   std::string credentials;
@@ -54,6 +57,7 @@ struct Plan {
   std::optional<ScreenSize> private_screen;
   // Set if the desktop's apps are to be kept from them.
   std::optional<ServerPaths> protected_paths;
+  bool own_home = false;
   std::vector<Program> services;
   bool has_policy = false;
 };
@@ -131,6 +135,10 @@ absl::StatusOr<Plan> MakePlan(const ServeFlags& flags) {
       RETURN_IF_ERROR(CheckSandbox());
       plan.protected_paths = PathsOf(flags, plan);
     }
+    plan.own_home = flags.own_home || flags.listen;
+    if (plan.own_home) coordinator.emplace_back("--own-home");
+  } else if (flags.own_home) {
+    return absl::InvalidArgumentError("--own-home is for a private desktop; add --headless");
   } else {
     RETURN_IF_ERROR(CheckSessionDesktop());
   }
@@ -149,27 +157,64 @@ absl::StatusOr<UniqueFd> Claim(const path& lock, const path& what, absl::string_
       absl::StrCat("another server is using ", what.string(), "; stop it, or give another ", flag));
 }
 
-absl::Status StartAll(const Plan& plan, Supervisor& supervisor) {
+// All but the coordinator, which outlasts a reset.
+absl::Status StartDesktop(const Plan& plan, Supervisor& supervisor) {
   Environment environment;
+  if (plan.own_home) RETURN_IF_ERROR(SetUpHome(plan.state_dir));
   if (plan.private_screen) {
-    ASSIGN_OR_RETURN(environment,
-                     StartPrivateDesktop(plan.state_dir, *plan.private_screen, supervisor));
+    ASSIGN_OR_RETURN(environment, StartPrivateDesktop(plan.state_dir, *plan.private_screen,
+                                                      plan.own_home, supervisor));
     spdlog::info("started a private desktop; run an app there with: {} run --state-dir {} -- APP",
                  ShellQuote(ProgramFolder() / "backseat"), ShellQuote(plan.state_dir));
     if (!plan.protected_paths) {
       spdlog::info("or move a shell there with: . {}", ShellQuote(DesktopEnvFile(plan.state_dir)));
     }
   }
-  for (Program service : plan.services) {
+  for (Program service : std::span(plan.services).first(plan.services.size() - 1)) {
     service.environment = environment;
     RETURN_IF_ERROR(supervisor.Start(std::move(service), OnDeath::kRestart));
   }
+  return absl::OkStatus();
+}
+
+absl::Status StartAll(const Plan& plan, Supervisor& supervisor) {
+  RETURN_IF_ERROR(StartDesktop(plan, supervisor));
+  RETURN_IF_ERROR(supervisor.Start(plan.services.back(), OnDeath::kRestart));
   if (!plan.private_screen && AppsNeedProxy()) {
     spdlog::info(
         "this is a Wayland session, so an app is in reach once `backseat run -- APP` has started "
         "it");
   }
   return supervisor.TendUntil([&] { return Connection::Open(plan.socket, "").ok(); });
+}
+
+// The order stays until the home folder is empty, so a crash does not leave half of it.
+absl::Status CleanHome(const Plan& plan) {
+  KillApps(plan.state_dir, {});
+  RETURN_IF_ERROR(EmptyHome(plan.state_dir));
+  EndConfinement(plan.state_dir);
+  return plan.protected_paths ? SetUpConfinement(*plan.protected_paths) : absl::OkStatus();
+}
+
+// Carries out the coordinator's orders to reset, and ends as Supervisor::Tend does with an error.
+absl::Status TendAndReset(const Plan& plan, Supervisor& supervisor) {
+  const path order = plan.state_dir / state_layout::kResetOrder;
+  while (true) {
+    RETURN_IF_ERROR(supervisor.Tend([&] { return plan.own_home && ReadFile(order).ok(); }));
+    spdlog::info("resetting the private desktop");
+    unlink(DesktopEnvFile(plan.state_dir).c_str());
+    std::set<int32_t> pids;
+    const std::string lines = ReadFile(order).value_or("");
+    for (const absl::string_view line : absl::StrSplit(lines, '\n')) {
+      if (int32_t pid = 0; absl::SimpleAtoi(line, &pid)) pids.insert(pid);
+    }
+    KillApps(plan.state_dir, std::move(pids));
+    RETURN_IF_ERROR(supervisor.ReplaceAllButLast([&]() -> absl::Status {
+      RETURN_IF_ERROR(CleanHome(plan));
+      return StartDesktop(plan, supervisor);
+    }));
+    unlink(order.c_str());
+  }
 }
 
 // Runs until an interruption (CANCELLED) or a fault that a restart does not mend.
@@ -181,6 +226,10 @@ absl::Status KeepServing(const Plan& plan) {
   if (plan.protected_paths) RETURN_IF_ERROR(SetUpConfinement(*plan.protected_paths));
   std::unique_ptr<ModeWatch> modes;
   while (true) {
+    if (const path order = plan.state_dir / state_layout::kResetOrder; ReadFile(order).ok()) {
+      if (plan.own_home) RETURN_IF_ERROR(CleanHome(plan));
+      unlink(order.c_str());
+    }
     Supervisor supervisor;
     const absl::Cleanup forget = forget_desktop;
     RETURN_IF_ERROR(StartAll(plan, supervisor));
@@ -189,7 +238,7 @@ absl::Status KeepServing(const Plan& plan) {
       ASSIGN_OR_RETURN(modes, WatchModes(KeptModes(plan.protected_paths->AllSecret())));
     }
     spdlog::info("ready on {}", plan.socket.string());
-    absl::Status end = supervisor.Tend();
+    absl::Status end = TendAndReset(plan, supervisor);
     if (!absl::IsAborted(end)) return end;
     spdlog::warn("{}; starting a new private desktop", std::string(end.message()));
   }
@@ -251,6 +300,9 @@ void AddServe(CommandLine& line) {
   flags.locations.AddStateDirFlag(command);
   command.Flag("--headless", "Start a private desktop, as happens when there is no display",
                [&] { flags.headless = true; });
+  command.Flag("--own-home",
+               "Give its apps a home folder of their own, which `backseat reset` empties",
+               [&] { flags.own_home = true; });
   command.Value("--screen", "WIDTHxHEIGHT", "The private desktop's size. Default: 1920x1080",
                 Into(ParseScreenSize, &flags.screen));
   command.Value("--listen", "HOST:PORT", "Also serve TCP, with TLS. :PORT is every interface",

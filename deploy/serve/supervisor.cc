@@ -47,7 +47,20 @@ absl::StatusOr<UniqueFd> OpenStream(const std::filesystem::path& path, int flags
 
 }  // namespace
 
-Supervisor::~Supervisor() {
+Supervisor::~Supervisor() { StopAll(); }
+
+absl::Status Supervisor::ReplaceAllButLast(const std::function<absl::Status()>& start) {
+  Child last = std::move(children_.back());
+  children_.pop_back();
+  StopAll();
+  absl::Status started = start();
+  children_.push_back(std::move(last));
+  // It may have died meanwhile, and the news of that been used up.
+  raise(SIGCHLD);
+  return started;
+}
+
+void Supervisor::StopAll() {
   for (; !children_.empty(); children_.pop_back()) {
     if (const Child& child = children_.back(); child.pid) {
       Stop(*child.pid, child.name(), child.program.stop_grace);
@@ -62,8 +75,9 @@ absl::Status Supervisor::Start(Program program, OnDeath on_death) {
   return Launch(child);
 }
 
-absl::Status Supervisor::Tend() {
-  while (true) RETURN_IF_ERROR(TendOnce(std::nullopt));
+absl::Status Supervisor::Tend(const std::function<bool()>& is_called_away) {
+  while (!is_called_away()) RETURN_IF_ERROR(TendOnce(std::nullopt));
+  return absl::OkStatus();
 }
 
 absl::Status Supervisor::TendUntil(const std::function<bool()>& is_ready) {

@@ -63,10 +63,14 @@ class Supervisor {
   absl::Status Start(Program program, OnDeath on_death);
 
   // Tends the children. Ends with CANCELLED after an interruption, with ABORTED when a
-  // kAbort child has died, and with FAILED_PRECONDITION when a child cannot run.
-  absl::Status Tend();
+  // kAbort child has died, and with FAILED_PRECONDITION when a child cannot run. Ends well if
+  // `is_called_away` holds after a SIGCHLD.
+  absl::Status Tend(const std::function<bool()>& is_called_away);
   // The same, but ends well once `is_ready`, and gives up on a child that keeps dying.
   absl::Status TendUntil(const std::function<bool()>& is_ready);
+
+  // Stops all children but the last, and lets `start` put others before it.
+  absl::Status ReplaceAllButLast(const std::function<absl::Status()>& start);
 
  private:
   struct Child {
@@ -80,6 +84,7 @@ class Supervisor {
     std::string name() const { return program.path.filename(); }
   };
 
+  void StopAll();
   absl::Status TendOnce(std::optional<Instant> deadline);
   static absl::Status Launch(Child& child);
   static absl::Status NoteDeath(Child& child, int wait_status);

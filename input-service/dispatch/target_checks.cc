@@ -16,9 +16,9 @@ std::optional<Halt> CheckPresent(const std::optional<TargetState>& now) {
   }
   if (now->shows_denied) {
     return Halt{v1::REASON_POLICY_DENIED,
-                "a password manager or an authentication prompt is on the screen, and input to a "
-                "display could reach it; act on a window, or wait until it is gone, or have the "
-                "desktop's owner name it in the policy's allow_apps"};
+                "the console, a password manager or an authentication prompt is on the screen, and "
+                "input to a display could reach it; act on a window, or wait until it is gone. The "
+                "desktop's owner can name such an app in the policy's allow_apps"};
   }
   return std::nullopt;
 }

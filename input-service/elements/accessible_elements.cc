@@ -9,6 +9,7 @@
 #include "input-service/elements/element_actions.h"
 #include "input-service/elements/elements.h"
 #include "input-service/elements/kept_tree.h"
+#include "input-service/elements/secret_fields.h"
 #include "input-service/elements/tree_reader.h"
 
 namespace backseat {
@@ -30,7 +31,7 @@ constexpr Duration kKeptTime = std::chrono::seconds(60);
 class AccessibleElements final : public Elements {
  public:
   AccessibleElements(std::unique_ptr<Accessibility> accessibility, const Clock& clock)
-      : accessibility_(std::move(accessibility)), clock_(clock) {}
+      : accessibility_(std::make_unique<SecretFields>(std::move(accessibility))), clock_(clock) {}
 
   ipc::v1::InspectResponse Inspect(const ipc::v1::InspectRequest& request) override {
     const v1::Window& window = request.target().window();
@@ -88,6 +89,13 @@ class AccessibleElements final : public Elements {
 
   std::unique_ptr<FocusReader> FollowFocus(const v1::Window& window) override {
     return std::make_unique<FocusReader>(*accessibility_, window, clock_);
+  }
+
+  void KeepSecret(const v1::Window& window, const Facts& field,
+                  const std::string& secret) override {
+    accessibility_->Add(window, field, secret);
+    const std::scoped_lock lock(mutex_);
+    kept_ = {};
   }
 
   StepOutcome Perform(const v1::Window& window, const v1::Action& action,
@@ -190,7 +198,7 @@ class AccessibleElements final : public Elements {
     return last.first == window.id() ? last.second : Handle();
   }
 
-  const std::unique_ptr<Accessibility> accessibility_;
+  const std::unique_ptr<SecretFields> accessibility_;
   const Clock& clock_;
   std::mutex mutex_;
   std::pair<uint64_t, Handle> last_focus_;

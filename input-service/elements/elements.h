@@ -52,6 +52,9 @@ class Elements {
   // For following the focus while keys are sent. Asks the app nothing yet. Null where no app has
   // a tree.
   virtual std::unique_ptr<FocusReader> FollowFocus(const v1::Window& window) = 0;
+  // A stored secret is about to be typed into this field.
+  virtual void KeepSecret(const v1::Window& /*window*/, const Facts& /*field*/,
+                          const std::string& /*secret*/) {}
   // Runs an action for which NeedsTree is true. `observed` is the element that
   // it names, and null for a menu path.
   virtual StepOutcome Perform(const v1::Window& window, const v1::Action& action,

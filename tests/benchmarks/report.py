@@ -6,7 +6,17 @@ import sys
 import traceback
 from pathlib import Path
 
-from benchmarks import acting, chart, fleet, observing, proxying, scaling, stopping, streaming
+from benchmarks import (
+    acting,
+    chart,
+    fleet,
+    observing,
+    proxying,
+    scaling,
+    stopping,
+    streaming,
+    watching,
+)
 from benchmarks.bench import SIZE, Bench
 from benchmarks.timing import Result, Row
 from harness import Desktop, Server
@@ -69,11 +79,13 @@ def run(bench: Bench, groups: list[str], chart_path: Path) -> list[str]:
         print("", *fleet.table(bench.desktop), sep="\n")
     if "wayland" in groups:
         misses += proxying.report(bench)
+    if "console" in groups:
+        misses += watching.report(bench)
     return misses
 
 
 def main() -> int:
-    known = [*GROUPS, "memory", "stream", "scale", "fleet", "wayland"]
+    known = [*GROUPS, "memory", "stream", "scale", "fleet", "wayland", "console"]
     parser = argparse.ArgumentParser(prog="tests/benchmarks/run", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"of {', '.join(known)}")
     parser.add_argument("--rounds", type=int, default=21, help="timed runs of each operation")

@@ -1,5 +1,7 @@
 """Callers that retry, repeat themselves and race, and keep every answer that they get."""
 
+import collections
+import contextlib
 import itertools
 import random
 import time
@@ -8,6 +10,7 @@ from dataclasses import dataclass, field
 import grpc
 
 from harness import Client, actions, pb
+from harness.approving import APPROVER, PASSPHRASE
 from harness.waiting import PATIENCE
 
 # Each request has a point and a character of its own, by which the app's record is read.
@@ -25,6 +28,7 @@ class Request:
     lease: str
     kind: str
     refresh: bool
+    asks_first: bool
     answers: list = field(default_factory=list)
 
     @property
@@ -57,6 +61,7 @@ class Request:
             request_id=self.id,
             actions=self.steps(),
             refresh=small if self.refresh else {"skip": True},
+            ask_first={"timeout": actions.duration(1)} if self.asks_first else None,
         )
 
 
@@ -75,6 +80,8 @@ def persist(start):
 class Callers:
     def __init__(self, socket, seed):
         self.requests = []
+        # By a request's id: the ids of its asks, and those that the person tried to say yes to.
+        self.asked, self.agreed = collections.defaultdict(set), collections.defaultdict(set)
         self._socket = socket
         self._seed = seed
         self._numbers = itertools.count()
@@ -99,9 +106,29 @@ class Callers:
                 request.answers.append(answer.result)
         client.close()
 
+    def answer(self, goes_on):
+        """The person, who says yes, or no, or nothing."""
+        dice = random.Random(f"{self._seed} {APPROVER}")
+        client = Client(self._socket, APPROVER)
+        client.waits = True
+        while goes_on():
+            for ask in persist(lambda: client.start("ListAsks")).asks:
+                if ask.id in self.asked[ask.request_id]:
+                    continue
+                self.asked[ask.request_id].add(ask.id)
+                [yes] = dice.choices([True, False, None], [14, 5, 1])
+                if yes:
+                    self.agreed[ask.request_id].add(ask.id)
+                if yes is not None:
+                    with contextlib.suppress(grpc.RpcError):
+                        client.call("Answer", id=ask.id, yes=yes, passphrase=PASSPHRASE)
+            time.sleep(0.005)
+        client.close()
+
     def _new(self, name, window, lease, dice):
         kind = dice.choice(["click", "text", "hold"])
-        request = Request(next(self._numbers), name, window, lease, kind, dice.random() < 0.3)
+        refresh, asks_first = dice.random() < 0.3, dice.random() < 0.1
+        request = Request(next(self._numbers), name, window, lease, kind, refresh, asks_first)
         assert request.number < MOST_REQUESTS, "the campaign has run out of characters"
         self.requests.append(request)
         return request

@@ -13,6 +13,7 @@ from faults import invariants
 from faults.callers import Callers
 from faults.faults import Faults
 from harness import Desktop, PlainApp, Server, pb, wait_until
+from harness.approving import policy_flags
 from harness.paths import BUILD
 from harness.relay import Relay
 from harness.wayland import WaylandDesktop, WaylandPad
@@ -24,6 +25,7 @@ CALLERS = 4
 class Report:
     outcomes: collections.Counter
     faults: collections.Counter
+    approvals: collections.Counter
     violations: list
 
 
@@ -45,11 +47,13 @@ def open_apps(desktop, stack):
 def storm(callers, faults, apps, actions, plan):
     """Spreads the faults over the actions. The callers go on until both are done."""
     over = threading.Event()
-    with ThreadPoolExecutor(CALLERS) as pool:
+    with ThreadPoolExecutor(CALLERS + 1) as pool:
         work = [
             pool.submit(callers.work, f"c{n}", apps[n % len(apps)].id, lambda: not over.is_set())
             for n in range(CALLERS)
         ]
+
+        work.append(pool.submit(callers.answer, lambda: not over.is_set()))
 
         def await_actions(count):
             def reached():
@@ -83,7 +87,9 @@ def run(seed, actions, plan, durable=True, compositor=None):
         before = traces()
         tripwire = desktop.folder / "tripwire"
         env = {"LD_PRELOAD": str(BUILD / "tests/libtripwire.so"), "TRIPWIRE": str(tripwire)}
-        server = stack.enter_context(Server(desktop, env=env | {"SPDLOG_LEVEL": "debug"}))
+        server = stack.enter_context(
+            Server(desktop, *policy_flags(desktop.folder), env=env | {"SPDLOG_LEVEL": "debug"})
+        )
         if not durable:
             lose_spends(server)
         relay = stack.enter_context(Relay(server))
@@ -93,6 +99,7 @@ def run(seed, actions, plan, durable=True, compositor=None):
         server.restart()
         violations = [
             *invariants.deliveries(callers.requests, apps),
+            *invariants.approvals(callers, apps),
             *invariants.replays(callers.requests, server),
             *invariants.holds(apps),
             *(f"the person's {what}" for what in person.disturbances()),
@@ -103,7 +110,9 @@ def run(seed, actions, plan, durable=True, compositor=None):
         after = traces()
         violations += [f"changed: {name}" for name in before if before[name] != after[name]]
     outcomes = collections.Counter(pb.Outcome.Name(r.answers[0].outcome) for r in callers.requests)
-    return Report(outcomes, faults.done, violations)
+    asks = [ask for request in callers.requests for ask in request.answers[0].approvals]
+    approvals = collections.Counter(pb.AskState.Name(ask.state) for ask in asks)
+    return Report(outcomes, faults.done, approvals, violations)
 
 
 def main():
@@ -116,6 +125,7 @@ def main():
     report = run(options.seed, options.actions, [None] * options.faults, not options.lose_spends)
     print(f"{report.outcomes.total()} actions: {dict(report.outcomes)}")
     print(f"{report.faults.total()} faults: {dict(report.faults)}")
+    print(f"{report.approvals.total()} asks: {dict(report.approvals)}")
     print(f"{len(report.violations)} violations", *report.violations[:50], sep="\n")
     return 1 if report.violations else 0
 

@@ -41,6 +41,18 @@ def deliveries(requests, apps):
         yield f"window {window} got the text of r{ord(character) - FIRST_CHARACTER}"
 
 
+def approvals(callers, apps):
+    pressed = {(app.id, (x, y)) for app in apps for x, y, _ in app.clicks()}
+    for request in (each for each in callers.requests if each.asks_first):
+        named = {one.id for one in request.answers[0].approvals if one.state == pb.ASK_STATE_YES}
+        if len(callers.asked[request.id]) > 1:
+            yield f"{request.id} asked twice"
+        if named - callers.agreed[request.id]:
+            yield f"{request.id} names a yes that nobody gave"
+        if (request.window, request.point) in pressed and not named:
+            yield f"{request.id} arrived without a yes in its receipt"
+
+
 def replays(requests, server):
     clients = {name: server.client(name) for name in {request.caller for request in requests}}
     for request in requests:

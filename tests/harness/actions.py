@@ -44,6 +44,10 @@ def type_text(text):
     return pb.Action(type_text={"text": text})
 
 
+def type_secret(name):
+    return pb.Action(type_text={"secret": name})
+
+
 def key(chord, hold=None):
     return pb.Action(press_key={"chord": chord, "hold": None if hold is None else duration(hold)})
 

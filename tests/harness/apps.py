@@ -97,7 +97,7 @@ def _new_folder(desktop):
     return Path(tempfile.mkdtemp(dir=desktop.folder))
 
 
-def _browser_command(desktop, browser, url, scale=1):
+def browser_command(desktop, browser, url, scale=1):
     profile = _new_folder(desktop)
     if browser == "firefox":
         prefs = (FIXTURES / "firefox_prefs.js").read_text()
@@ -120,12 +120,12 @@ def _browser_command(desktop, browser, url, scale=1):
 
 def browser(desktop, name, url, title):
     """Chromium or Firefox on a page with that title. pages.PageServer serves pages."""
-    return App(desktop, _browser_command(desktop, name, url), title)
+    return App(desktop, browser_command(desktop, name, url), title)
 
 
 def headless_chromium(desktop):
     """The command alone; devtools.HeadlessPage runs it."""
-    return [*_browser_command(desktop, "chromium", "about:blank"), "--headless"]
+    return [*browser_command(desktop, "chromium", "about:blank"), "--headless"]
 
 
 def _office(desktop, kind, path, own_chooser=False):
@@ -203,7 +203,7 @@ class Probe(App):
         self._cleared = 0
         self._pages = PageServer(self._record) if toolkit in BROWSERS else None
         if self._pages:
-            command, env = _browser_command(desktop, toolkit, self._url(), scale), None
+            command, env = browser_command(desktop, toolkit, self._url(), scale), None
         else:
             command, env = self._command(desktop)
             command += ["own-title-bar"] * own_title_bar

@@ -27,6 +27,7 @@ class HeadlessPage:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
+        self.pid = self._process.pid
         self._numbers = itertools.count(1)
         self._unread = b""
         self._session = {}

@@ -9,7 +9,17 @@ from pathlib import Path
 
 from google.protobuf import json_format
 
-from harness import Desktop, PlainApp, RemoteServer, actions, assert_completed, pb, wait_until
+from harness import (
+    Desktop,
+    PlainApp,
+    RemoteServer,
+    Server,
+    actions,
+    assert_completed,
+    pb,
+    wait_until,
+)
+from harness.approving import Approver, policy_flags
 from harness.apps import Probe
 from harness.elements import find, observe_tree
 
@@ -55,6 +65,28 @@ def work(desktop, server, files):
     call.cancel(), stop.cancel()
 
 
+def work_with_a_person(desktop, folder):
+    """A second server's: a policy with approvals, a secret, a file, and a run that has them."""
+    files = desktop.folder / "person"
+    files.mkdir()
+    rules = '[approvals.all]\ncallers = ["agent"]\nactions = ["click"]\ntimeout_seconds = 60'
+    with (
+        Server(desktop, *policy_flags(files, rules)) as server,
+        PlainApp(desktop, rect=(0, 0, 200, 100)) as app,
+    ):
+        agent = server.client("agent")
+        call = agent.start_act(agent.observe(app), actions.click(5, 5), request_id="approved")
+        Approver(server).answer()
+        assert_completed(call.result().result)
+        server.client().call("StoreSecret", secret={"name": "shop", "apps": ["*"]}, value="é1")
+        assert server.cli("put-file", files / "policy.toml").returncode == 0
+        assert server.cli("export", "-o", files / "run.jsonl").returncode == 0
+    shutil.rmtree(server.state_dir / "run")
+    server.state_dir.rename(files / "state")
+    with tarfile.open(folder / "person.tar.xz", "w:xz") as archive:
+        archive.add(files, ".")
+
+
 def main(folder):
     with Desktop() as desktop, RemoteServer(desktop) as server:
         files = desktop.folder / "files"
@@ -68,6 +100,8 @@ def main(folder):
         server.credentials.rename(files / "credentials")
         with tarfile.open(folder / "files.tar.xz", "w:xz") as archive:
             archive.add(files, ".")
+    with Desktop() as desktop:
+        work_with_a_person(desktop, folder)
 
 
 if __name__ == "__main__":

@@ -101,6 +101,8 @@ void Drag(Command command, v1::Action& action) {
 
 void Type(Command command, v1::Action& action) {
   AddText(command, action.mutable_type_text()->mutable_text());
+  command.Value("--secret", "NAME", "In place of a text, a stored secret for a password field",
+                Into(ParseName, action.mutable_type_text()->mutable_secret()));
   command.Example("backseat type 'Hello, world' --app mousepad");
 }
 

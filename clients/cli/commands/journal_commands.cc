@@ -17,6 +17,13 @@ using Take = std::function<absl::Status(const v1::ReadJournalResponse&)>;
 // Which entries, and from where.
 struct JournalFlags {
   void AddTo(const Command& command) {
+    AddFilters(command);
+    command.Section("Server").Value("--state-dir", "DIR",
+                                    "Read the journal there, and ask no server",
+                                    Into(ParsePath, &state_dir));
+  }
+
+  void AddFilters(const Command& command) {
     Command section = command.Section("Filters");
     request.set_include_checkpoint(true);
     v1::JournalFilter* filter = request.mutable_filter();
@@ -38,9 +45,6 @@ struct JournalFlags {
                   Then(ParseWhole<int64_t>, [this](int64_t n) { request.set_after_sequence(n); }));
     section.Value("-n,--last", "COUNT", "Only the newest that match",
                   Then(ParseWhole<uint32_t, 1>, [this](uint32_t n) { request.set_last(n); }));
-    command.Section("Server").Value("--state-dir", "DIR",
-                                    "Read the journal there, and ask no server",
-                                    Into(ParsePath, &state_dir));
   }
 
   // Nothing if the journal is to be read from `state_dir`.
@@ -99,8 +103,7 @@ struct TraceFlags {
 absl::StatusOr<KeyRing> KeysFor(const TraceFlags& flags, const std::optional<Connection>& server) {
   if (!flags.keys.files.empty()) return flags.keys.Load({});
   if (!server) return ReadPublicKeys(flags.journal.state_dir);
-  ASSIGN_OR_RETURN(const std::optional<Settings> remote, flags.journal.client.locations.Remote());
-  return FetchKeys(*server, remote.value_or(Settings()).receipt_keys);
+  return FetchKeys(*server, flags.journal.client.locations);
 }
 
 absl::StatusOr<ExitCode> Trace(TraceFlags& flags) {
@@ -127,6 +130,32 @@ absl::StatusOr<ExitCode> Trace(TraceFlags& flags) {
   return ExitCode::kDone;
 }
 
+absl::StatusOr<ExitCode> Export(const JournalFlags& flags, const std::string& path) {
+  RETURN_IF_ERROR(CheckWritable(path));
+  v1::ExportRunRequest request;
+  *request.mutable_filter() = flags.request.filter();
+  request.set_after_sequence(flags.request.after_sequence());
+  request.set_last(flags.request.last());
+  ASSIGN_OR_RETURN(const Connection server, flags.client.Connect());
+  RETURN_IF_ERROR(WriteWhole(path, [&](OutputFile& file) {
+    return server.Stream<v1::ExportRunResponse>(
+        request, [&](const v1::ExportRunResponse& piece) { return file.Write(piece.data()); });
+  }));
+  return ExitCode::kDone;
+}
+
+void AddExport(CommandLine& line) {
+  Command command = line.Add("Reviewing", "export",
+                             "Write a run as one sealed file that `backseat verify` checks");
+  auto& flags = command.Keep<JournalFlags>();
+  auto& path = command.Keep<std::string>();
+  command.Value("-o,--output", "FILE", "Where the run goes", Into(ParsePath, &path)).Required();
+  flags.AddFilters(command);
+  flags.client.AddServerFlags(command);
+  command.Example("backseat export -o run.jsonl --since 1h");
+  command.Runs([&] { return Export(flags, path); });
+}
+
 }  // namespace
 
 void AddJournalCommands(CommandLine& line) {
@@ -147,6 +176,7 @@ void AddJournalCommands(CommandLine& line) {
   flags.journal.request.set_include_images(true);
   trace.Example("backseat trace --out trace.html --last 50");
   trace.Runs([&] { return Trace(flags); });
+  AddExport(line);
 }
 
 }  // namespace backseat::cli

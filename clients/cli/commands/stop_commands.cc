@@ -1,4 +1,4 @@
-// The commands with which a person takes over, and hands back.
+// The commands with which a person stops all input, and allows it again.
 #include "clients/cli/client_flags.h"
 #include "clients/cli/commands/commands.h"
 #include "clients/cli/values.h"
@@ -8,23 +8,18 @@ namespace {
 
 void AddStop(CommandLine& line) {
   Command command =
-      line.Add("Taking over", "stop", "Halt all input, and refuse actions until a resume");
+      line.Add("Stopping", "stop", "Halt all input, and refuse actions until a resume");
   auto& request = command.Keep<v1::StopRequest>();
   auto& client = command.Keep<ClientFlags>();
   command.Value("--note", "TEXT", "Why, for whoever resumes",
                 Into(ParseText, request.mutable_note()));
   client.AddTo(command);
   command.Example("backseat stop --note 'wrong customer'");
-  command.Runs([&]() -> absl::StatusOr<ExitCode> {
-    ASSIGN_OR_RETURN(const Connection server, client.Connect());
-    ASSIGN_OR_RETURN(const auto response, server.Call<v1::StopResponse>(request));
-    RETURN_IF_ERROR(client.Show(response));
-    return ExitCode::kDone;
-  });
+  command.Runs([&] { return client.CallAndShow<v1::StopResponse>(request); });
 }
 
 void AddResume(CommandLine& line) {
-  Command command = line.Add("Taking over", "resume", "Let actions run again after a stop");
+  Command command = line.Add("Stopping", "resume", "Let actions run again after a stop");
   auto& client = command.Keep<ClientFlags>();
   client.AddTo(command);
   command.Runs([&]() -> absl::StatusOr<ExitCode> {

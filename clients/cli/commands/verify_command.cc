@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <array>
+#include <fstream>
+#include <iostream>
 #include <optional>
 
 #include "absl/strings/str_cat.h"
@@ -8,6 +10,7 @@
 #include "clients/cli/describe.h"
 #include "clients/cli/journal/entry_text.h"
 #include "clients/cli/journal/journal_flags.h"
+#include "clients/cli/journal/run_check.h"
 #include "clients/cli/output.h"
 #include "clients/cli/values.h"
 #include "clients/cpp/connection.h"
@@ -98,8 +101,22 @@ absl::Status CheckImage(const std::string& path, const Proof& proof) {
 }
 
 absl::Status VerifyFile(const VerifyFlags& flags, const KeyRing& keys) {
-  ASSIGN_OR_RETURN(const std::string json, ReadInput(flags.file));
-  ASSIGN_OR_RETURN(const Proof proof, Prove(json, keys));
+  // A run may be larger than memory.
+  std::ifstream file;
+  if (flags.file != "-") file.open(flags.file);
+  std::istream& input = flags.file == "-" ? std::cin : file;
+  std::string first;
+  if (!input || (!std::getline(input, first) && !input.eof()))
+    return absl::ErrnoToStatus(errno, "cannot read " + flags.file);
+  if (StartsRun(first)) {
+    if (!flags.image.empty())
+      return absl::InvalidArgumentError("a run has its own images; leave --image out");
+    ASSIGN_OR_RETURN(const RunSummary run, VerifyRun(std::move(first), input, keys));
+    return Print(flags.json ? ToJsonLine(run.seal) : Describe(run));
+  }
+  ASSIGN_OR_RETURN(
+      const Proof proof,
+      Prove(first + "\n" + std::string(std::istreambuf_iterator<char>(input), {}), keys));
   if (!flags.image.empty()) RETURN_IF_ERROR(CheckImage(flags.image, proof));
   if (proof.checkpoint) {
     return Print(flags.json
@@ -152,11 +169,11 @@ absl::StatusOr<ExitCode> Verify(const VerifyFlags& flags) {
 
 void AddVerifyCommand(CommandLine& line) {
   Command command =
-      line.Add("Checking", "verify", "Check a receipt, an image or the journal, offline");
+      line.Add("Checking", "verify", "Check a receipt, an image, a run or the journal, offline");
   auto& flags = command.Keep<VerifyFlags>();
-  const Option file =
-      command.Value("file", "FILE", "What --receipt wrote or --json printed; - is standard input",
-                    Into(ParsePath, &flags.file));
+  const Option file = command.Value(
+      "file", "FILE", "What `export` or --receipt wrote, or --json printed; - is standard input",
+      Into(ParsePath, &flags.file));
   const Option image =
       command.Value("--image", "FILE", "Also check that this is the receipt's image",
                     Into(ParsePath, &flags.image));

@@ -27,6 +27,8 @@ class ChainCheck {
  public:
   explicit ChainCheck(KeyRing keys) : keys_(std::move(keys)) {}
 
+  void Trust(KeyRing keys) { keys_ = std::move(keys); }
+
   Verdict Next(const v1::JournalEntry& entry);
   // If the checkpoint verifies, the chain goes on from it.
   absl::StatusOr<v1::CheckpointStatement> Resume(const v1::Receipt& checkpoint);

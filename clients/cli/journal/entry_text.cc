@@ -35,20 +35,20 @@ std::string MessageText(const Message& message) {
 }
 
 // By reflection, so that a new kind of action needs no words here.
-std::string FieldText(const Message& message, const FieldDescriptor* field) {
+std::string FieldText(const Message& message, const FieldDescriptor* field, size_t longest) {
   const google::protobuf::Reflection& of = *message.GetReflection();
   if (field->is_repeated()) {
     if (field->cpp_type() != FieldDescriptor::CPPTYPE_STRING) return "";
     std::vector<std::string> texts(of.FieldSize(message, field));
     for (int i = 0; std::string& text : texts)
-      text = Quote(of.GetRepeatedString(message, field, i++));
+      text = Quote(of.GetRepeatedString(message, field, i++), longest);
     return absl::StrJoin(texts, ",");
   }
   switch (field->cpp_type()) {
     case FieldDescriptor::CPPTYPE_MESSAGE:
       return MessageText(of.GetMessage(message, field));
     case FieldDescriptor::CPPTYPE_STRING:
-      return Quote(of.GetString(message, field));
+      return Quote(of.GetString(message, field), longest);
     case FieldDescriptor::CPPTYPE_ENUM:
       return EnumWord(*field->enum_type(), of.GetEnumValue(message, field));
     default:
@@ -70,24 +70,45 @@ std::string TargetText(const v1::Observation& seen) {
   return absl::StrCat(seen.window().id(), " ", Quote(seen.window().title(), 24));
 }
 
-}  // namespace
-
-std::string DescribeAction(const v1::RecordedAction& recorded) {
-  const v1::Action& action = recorded.action();
+std::string ActionText(const v1::Action& action, uint32_t path_length, size_t longest) {
   std::string text = KindName(action);
   if (const auto& path = action.drag().path(); !path.empty()) {
     absl::StrAppend(&text, " ", Place(path[0]), " to ", Place(path[path.size() - 1]));
-    if (path.size() > 2) absl::StrAppend(&text, " (", recorded.path_length(), " points)");
+    if (path.size() > 2) absl::StrAppend(&text, " (", path_length, " points)");
   }
   for (const FieldDescriptor* kind : FieldsOf(action)) {
     const Message& details = v1::Action::GetReflection()->GetMessage(action, kind);
     for (const FieldDescriptor* field : FieldsOf(details)) {
-      const std::string value = FieldText(details, field);
+      const std::string value = FieldText(details, field, longest);
       if (value.empty()) continue;
       const bool plain = field->number() == 1 || field->real_containing_oneof() != nullptr;
-      absl::StrAppend(&text, " ", plain ? "" : absl::StrCat(field->name(), "="), value);
+      const std::string word = absl::StrCat(plain ? "" : absl::StrCat(field->name(), "="), value);
+      if (word != "button=left" && word != "count=1") absl::StrAppend(&text, " ", word);
     }
   }
+  return text;
+}
+
+}  // namespace
+
+std::string DescribeStep(const v1::ProposedStep& step) {
+  constexpr size_t kWhole = std::numeric_limits<uint32_t>::max();
+  std::string text = ActionText(step.action(), step.action().drag().path_size(), kWhole);
+  // An id tells a person nothing.
+  if (const auto id = ElementIdOf(step.action()); id && !step.elements().empty()) {
+    const std::string word = " " + Quote(*id);
+    if (const size_t at = text.find(word); at == KindName(step.action()).size())
+      text.erase(at, word.size());
+  }
+  for (const char* lead = " on "; const v1::Element& element : step.elements()) {
+    absl::StrAppend(&text, std::exchange(lead, " and "), element.role(), " ",
+                    Quote(element.name(), kWhole));
+  }
+  return text;
+}
+
+std::string DescribeAction(const v1::RecordedAction& recorded) {
+  std::string text = ActionText(recorded.action(), recorded.path_length(), /*longest=*/80);
   if (const uint32_t length = recorded.text_length(); length != 0) {
     absl::StrAppend(&text, " (", length, length == 1 ? " character)" : " characters)");
   }
@@ -120,6 +141,9 @@ std::string LogLine(const v1::JournalEntry& entry) {
     absl::StrAppend(&actions, actions.empty() ? "" : "; and ", more,
                     actions.empty() ? " not recorded" : " more");
   }
+  if (statement.has_operation()) actions = Describe(statement.operation());
+  for (const v1::Approval& approval : statement.approvals())
+    absl::StrAppend(&actions, "; approval: ", Describe(approval));
   return absl::StrFormat(kRow, absl::StrCat(statement.sequence()),
                          ToTheSecond(statement.end_time()), Quote(statement.caller()),
                          DescribeOutcome(statement), TargetText(ObservationOf(entry)), actions);

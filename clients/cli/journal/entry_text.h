@@ -10,6 +10,9 @@ namespace backseat::cli {
 // Such as `click 30,40 count=2`, or `type_text (5 characters)`.
 std::string DescribeAction(const v1::RecordedAction& recorded);
 
+// The same with the element that it would meet. No text in it is cut short.
+std::string DescribeStep(const v1::ProposedStep& step);
+
 // Such as `refused (lease_expired)`.
 std::string DescribeOutcome(const v1::ActionStatement& statement);
 std::string DescribeCheckpoint(const v1::CheckpointStatement& checkpoint);

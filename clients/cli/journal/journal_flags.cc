@@ -82,6 +82,11 @@ absl::StatusOr<KeyRing> FetchKeys(const Connection& server,
       "state directory");
 }
 
+absl::StatusOr<KeyRing> FetchKeys(const Connection& server, const Locations& locations) {
+  ASSIGN_OR_RETURN(const std::optional<Settings> remote, locations.Remote());
+  return FetchKeys(server, remote.value_or(Settings()).receipt_keys);
+}
+
 absl::StatusOr<google::protobuf::Timestamp> ParseTime(absl::string_view word) {
   const std::optional<absl::Time> time = ReadTime(word);
   if (!time) {

@@ -24,6 +24,9 @@ struct KeyFlags {
 // The server's own, or only those whose ids are `pinned`, if any are.
 absl::StatusOr<KeyRing> FetchKeys(const Connection& server, const std::vector<std::string>& pinned);
 
+// The same, with the pins of the settings that `locations` names.
+absl::StatusOr<KeyRing> FetchKeys(const Connection& server, const Locations& locations);
+
 // How long ago, such as 7d, or a date. One without a zone is local.
 absl::StatusOr<google::protobuf::Timestamp> ParseTime(absl::string_view word);
 

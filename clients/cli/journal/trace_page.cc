@@ -1,18 +1,15 @@
 #include "clients/cli/journal/trace_page.h"
 
-#include <algorithm>
-
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "clients/cli/describe.h"
 #include "clients/cli/journal/entry_text.h"
+#include "clients/cli/journal/marks.h"
 #include "clients/cli/journal/trace_style.h"
 #include "clients/cli/values.h"
 #include "common/base/utf8.h"
 #include "common/crypto/digest.h"
-#include "common/model/action_traits.h"
 #include "common/state/journal/journal_reader.h"
 
 namespace backseat::cli {
@@ -53,36 +50,6 @@ std::string Between(const Timestamp& from, const Timestamp& to) {
   return seconds < 7200 ? StrFormat("%.0f min", seconds / 60) : StrFormat("%.1f h", seconds / 3600);
 }
 
-// In the image's pixels, and numbered as the steps are.
-std::string Marks(const v1::JournalEntry& entry, const v1::Image& image) {
-  const double radius = std::max({image.width(), image.height(), 300U}) / 45.0;
-  const auto& actions = entry.statement().actions();
-  std::string marks;
-  for (int i = 0; i < actions.size(); ++i) {
-    std::vector<ImagePoint> points = PointsOf(actions[i].action());
-    if (points.empty()) {
-      if (i >= entry.result().steps_size()) continue;
-      const auto box = ImageRect::From(entry.result().steps(i).element().bounds());
-      if (box.empty()) continue;
-      StrAppend(&marks, StrFormat(R"(<rect x="%g" y="%g" width="%g" height="%g" rx="3"/>)", box.x,
-                                  box.y, box.width, box.height));
-      points = {box.Center()};
-    }
-    if (points.size() > 1) {
-      marks += R"(<polyline points=")";
-      for (const ImagePoint point : points) StrAppend(&marks, point.x, ",", point.y, " ");
-      StrAppend(&marks, StrFormat(R"("/><circle class="end" cx="%g" cy="%g" r="%g"/>)",
-                                  points.back().x, points.back().y, radius / 3));
-    }
-    const ImagePoint at = points.front();
-    StrAppend(&marks, StrFormat(R"(<circle cx="%g" cy="%g" r="%g"/>)", at.x, at.y, radius));
-    if (actions.size() == 1) continue;
-    StrAppend(&marks, StrFormat(R"(<text x="%g" y="%g" font-size="%g">%d</text>)", at.x, at.y,
-                                radius * 1.3, i + 1));
-  }
-  return marks;
-}
-
 std::string Target(const v1::Observation& seen) {
   if (seen.has_display()) return StrCat("Display ", seen.display().id());
   if (!seen.has_window()) return "";
@@ -91,6 +58,8 @@ std::string Target(const v1::Observation& seen) {
 
 std::string Steps(const v1::JournalEntry& entry) {
   std::string html = R"(<ol class="steps">)";
+  if (entry.statement().has_operation())
+    StrAppend(&html, "<li>", Text("action", Describe(entry.statement().operation())), "</li>");
   for (int i = 0; i < entry.statement().actions_size(); ++i) {
     StrAppend(&html, "<li>", Text("action", DescribeAction(entry.statement().actions(i))));
     if (i >= entry.result().steps_size()) {
@@ -122,6 +91,7 @@ std::string Notes(const v1::ActionResult& result) {
     if (!text.empty()) StrAppend(&html, R"(<p class="note">)", lead, Text("", text), "</p>");
   };
   note("", result.message());
+  for (const v1::Approval& approval : result.approvals()) note("Approval: ", Describe(approval));
   note("No image afterwards: ", result.refresh_error());
   for (const v1::Window& window : result.opened_windows()) note("Opened: ", Describe(window));
   for (const v1::Disturbance& disturbance : result.disturbances()) {
@@ -155,7 +125,7 @@ std::string TracePage::Opening() const {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="generator" content="backseat-trace 1">
 <title>Backseat trace</title><style>)",
-                kTraceStyle, "</style></head><body><main>\n");
+                kTraceStyle, kMarkStyle, "</style></head><body><main>\n");
 }
 
 std::string TracePage::Figure(absl::string_view name, const v1::Observation& seen,
@@ -168,11 +138,7 @@ std::string TracePage::Figure(absl::string_view name, const v1::Observation& see
     // One action's image afterwards is mostly the next one's image before.
     const std::string digest = Sha256Hex(image.data());
     if (images_.insert(digest).second) {
-      StrAppend(&html,
-                StrFormat(R"(<image id="i%s" width="%d" height="%d" href="data:image/%s;base64,)",
-                          digest, image.width(), image.height(),
-                          image.format() == v1::IMAGE_FORMAT_JPEG ? "jpeg" : "png"),
-                absl::Base64Escape(image.data()), R"("/>)");
+      html += ImageShape(image, "i" + digest);
     } else {
       StrAppend(&html, R"(<use href="#i)", digest, R"("/>)");
     }
@@ -189,7 +155,11 @@ std::string TracePage::Figures(const v1::JournalEntry& entry) {
       ReceiptDigest(returned_.receipt()) == entry.statement().observation_receipt_sha256()) {
     before = &returned_;
   }
-  if (before != nullptr) html += Figure("before", *before, Marks(entry, before->image()));
+  if (before != nullptr) html += Figure("before", *before, MarksOf(entry, before->image()));
+  for (const v1::Approval& approval : entry.result().approvals()) {
+    if (approval.has_observation())
+      html += Figure("shown for approval", approval.observation(), "");
+  }
   if (entry.result().has_observation()) {
     returned_ = entry.result().observation();
     html += Figure("after", returned_, "");

@@ -40,11 +40,6 @@ h2 b, .app, .facts, small, figcaption, .open { color: var(--faint); font-weight:
 figure { margin: 0; cursor: zoom-in; outline: 0 }
 figure:focus { grid-column: 1 / -1; cursor: default }
 svg { display: block; border: 1px solid var(--line); border-radius: 6px; background: var(--page) }
-.marks { fill: none; stroke: var(--mark); stroke-width: 3; stroke-linejoin: round;
-  filter: drop-shadow(0 0 1px #fff) drop-shadow(0 0 1px #fff) }
-.marks * { vector-effect: non-scaling-stroke }
-.marks .end, .marks text { fill: var(--mark); stroke: none; font-weight: 700; text-anchor: middle;
-  dominant-baseline: central }
 .good { color: var(--good) }
 .good::before { content: "\2713\a0" }
 .bad { color: var(--bad); font-weight: 600 }

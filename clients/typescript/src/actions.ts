@@ -96,6 +96,11 @@ export function typeText(text: string): pb.Action {
   return action({ case: "typeText", value: { text } });
 }
 
+/** A stored secret, into a password field. */
+export function typeSecret(name: string): pb.Action {
+  return action({ case: "typeText", value: { secret: name } });
+}
+
 export function paste(text: string): pb.Action {
   return action({ case: "paste", value: { text } });
 }

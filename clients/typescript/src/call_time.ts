@@ -34,6 +34,8 @@ export function workTime(request: Message): number {
   if (isMessage(request, pb.WaitForRequestSchema)) {
     return request.timeout ? secondsOf(request.timeout) : 10;
   }
+  if (isMessage(request, pb.AskForHelpRequestSchema))
+    return request.wait ? secondsOf(request.wait) : 30;
   // It waits for an action that still runs, whose length it does not know.
   if (isMessage(request, pb.GetActionRequestSchema)) return 360;
   if (!isMessage(request, pb.ActRequestSchema)) return 0;

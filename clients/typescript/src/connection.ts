@@ -12,8 +12,9 @@ import type { Settings } from "./settings.js";
 import { Transport, type Request, type Response, type Unary } from "./transport.js";
 
 const CANCEL_EVERY_MS = 100;
-/** A repeat could undo a newer stop, or be refused the window that the first try claimed. */
-const NEVER_REPEATED: readonly Unary[] = ["resume", "openSession"];
+const ASK_MS = 2000;
+/** A repeat could undo a newer stop or newer work, or be refused the window that it has claimed. */
+const NEVER_REPEATED: readonly Unary[] = ["resume", "resetDesktop", "openSession"];
 /** The codes with which the server turns a request down before it acts. */
 const NOTHING_SENT = [
   "FAILED_PRECONDITION",
@@ -82,6 +83,8 @@ export class Connection {
     signal?.throwIfAborted();
     const request = create(pb.ActRequestSchema, given);
     request.requestId ||= newRequestId();
+    // A server that has no approvals would skip the field, and act.
+    if (request.askFirst) await this.call("listAsks", {});
     const result = await this.#send(request, signal);
     const stated = (await this.verifierFor(result.receipt)).result(result);
     // For a window that was named, the receipt has the server's own first look.
@@ -112,7 +115,7 @@ export class Connection {
         this.transport.call("cancelAction", { requestId }).catch(() => undefined);
     }, CANCEL_EVERY_MS);
     try {
-      return present((await this.call("act", request, failures)).result);
+      return await this.#actWhileAsking(request, failures);
     } catch (cause) {
       if (failures.every(({ code }) => NOTHING_SENT.includes(code))) throw cause;
       const message = `no answer came (${String(cause)}); ask later with result("${requestId}")`;
@@ -121,6 +124,26 @@ export class Connection {
       throw new UnknownOutcomeError(create(pb.ActionResultSchema, unanswered), { cause });
     } finally {
       clearInterval(canceller);
+    }
+  }
+
+  /** It gets its time again while it waits for a person, and once after that. */
+  async #actWhileAsking(request: pb.ActRequest, failures: RpcError[]): Promise<pb.ActionResult> {
+    for (let ended = 0; ;) {
+      try {
+        return present((await this.call("act", request, failures)).result);
+      } catch (error) {
+        if (!(error instanceof RpcError) || error.code !== "DEADLINE_EXCEEDED") throw error;
+        const asks = await this.transport
+          .call("listAsks", { requestId: request.requestId }, ASK_MS)
+          .then(
+            (listed) => listed.asks,
+            () => [],
+          );
+        if (asks.some(({ state }) => state === pb.AskState.WAITING)) continue;
+        if (asks.length <= ended) throw error;
+        ended = asks.length;
+      }
     }
   }
 

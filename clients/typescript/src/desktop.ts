@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { create } from "@bufbuild/protobuf";
@@ -9,7 +10,8 @@ import * as pb from "./pb.js";
 import type { Verifier } from "./receipts.js";
 import { loadSettings, localSettings, type Settings } from "./settings.js";
 import { Transport, type Request, type Response, type Unary } from "./transport.js";
-import { View, type ActOptions, type Fields, type WaitOptions } from "./view.js";
+import * as transfers from "./transfers.js";
+import { askForHelp, View, type ActOptions, type Fields, type WaitOptions } from "./view.js";
 
 export interface ConnectOptions {
   /** The name of one desktop of a fleet. */
@@ -164,13 +166,23 @@ export class Desktop implements AsyncDisposable {
    */
   async act(
     steps: pb.Action | pb.Action[],
-    options: Pick<ActOptions, "refresh" | "requestId" | "signal" | "stepTimeoutSeconds"> & {
+    options: Pick<
+      ActOptions,
+      "askFirst" | "refresh" | "requestId" | "signal" | "stepTimeoutSeconds"
+    > & {
       window?: Selector;
     } = {},
   ): Promise<pb.ActionResult> {
-    const { signal, stepTimeoutSeconds, ...fields } = options;
+    const { signal, stepTimeoutSeconds, askFirst: message, ...fields } = options;
+    const askFirst = message === undefined ? undefined : { message };
     const stepTimeout = optionalDuration(stepTimeoutSeconds);
-    const request = { ...fields, actions: [steps].flat(), stepTimeout, sessionId: this.#sessionId };
+    const request = {
+      ...fields,
+      actions: [steps].flat(),
+      stepTimeout,
+      askFirst,
+      sessionId: this.#sessionId,
+    };
     return completed(await this.#connection.act(request, signal));
   }
 
@@ -195,6 +207,67 @@ export class Desktop implements AsyncDisposable {
   /** For a person: never offer it to a model. */
   async resume(): Promise<void> {
     await this.call("resume", {});
+  }
+
+  /**
+   * Waits until a person has taken over and handed back, 10 minutes unless told, and returns their
+   * note. Throws a NotMetError if they say no, or nobody answers.
+   */
+  askForHelp(message: string, options?: WaitOptions): Promise<string> {
+    return askForHelp(this.#connection, { message }, options);
+  }
+
+  /** What waits for a person: this caller's own, and what it may answer. */
+  async asks(): Promise<pb.Ask[]> {
+    return (await this.call("listAsks", {})).asks;
+  }
+
+  /** For a person: never offer it to a model. */
+  async answer(request: Request<"answer">): Promise<pb.Ask> {
+    return present((await this.call("answer", request)).ask);
+  }
+
+  async storeSecret(name: string, value: string, apps: string[]): Promise<void> {
+    await this.call("storeSecret", { secret: { name, apps }, value });
+  }
+
+  async deleteSecret(name: string): Promise<void> {
+    await this.call("deleteSecret", { name });
+  }
+
+  /** What `actions.typeSecret` can type. */
+  async secrets(): Promise<pb.Secret[]> {
+    return (await this.call("listSecrets", {})).secrets;
+  }
+
+  async files(): Promise<pb.ExchangedFile[]> {
+    return (await this.call("listFiles", {})).files;
+  }
+
+  /** Copies it into the exchange folder. The answer has the path at which apps find it. */
+  putFile(
+    path: string,
+    { name = basename(path), replace = false } = {},
+  ): Promise<pb.ExchangedFile> {
+    return transfers.putFile(this.#connection, path, { name, replace });
+  }
+
+  fetchFile(name: string, path: string): Promise<pb.ExchangedFile> {
+    return transfers.fetchFile(this.#connection, name, path);
+  }
+
+  async deleteFile(name: string): Promise<void> {
+    await this.call("deleteFile", { name });
+  }
+
+  /** Ends a private desktop's apps, and empties their home folder. */
+  async reset(): Promise<void> {
+    await this.call("resetDesktop", {});
+  }
+
+  /** Writes one sealed file, which `backseat verify` checks. */
+  exportRun(path: string, request: Request<"exportRun"> = {}): Promise<void> {
+    return transfers.exportRun(this.#connection, request, path);
   }
 
   /** The first event is `watching`; nothing after it is missed unless `dropped` says so. */

@@ -84,6 +84,11 @@ export class Verifier {
       reason: result.reason,
       steps: result.steps.map(withoutAppsWords),
       disturbances: result.disturbances.map((one) => ({ ...one, message: "" })),
+      approvals: result.approvals.map(({ observation, ...approval }) => {
+        if (!observation) return approval;
+        this.observation(observation);
+        return { ...approval, observationReceiptSha256: digestOf(observation.receipt) };
+      }),
       nextObservationReceiptSha256: digestOf(result.observation?.receipt),
     });
     for (const look of result.looks) this.observation(look);
@@ -107,6 +112,11 @@ export class Verifier {
       }
     }
     return stated;
+  }
+
+  /** Of a file that was put or fetched, or of a reset. */
+  operation(receipt?: pb.Receipt): pb.Operation | undefined {
+    return this.#open(receipt, ACTION_TYPE, pb.ActionStatementSchema).operation;
   }
 
   /** Of what stands in a journal for the actions that were purged. */

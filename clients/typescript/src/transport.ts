@@ -2,7 +2,7 @@
 
 import { isIP } from "node:net";
 import { resolve } from "node:path";
-import { PassThrough } from "node:stream";
+import { PassThrough, Readable, type Writable } from "node:stream";
 import { checkServerIdentity } from "node:tls";
 
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
@@ -93,6 +93,33 @@ export class Transport {
         `no server answers at ${cure} (${error.details})`,
       );
     }
+  }
+
+  async upload(pieces: AsyncIterable<Request<"putFile">>): Promise<Response<"putFile">> {
+    const { path, parse } = prepare("putFile", {});
+    async function* sent() {
+      for await (const piece of pieces) yield prepare("putFile", piece).sent;
+    }
+    const answer = await new Promise<Buffer>((succeed, fail) => {
+      const source = Readable.from(sent());
+      const call = this.#client.makeClientStreamRequest(
+        path,
+        same,
+        same,
+        this.#metadata,
+        (error, ok) => {
+          source.destroy();
+          if (error) fail(translate(error));
+          else succeed(ok ?? Buffer.of());
+        },
+      );
+      source.on("error", (error) => {
+        fail(error);
+        call.cancel();
+      });
+      source.pipe<Writable>(call);
+    });
+    return parse(answer);
   }
 
   /** Leaving the loop ends the call, and so does the signal. */

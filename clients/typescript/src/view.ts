@@ -25,6 +25,8 @@ export interface ActOptions {
   stepTimeoutSeconds?: number;
   refresh?: Fields<typeof pb.RefreshSchema>;
   requestId?: string;
+  /** Waits for the yes of a person, who is told this. */
+  askFirst?: string;
   /** Stops the batch between two events. The error then tells how far it got. */
   signal?: AbortSignal;
 }
@@ -50,7 +52,33 @@ const LEASE_ENDED = [
   pb.Reason.LEASE_EXPIRED,
   pb.Reason.LEASE_SUPERSEDED,
   pb.Reason.STOPPED,
+  pb.Reason.TAKEN_OVER,
+  // It may have run out while the person was asked.
+  pb.Reason.APPROVAL_TIMED_OUT,
+  pb.Reason.APPROVAL_VOID,
 ];
+
+export async function askForHelp(
+  connection: Connection,
+  about: Pick<Fields<typeof pb.AskForHelpRequestSchema>, "message" | "window">,
+  { timeoutSeconds = 600 }: WaitOptions = {},
+): Promise<string> {
+  const request = {
+    ...about,
+    requestId: newRequestId(),
+    timeout: actions.duration(timeoutSeconds),
+  };
+  for (;;) {
+    const { state, answeredBy, note } = present((await connection.call("askForHelp", request)).ask);
+    if (state === pb.AskState.YES) return note;
+    if (state === pb.AskState.NO)
+      throw new NotMetError(`${answeredBy} said no: ${JSON.stringify(note)}`);
+    if (state === pb.AskState.WAITING) continue;
+    throw new NotMetError(
+      `nobody helped in ${timeoutSeconds} s; they do that in \`backseat console\``,
+    );
+  }
+}
 
 /**
  * One window or display. Each action spends the latest observation and keeps the next, so await
@@ -157,6 +185,14 @@ export class View {
     return this.act(actions.setValue(element, value));
   }
 
+  /** As `Desktop.askForHelp`, about this window. The next action observes anew. */
+  async askForHelp(message: string, options?: WaitOptions): Promise<string> {
+    await this.release();
+    const { target } = this.options;
+    const window = target.case === "window" ? target.value : undefined;
+    return askForHelp(this.#connection, { message, window }, options);
+  }
+
   menu(...path: string[]): Promise<pb.ActionResult> {
     return this.act(actions.selectMenu(...path));
   }
@@ -255,6 +291,7 @@ export class View {
       guardWholeWindow: options.guardWholeWindow,
       follow: options.follow,
       stepTimeout: actions.optionalDuration(options.stepTimeoutSeconds),
+      askFirst: options.askFirst === undefined ? undefined : { message: options.askFirst },
       refresh: { mode: this.options.mode, ...options.refresh },
     };
     const result = await this.#connection.act(request, options.signal);

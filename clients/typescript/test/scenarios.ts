@@ -151,11 +151,37 @@ const scenarios: Record<string, (desktop: Desktop, view: View) => Promise<void> 
     });
   },
 
+  async person(desktop, view) {
+    const result = await view.act(actions.click({ x: 3, y: 4 }), { askFirst: "Sure?" });
+    const [approval] = result.approvals;
+    assert.equal(approval?.approver, "ada");
+    approval.approver = "another";
+    assert.throws(() => desktop.verifier.result(result), { name: "ReceiptError" });
+    assert.equal(await view.askForHelp("Please log in"), "done");
+
+    const folder = mkdtempSync("files-");
+    const content = "é".repeat(3_000_000);
+    writeFileSync(`${folder}/there`, content);
+    await desktop.putFile(`${folder}/there`);
+    await assert.rejects(desktop.putFile(`${folder}/there`), { reason: "FILE_EXISTS" });
+    await desktop.fetchFile("there", `${folder}/back`);
+    await desktop.deleteFile("there");
+    await assert.rejects(desktop.fetchFile("there", `${folder}/back`), {
+      reason: "FILE_NOT_FOUND",
+    });
+    assert.ok(readFileSync(`${folder}/back`, "utf8") === content);
+    await desktop.exportRun(`${folder}/run`, { last: 1 });
+    assert.match(readFileSync(`${folder}/run`, "utf8"), /DELETE_FILE.*\n\{"seal"/);
+    assert.deepEqual(readdirSync(folder).sort(), ["back", "run", "there"]);
+  },
+
   coverage() {
     const folder = new URL("../../src/", import.meta.url);
     const files = readdirSync(folder).filter((name) => name.endsWith(".ts"));
     const sources = files.map((name) => readFileSync(new URL(name, folder), "utf8")).join();
     for (const { localName } of [...pb.DesktopService.methods, ...pb.ActionSchema.fields]) {
+      // A takeover is the console's work.
+      if (["takeOver", "sendInput", "handBack"].includes(localName)) continue;
       assert.ok(sources.includes(`"${localName}"`), `${localName} is not offered`);
     }
     for (const name of readdirSync(new URL("generated/backseat/v1", folder))) {

@@ -13,7 +13,8 @@ namespace backseat {
 class Policy {
  public:
   // Without a file: local callers only.
-  explicit Policy(const std::vector<Launchable>& apps = {});
+  explicit Policy(const std::vector<Launchable>& apps = {},
+                  const std::vector<ApprovalRule>& approvals = {});
   // An error starts with "FILE:LINE: ".
   static absl::StatusOr<Policy> Parse(absl::string_view text, const std::string& file);
 
@@ -30,6 +31,8 @@ class Policy {
     return For(caller, Origin::kLocal);
   }
 
+  // The hashes of their passphrases, by their names.
+  std::map<std::string, std::string> Approvers() const;
   // Those with a table.
   const Callers& callers(Origin origin = Origin::kLocal) const { return tables_.at(origin); }
 

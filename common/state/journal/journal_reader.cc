@@ -202,6 +202,12 @@ class Scan {
     if (request_.include_images()) {
       if (entry.has_spent()) whole &= AddImage(*entry.mutable_spent());
       if (result.has_observation()) whole &= AddImage(*result.mutable_observation());
+      for (v1::Approval& approval : *result.mutable_approvals()) {
+        if (approval.has_observation()) whole &= AddImage(*approval.mutable_observation());
+      }
+    }
+    if (reader_.wants_looks) {
+      for (v1::Observation& look : *result.mutable_looks()) whole &= AddImage(look);
     }
     result.set_content_removed(!whole);
   }

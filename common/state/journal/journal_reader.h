@@ -25,6 +25,8 @@ struct JournalReader {
   Cancellation cancellation = {};
   // For the checkpoint. Empty: the state directory's.
   KeyRing keys = {};
+  // Also the images of the looks that steps went by.
+  bool wants_looks = false;
 };
 
 // Hands over the matching actions that were stored when it began, oldest first, and verifies no

@@ -102,6 +102,10 @@ v1::Receipt SignReceipt(const v1::CheckpointStatement& statement, const SigningK
   return Sign(statement, kCheckpointPayloadType, key);
 }
 
+v1::Receipt SignReceipt(const v1::RunStatement& statement, const SigningKey& key) {
+  return Sign(statement, kRunPayloadType, key);
+}
+
 bool IsActionReceipt(const v1::Receipt& receipt) {
   return receipt.payload_type() == kActionPayloadType ||
          receipt.payload_type() == kFirstActionPayloadType;
@@ -129,6 +133,10 @@ absl::StatusOr<v1::ActionStatement> OpenActionReceipt(const v1::Receipt& receipt
 absl::StatusOr<v1::CheckpointStatement> OpenCheckpointReceipt(const v1::Receipt& receipt,
                                                               const KeyRing& keys) {
   return Open<v1::CheckpointStatement>(receipt, kCheckpointPayloadType, keys);
+}
+
+absl::StatusOr<v1::RunStatement> OpenRunReceipt(const v1::Receipt& receipt, const KeyRing& keys) {
+  return Open<v1::RunStatement>(receipt, kRunPayloadType, keys);
 }
 
 absl::StatusOr<v1::ObservationStatement> VerifyObservation(const v1::Observation& observation,
@@ -162,6 +170,14 @@ absl::StatusOr<v1::ActionStatement> VerifyResult(const v1::ActionResult& result,
   for (const v1::Observation& look : result.looks()) {
     RETURN_IF_ERROR(VerifyObservation(look, keys).status());
     given.insert(ReceiptDigest(look.receipt()));
+  }
+  for (const v1::Approval& approval : result.approvals()) {
+    // One that a crash has cut short is known only by its statement.
+    if (!approval.has_observation()) continue;
+    RETURN_IF_ERROR(VerifyObservation(approval.observation(), keys).status());
+    if (ReceiptDigest(approval.observation().receipt()) == approval.observation_receipt_sha256())
+      continue;
+    return absl::DataLossError("the content was altered: another picture was approved");
   }
   if (given == named) return stated;
   return absl::DataLossError(
@@ -223,6 +239,8 @@ void BindResult(const v1::ActionResult& result, v1::ActionStatement& statement) 
   *statement.mutable_disturbances() = result.disturbances();
   for (v1::Disturbance& disturbance : *statement.mutable_disturbances())
     disturbance.clear_message();
+  *statement.mutable_approvals() = result.approvals();
+  for (v1::Approval& approval : *statement.mutable_approvals()) approval.clear_observation();
   statement.set_next_observation_receipt_sha256(
       result.has_observation() ? ReceiptDigest(result.observation().receipt()) : "");
 }

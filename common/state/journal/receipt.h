@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "backseat/v1/journal.pb.h"
 #include "backseat/v1/statement.pb.h"
 #include "common/crypto/ed25519.h"
 
@@ -13,6 +14,9 @@ inline constexpr const char* kObservationPayloadType =
     "application/vnd.backseat.observation.v1+json";
 inline constexpr const char* kActionPayloadType = "application/vnd.backseat.action.v2+json";
 inline constexpr const char* kCheckpointPayloadType = "application/vnd.backseat.checkpoint.v1+json";
+inline constexpr const char* kRunPayloadType = "application/vnd.backseat.run.v1+json";
+// The first line of an exported run says this.
+inline constexpr const char* kRunFormat = "backseat-run 1";
 
 // Of this version, or of an earlier one.
 bool IsActionReceipt(const v1::Receipt& receipt);
@@ -22,6 +26,7 @@ using KeyRing = std::vector<VerifyingKey>;
 v1::Receipt SignReceipt(const v1::ObservationStatement& statement, const SigningKey& key);
 v1::Receipt SignReceipt(const v1::ActionStatement& statement, const SigningKey& key);
 v1::Receipt SignReceipt(const v1::CheckpointStatement& statement, const SigningKey& key);
+v1::Receipt SignReceipt(const v1::RunStatement& statement, const SigningKey& key);
 
 // How one receipt names another.
 std::string ReceiptDigest(const v1::Receipt& receipt);
@@ -37,6 +42,7 @@ absl::StatusOr<v1::ActionStatement> OpenActionReceipt(const v1::Receipt& receipt
                                                       const KeyRing& keys);
 absl::StatusOr<v1::CheckpointStatement> OpenCheckpointReceipt(const v1::Receipt& receipt,
                                                               const KeyRing& keys);
+absl::StatusOr<v1::RunStatement> OpenRunReceipt(const v1::Receipt& receipt, const KeyRing& keys);
 
 // Each also checks the message against its receipt: every field that the
 // statement binds, and the image and elements if they are there.

@@ -159,8 +159,9 @@ Refusal FollowedBatch::RunPlain() {
     };
     // What follows a pause has yet to be judged.
     const bool alone = passes_by || action.has_wait();
-    sent =
-        RunLeg(*look, Part(action, *look, /*is_callers=*/false, alone), rule == Unseen::kIfInField);
+    sent = RunLeg(*look, Part(action, *look, /*is_callers=*/false, alone), [&](Leg& leg) {
+      if (rule == Unseen::kIfInField) leg.RequireField();
+    });
     // A dialog that was there before the batch will not go by itself.
     const bool again = IsWorthAnotherLook(sent) && !sent.result.has_blocked_by() && is_meant;
     return {again ? Refusal(sent.result) : Refusal()};
@@ -234,7 +235,10 @@ Refusal FollowedBatch::RunChooser() {
     if (missed || !move) return missed;
     v1::ActRequest part = Part(move->actions.front(), look, /*is_callers=*/false, /*alone=*/true);
     part.mutable_actions()->Assign(move->actions.begin(), move->actions.end());
-    const Dispatched sent = RunLeg(look, std::move(part));
+    std::optional<v1::Action> step;
+    if (move->accepts_from > 0)
+      step.emplace().mutable_choose_file()->set_path(request_.actions(next_).choose_file().path());
+    const Dispatched sent = RunLeg(look, std::move(part), [&](Leg& leg) { leg.StandFor(step); });
     if (IsWorthAnotherLook(sent)) continue;
     const v1::Window& chooser = look.info->target.window();
     if (IsUnderError(chooser)) break;
@@ -274,7 +278,8 @@ v1::ActRequest FollowedBatch::Part(const v1::Action& first, const Lease& lease, 
   return part;
 }
 
-Dispatched FollowedBatch::RunLeg(Lease lease, v1::ActRequest part, bool needs_field) {
+Dispatched FollowedBatch::RunLeg(Lease lease, v1::ActRequest part,
+                                 const std::function<void(Leg&)>& adjust) {
   const v1::Window window = lease.info->target.window();
   if (!host_.TakeTurn(window)) return {RefuseCancelled()};
   if (!hold_id_.empty() && !SameIdentity(window, anchor_)) {
@@ -284,7 +289,8 @@ Dispatched FollowedBatch::RunLeg(Lease lease, v1::ActRequest part, bool needs_fi
   const bool held = !hold_id_.empty();
   lease.hold_id = hold_id_;
   Leg leg(scope_, std::move(lease), std::move(part));
-  if (needs_field) leg.RequireField();
+  leg.set_place(next_);
+  if (adjust) adjust(leg);
   host_.Send(leg);
   if (leg.result().outcome() == v1::OUTCOME_REFUSED) return leg.sent();
   hold_id_ = leg.sent().holding ? leg.batch().hold_id() : "";

@@ -60,7 +60,7 @@ class FollowedBatch {
   v1::ActRequest Part(const v1::Action& first, const Lease& lease, bool is_callers,
                       bool alone) const;
   // Sends, and unless that is refused waits for its effects and adds them to the result.
-  Dispatched RunLeg(Lease lease, v1::ActRequest part, bool needs_field = false);
+  Dispatched RunLeg(Lease lease, v1::ActRequest part, const std::function<void(Leg&)>& adjust = {});
   void Absorb(Leg& leg);
   // As RunLeg, with the clicks that give a field the Enter that follows its value.
   Dispatched RunOnElements(const Lease& lease, v1::ActRequest part);

@@ -55,6 +55,7 @@ absl::StatusOr<CaptureMemory::Facts> ContentGuard::Compare(CaptureMemory& captur
 }
 
 absl::StatusOr<Refusal> ContentGuard::CheckBefore(const WindowList& list, const DropLeases& drops) {
+  views_.resize(1);
   if (step_) views_.front().contexts = ContextsOf(views_.front().lease, request_, list);
   for (const v1::Action& action : request_.actions()) {
     const auto found = drops.find(action.drag().drop_observation_id());

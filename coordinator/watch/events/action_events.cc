@@ -49,6 +49,7 @@ v1::ActionEvent Describe(const v1::ActionStatement& statement, const Lease* leas
   v1::ActionEvent event;
   event.set_caller(statement.caller());
   event.set_request_id(statement.request_id());
+  event.set_operation(statement.operation().kind());
   *event.mutable_actions() = statement.actions();
   // With the digest, a watcher could test a guess at the text by typing it.
   for (v1::RecordedAction& action : *event.mutable_actions()) action.clear_text_hmac();

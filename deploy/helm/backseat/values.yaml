@@ -39,3 +39,14 @@ proxy:
   resources:
     requests: {cpu: 250m, memory: 256Mi}
     limits: {memory: 2Gi}
+
+console:
+  # What browsers dial, such as https://console.example.com:8443. Empty: there is no console.
+  url: ""
+  # A Secret with settings.json, tls.crt, tls.key and link-secret.
+  secret: backseat-console
+  port: 8443
+  serviceType: ClusterIP
+  resources:
+    requests: {cpu: 50m, memory: 64Mi}
+    limits: {memory: 1Gi}

@@ -14,6 +14,7 @@
 #include "common/os/process.h"
 #include "common/state/state_dir.h"
 #include "deploy/serve/confinement/sandbox.h"
+#include "deploy/serve/own_home.h"
 #include "deploy/serve/server_files.h"
 #include "spdlog/spdlog.h"
 
@@ -24,9 +25,6 @@ namespace fs = std::filesystem;
 
 // Not in the state directory, whose path may be too long for the sockets that apps make there.
 constexpr const char* kScratchPrefix = "/tmp/backseat-apps-";
-
-// In the state directory.
-constexpr const char* kAppsHome = "home";
 
 fs::path RulesFile(const fs::path& state_dir) {
   return state_dir / state_layout::kRun / "app-rules.json";
@@ -83,15 +81,8 @@ void SetAppEnvironment(const AppRules& rules) {
   for (const std::string& entry : EnvironmentWith({})) {
     if (entry.starts_with("BACKSEAT_")) unsetenv(entry.substr(0, entry.find('=')).c_str());
   }
-  // Some programs would take the defaults from the user's entry in /etc/passwd.
-  const std::map<std::string, fs::path> folders = {{"HOME", rules.home},
-                                                   {"TMPDIR", rules.scratch},
-                                                   {"XDG_CACHE_HOME", rules.home / ".cache"},
-                                                   {"XDG_CONFIG_HOME", rules.home / ".config"},
-                                                   {"XDG_DATA_HOME", rules.home / ".local/share"},
-                                                   {"XDG_RUNTIME_DIR", rules.scratch},
-                                                   {"XDG_STATE_HOME", rules.home / ".local/state"}};
-  for (const auto& [name, folder] : folders) setenv(name.c_str(), folder.c_str(), /*replace=*/1);
+  ChangeEnvironment(HomeEnvironment(rules.home));
+  ChangeEnvironment({{"TMPDIR", rules.scratch}, {"XDG_RUNTIME_DIR", rules.scratch}});
 }
 
 }  // namespace
@@ -120,8 +111,8 @@ absl::Status SetUpConfinement(const ServerPaths& server) {
   WarnOfTmp(rules);
 
   rules.cookie = AuthorityFile(server.state_dir);
-  RETURN_IF_ERROR(MakePrivateDirectory(server.state_dir / kAppsHome));
-  rules.home = fs::canonical(server.state_dir / kAppsHome);
+  RETURN_IF_ERROR(MakePrivateDirectory(server.state_dir / state_layout::kHome));
+  rules.home = fs::canonical(server.state_dir / state_layout::kHome);
   std::string scratch = absl::StrCat(kScratchPrefix, "XXXXXX");
   if (mkdtemp(scratch.data()) == nullptr) {
     return absl::ErrnoToStatus(errno, "cannot make a folder for the apps in /tmp");

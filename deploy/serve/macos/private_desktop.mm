@@ -22,9 +22,12 @@ absl::Status CheckSessionDesktop() {
 std::vector<absl::StatusOr<std::filesystem::path>> FindDesktopPrograms() { return {}; }
 
 absl::StatusOr<Environment> StartPrivateDesktop(const std::filesystem::path& /*state_dir*/,
-                                                ScreenSize /*screen*/, Supervisor& /*supervisor*/) {
+                                                ScreenSize /*screen*/, bool /*own_home*/,
+                                                Supervisor& /*supervisor*/) {
   return absl::InvalidArgumentError("macOS has no private desktops; leave out --headless");
 }
+
+void KillApps(const std::filesystem::path& /*state_dir*/, std::set<int32_t> /*pids*/) {}
 
 absl::StatusOr<Environment> ReadDesktopEnvironment(const std::filesystem::path& /*state_dir*/) {
   return absl::NotFoundError("macOS has no private desktops; start an app with `open -g`");

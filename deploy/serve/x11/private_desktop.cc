@@ -22,6 +22,7 @@
 #include "common/wayland/session/session.h"
 #include "common/x11/connection.h"
 #include "deploy/serve/confinement/confined_apps.h"
+#include "deploy/serve/own_home.h"
 #include "deploy/serve/server_files.h"
 
 namespace backseat::cli {
@@ -34,6 +35,9 @@ constexpr const char* kBusVariable = "DBUS_SESSION_BUS_ADDRESS";
 constexpr const char* kNoShell =
     "echo 'This desktop confines its apps; start a shell there with: backseat run -- sh' >&2\n"
     "return 1\n";
+
+// A shell that is moved there keeps the user's, or a reset would end it.
+constexpr const char* kOwnHome = "# `backseat run` also gives the desktop's own home folder.\n";
 
 absl::StatusOr<path> FindXvfb() { return FindInstalled("Xvfb", "xvfb"); }
 absl::StatusOr<path> FindBus() { return FindInstalled("dbus-daemon", "dbus-daemon"); }
@@ -118,7 +122,7 @@ std::vector<absl::StatusOr<path>> FindDesktopPrograms() {
 }
 
 absl::StatusOr<Environment> StartPrivateDesktop(const path& state_dir, ScreenSize screen,
-                                                Supervisor& supervisor) {
+                                                bool own_home, Supervisor& supervisor) {
   Program x_server;
   Program bus;
   Program window_manager;
@@ -144,6 +148,10 @@ absl::StatusOr<Environment> StartPrivateDesktop(const path& state_dir, ScreenSiz
   // An abstract socket leaves nothing behind after kill -9. The bus admits only this user.
   const std::string address = "unix:abstract=backseat-" + RandomHex(12);
   Environment environment = DesktopEnvironment(state_dir, ":" + number, address);
+  const std::string commands = ShellCommands(environment);
+  // The sandbox sets it by itself.
+  own_home = own_home && !confines;
+  if (own_home) environment.merge(HomeEnvironment(state_dir / state_layout::kHome));
   bus.arguments = {"--session", "--nofork", "--nosyslog", "--print-address", "--address", address};
   bus.environment = environment;
   // Turning accessibility on here must not be saved among the user's own settings.
@@ -155,9 +163,10 @@ absl::StatusOr<Environment> StartPrivateDesktop(const path& state_dir, ScreenSiz
   RETURN_IF_ERROR(
       StartAndListen(window_manager, OnDeath::kRestart, state_dir, supervisor).status());
 
-  RETURN_IF_ERROR(ReplaceFile(DesktopEnvFile(state_dir),
-                              (confines ? kNoShell : "") + ShellCommands(environment),
-                              Survives::kProcessCrash));
+  RETURN_IF_ERROR(
+      ReplaceFile(DesktopEnvFile(state_dir),
+                  absl::StrCat(confines ? kNoShell : "", own_home ? kOwnHome : "", commands),
+                  Survives::kProcessCrash));
   if (confines) environment[kConfinerVariable] = confiner;
   return environment;
 }
@@ -171,7 +180,10 @@ absl::StatusOr<Environment> ReadDesktopEnvironment(const path& state_dir) {
         absl::StrSplit(absl::StripPrefix(line, "export "), absl::MaxSplits('=', 1));
     values.insert(assignment);
   }
-  return DesktopEnvironment(state_dir, values["DISPLAY"], values[kBusVariable]);
+  Environment environment = DesktopEnvironment(state_dir, values["DISPLAY"], values[kBusVariable]);
+  if (commands.starts_with(kOwnHome))
+    environment.merge(HomeEnvironment(state_dir / state_layout::kHome));
+  return environment;
 }
 
 }  // namespace backseat::cli

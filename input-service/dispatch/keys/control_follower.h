@@ -65,6 +65,10 @@ class ControlFollower {
   bool unchecked() const { return unchecked_; }
   // The app has a tree, and no control in it has the focus.
   bool names_no_control() const { return reader_ && !place_; }
+  // Null unless the keys go to a field that says it is for a password.
+  const Facts* password_field() const {
+    return place_ && place_->facts.Is(State::kPassword) ? &place_->facts : nullptr;
+  }
   // All of the text was read back.
   bool verified() const { return verified_; }
   // After a halt: how many of the last characters did not arrive in their control.

@@ -78,13 +78,14 @@ KeyPlace::KeyPlace(const ipc::v1::Batch& request, WindowSystem& system, Elements
       system_(system),
       elements_(elements),
       must_halt_(must_halt),
-      control_(
-          request.target().has_window() ? elements.FollowFocus(request.target().window()) : nullptr,
-          request.focus().control().handle(), SystemClock(), must_halt,
-          [this] { return IsShared(); }) {}
+      control_(request.target().has_window() && !request.from_person()
+                   ? elements.FollowFocus(request.target().window())
+                   : nullptr,
+               request.focus().control().handle(), SystemClock(), must_halt,
+               [this] { return IsShared(); }) {}
 
 std::optional<Halt> KeyPlace::BeforeStep(const v1::Action& action) {
-  if (action.has_move()) return std::nullopt;
+  if (action.has_move() || request_.from_person()) return std::nullopt;
   const bool is_first = std::exchange(step_, &action) == nullptr;
   if (!GoesToFocus(action)) {
     // A step into the window says that keys are meant for it, whatever has opened so far.
@@ -158,12 +159,27 @@ std::optional<Halt> KeyPlace::FindControl(const v1::Action& keys) {
   return control_.AwaitField(AwaitedAfter(*mover_));
 }
 
+// It holds for the control that the next of its keys would go to.
+std::optional<Halt> KeyPlace::CheckFitForSecret() {
+  if (step_ == nullptr || step_->type_text().secret().empty() || sent_ >= text_.size())
+    return std::nullopt;
+  const Facts* field = control_.password_field();
+  if (field == nullptr) {
+    return Halt{v1::REASON_ACTION_UNAVAILABLE,
+                "a secret goes only into a password field, and the app names none as its focus; "
+                "click that field first"};
+  }
+  if (sent_ == 0)
+    elements_.KeepSecret(request_.target().window(), *field, step_->type_text().text());
+  return std::nullopt;
+}
+
 std::optional<Halt> KeyPlace::BeginKeys(const v1::Action& keys, PressDelete press_delete) {
   control_.set_press_delete(std::move(press_delete));
   text_ = KeysOf(keys.type_text().text());
   sent_ = 0;
   last_burst_ = {};
-  if (on_display()) {
+  if (on_display() || request_.from_person()) {
     keyboard_window_ = system_.FocusedWindow();
     control_.Adopt();
   } else {
@@ -172,6 +188,7 @@ std::optional<Halt> KeyPlace::BeginKeys(const v1::Action& keys, PressDelete pres
     RETURN_IF_HALTED(moved);
     RETURN_IF_HALTED(CheckFollowable());
   }
+  RETURN_IF_HALTED(CheckFitForSecret());
   began_ = SystemClock().Now();
   return must_halt_();
 }
@@ -210,6 +227,7 @@ size_t KeyPlace::BurstLength(std::span<const Event> rest) {
 }
 
 std::optional<Halt> KeyPlace::BetweenBursts(bool may_have_opened_window) {
+  if (request_.from_person()) return std::nullopt;
   const Instant start = SystemClock().Now();
   if (checking_time_ > kTimeForControl + kTimeForControlPerKey * characters_) {
     control_.GiveUp();
@@ -228,11 +246,12 @@ std::optional<Halt> KeyPlace::BetweenBursts(bool may_have_opened_window) {
     }
   }
   // A prompt may grab the keyboard, and leave the focus where it is.
-  if (request_.target().has_apps()) RETURN_IF_HALTED(CheckPresent(system_.Look(request_.target())));
+  if (on_display()) RETURN_IF_HALTED(CheckPresent(system_.Look(request_.target())));
   const std::optional<Halt> left =
       on_display() ? CheckKeyboardIsWith(keyboard_window_) : CheckWindows();
   checking_time_ += SystemClock().Now() - start;
-  return left ? left : moved;
+  RETURN_IF_HALTED(left ? left : moved);
+  return CheckFitForSecret();
 }
 
 void KeyPlace::EndKeys(StepOutcome& step) {

@@ -44,6 +44,7 @@ class KeyPlace {
   bool IsShared();
   std::optional<Halt> CheckFollowable();
   std::optional<Halt> FindControl(const v1::Action& keys);
+  std::optional<Halt> CheckFitForSecret();
   std::optional<Halt> CheckWindows();
   std::optional<Halt> CheckKeyboardIsWith(uint64_t window);
   bool HasTimeForWords() const;

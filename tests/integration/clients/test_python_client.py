@@ -28,7 +28,9 @@ def test_every_message_and_action_of_the_api_is_offered():
     sources = "".join(file.read_text() for file in PYTHON_CLIENT.glob("src/backseat/*.py"))
     for method in pb.ActRequest.DESCRIPTOR.file.services_by_name["DesktopService"].methods:
         assert hasattr(pb, method.input_type.name)
-        assert f"pb.{method.input_type.name}(" in sources
+        # A takeover is the console's work.
+        if method.name not in ("TakeOver", "SendInput", "HandBack"):
+            assert f"pb.{method.input_type.name}(" in sources
     for kind in pb.Action.DESCRIPTOR.fields:
         assert f"pb.{kind.message_type.name}(" in sources
 

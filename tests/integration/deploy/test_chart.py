@@ -84,9 +84,20 @@ def as_pod(workload, name):
 
 
 def test_a_fleet_of_a_thousand_is_accepted(cluster):
-    objects = render("desktops=1000", "desktop.storageClass=fast", "desktop.flags={--lease-ttl=60}")
+    objects = render(
+        "desktops=1000",
+        "desktop.storageClass=fast",
+        "desktop.flags={--lease-ttl=60}",
+        "console.url=https://console.example.com",
+    )
+    console = as_pod(objects["Deployment", f"{RELEASE}-console"], "console")
     desktops, proxies = objects["StatefulSet", RELEASE], objects["Deployment", f"{RELEASE}-proxy"]
-    for thing in [*objects.values(), as_pod(desktops, "desktop"), as_pod(proxies, "proxy")]:
+    for thing in [
+        *objects.values(),
+        as_pod(desktops, "desktop"),
+        as_pod(proxies, "proxy"),
+        console,
+    ]:
         status, answer = cluster.create(thing)
         assert status == 201, answer
 

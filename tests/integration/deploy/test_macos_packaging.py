@@ -27,6 +27,7 @@ class Mac:
         self.built.mkdir()
         for name in (
             "backseat",
+            "backseat-console",
             "backseat-mirror",
             "backseat-video",
             *(f"backseat-{service}" for service in SERVICES),

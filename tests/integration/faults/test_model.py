@@ -8,11 +8,18 @@ import pytest
 
 from harness import ROOT
 
+SAFEGUARDS = {
+    "act.pml": "VOLATILE_SPEND NO_FENCE NO_NONCE UNSTORED_REFUSAL NO_RECOVERY",
+    "approval.pml": (
+        "HOLDS_TURN ASKS_AGAIN NO_SECOND_LOOK ANSWER_BY_PLACE RESUMES_ASK VOLATILE_SPEND"
+    ),
+}
 
-def violations(folder, *switches):
-    shutil.copy(ROOT / "tests/faults/act.pml", folder)
+
+def violations(folder, model, *switches):
+    shutil.copy(ROOT / "tests/faults" / model, folder)
     for command in (
-        ["spin", *(f"-D{switch}" for switch in switches), "-a", "act.pml"],
+        ["spin", *(f"-D{switch}" for switch in switches), "-a", model],
         ["cc", "-w", "-DSAFETY", "-o", "pan", "pan.c"],
     ):
         subprocess.run(command, cwd=folder, check=True, capture_output=True)
@@ -22,13 +29,15 @@ def violations(folder, *switches):
     return found
 
 
-def test_the_protocol_keeps_its_promises_under_any_three_faults(tmp_path):
-    assert violations(tmp_path) == []
+@pytest.mark.parametrize("model", SAFEGUARDS)
+def test_the_protocol_keeps_its_promises_under_any_faults(tmp_path, model):
+    assert violations(tmp_path, model) == []
 
 
 @pytest.mark.parametrize(
-    "removed", ["VOLATILE_SPEND", "NO_FENCE", "NO_NONCE", "UNSTORED_REFUSAL", "NO_RECOVERY"]
+    ("model", "removed"),
+    [(model, one) for model, each in SAFEGUARDS.items() for one in each.split()],
 )
-def test_each_safeguard_is_needed(tmp_path, removed):
-    [violation] = violations(tmp_path, removed)
+def test_each_safeguard_is_needed(tmp_path, model, removed):
+    [violation] = violations(tmp_path, model, removed)
     assert violation.startswith("assertion violated")

@@ -15,12 +15,15 @@ from harness import (
     BIN,
     ROOT,
     RemoteServer,
+    Server,
     actions,
     assert_completed,
     assert_refused,
     pb,
     rpc_error,
 )
+from harness.approving import APPROVER, Approver
+from harness.apps import Probe
 from harness.clients import node_program
 from harness.journal import database, journal_bytes
 from harness.processes import check
@@ -171,3 +174,33 @@ def test_its_tokens_policy_and_settings_hold(server, files):
     ended = server.cli("windows", "--settings", files / "agent.json", "--address", server.address)
     del server.desktop.env["BACKSEAT_CA"]
     assert ended.returncode == 0, ended.stderr
+
+
+@pytest.mark.parametrize(
+    "release",
+    [each for each in RELEASES if (each / "person.tar.xz").exists()],
+    ids=lambda each: each.name,
+)
+def test_its_run_approver_secret_and_file_hold(desktop, release, tmp_path):
+    with tarfile.open(release / "person.tar.xz") as archive:
+        archive.extractall(tmp_path)
+    assert "entries: 2\nrefusals: 0\napprovals: 1\n" in offline(
+        tmp_path, "verify", tmp_path / "run.jsonl"
+    )
+    with Server(desktop, *FOREVER, "--policy", tmp_path / "policy.toml", start=False) as server:
+        shutil.copytree(tmp_path / "state", server.state_dir)
+        server.start()
+        agent = server.client("agent")
+        assert (
+            agent.call("GetAction", request_id="approved").result.approvals[0].approver == APPROVER
+        )
+        assert [file.name for file in agent.call("ListFiles").files] == ["policy.toml"]
+        with Probe(desktop, "gtk3") as app:
+            steps = (
+                actions.click({"name": "Password", "states": ["editable"]}),
+                actions.type_secret("shop"),
+            )
+            call = agent.start("Act", window={"id": app.id}, request_id="new", actions=steps)
+            Approver(server).answer()
+            assert_completed(call.result().result)
+            app.wait_for("change", name="Password", value="é1")

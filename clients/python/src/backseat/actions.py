@@ -120,6 +120,11 @@ def type_text(text: str) -> pb.Action:
     return pb.Action(type_text=pb.TypeText(text=text))
 
 
+def type_secret(name: str) -> pb.Action:
+    """A stored secret, into a password field."""
+    return pb.Action(type_text=pb.TypeText(secret=name))
+
+
 def paste(text: str) -> pb.Action:
     return pb.Action(paste=pb.Paste(text=text))
 

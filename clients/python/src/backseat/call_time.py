@@ -36,6 +36,8 @@ def work_time(request: Message) -> float:
     """The seconds that a server that is well may spend on this request's own work, beyond those."""
     if isinstance(request, pb.WaitForRequest):
         return _seconds(request.timeout) if request.HasField("timeout") else 10
+    if isinstance(request, pb.AskForHelpRequest):
+        return _seconds(request.wait) if request.HasField("wait") else 30
     if isinstance(request, pb.GetActionRequest):
         # It waits for an action that still runs, whose length it does not know.
         return 360

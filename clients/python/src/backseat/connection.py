@@ -3,7 +3,7 @@
 import contextlib
 import secrets
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 
 from google.protobuf.message import Message
 
@@ -14,8 +14,9 @@ from backseat.settings import Settings
 from backseat.transport import Response, Transport
 
 _CANCEL_SECONDS = 5
-# A repeat could undo a newer stop, or be refused the window that the first try claimed.
-_NEVER_REPEATED = (pb.ResumeRequest, pb.OpenSessionRequest)
+_ASK_SECONDS = 2
+# A repeat could undo a newer stop or newer work, or be refused the window that it has claimed.
+_NEVER_REPEATED = (pb.ResumeRequest, pb.ResetDesktopRequest, pb.OpenSessionRequest)
 # The codes with which the server turns a request down before it acts.
 _NOTHING_SENT = {
     "FAILED_PRECONDITION",
@@ -56,6 +57,9 @@ class Connection:
     def stream(self, request: Message, kind: type[Response]) -> Generator[Response, None, None]:
         return self._transport.stream(request, kind)
 
+    def upload(self, pieces: Iterable[Message], kind: type[Response]) -> Response:
+        return self._transport.upload(pieces, kind)
+
     def observe(self, request: pb.ObserveRequest) -> pb.Observation:
         seen = self.call(request, pb.ObserveResponse).observation
         self.verifier_for(seen.receipt).observation(seen)
@@ -64,9 +68,12 @@ class Connection:
     def act(self, request: pb.ActRequest) -> pb.ActionResult:
         """Returns a result of any outcome. An RpcError means that nothing was sent."""
         request.request_id = request.request_id or new_request_id()
+        if request.HasField("ask_first"):
+            # A server that has no approvals would skip the field, and act.
+            self.call(pb.ListAsksRequest(), pb.ListAsksResponse)
         failures: list[RpcError] = []
         try:
-            result = self._call_until_answered(request, pb.ActResponse, failures).result
+            result = self._act_while_asking(request, failures)
         except RpcError as error:
             if all(failure.code in _NOTHING_SENT for failure in failures):
                 raise
@@ -100,6 +107,31 @@ class Connection:
         if not trusted:
             raise ReceiptError("this desktop has none of the keys in receipt_keys; is it another?")
         return Verifier(trusted)
+
+    def _act_while_asking(
+        self, request: pb.ActRequest, failures: list[RpcError]
+    ) -> pb.ActionResult:
+        """It gets its time again while it waits for a person, and once after that."""
+        ended = 0
+        while True:
+            try:
+                return self._call_until_answered(request, pb.ActResponse, failures).result
+            except RpcError as error:
+                if error.code != "DEADLINE_EXCEEDED":
+                    raise
+                states = self._states_of_asks(request.request_id)
+                if pb.ASK_STATE_WAITING not in states:
+                    if len(states) <= ended:
+                        raise
+                    ended = len(states)
+
+    def _states_of_asks(self, request_id: str) -> list[int]:
+        question = pb.ListAsksRequest(request_id=request_id)
+        try:
+            listed = self._transport.call(question, pb.ListAsksResponse, _ASK_SECONDS)
+        except RpcError:
+            return []
+        return [ask.state for ask in listed.asks]
 
     def _call_until_answered(
         self, request: Message, kind: type[Response], failures: list[RpcError]

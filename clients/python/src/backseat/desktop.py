@@ -6,17 +6,18 @@ import contextlib
 import time
 from collections.abc import Generator
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeVar
 
 from google.protobuf.message import Message
 
-from backseat import actions, pb
+from backseat import actions, pb, transfers
 from backseat.connection import Connection
 from backseat.errors import NotMetError, ReceiptError, completed
 from backseat.receipts import Verifier
 from backseat.settings import Settings, StrPath
 from backseat.transport import Response, Transport
-from backseat.view import Mode, View, mode_name
+from backseat.view import Mode, View, ask_for_help, mode_name
 
 _Self = TypeVar("_Self", bound="Desktop")
 _WINDOW_POLL_SECONDS = 0.1
@@ -162,6 +163,7 @@ class Desktop:
         step_timeout: float | None = None,
         refresh: pb.Refresh | None = None,
         request_id: str = "",
+        ask_first: str | None = None,
     ) -> pb.ActionResult:
         """Raises an ActionError unless the steps complete.
 
@@ -175,6 +177,7 @@ class Desktop:
             refresh=refresh,
             request_id=request_id,
             session_id=self._session_id,
+            ask_first=None if ask_first is None else pb.AskFirst(message=ask_first),
         )
         return completed(self._connection.act(request))
 
@@ -195,6 +198,57 @@ class Desktop:
     def resume(self) -> None:
         """For a person: never offer it to a model."""
         self.call(pb.ResumeRequest(), pb.ResumeResponse)
+
+    def ask_for_help(self, message: str, *, timeout: float = 600) -> str:
+        """Waits until a person has taken over and handed back, and returns their note.
+
+        Raises NotMetError if they say no, or nobody answers.
+        """
+        return ask_for_help(self._connection, message, None, timeout)
+
+    def asks(self) -> list[pb.Ask]:
+        """What waits for a person: this caller's own, and what it may answer."""
+        return list(self.call(pb.ListAsksRequest(), pb.ListAsksResponse).asks)
+
+    def answer(self, ask_id: str, *, yes: bool, passphrase: str = "", note: str = "") -> pb.Ask:
+        """For a person: never offer it to a model."""
+        request = pb.AnswerRequest(id=ask_id, yes=yes, passphrase=passphrase, note=note)
+        return self.call(request, pb.AnswerResponse).ask
+
+    def store_secret(self, name: str, value: str, *apps: str) -> None:
+        request = pb.StoreSecretRequest(secret=pb.Secret(name=name, apps=apps), value=value)
+        self.call(request, pb.StoreSecretResponse)
+
+    def delete_secret(self, name: str) -> None:
+        self.call(pb.DeleteSecretRequest(name=name), pb.DeleteSecretResponse)
+
+    def secrets(self) -> list[pb.Secret]:
+        """What actions.type_secret can type."""
+        return list(self.call(pb.ListSecretsRequest(), pb.ListSecretsResponse).secrets)
+
+    def files(self) -> list[pb.ExchangedFile]:
+        return list(self.call(pb.ListFilesRequest(), pb.ListFilesResponse).files)
+
+    def put_file(self, path: StrPath, *, name: str = "", replace: bool = False) -> pb.ExchangedFile:
+        """Copies it into the exchange folder. The answer has the path at which apps find it."""
+        return transfers.put_file(self._connection, Path(path), name or Path(path).name, replace)
+
+    def fetch_file(self, name: str, path: StrPath) -> pb.ExchangedFile:
+        return transfers.fetch_file(self._connection, name, Path(path))
+
+    def delete_file(self, name: str) -> None:
+        self.call(pb.DeleteFileRequest(name=name), pb.DeleteFileResponse)
+
+    def reset(self) -> None:
+        """Ends a private desktop's apps, and empties their home folder."""
+        self.call(pb.ResetDesktopRequest(), pb.ResetDesktopResponse)
+
+    def export_run(
+        self, path: StrPath, filter: pb.JournalFilter | None = None, *, after_sequence: int = 0
+    ) -> None:
+        """Writes one sealed file, which `backseat verify` checks."""
+        request = pb.ExportRunRequest(filter=filter, after_sequence=after_sequence)
+        transfers.export_run(self._connection, request, Path(path))
 
     def events(self) -> Generator[pb.WatchEventsResponse, None, None]:
         """The first event is `watching`; nothing after it is missed unless `dropped` says so."""

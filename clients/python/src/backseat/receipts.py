@@ -84,7 +84,13 @@ class Verifier:
             reason=result.reason,
             steps=result.steps,
             disturbances=result.disturbances,
+            approvals=result.approvals,
         )
+        for approval in found.approvals:
+            if approval.HasField("observation"):
+                self.observation(approval.observation)
+                approval.observation_receipt_sha256 = _sha256(approval.observation.receipt.payload)
+                approval.ClearField("observation")
         for step in found.steps:
             _remove_apps_words(step)
         for disturbance in found.disturbances:
@@ -92,7 +98,7 @@ class Verifier:
         if result.HasField("observation"):
             self.observation(result.observation)
             found.next_observation_receipt_sha256 = _sha256(result.observation.receipt.payload)
-        bound = ("request_id", "outcome", "reason", "steps", "disturbances")
+        bound = ("request_id", "outcome", "reason", "steps", "disturbances", "approvals")
         _check_same(stated, found, (*bound, "next_observation_receipt_sha256"))
         for look in result.looks:
             self.observation(look)
@@ -110,6 +116,10 @@ class Verifier:
             if _sha256(entry.spent.receipt.payload) != stated.observation_receipt_sha256:
                 raise ReceiptError("the content was altered: another observation was spent")
         return stated
+
+    def operation(self, receipt: pb.Receipt) -> pb.Operation:
+        """Of a file that was put or fetched, or of a reset."""
+        return self._open(receipt, ACTION_TYPE, pb.ActionStatement()).operation
 
     def checkpoint(self, receipt: pb.Receipt) -> pb.CheckpointStatement:
         """Of what stands in a journal for the actions that were purged."""

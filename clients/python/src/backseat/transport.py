@@ -1,12 +1,13 @@
 """Calls over gRPC. The one module that imports it."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 import grpc
 from google.protobuf.message import Message
 
+from backseat import pb
 from backseat.call_time import call_timeout, work_time
 from backseat.errors import RpcError
 from backseat.settings import Settings
@@ -63,6 +64,14 @@ class Transport:
             cure = "check the address and the certificates" if address else "start one"
             message = f"no server answers at {address or socket}; {cure} ({error.message})"
             raise RpcError(error.code, error.reason, message) from None
+
+    def upload(self, pieces: Iterable[Message], kind: type[Response]) -> Response:
+        method = self._channel.stream_unary(_method_for(pb.PutFileRequest()))
+        try:
+            answer = method((piece.SerializeToString() for piece in pieces), None, self._metadata)
+        except grpc.RpcError as error:
+            raise _translate(error) from None
+        return kind.FromString(answer)
 
     def stream(self, request: Message, kind: type[Response]) -> Generator[Response, None, None]:
         method = self._channel.unary_stream(_method_for(request))

@@ -18,6 +18,25 @@ def mode_name(mode: Mode | None) -> str:
     return f"OBSERVE_MODE_{(mode or 'unspecified').upper()}"
 
 
+def ask_for_help(
+    connection: Connection, message: str, window: pb.WindowSelector | None, timeout: float
+) -> str:
+    request = pb.AskForHelpRequest(
+        message=message,
+        window=window,
+        request_id=new_request_id(),
+        timeout=actions.duration(timeout),
+    )
+    ask = pb.Ask(state=pb.ASK_STATE_WAITING)
+    while ask.state == pb.ASK_STATE_WAITING:
+        ask = connection.call(request, pb.AskForHelpResponse).ask
+    if ask.state == pb.ASK_STATE_YES:
+        return ask.note
+    if ask.state == pb.ASK_STATE_NO:
+        raise NotMetError(f"{ask.answered_by!r} said no: {ask.note!r}")
+    raise NotMetError(f"nobody helped in {timeout} s; they do that in `backseat console`")
+
+
 class View:
     """Each action spends the latest observation and keeps the next. For one thread at a time.
 
@@ -108,11 +127,13 @@ class View:
         step_timeout: float | None = None,
         refresh: pb.Refresh | None = None,
         request_id: str = "",
+        ask_first: str | None = None,
     ) -> pb.ActionResult:
         """Sends a batch at most once. Raises an ActionError unless it completes.
 
         With `follow`, a locator, a wait_for or a choose_file, the view goes into the dialogs that
-        the batch opens, and out of those that it closes.
+        the batch opens, and out of those that it closes. With `ask_first`, it waits for the yes of
+        a person, who is told that.
         """
         request = pb.ActRequest(
             request_id=request_id,
@@ -123,6 +144,7 @@ class View:
             follow=follow,
             step_timeout=None if step_timeout is None else actions.duration(step_timeout),
             refresh=refresh,
+            ask_first=None if ask_first is None else pb.AskFirst(message=ask_first),
         )
         # Nobody has seen an observation that is taken here, so a fresher one is as good.
         for _ in range(1 if self._lease or request_id else _TRIES_UNSEEN):
@@ -189,6 +211,12 @@ class View:
 
     def wait_until_quiet(self, seconds: float = 0.3, *, timeout: float = 10) -> None:
         self.wait_for(pb.Condition(window_quiet=actions.duration(seconds)), timeout=timeout)
+
+    def ask_for_help(self, message: str, *, timeout: float = 600) -> str:
+        """As Desktop.ask_for_help, about this window. The next action observes anew."""
+        self.release()
+        window = self.options.window if self.options.HasField("window") else None
+        return ask_for_help(self._connection, message, window, timeout)
 
     def frames(
         self,
@@ -285,6 +313,10 @@ _LEASE_ENDED = (
     pb.REASON_LEASE_EXPIRED,
     pb.REASON_LEASE_SUPERSEDED,
     pb.REASON_STOPPED,
+    pb.REASON_TAKEN_OVER,
+    # It may have run out while the person was asked.
+    pb.REASON_APPROVAL_TIMED_OUT,
+    pb.REASON_APPROVAL_VOID,
 )
 
 

@@ -22,12 +22,16 @@ _LEAST_EDGE = 16
 # In base64 this stays under the 5 MB that some clouds allow.
 _MOST_IMAGE_BYTES = 3_700_000
 _TRIES_IN_A_CHAIN = 3
+_LONGEST_WARNING = 2000
 _MODIFIERS = {"shift", "ctrl", "control", "alt", "option", "cmd", "command", "super", "win", "meta"}
 _LOOK_AGAIN = "The screen has changed; take a screenshot."
 _GIVE_UP = "Do not try again or look for another way. Tell the user."
 _ADVICE = {
     "STOPPED": f"A person has stopped all input. {_GIVE_UP}",
     "POLICY_DENIED": f"This is not allowed. {_GIVE_UP}",
+    "APPROVAL_DENIED": f"A person has said no. {_GIVE_UP}",
+    "APPROVAL_TIMED_OUT": f"This needs a person's yes, and none came. {_GIVE_UP}",
+    "TAKEN_OVER": "A person has taken over. Wait, then take a screenshot.",
     "BLOCKED_BY_DIALOG": "A dialog has opened. Take a screenshot, and deal with it first.",
     "POINT_OUTSIDE": "That point is not on the window. Give one that is.",
     "BACKGROUND_UNAVAILABLE": "This input cannot reach the window. Try another way.",
@@ -37,12 +41,11 @@ _ADVICE = {
 
 
 class DeclinedError(BackseatError):
-    """A safety check forbade the turn, or a person did not consent to it. None of it has run."""
+    """A safety check forbade the turn, or a person did not consent. The action has not run."""
 
 
-def require_consent(confirm: Confirm | None, warning: str) -> None:
-    if confirm is None or not confirm(warning):
-        raise DeclinedError(f"the model's safety check was not confirmed: {warning!r}")
+def _declined(warning: str) -> DeclinedError:
+    return DeclinedError(f"the model's safety check was not confirmed: {warning!r}")
 
 
 def notches(pixels: float) -> int:
@@ -122,7 +125,11 @@ class Computer:
     ) -> None:
         first = view.observation
         self.size = size or limit.fit(first.image.width, first.image.height)
-        self.is_mac = desktop.info().platform == "macos"
+        info = desktop.info()
+        self.is_mac = info.platform == "macos"
+        self._has_approvers = info.has_approvers
+        self._warning: str | None = None
+        self._approved = False
         self.stopped = False
         self._desktop = desktop
         self._limit = limit
@@ -142,6 +149,26 @@ class Computer:
 
     def title(self) -> str:
         return self._newest.window.title
+
+    def consent(self, confirm: Confirm | None, warnings: Sequence[str]) -> str | None:
+        """Raises unless `confirm` agrees. Without one, gives what to ask an approver."""
+        if confirm is None and self._has_approvers and warnings:
+            return "\n".join(warnings)[:_LONGEST_WARNING]
+        for warning in warnings:
+            if confirm is None or not confirm(warning):
+                raise _declined(warning)
+        return None
+
+    @contextlib.contextmanager
+    def approving(self, warning: str | None) -> Iterator[None]:
+        """With a warning, each batch in the block waits for a yes. Raises if the last got none."""
+        self._warning, self._approved = warning, False
+        try:
+            yield
+        finally:
+            self._warning = None
+        if warning is not None and not self._approved:
+            raise _declined(warning)
 
     def begin_turn(self) -> None:
         """The model has had time to think, so its next action is guarded again."""
@@ -189,12 +216,13 @@ class Computer:
 
     def do(self, *steps: pb.Action) -> None:
         """Sends the steps as one batch."""
+        self._approved = False
         with self._explained():
             if self._view.observation.id != self._aimed.id:
                 # The view has moved on to an observation that the model has yet to see.
                 raise CallError(f"Nothing was sent. {_LOOK_AGAIN}")
             self._send(steps)
-        self._chained = True
+        self._chained = self._approved = True
 
     def _is_on_screen(self, point: Point) -> bool:
         return 0 <= point[0] < self.size[0] and 0 <= point[1] < self.size[1]
@@ -204,7 +232,10 @@ class Computer:
             try:
                 # Later in a turn the model counts on what its own actions changed, even late.
                 result = self._view.act(
-                    *steps, foreground=self._foreground, allow_content_change=self._chained
+                    *steps,
+                    foreground=self._foreground,
+                    allow_content_change=self._chained,
+                    ask_first=self._warning,
                 )
             except RefusedError as error:
                 if not (self._chained and tries_left and error.reason == "FOCUS_CHANGED"):

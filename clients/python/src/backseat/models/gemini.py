@@ -16,7 +16,6 @@ from backseat.models.computer import (
     ImageLimit,
     chord,
     notches,
-    require_consent,
 )
 from backseat.models.gemini_calls import FunctionCall, function_calls, image_of
 from backseat.view import View
@@ -81,20 +80,20 @@ class GeminiAdapter:
         found = function_calls([plain(part) for part in parts])
         # A block halts the turn before anyone is asked, also if it is on one of own_functions.
         warnings = [(call, _warning(call)) for call in found]
-        for call, warning in warnings:
-            if warning is not None and call.name not in self._own_functions:
-                require_consent(self._confirm, warning)
-        calls = [call for call in found if call.name not in self._own_functions]
+        ours = [
+            (call, warning) for call, warning in warnings if call.name not in self._own_functions
+        ]
+        calls = [call for call, _ in ours]
+        questions = [
+            self._computer.consent(self._confirm, [] if warning is None else [warning])
+            for _, warning in ours
+        ]
         self._computer.begin_turn()
         responses: list[Json] = []
-        for call in calls:
-            try:
-                if responses and "error" in responses[-1]:
-                    raise CallError(_NOT_EXECUTED)
-                self._act(call.name, Arguments(call.arguments))
-                responses.append({})
-            except CallError as error:
-                responses.append({"error": str(error)})
+        for call, question in zip(calls, questions, strict=True):
+            with self._computer.approving(question):
+                failed = bool(responses) and "error" in responses[-1]
+                responses.append({"error": _NOT_EXECUTED} if failed else self._run_call(call))
         png = self._computer.screenshot() if calls else ""
         # The API wants a URL, and a window has only a title.
         place = {"url": f"window:{quote(self._computer.title())}"}
@@ -102,6 +101,13 @@ class GeminiAdapter:
             call.answer(response | place, png, confirmed=_warning(call) is not None)
             for call, response in zip(calls, responses, strict=True)
         ]
+
+    def _run_call(self, call: FunctionCall) -> Json:
+        try:
+            self._act(call.name, Arguments(call.arguments))
+        except CallError as error:
+            return {"error": str(error)}
+        return {}
 
     def _act(self, name: str, given: Arguments) -> None:
         computer = self._computer

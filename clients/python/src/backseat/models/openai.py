@@ -8,7 +8,7 @@ from backseat import actions
 from backseat.actions import Button, Point
 from backseat.desktop import Desktop
 from backseat.models.calls import Arguments, CallError, Json, typed_items
-from backseat.models.computer import Computer, Confirm, ImageLimit, chord, notches, require_consent
+from backseat.models.computer import Computer, Confirm, ImageLimit, chord, notches
 from backseat.view import View
 
 _LIMIT = ImageLimit(edge=1600, pixels=1600 * 900)
@@ -62,13 +62,13 @@ class OpenAIAdapter:
         """
         given = typed_items(output, ("tool_use",), "a response's output")
         calls = [item for item in given if item["type"] == "computer_call"]
-        for check in (check for call in calls for check in _safety_checks(call)):
-            require_consent(self._confirm, check.get("message") or check.get("code") or check["id"])
+        questions = [self._computer.consent(self._confirm, _warnings(call)) for call in calls]
         self._computer.begin_turn()
         items: list[Json] = []
         failure = None
-        for call in calls:
-            failure = failure or self._run_call(call)
+        for call, question in zip(calls, questions, strict=True):
+            with self._computer.approving(question):
+                failure = failure or self._run_call(call)
             items.append(self._output_for(call))
         if failure:
             items.append({"role": "user", "content": [{"type": "input_text", "text": failure}]})
@@ -135,6 +135,10 @@ def _named(point: object) -> Arguments:
         x, y = Arguments({"each point": point}).numbers("each point", 2)
         return Arguments({"x": x, "y": y})
     return Arguments(point)
+
+
+def _warnings(call: Mapping[str, Any]) -> list[str]:
+    return [one.get("message") or one.get("code") or one["id"] for one in _safety_checks(call)]
 
 
 def _safety_checks(call: Mapping[str, Any]) -> list[Json]:

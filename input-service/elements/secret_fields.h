@@ -1,0 +1,44 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <mutex>
+
+#include "input-service/elements/accessibility.h"
+
+namespace backseat {
+
+// A field that was given a stored secret counts as a password from then on, even if its app shows
+// the text, as after a click on an eye. Wherever else its window repeats the secret, that is
+// masked. Thread-safe.
+class SecretFields final : public Accessibility {
+ public:
+  explicit SecretFields(std::unique_ptr<Accessibility> apps) : apps_(std::move(apps)) {}
+
+  void Add(const v1::Window& window, const Facts& field, const std::string& secret);
+
+  absl::StatusOr<std::unique_ptr<AccessibleWindow>> Open(const v1::Window& window,
+                                                         Instant deadline) override;
+  uint64_t TreeVersion(int pid) override { return apps_->TreeVersion(pid); }
+  bool AwaitVersionAfter(int pid, uint64_t version, Instant deadline,
+                         const Cancellation& cancellation) override {
+    return apps_->AwaitVersionAfter(pid, version, deadline, cancellation);
+  }
+
+  struct Field {
+    v1::Window window;
+    Handle handle;
+    // A page may put another field in its place to show the text.
+    std::string name;
+    std::optional<DesktopRect> bounds;
+    std::string secret;
+  };
+
+ private:
+  const std::unique_ptr<Accessibility> apps_;
+  std::mutex mutex_;
+  // The newest first.
+  std::deque<Field> fields_;
+};
+
+}  // namespace backseat
