@@ -1,5 +1,5 @@
 backseat_library(input_step FILES step.h DEPS common_model common_os)
-backseat_library(input_elements FILES elements/* DEPS common_crypto input_step)
+backseat_library(input_elements FILES elements/* DEPS common_crypto common_os input_step)
 backseat_library(input_focus FILES focus/* DEPS input_step)
 backseat_library(input_commands FILES commands/* DEPS input_elements input_focus)
 backseat_library(input_dispatch FILES backend.h dispatch/* dispatch/*/* DEPS common_rpc input_commands)

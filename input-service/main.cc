@@ -145,7 +145,8 @@ absl::Status Run(const std::filesystem::path& state_dir) {
                    LockFile(kRecoveryLock, SystemClock().Now() + kLockPatience));
   ASSIGN_OR_RETURN(InputBackend backend, ChooseBackend(kInputBackends).connect());
   WindowSystem& system = *backend.window_system;
-  const auto elements = MakeElements(std::move(backend.accessibility), SystemClock());
+  const auto elements =
+      MakeElements(std::move(backend.accessibility), SystemClock(), state_layout::kSecretFields);
   FocusGuard guard(SystemClock(), *backend.seat);
   DesktopCommands commands(guard, *backend.window_control, *backend.launcher, *backend.clipboard);
   ServiceHost host(backend.capabilities);

@@ -94,9 +94,7 @@ absl::StatusOr<Json> PicturesView(const v1::JournalEntry& entry, const KeyRing& 
 }
 
 absl::StatusOr<Json> ProposalView(const v1::Proposal& proposal, const KeyRing& keys) {
-  Json view = {{"steps", Json::array()}, {"pictures", Json::array()}};
-  for (const v1::ProposedStep& step : proposal.steps())
-    view["steps"].push_back(cli::DescribeStep(step));
+  Json view = {{"steps", cli::DescribeSteps(proposal)}, {"pictures", Json::array()}};
   if (!proposal.has_observation()) return view;
   RETURN_IF_ERROR(VerifyObservation(proposal.observation(), keys).status());
   view["pictures"].push_back(

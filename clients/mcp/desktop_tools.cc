@@ -163,7 +163,7 @@ std::vector<Tool> WindowTools(bool allow_foreground) {
                          {"locator", "tree.read", "", false, {{"type", "object"}}},
                          {"offset", "", "", false, {{"type", "integer"}}}}),
              Read),
-      Define("zoom", Effect::kReads, "Observes a region of an observation's image at full size.",
+      Define("zoom", Effect::kReads, "Shows a part of an image at full size.",
              {{"observation_id", "zoom.observation_id", "", true},
               {"region", "zoom.region", "", true}},
              Observe),
@@ -173,17 +173,16 @@ std::vector<Tool> WindowTools(bool allow_foreground) {
              "element_appears{role,name}, window_appears{app,title}.",
              WithWindow({{"condition", "condition", "", true}, {"timeout", "timeout", "Seconds"}}),
              WaitFor),
-      Define("restore_window", Effect::kAdds, "Shows a minimized window again.",
+      Define("restore_window", Effect::kAdds, "Undoes minimizing.",
              {{"window_id", "filter.id", "", true}}, RestoreWindow)};
 }
 
 std::vector<Tool> DesktopWideTools() {
   return {
-      Define("describe_desktop", Effect::kReads,
-             "Gives the displays, and the stored secrets' names.", {}, DescribeDesktop),
-      Define("list_apps", Effect::kReads, "Lists the apps that run or can be launched.", {},
-             ListApps),
-      Define("launch_app", Effect::kAdds, "Starts an app from list_apps, and shows its window.",
+      Define("describe_desktop", Effect::kReads, "Lists displays and secrets.", {},
+             DescribeDesktop),
+      Define("list_apps", Effect::kReads, "Lists running and launchable apps.", {}, ListApps),
+      Define("launch_app", Effect::kAdds, "Starts an app from list_apps.",
              {{"name", "launch_app.name", "", true}, {"arguments", "launch_app.arguments"}},
              ActWithoutLease),
       Define("quit_app", Effect::kChanges, "Asks an app from list_apps to quit. force kills it.",
@@ -197,12 +196,10 @@ std::vector<Tool> DesktopWideTools() {
       Define("write_clipboard", Effect::kChanges,
              "Replaces the user's clipboard. paste needs none of this.",
              {{"text", "write_clipboard.text", "", true}}, ActWithoutLease),
-      Define("ask_person", Effect::kAdds,
-             "Asks the user to take over, such as to log in, and waits.",
+      Define("ask_person", Effect::kAdds, "Asks the user to take over, as to log in.",
              {{"message", "message"}, {"window_id", "window.id"}}, AskPerson),
-      Define("stop", Effect::kChanges,
-             "Halts all input by every agent, until a person allows it again.", {{"note", "note"}},
-             Described<v1::StopRequest, v1::StopResponse>)};
+      Define("stop", Effect::kChanges, "Halts all agents until a person resumes.",
+             {{"note", "note"}}, Described<v1::StopRequest, v1::StopResponse>)};
 }
 
 class DesktopTools final : public Toolbox {

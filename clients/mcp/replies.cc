@@ -141,7 +141,7 @@ std::string AdviceFor(const v1::ActionResult& result, bool foreground_allowed) {
       return absl::StrCat("A person has stopped all input, and only a person can allow it again. ",
                           kTellTheUser);
     case v1::REASON_TAKEN_OVER:
-      return "Call ask_person, which waits until they hand back. Then call observe.";
+      return "Call ask_person with no message, which waits until they hand back.";
     case v1::REASON_APPROVAL_DENIED:
     case v1::REASON_APPROVAL_TIMED_OUT:
     case v1::REASON_POLICY_DENIED:
@@ -273,8 +273,7 @@ Json ActedReply(const v1::ActionResult& result, const v1::ActRequest& request, N
 }
 
 Json WaitingReply(const char* what) {
-  return Reply(absl::StrCat("outcome: waiting\nmessage: a person has been asked for ", what,
-                            ", which they give in `backseat console`\n"),
+  return Reply(absl::StrCat("outcome: waiting\nmessage: ", what, ", in `backseat console`\n"),
                nullptr, "Call ask_person with no message to wait on.", /*is_error=*/false);
 }
 

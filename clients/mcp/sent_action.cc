@@ -17,7 +17,19 @@ SentAction::SentAction(cli::Connection server, v1::ActRequest request)
         return response;
       })) {}
 
-SentAction::~SentAction() { given_up_.Cancel(); }
+SentAction::~SentAction() {
+  if (response_.valid()) GiveUp(Cancellation::After(kTimeToEnd));
+}
+
+void SentAction::GiveUp(const Cancellation& patience) {
+  const bool is_cut_short = !answered_.cancelled();
+  given_up_.Cancel();
+  v1::CancelActionRequest cancel;
+  cancel.set_request_id(request_.request_id());
+  // One without a lease does not end with its call, and a yes must not reach it later.
+  if (is_cut_short && asks_.Excuses(server_, cancel.request_id()))
+    server_.Call<v1::CancelActionResponse>(cancel, patience).IgnoreError();
+}
 
 bool SentAction::AwaitOver(Duration longest, const Cancellation& cancellation) {
   const bool is_late = Cancellation::AnyOf({answered_, cancellation}).Sleep(longest);
@@ -26,16 +38,11 @@ bool SentAction::AwaitOver(Duration longest, const Cancellation& cancellation) {
 
 absl::StatusOr<v1::ActionResult> SentAction::Finish(const Cancellation& cancellation) {
   const bool is_cut_short = !answered_.cancelled();
-  given_up_.Cancel();
+  const Cancellation patience = Cancellation::After(kTimeToEnd);
+  GiveUp(patience);
   absl::StatusOr<v1::ActResponse> response = response_.get();
   if (response.ok()) return std::move(*response->mutable_result());
   if (!is_cut_short) return response.status();
-  v1::CancelActionRequest cancel;
-  cancel.set_request_id(request_.request_id());
-  const Cancellation patience = Cancellation::After(kTimeToEnd);
-  // One without a lease does not end with its call, and a yes must not reach it later.
-  if (asks_.Excuses(server_, cancel.request_id()))
-    server_.Call<v1::CancelActionResponse>(cancel, patience).IgnoreError();
   v1::GetActionRequest ask;
   ask.set_request_id(request_.request_id());
   auto stored =

@@ -26,6 +26,8 @@ class SentAction {
   absl::StatusOr<v1::ActionResult> Finish(const Cancellation& cancellation);
 
  private:
+  void GiveUp(const Cancellation& patience);
+
   const cli::Connection server_;
   const v1::ActRequest request_;
   cli::AskWatch asks_;

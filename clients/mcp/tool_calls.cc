@@ -72,7 +72,7 @@ Json Attend(const Errand& errand, std::unique_ptr<SentAction> action, Json argum
     if (!errand.unanswered.action) {
       errand.unanswered.action = std::move(action);
       errand.unanswered.arguments = std::move(arguments);
-      return WaitingReply("their yes");
+      return WaitingReply("a person has been asked for their yes");
     }
   }
   return ReplyTo(errand, action->request(), action->Finish(errand.cancellation));
@@ -94,6 +94,20 @@ std::optional<Json> SettleWaitingAction(const Errand& errand) {
       result->outcome() == v1::OUTCOME_REFUSED)
     return std::nullopt;
   return Overtaken(ReplyTo(errand, action->request(), result));
+}
+
+absl::StatusOr<Json> AwaitHandBack(const Errand& errand) {
+  const Cancellation over =
+      Cancellation::AnyOf({errand.cancellation, Cancellation::After(errand.settings.longest_call)});
+  v1::Ask done;
+  done.set_state(v1::ASK_STATE_YES);
+  while (!over.cancelled()) {
+    ASSIGN_OR_RETURN(const auto desktop,
+                     errand.Ask<v1::GetDesktopResponse>(v1::GetDesktopRequest()));
+    if (!desktop.has_takeover()) return HelpedReply(done);
+    over.Sleep(std::chrono::milliseconds(250));
+  }
+  return WaitingReply("a person still has the desktop");
 }
 
 }  // namespace
@@ -192,6 +206,10 @@ absl::StatusOr<Json> AskPerson(const Errand& errand, v1::AskForHelpRequest reque
   }
   std::optional<v1::AskForHelpRequest>& help = errand.unanswered.help;
   std::unique_lock lock(errand.unanswered.mutex);
+  if (!help && request.message().empty()) {
+    lock.unlock();
+    return AwaitHandBack(errand);
+  }
   request.set_request_id("mcp-" + RandomHex(12));
   if (help && (request.message().empty() || request.message() == help->message())) request = *help;
   *request.mutable_wait() =
@@ -200,7 +218,7 @@ absl::StatusOr<Json> AskPerson(const Errand& errand, v1::AskForHelpRequest reque
   lock.unlock();
   const auto response = errand.Ask<v1::AskForHelpResponse>(request);
   if (response.ok() && response->ask().state() == v1::ASK_STATE_WAITING)
-    return WaitingReply("their help");
+    return WaitingReply("a person has been asked for their help");
   lock.lock();
   if (!errand.cancellation.cancelled()) help.reset();
   RETURN_IF_ERROR(response.status());

@@ -34,6 +34,8 @@ inline constexpr const char* kCoordinatorLock = "run/coordinator.lock";
 // The coordinator asks for a reset with it: it lists the pids of the desktop's apps. `backseat
 // serve` removes it when the new desktop runs.
 inline constexpr const char* kResetOrder = "run/reset";
+// The fields that stored secrets were typed into, as an ipc::v1::SecretFields. It has no secret.
+inline constexpr const char* kSecretFields = "run/secret-fields";
 inline constexpr const char* kKeysLock = "run/keys.lock";
 inline constexpr const char* kCaptureSocket = "run/capture.sock";
 inline constexpr const char* kInputSocket = "run/input.sock";

@@ -62,6 +62,9 @@ class Leg {
   // Ends the call to the input service, and brings the result's disturbances up to date.
   void Finish();
 
+  // The observations that the batch's drags end on, by id.
+  DropLeases Drops() const;
+
   const std::optional<Lease>& lease() const { return lease_; }
   const v1::ActRequest& request() const { return request_; }
   const ipc::v1::Batch& batch() const { return batch_; }
@@ -78,8 +81,6 @@ class Leg {
   Refusal Answer(const ipc::v1::GuardQuestion& question);
   Refusal WhyNotOnLease() const;
   Refusal WhyNotWithoutLease() const;
-  // The observations that the batch's drags end on, by id.
-  DropLeases Drops() const;
   // Null if it would not answer.
   DispatchCall* AnsweringCall() const;
 

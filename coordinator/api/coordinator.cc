@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/state/journal/journal_audit.h"
+#include "common/state/state_dir.h"
 #include "coordinator/access/permissions.h"
 #include "coordinator/access/run_export.h"
 #include "coordinator/access/stored_results.h"
@@ -43,8 +44,10 @@ Coordinator::Coordinator(State& state, Services services, const Clock& clock,
              setting.private_desktop,
              approvers_.any()},
       housekeeping_(tools_, state.folder, setting.own_home),
-      feeds_(services, clock),
-      recordings_({services, feeds_, events_, streams_, *state.recordings}, clock) {}
+      feeds_(services, observer_.covers(), clock),
+      recordings_({services, feeds_, events_, streams_, *state.recordings}, clock) {
+  observer_.covers().Recall(state.folder / state_layout::kSecretFields);
+}
 
 absl::StatusOr<v1::GetDesktopResponse> Coordinator::Serve(
     const Call& call, const v1::GetDesktopRequest& /*request*/) {

@@ -119,6 +119,7 @@ absl::StatusOr<v1::ResetDesktopResponse> HousekeepingCalls::Serve(
 }
 
 absl::Status HousekeepingCalls::Reset() const {
+  tools_.asks.WithdrawAll();
   ASSIGN_OR_RETURN(const auto survey, tools_.services.capture.Call(ipc::v1::SurveyRequest()));
   std::string pids;
   for (const WindowFacts& facts : survey.facts().windows())

@@ -151,7 +151,7 @@ absl::StatusOr<v1::SendInputResponse> PersonCalls::Serve(const Call& call,
   batch.set_delivery(request.has_display() ? v1::DELIVERY_FOREGROUND : v1::DELIVERY_BACKGROUND);
   batch.set_seat_is_free(tools_.private_desktop);
   batch.set_hold_id(kPersonsHold);
-  batch.set_from_person(true);
+  batch.mutable_target()->set_for_person(true);
   *batch.mutable_clipboard() = ClipboardRightsOf(call.caller);
   ASSIGN_OR_RETURN(const auto dispatch, tools_.services.input.OpenDispatch(call.hung_up));
   const v1::ActionResult sent =

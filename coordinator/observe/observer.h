@@ -11,7 +11,7 @@
 #include "coordinator/journal/journal.h"
 #include "coordinator/leases/lease_table.h"
 #include "coordinator/observe/capture_memory.h"
-#include "coordinator/observe/secret_covers.h"
+#include "coordinator/watch/secret_covers.h"
 #include "coordinator/windows/services.h"
 
 namespace backseat {

@@ -40,6 +40,17 @@ bool LeavesDown(const ipc::v1::Batch& request, int index) {
                       });
 }
 
+// Whether it could select, copy or drag a field's text.
+bool MayTakeText(const v1::Action& action) {
+  const v1::Click& click = action.click();
+  if (action.has_click())
+    return click.button() > v1::BUTTON_LEFT || click.count() > 1 || !click.modifiers().empty();
+  if (const absl::StatusOr<Chord> chord = ParseChord(action.press_key().chord()); chord.ok())
+    return !chord->modifiers.empty();
+  return action.has_key_down() || action.has_button_down() || action.has_drag() ||
+         action.has_select_text() || action.has_select_menu() || action.has_show_context_menu();
+}
+
 // Keys of which no more is known than that they will be sent.
 v1::Action SomeKeys(bool text) {
   v1::Action keys;
@@ -199,6 +210,13 @@ class BatchRun final : public StepContext {
     if (CommandsWindow(action)) return sent_ ? CheckNoDialog(/*keys=*/false) : std::nullopt;
     const bool releases = action.has_key_up() || action.has_button_up();
     if (sent_ && !releases) RETURN_IF_HALTED(CheckNoDialog(GoesToFocus(action)));
+    const ipc::v1::Target& target = request_.target();
+    if (MayTakeText(action) && !target.for_person() &&
+        tools_.elements.ShowsSecret(target.window())) {
+      return Halt{
+          v1::REASON_POLICY_DENIED,
+          "the window shows a stored secret in the clear, and this could copy it; hide it first"};
+    }
     return keys_.BeforeStep(action);
   }
 

@@ -68,7 +68,7 @@ std::optional<Halt> StepSender::Fill(const v1::Action& action, const PointMap& t
 
 std::optional<Halt> StepSender::AwaitStart(const Course& course, bool& waited) {
   if (const auto press = std::ranges::find_if(course.events, IsButtonPress);
-      press != course.events.end() && !request_.from_person()) {
+      press != course.events.end() && !request_.target().for_person()) {
     const auto presses = static_cast<size_t>(std::ranges::count_if(course.events, IsButtonPress));
     const Duration left = tools_.clicks.Earliest(app(), state_.quirks, *press, presses,
                                                  tools_.system.DoubleClickTime()) -

@@ -47,10 +47,13 @@ std::optional<Halt> CheckPoints(const v1::Action& action, const PointMap& to_des
   return std::nullopt;
 }
 
-bool ShowsDenied(const ipc::v1::AppFilter& apps, std::span<const WindowFacts> windows) {
+bool ShowsDenied(const ipc::v1::Target& display, std::span<const WindowFacts> windows) {
+  // Any page can take the console's title, and then a person must be able to close it.
+  if (display.for_person() && !display.has_apps()) return false;
   ipc::v1::DesktopFacts desktop;
   desktop.mutable_windows()->Add(windows.begin(), windows.end());
-  return !AppFilter::From(apps).AllowsWholeScreen(desktop);
+  return !(display.has_apps() ? AppFilter::From(display.apps()) : AppFilter())
+              .AllowsWholeScreen(desktop);
 }
 
 Halt AppHangs() {

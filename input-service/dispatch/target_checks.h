@@ -27,6 +27,6 @@ Halt PressOnMirror();
 Halt ScreenLocked();
 
 // TargetState::shows_denied.
-bool ShowsDenied(const ipc::v1::AppFilter& apps, std::span<const WindowFacts> windows);
+bool ShowsDenied(const ipc::v1::Target& display, std::span<const WindowFacts> windows);
 
 }  // namespace backseat

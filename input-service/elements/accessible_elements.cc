@@ -30,8 +30,11 @@ constexpr Duration kKeptTime = std::chrono::seconds(60);
 
 class AccessibleElements final : public Elements {
  public:
-  AccessibleElements(std::unique_ptr<Accessibility> accessibility, const Clock& clock)
-      : accessibility_(std::make_unique<SecretFields>(std::move(accessibility))), clock_(clock) {}
+  AccessibleElements(std::unique_ptr<Accessibility> accessibility, const Clock& clock,
+                     std::filesystem::path secret_fields)
+      : accessibility_(
+            std::make_unique<SecretFields>(std::move(accessibility), std::move(secret_fields))),
+        clock_(clock) {}
 
   ipc::v1::InspectResponse Inspect(const ipc::v1::InspectRequest& request) override {
     const v1::Window& window = request.target().window();
@@ -96,6 +99,15 @@ class AccessibleElements final : public Elements {
     accessibility_->Add(window, field, secret);
     const std::scoped_lock lock(mutex_);
     kept_ = {};
+  }
+
+  bool ShowsSecret(const v1::Window& window) override {
+    if (!accessibility_->HasAny(window)) return false;
+    ipc::v1::InspectRequest request;
+    *request.mutable_target()->mutable_window() = window;
+    request.set_tree(true);
+    const ipc::v1::InspectResponse read = Inspect(request);
+    return std::ranges::any_of(read.tree().nodes(), &ipc::v1::Node::shows_secret);
   }
 
   StepOutcome Perform(const v1::Window& window, const v1::Action& action,
@@ -212,8 +224,9 @@ class AccessibleElements final : public Elements {
 }  // namespace
 
 std::unique_ptr<Elements> MakeElements(std::unique_ptr<Accessibility> accessibility,
-                                       const Clock& clock) {
-  return std::make_unique<AccessibleElements>(std::move(accessibility), clock);
+                                       const Clock& clock, std::filesystem::path secret_fields) {
+  return std::make_unique<AccessibleElements>(std::move(accessibility), clock,
+                                              std::move(secret_fields));
 }
 
 }  // namespace backseat

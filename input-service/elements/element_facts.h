@@ -111,8 +111,9 @@ struct Facts {
   bool frames_window = false;
   // Whether it is a password shows only while it has text.
   bool may_hide_text = false;
-  // As in ipc::v1::Node.
+  // Both as in ipc::v1::Node.
   bool holds_secret = false;
+  bool shows_secret = false;
 
   bool Is(State state) const { return states.Has(state); }
   bool Can(Ability ability) const { return abilities.Has(ability); }

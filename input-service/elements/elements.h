@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -55,6 +56,8 @@ class Elements {
   // A stored secret is about to be typed into this field.
   virtual void KeepSecret(const v1::Window& /*window*/, const Facts& /*field*/,
                           const std::string& /*secret*/) {}
+  // Whether the window has one in the clear.
+  virtual bool ShowsSecret(const v1::Window& /*window*/) { return false; }
   // Runs an action for which NeedsTree is true. `observed` is the element that
   // it names, and null for a menu path.
   virtual StepOutcome Perform(const v1::Window& window, const v1::Action& action,
@@ -63,6 +66,7 @@ class Elements {
 
 // Elements over any platform's seam. The clock must outlive it.
 std::unique_ptr<Elements> MakeElements(std::unique_ptr<Accessibility> accessibility,
-                                       const Clock& clock);
+                                       const Clock& clock,
+                                       std::filesystem::path secret_fields = {});
 
 }  // namespace backseat

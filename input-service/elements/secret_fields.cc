@@ -4,6 +4,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/utf8.h"
 #include "common/model/windows.h"
+#include "common/os/files.h"
 
 namespace backseat {
 namespace {
@@ -30,9 +31,10 @@ class WindowWithSecrets final : public AccessibleWindow {
 
   absl::StatusOr<TextState> ReadText(const Handle& handle, Instant deadline) override {
     ASSIGN_OR_RETURN(TextState state, window_->ReadText(handle, deadline));
-    if (std::ranges::count(fields_, handle, &SecretFields::Field::handle) == 0 &&
-        !MaskIn(state.text))
-      return state;
+    const auto is_it = [&](const SecretFields::Field& field) {
+      return field.place.handle() == handle;
+    };
+    if (std::ranges::none_of(fields_, is_it) && !MaskIn(state.text)) return state;
     return TextState{std::string(CountCharacters(state.text), '*'), state.selection, true};
   }
 
@@ -60,9 +62,11 @@ class WindowWithSecrets final : public AccessibleWindow {
  private:
   bool IsSecretField(const Facts& facts) const {
     return std::ranges::any_of(fields_, [&](const SecretFields::Field& field) {
-      const bool took_its_place = (!field.name.empty() && facts.name == field.name) ||
-                                  (field.bounds && facts.bounds == field.bounds);
-      return facts.handle == field.handle || (facts.Is(State::kEditable) && took_its_place);
+      const auto& place = field.place;
+      const bool took_its_place =
+          (!place.name().empty() && facts.name == place.name()) ||
+          (place.has_bounds() && facts.bounds == DesktopRect::From(place.bounds()));
+      return facts.handle == place.handle() || (facts.Is(State::kEditable) && took_its_place);
     });
   }
 
@@ -78,15 +82,22 @@ class WindowWithSecrets final : public AccessibleWindow {
   }
 
   void Mask(Facts& facts) const {
+    const bool app_hides = facts.Is(State::kPassword);
     if (IsSecretField(facts)) {
       facts.states.Set(State::kPassword);
       facts.holds_secret = !facts.text.empty();
       facts.children.clear();
     }
     MaskIn(facts.description);
-    // Firefox names a label after the field in it.
+    // Firefox names a label after the text of the field in it.
+    for (const SecretFields::Field& field : fields_) {
+      const std::string& name = field.place.name();
+      if (!name.empty() && facts.native_role == "label" && facts.name.starts_with(name + " "))
+        facts.name = name;
+    }
     facts.holds_secret |= MaskIn(facts.name) && facts.children.empty();
     facts.holds_secret |= MaskIn(facts.text);
+    facts.shows_secret = facts.holds_secret && !app_hides;
   }
 
   const std::unique_ptr<AccessibleWindow> window_;
@@ -95,10 +106,33 @@ class WindowWithSecrets final : public AccessibleWindow {
 
 }  // namespace
 
+SecretFields::SecretFields(std::unique_ptr<Accessibility> apps, std::filesystem::path file)
+    : apps_(std::move(apps)), file_(std::move(file)) {
+  ipc::v1::SecretFields kept;
+  if (!kept.ParseFromString(ReadFile(file_).value_or(""))) return;
+  for (const auto& place : kept.fields()) fields_.push_back({place, ""});
+}
+
 void SecretFields::Add(const v1::Window& window, const Facts& field, const std::string& secret) {
+  Field added{.secret = secret};
+  v1::Window& identity = *added.place.mutable_window() = window;
+  identity.clear_title();
+  added.place.set_handle(field.handle);
+  added.place.set_name(field.name);
+  if (field.bounds) *added.place.mutable_bounds() = field.bounds->ToProto();
   const std::scoped_lock lock(mutex_);
-  fields_.push_front({window, field.handle, field.name, field.bounds, secret});
+  fields_.push_front(std::move(added));
   if (fields_.size() > kMostSecretFields) fields_.pop_back();
+  ipc::v1::SecretFields kept;
+  for (const Field& each : fields_) *kept.add_fields() = each.place;
+  if (!file_.empty())
+    ReplaceFile(file_, kept.SerializeAsString(), Survives::kProcessCrash).IgnoreError();
+}
+
+bool SecretFields::HasAny(const v1::Window& window) {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(
+      fields_, [&](const Field& field) { return SameIdentity(field.place.window(), window); });
 }
 
 absl::StatusOr<std::unique_ptr<AccessibleWindow>> SecretFields::Open(const v1::Window& window,
@@ -106,8 +140,9 @@ absl::StatusOr<std::unique_ptr<AccessibleWindow>> SecretFields::Open(const v1::W
   ASSIGN_OR_RETURN(std::unique_ptr<AccessibleWindow> opened, apps_->Open(window, deadline));
   std::vector<Field> fields;
   const std::scoped_lock lock(mutex_);
-  std::ranges::copy_if(fields_, std::back_inserter(fields),
-                       [&](const Field& field) { return SameIdentity(field.window, window); });
+  std::ranges::copy_if(fields_, std::back_inserter(fields), [&](const Field& field) {
+    return SameIdentity(field.place.window(), window);
+  });
   if (fields.empty()) return opened;
   return std::make_unique<WindowWithSecrets>(std::move(opened), std::move(fields));
 }

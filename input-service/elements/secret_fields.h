@@ -1,9 +1,11 @@
 #pragma once
 
 #include <deque>
+#include <filesystem>
 #include <memory>
 #include <mutex>
 
+#include "backseat/ipc/v1/tree.pb.h"
 #include "input-service/elements/accessibility.h"
 
 namespace backseat {
@@ -13,9 +15,11 @@ namespace backseat {
 // masked. Thread-safe.
 class SecretFields final : public Accessibility {
  public:
-  explicit SecretFields(std::unique_ptr<Accessibility> apps) : apps_(std::move(apps)) {}
+  // With a file, the fields outlast this process, though their secrets do not.
+  SecretFields(std::unique_ptr<Accessibility> apps, std::filesystem::path file);
 
   void Add(const v1::Window& window, const Facts& field, const std::string& secret);
+  bool HasAny(const v1::Window& window);
 
   absl::StatusOr<std::unique_ptr<AccessibleWindow>> Open(const v1::Window& window,
                                                          Instant deadline) override;
@@ -26,16 +30,13 @@ class SecretFields final : public Accessibility {
   }
 
   struct Field {
-    v1::Window window;
-    Handle handle;
-    // A page may put another field in its place to show the text.
-    std::string name;
-    std::optional<DesktopRect> bounds;
+    ipc::v1::SecretFields::Field place;
     std::string secret;
   };
 
  private:
   const std::unique_ptr<Accessibility> apps_;
+  const std::filesystem::path file_;
   std::mutex mutex_;
   // The newest first.
   std::deque<Field> fields_;

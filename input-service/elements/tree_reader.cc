@@ -195,6 +195,7 @@ ipc::v1::Node ToNode(const Facts& facts, bool raw) {
   node.set_handle(facts.handle);
   node.set_chooses_file(facts.native_role == "file chooser");
   node.set_holds_secret(facts.holds_secret);
+  node.set_shows_secret(facts.shows_secret);
   *node.mutable_element() = ToElement(facts, raw);
   node.set_caret(facts.caret);
   if (node.element().value() == facts.text && !facts.text.empty()) {

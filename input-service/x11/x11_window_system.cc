@@ -72,7 +72,7 @@ class X11WindowSystem final : public WindowSystem {
   std::optional<TargetState> Look(const ipc::v1::Target& target) override {
     if (target.has_display()) {
       TargetState state = LookAtDisplay(target.display());
-      state.shows_denied = ShowsDenied(target.apps(), FactsOf(ScanTopLevels(*x_)));
+      state.shows_denied = ShowsDenied(target, FactsOf(ScanTopLevels(*x_)));
       return state;
     }
     const std::vector<TopLevel> windows = ScanTopLevels(*x_);

@@ -71,8 +71,8 @@ class HeadlessPage:
         found = f"document.querySelector({json.dumps(selector)}).getBoundingClientRect()"
         return self.ask(f"(r => [r.x + scrollX, r.y + scrollY, r.width, r.height])({found})")
 
-    def screenshot(self):
-        data = self.call("Page.captureScreenshot", captureBeyondViewport=True)["data"]
+    def screenshot(self, whole=True):
+        data = self.call("Page.captureScreenshot", captureBeyondViewport=whole)["data"]
         return PIL.Image.open(io.BytesIO(base64.b64decode(data))).convert("RGB")
 
     def call(self, method, **parameters):

@@ -48,8 +48,7 @@ absl::StatusOr<std::string> Consult(const Connection& server, const ApproveFlags
                                     const v1::Ask& ask) {
   const v1::Proposal& proposal = ask.proposal();
   std::string text = Describe(ask) + "\n";
-  for (const v1::ProposedStep& step : proposal.steps())
-    absl::StrAppend(&text, "  ", DescribeStep(step), "\n");
+  for (const std::string& step : DescribeSteps(proposal)) absl::StrAppend(&text, "  ", step, "\n");
   std::filesystem::path picture = flags.picture;
   if (picture.empty())
     picture = std::filesystem::temp_directory_path() / ("backseat-ask-" + RandomHex(16) + ".svg");

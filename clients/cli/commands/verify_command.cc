@@ -112,7 +112,7 @@ absl::Status VerifyFile(const VerifyFlags& flags, const KeyRing& keys) {
     if (!flags.image.empty())
       return absl::InvalidArgumentError("a run has its own images; leave --image out");
     ASSIGN_OR_RETURN(const RunSummary run, VerifyRun(std::move(first), input, keys));
-    return Print(flags.json ? ToJsonLine(run.seal) : Describe(run));
+    return Print(flags.json ? ToJsonLine(run) : Describe(run));
   }
   ASSIGN_OR_RETURN(
       const Proof proof,

@@ -21,6 +21,7 @@ using google::protobuf::Message;
 constexpr absl::string_view kRow = "%-6s %-20s %-12s %-28s %-36s %s\n";
 // A longer batch is cut short in the log.
 constexpr int kListedActions = 4;
+constexpr size_t kWhole = std::numeric_limits<uint32_t>::max();
 
 std::string Place(const v1::Point& point) { return absl::StrFormat("%g,%g", point.x(), point.y()); }
 
@@ -89,10 +90,7 @@ std::string ActionText(const v1::Action& action, uint32_t path_length, size_t lo
   return text;
 }
 
-}  // namespace
-
 std::string DescribeStep(const v1::ProposedStep& step) {
-  constexpr size_t kWhole = std::numeric_limits<uint32_t>::max();
   std::string text = ActionText(step.action(), step.action().drag().path_size(), kWhole);
   // An id tells a person nothing.
   if (const auto id = ElementIdOf(step.action()); id && !step.elements().empty()) {
@@ -105,6 +103,17 @@ std::string DescribeStep(const v1::ProposedStep& step) {
                     Quote(element.name(), kWhole));
   }
   return text;
+}
+
+}  // namespace
+
+std::vector<std::string> DescribeSteps(const v1::Proposal& proposal) {
+  std::vector<std::string> lines;
+  for (const v1::ProposedStep& step : proposal.steps()) lines.push_back(DescribeStep(step));
+  if (proposal.has_clipboard_text() && !lines.empty())
+    absl::StrAppend(&lines.back(), "\nwith the clipboard holding ",
+                    Quote(proposal.clipboard_text(), kWhole));
+  return lines;
 }
 
 std::string DescribeAction(const v1::RecordedAction& recorded) {

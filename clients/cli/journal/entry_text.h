@@ -11,7 +11,7 @@ namespace backseat::cli {
 std::string DescribeAction(const v1::RecordedAction& recorded);
 
 // The same with the element that it would meet. No text in it is cut short.
-std::string DescribeStep(const v1::ProposedStep& step);
+std::vector<std::string> DescribeSteps(const v1::Proposal& proposal);
 
 // Such as `refused (lease_expired)`.
 std::string DescribeOutcome(const v1::ActionStatement& statement);

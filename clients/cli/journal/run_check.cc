@@ -12,6 +12,7 @@
 #include "common/base/utf8.h"
 #include "common/crypto/digest.h"
 #include "google/protobuf/util/json_util.h"
+#include "nlohmann/json.hpp"
 
 namespace backseat::cli {
 namespace {
@@ -35,7 +36,12 @@ class RunCheck {
     if (!JsonStringToMessage(std::string(text), &line, options).ok()) {
       return absl::DataLossError("it is damaged or cut short; export the run again");
     }
-    if (line.has_seal()) return Seal(line.seal());
+    if (line.has_seal()) {
+      // No digest covers this line.
+      if (google::protobuf::util::JsonStringToMessage(std::string(text), &line).ok())
+        return Seal(line.seal());
+      return absl::DataLossError("something was added to the seal");
+    }
     digest_.Add(text);
     digest_.Add("\n");
     if (line.has_entry()) return AddEntry(line.entry());
@@ -130,6 +136,16 @@ std::string Describe(const RunSummary& run) {
   return absl::StrCat(
       text, "none is left out of: ",
       selection.ByteSizeLong() == 0 ? "the whole journal\n" : ToJsonLine(selection));
+}
+
+std::string ToJsonLine(const RunSummary& run) {
+  nlohmann::json json = nlohmann::json::parse(ToJsonLine(run.seal));
+  json.update({{"refusals", run.refusals},
+               {"approvals", run.approvals},
+               {"pictures", run.pictures},
+               {"removedPictures", run.removed_pictures},
+               {"purgedUpTo", run.purged}});
+  return json.dump(-1, ' ', /*ensure_ascii=*/true) + "\n";
 }
 
 }  // namespace backseat::cli

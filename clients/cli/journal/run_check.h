@@ -29,5 +29,7 @@ absl::StatusOr<RunSummary> VerifyRun(std::string first_line, std::istream& rest,
 
 // Whole lines.
 std::string Describe(const RunSummary& run);
+// The seal's statement, with the counts.
+std::string ToJsonLine(const RunSummary& run);
 
 }  // namespace backseat::cli

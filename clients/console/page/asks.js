@@ -85,6 +85,8 @@ function approvalCard(desktop, ask, mayApprove) {
  */
 export function showAsks(desktop, { asks, info }, help) {
   reconcile(part("asks"), new Map(asks.map((ask) => [ask.id, ask])), (ask) => {
+    // It would seem to be about this one.
+    notice("");
     if (ask.proposal) return approvalCard(desktop, ask, info.scopes?.includes("approve") ?? false);
     const words = heading(ask);
     const no = button("Decline", () => answer(desktop, { id: ask.id, yes: false }));

@@ -72,6 +72,7 @@ function showState(state) {
 async function take(news) {
   isFleet ||= news.type === "fleet";
   if (news.type === "fleet") connected("fleet");
+  if (isFleet) part("stop").hidden = true;
   if (news.type === "lost" && news.desktop === desktop) return cutOff(news.message, true);
   if (isFleet) return showFleet(news);
   if (news.type === "state") showState(news);

@@ -1,5 +1,6 @@
 #include "coordinator/act/asks/approval_gate.h"
 
+#include "common/base/status_macros.h"
 #include "common/base/utf8.h"
 #include "common/model/action_traits.h"
 #include "coordinator/act/lease_checks.h"
@@ -11,6 +12,8 @@ namespace {
 
 // An ask is void once two looks in a row find the window changed.
 constexpr Duration kLookWhileAsking = std::chrono::seconds(1);
+// The window is not compared once the batch has begun to change it.
+constexpr Duration kLongestApprovedPause = std::chrono::seconds(1);
 
 Refusal WhyNoYes(const v1::Ask& ask) {
   switch (ask.state()) {
@@ -33,6 +36,27 @@ Refusal WhyNoYes(const v1::Ask& ask) {
   }
 }
 
+// Input to a display can reach any app, and a process goes by all its names.
+bool Concerns(const ApprovalRule& rule, const std::optional<Lease>& lease) {
+  if (!lease) return false;
+  const ipc::v1::Target& target = lease->info->target;
+  return target.has_display() || IsAppAmong(rule.apps, target.window()) ||
+         std::ranges::any_of(target.window().other_names(), std::bind_front(MatchesAny, rule.apps));
+}
+
+// For a batch that does more than one picture can show.
+Refusal WhyUnfit(const Leg& leg) {
+  const auto refuse = [](const char* why) {
+    return Refuse(v1::REASON_POLICY_DENIED,
+                  absl::StrCat("this needs a person's yes, which holds for one picture; ", why));
+  };
+  if (!leg.Drops().empty())
+    return refuse("a drag to another window cannot have one, so copy and paste");
+  if (PausesBetweenPresses(leg.meant()) > kLongestApprovedPause)
+    return refuse("send what follows the pause in a batch of its own");
+  return {};
+}
+
 v1::Proposal ProposalWithoutPicture(const v1::ActRequest& request) {
   v1::Proposal proposal;
   for (const v1::Action& action : request.actions())
@@ -45,11 +69,9 @@ v1::Proposal ProposalWithoutPicture(const v1::ActRequest& request) {
 bool ApprovalGate::IsOfApp(const ApprovalRule& rule, const Leg& leg) const {
   if (rule.apps.empty()) return true;
   if (leg.lease()) {
-    const ipc::v1::Target& target = leg.lease()->info->target;
-    // Input to a display can reach any app, and a process goes by all its names.
-    return target.has_display() || IsAppAmong(rule.apps, target.window()) ||
-           std::ranges::any_of(target.window().other_names(),
-                               std::bind_front(MatchesAny, rule.apps));
+    return Concerns(rule, leg.lease()) || std::ranges::any_of(leg.Drops(), [&](const auto& drop) {
+             return Concerns(rule, drop.second);
+           });
   }
   const auto is_launched = [&](const v1::Action& action) {
     const Launchable* app = scope_.caller.FindLaunchable(action.launch_app().name());
@@ -58,12 +80,21 @@ bool ApprovalGate::IsOfApp(const ApprovalRule& rule, const Leg& leg) const {
             MatchesAny(rule.apps, std::filesystem::path(app->argv.front()).filename().string()));
   };
   if (std::ranges::any_of(leg.request().actions(), is_launched)) return true;
+  const auto windows = WindowsOf(leg);
+  return !windows.ok() || std::ranges::any_of(*windows, std::bind_front(IsAppAmong, rule.apps));
+}
+
+absl::StatusOr<std::vector<v1::Window>> ApprovalGate::WindowsOf(const Leg& leg) const {
+  std::vector<v1::Window> windows;
   const std::set<int32_t> pids = ProcessesOf(leg.request());
-  if (pids.empty()) return false;
-  const absl::StatusOr<WindowList> list = scope_.tools.services.ListWindows(scope_.caller);
-  return !list.ok() || std::ranges::any_of(list->windows, [&](const WindowFacts& facts) {
-    return pids.contains(facts.window().pid()) && IsAppAmong(rule.apps, facts.window());
-  });
+  if (pids.empty()) return windows;
+  ASSIGN_OR_RETURN(const WindowList list, scope_.tools.services.ListWindows(scope_.caller));
+  for (const WindowFacts& facts : list.windows) {
+    if (pids.contains(facts.window().pid())) windows.push_back(facts.window());
+  }
+  std::ranges::stable_partition(windows,
+                                [](const v1::Window& one) { return !one.title().empty(); });
+  return windows;
 }
 
 std::vector<const ApprovalRule*> ApprovalGate::RulesFor(const Leg& leg) const {
@@ -94,7 +125,7 @@ Refusal ApprovalGate::Pass(Leg& leg) {
     if (!taken.ok()) return RefuseForError(taken.status());
     shown = std::make_shared<const ShownWindow>(*std::move(taken));
     std::erase_if(rules, [&](const ApprovalRule* rule) {
-      return !rule->elements.empty() && !shown->MayReach(*rule);
+      return !rule->elements.empty() && leg.Drops().empty() && !shown->MayReach(*rule);
     });
   }
   if (rules.empty() && !is_wished) return {};
@@ -104,6 +135,7 @@ Refusal ApprovalGate::Pass(Leg& leg) {
         "this needs a person's yes, and nobody here can give one; the desktop's owner can "
         "run `backseat add-approver`, and restart the server");
   }
+  if (Refusal refusal = WhyUnfit(leg)) return refusal;
   return Ask(leg, rules.empty() ? nullptr : rules.front(), std::move(shown));
 }
 
@@ -124,6 +156,10 @@ Refusal ApprovalGate::Ask(Leg& leg, const ApprovalRule* rule,
     const v1::Observation& outline = *approval.mutable_observation() = shown->stored().outline;
     approval.set_observation_receipt_sha256(shown->receipt_sha256());
     if (outline.has_window()) *ask.mutable_window() = outline.window();
+  } else if (const std::vector<v1::Window> windows =
+                 WindowsOf(leg).value_or(std::vector<v1::Window>());
+             !windows.empty()) {
+    *ask.mutable_window() = windows.front();
   }
   approval.set_rule(ask.proposal().rule());
   approval.set_first_action(leg.place());
@@ -131,8 +167,9 @@ Refusal ApprovalGate::Ask(Leg& leg, const ApprovalRule* rule,
   Duration timeout = rule != nullptr ? rule->timeout : kDefaultApprovalTimeout;
   if (request_.ask_first().has_timeout()) timeout = FromProto(request_.ask_first().timeout());
   leg.Pause();
-  if (const std::optional<Instant> end = host_.StandAside())
-    timeout = std::min<Duration>(timeout, *end - tools.clock.Now());
+  const std::optional<Instant> end = host_.StandAside();
+  const bool ends_with_lease = end && *end - tools.clock.Now() < timeout;
+  if (ends_with_lease) timeout = *end - tools.clock.Now();
   const absl::StatusOr<std::string> id = tools.asks.Open(std::move(ask), timeout);
   if (!id.ok()) return Refuse(v1::REASON_POLICY_DENIED, std::string(id.status().message()));
 
@@ -143,6 +180,10 @@ Refusal ApprovalGate::Ask(Leg& leg, const ApprovalRule* rule,
   *approval.mutable_ask_time() = ended.ask_time();
   *approval.mutable_end_time() = ToProto(tools.clock.WallNow());
   *approvals_.Add() = std::move(approval);
+  if (ends_with_lease && ended.state() == v1::ASK_STATE_TIMED_OUT) {
+    Settle(v1::ASK_STATE_VOID);
+    return RefuseVoid("its lease has ended");
+  }
   if (Refusal refusal = WhyNoYes(ended)) return refusal;
   if (Refusal refusal = host_.ComeBack()) {
     const bool cancelled = refusal->reason() == v1::REASON_CANCELLED;
@@ -176,7 +217,7 @@ void ApprovalGate::Conclude(Leg& leg) {
   if (!std::exchange(is_open_, false)) return;
   v1::ActionResult& result = leg.result();
   // Another try would need another yes.
-  if (result.outcome() == v1::OUTCOME_REFUSED &&
+  if (result.outcome() == v1::OUTCOME_REFUSED && result.reason() != v1::REASON_APPROVAL_VOID &&
       (IsCuredByALook(result.reason()) || leg.sent().element_not_ready)) {
     leg.EndWith(RefuseVoid("the window has changed"));
   }

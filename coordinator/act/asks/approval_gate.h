@@ -35,6 +35,8 @@ class ApprovalGate {
  private:
   std::vector<const ApprovalRule*> RulesFor(const Leg& leg) const;
   bool IsOfApp(const ApprovalRule& rule, const Leg& leg) const;
+  // Of the processes that a leg without a lease names.
+  absl::StatusOr<std::vector<v1::Window>> WindowsOf(const Leg& leg) const;
   Refusal Ask(Leg& leg, const ApprovalRule* rule, std::shared_ptr<const ShownWindow> shown);
   v1::Ask AwaitAnswer(const std::string& id, const ShownWindow* shown) const;
   void Settle(v1::AskState state);

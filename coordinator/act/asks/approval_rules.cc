@@ -1,5 +1,6 @@
 #include "coordinator/act/asks/approval_rules.h"
 
+#include "absl/strings/match.h"
 #include "common/model/action_traits.h"
 #include "common/model/elements.h"
 #include "common/model/key_chord.h"
@@ -122,6 +123,32 @@ bool MayReach(const ApprovalRule& rule,
     reach.Pass(step);
   }
   return false;
+}
+
+Duration PausesBetweenPresses(const google::protobuf::RepeatedPtrField<v1::Action>& actions) {
+  Duration to_last{};
+  Duration so_far{};
+  for (bool pressed = false; const v1::Action& action : actions) {
+    if (PressesOrTypes(action)) {
+      pressed = true;
+      to_last = so_far;
+    }
+    if (pressed) so_far += PauseOf(action);
+  }
+  return to_last;
+}
+
+bool MayPasteClipboard(const v1::ProposedStep& step) {
+  const v1::Action& action = step.action();
+  if (const absl::StatusOr<Chord> chord = ParseChord(action.press_key().chord()); chord.ok()) {
+    return chord->key == Key(NamedKey::kInsert) ||
+           (chord->key == Key(U'v') && !chord->modifiers.empty());
+  }
+  const auto says_so = [](const std::string& name) {
+    return absl::StartsWithIgnoreCase(name, "paste");
+  };
+  return action.has_key_down() || std::ranges::any_of(action.select_menu().path(), says_so) ||
+         std::ranges::any_of(step.elements(), says_so, &v1::Element::name);
 }
 
 }  // namespace backseat

@@ -26,4 +26,10 @@ bool MayReach(const ApprovalRule& rule,
               const google::protobuf::RepeatedPtrField<v1::ProposedStep>& steps,
               const WindowTree& tree);
 
+// How long the batch pauses from its first press to its last.
+Duration PausesBetweenPresses(const google::protobuf::RepeatedPtrField<v1::Action>& actions);
+
+// Whether it looks like a way to paste what the clipboard holds.
+bool MayPasteClipboard(const v1::ProposedStep& step);
+
 }  // namespace backseat

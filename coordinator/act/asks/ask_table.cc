@@ -16,6 +16,7 @@ v1::Ask WithoutPicture(const v1::Ask& ask) {
   if (ask.has_proposal()) {
     outline.mutable_proposal()->clear_observation();
     outline.mutable_proposal()->clear_steps();
+    outline.mutable_proposal()->clear_clipboard_text();
   }
   return outline;
 }
@@ -80,6 +81,13 @@ void AskTable::EndHelp(const std::string& by, const std::string& note) {
   Expire();
   for (Entry& entry : entries_) {
     if (entry.waits() && !entry.ask.has_proposal()) Close(entry, v1::ASK_STATE_YES, by, note);
+  }
+}
+
+void AskTable::WithdrawAll() {
+  const std::scoped_lock lock(mutex_);
+  for (Entry& entry : entries_) {
+    if (entry.waits()) Close(entry, v1::ASK_STATE_WITHDRAWN, "", "");
   }
 }
 

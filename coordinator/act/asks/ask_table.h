@@ -32,6 +32,7 @@ class AskTable {
   v1::Ask End(const std::string& id, v1::AskState state, const std::string& by = "",
               const std::string& note = "");
   void EndHelp(const std::string& by, const std::string& note);
+  void WithdrawAll();
 
   // After a yes to an approval, its action says whether that has held.
   void Settle(const std::string& id, v1::AskState state);

@@ -5,6 +5,8 @@
 #include "common/base/status_macros.h"
 #include "common/model/action_traits.h"
 #include "common/model/elements.h"
+#include "coordinator/access/permissions.h"
+#include "coordinator/act/dispatch.h"
 #include "coordinator/act/guard/pixel_verdict.h"
 #include "coordinator/observe/element_list.h"
 #include "coordinator/windows/window_selector.h"
@@ -55,7 +57,17 @@ absl::StatusOr<ShownWindow> ShownWindow::Take(
   for (const v1::Action& action : actions) {
     *shown.steps_.Add() = shown.Place(action, lease, &action == &actions[0]);
   }
+  if (std::ranges::any_of(shown.steps_, MayPasteClipboard)) {
+    *shown.clipboard_.emplace().mutable_clipboard() = ClipboardRightsOf(scope.caller);
+    shown.pasted_ = shown.ReadClipboard();
+  }
   return shown;
+}
+
+std::optional<std::string> ShownWindow::ReadClipboard() const {
+  if (!clipboard_) return std::nullopt;
+  const auto read = services_.input.Call(*clipboard_);
+  return read.ok() && read->has_text() ? std::optional(read->text()) : std::nullopt;
 }
 
 v1::ProposedStep ShownWindow::Place(const v1::Action& action, const Lease& lease,
@@ -63,8 +75,7 @@ v1::ProposedStep ShownWindow::Place(const v1::Action& action, const Lease& lease
   const std::vector<ipc::v1::Node>& nodes = look_.content->nodes;
   v1::ProposedStep step;
   *step.mutable_action() = action;
-  std::vector<ImagePoint> points = PointsOf(action);
-  if (!action.drag().drop_observation_id().empty()) points.pop_back();
+  const std::vector<ImagePoint> points = PointsOf(action);
   for (const ImagePoint point : points)
     *step.add_points() = ToDesktop(point, lease.info->frame).ToProto();
   if (!points.empty()) {
@@ -101,6 +112,7 @@ v1::Proposal ShownWindow::Propose() const {
   *proposal.mutable_observation() = stored().outline;
   proposal.mutable_observation()->mutable_image()->set_data(stored().image->bytes);
   *proposal.mutable_steps() = steps_;
+  if (pasted_) proposal.set_clipboard_text(*pasted_);
   for (v1::ProposedStep& step : *proposal.mutable_steps()) {
     for (v1::Point& point : *step.mutable_points())
       point = ToImage(DesktopPoint::From(point), look_.info->frame).ToProto();
@@ -133,12 +145,23 @@ bool ShownWindow::HasSamePixels(const ipc::v1::GuardQuestion& question, int step
 }
 
 bool ShownWindow::HasSameTree() const {
-  if (stored().outline.tree_quality() != v1::TREE_QUALITY_COMPLETE) return true;
+  if (look_.content->nodes.empty()) return true;
   ipc::v1::InspectRequest request;
   *request.mutable_target() = look_.info->target;
   request.set_tree(true);
   const auto read = services_.input.Call(request);
-  return read.ok() && WordsOf(read->tree().nodes()) == WordsOf(look_.content->nodes);
+  if (!read.ok()) return false;
+  const std::vector<std::string> then = WordsOf(look_.content->nodes);
+  const std::vector<std::string> now = WordsOf(read->tree().nodes());
+  if (stored().outline.tree_quality() == v1::TREE_QUALITY_COMPLETE) return then == now;
+  // Two reads of a tree that is too large need not end at the same place.
+  const auto [in_then, in_now] = std::ranges::mismatch(then, now);
+  return in_then == then.end() || in_now == now.end();
+}
+
+Refusal ShownWindow::WhyVoid() const {
+  if (ReadClipboard() != pasted_) return RefuseVoid("the clipboard has changed");
+  return WhyVoid({}, 0);
 }
 
 Refusal ShownWindow::WhyVoid(const ipc::v1::GuardQuestion& question, int step) const {

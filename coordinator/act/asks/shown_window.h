@@ -11,7 +11,7 @@ namespace backseat {
 // caller's picture may be old, tiny, or only a part.
 class ShownWindow {
  public:
-  // `request` goes by `lease`.
+  // `actions` go by `lease`.
   static absl::StatusOr<ShownWindow> Take(
       const ActionScope& scope, const Lease& lease,
       const google::protobuf::RepeatedPtrField<v1::Action>& actions);
@@ -25,8 +25,10 @@ class ShownWindow {
 
   // Whether it differs now by more than a caret, a hover or a spinner. The cheap half of WhyVoid.
   bool LooksChanged() const { return !HasSamePixels({}, 0); }
-  // Before the batch, or with a question just before the step of this index.
-  Refusal WhyVoid(const ipc::v1::GuardQuestion& question = {}, int step = 0) const;
+  // Before the batch.
+  Refusal WhyVoid() const;
+  // Just before the step of this index.
+  Refusal WhyVoid(const ipc::v1::GuardQuestion& question, int step) const;
 
  private:
   ShownWindow(Services services, Lease look, WindowList list)
@@ -35,12 +37,17 @@ class ShownWindow {
   v1::ProposedStep Place(const v1::Action& action, const Lease& lease, bool is_first) const;
   bool HasSamePixels(const ipc::v1::GuardQuestion& question, int step) const;
   bool HasSameTree() const;
+  // Absent where it holds no text that the caller may have.
+  std::optional<std::string> ReadClipboard() const;
 
   Services services_;
   Lease look_;
   WindowList list_;
   // In desktop coordinates.
   google::protobuf::RepeatedPtrField<v1::ProposedStep> steps_;
+  // Set if a step may paste.
+  std::optional<ipc::v1::ReadClipboardRequest> clipboard_;
+  std::optional<std::string> pasted_;
 };
 
 // `cause` reads on after "as".

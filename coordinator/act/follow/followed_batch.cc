@@ -22,6 +22,8 @@ namespace {
 constexpr Duration kLocatorTime = std::chrono::seconds(5);
 constexpr Duration kConditionTime = std::chrono::seconds(10);
 constexpr Duration kRetryPause = std::chrono::milliseconds(50);
+// An app may keep its chooser open while it starts on the file.
+constexpr Duration kTimeToTakeFile = std::chrono::seconds(3);
 // It takes two, and either may be refused once.
 constexpr int kMostChooserMoves = 4;
 
@@ -241,12 +243,20 @@ Refusal FollowedBatch::RunChooser() {
     const Dispatched sent = RunLeg(look, std::move(part), [&](Leg& leg) { leg.StandFor(step); });
     if (IsWorthAnotherLook(sent)) continue;
     const v1::Window& chooser = look.info->target.window();
-    if (IsUnderError(chooser)) break;
-    const bool is_left = IsClosing(chooser) || !SameIdentity(finder_.trail().current(), chooser);
+    const auto is_left = [&] {
+      return IsClosing(chooser) || !SameIdentity(finder_.trail().current(), chooser);
+    };
     const bool is_whole = sent.result.outcome() == v1::OUTCOME_COMPLETED;
+    if (is_whole && move->accepts_from > 0 && !is_left()) {
+      finder_.Await(scope_.tools.clock.Now() + kTimeToTakeFile, [&]() -> Finder::Try {
+        return {is_left() ? Refusal() : Refusal(sent.result)};
+      });
+    }
+    if (IsUnderError(chooser)) break;
     // One that went before it was asked to has not taken the path.
     const bool was_asked = sent.result.steps_size() >= move->accepts_from;
-    if (is_left && move->accepts_from > 0 && was_asked && (is_whole || sent.ended_between_steps)) {
+    if (is_left() && move->accepts_from > 0 && was_asked &&
+        (is_whole || sent.ended_between_steps)) {
       ++next_;
       return {};
     }

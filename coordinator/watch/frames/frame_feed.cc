@@ -31,8 +31,10 @@ absl::Status AwaitReturn(const ipc::v1::Target& target, LayoutWatch& watch,
 
 }  // namespace
 
-FrameFeed::FrameFeed(Services services, const Clock& clock, ipc::v1::NextFrameRequest request)
+FrameFeed::FrameFeed(Services services, SecretCovers& secrets, const Clock& clock,
+                     ipc::v1::NextFrameRequest request)
     : services_(services),
+      secrets_(secrets),
       clock_(clock),
       request_(std::move(request)),
       pump_([this](const Worker& worker) {
@@ -58,7 +60,8 @@ absl::Status FrameFeed::Pump(const Worker& worker) {
   Instant due = clock_.Now() + interval;
   int lost_calls = 0;
   while (worker.Sleep(due - clock_.Now())) {
-    auto next = services_.capture.Call(request_, {.cancellation = worker.dismissal()});
+    auto next = secrets_.Sift(
+        request_.target(), services_.capture.Call(request_, {.cancellation = worker.dismissal()}));
     absl::Status status = next.status();
     if (absl::IsNotFound(status)) {
       status = AwaitReturn(request_.target(), watch, {.cancellation = worker.dismissal()});
@@ -68,6 +71,7 @@ absl::Status FrameFeed::Pump(const Worker& worker) {
     if (!status.ok() && !absl::IsAborted(status) && (!lost || lost_calls == kMostLostCalls)) {
       return status;
     }
+    if (absl::IsAborted(status)) due = clock_.Now() + interval;
     if (!next.ok() || !next->has_frame()) continue;
 
     const Instant read_at{Duration(next->version())};

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "common/base/worker.h"
+#include "coordinator/watch/secret_covers.h"
 #include "coordinator/windows/services.h"
 
 namespace backseat {
@@ -25,7 +26,8 @@ class FrameFeed {
   };
 
   // Goes on from `request.after`.
-  FrameFeed(Services services, const Clock& clock, ipc::v1::NextFrameRequest request);
+  FrameFeed(Services services, SecretCovers& secrets, const Clock& clock,
+            ipc::v1::NextFrameRequest request);
 
   // Waits until there have been more than `count` frames, for the end, or for `patience`.
   State Await(uint64_t count, Duration patience, const Cancellation& cancellation = {});
@@ -34,6 +36,7 @@ class FrameFeed {
   absl::Status Pump(const Worker& worker);
 
   const Services services_;
+  SecretCovers& secrets_;
   const Clock& clock_;
   ipc::v1::NextFrameRequest request_;
 

@@ -21,7 +21,7 @@ std::string FeedKey(ipc::v1::NextFrameRequest request) {
 
 absl::StatusOr<ipc::v1::NextFrameResponse> Subscription::Fetch() const {
   for (int attempt = 1;; ++attempt) {
-    auto fetched = services_.capture.Call(request_);
+    auto fetched = secrets_.Sift(request_.target(), services_.capture.Call(request_));
     if (!absl::IsAborted(fetched.status()) || attempt == kFetchAttempts) return fetched;
   }
 }
@@ -70,7 +70,7 @@ absl::StatusOr<std::optional<v1::Frame>> Subscription::Now() {
 }
 
 absl::StatusOr<Subscription> FrameFeeds::Subscribe(const ipc::v1::NextFrameRequest& request) {
-  Subscription subscription(services_, request);
+  Subscription subscription(services_, secrets_, request);
   ASSIGN_OR_RETURN(ipc::v1::NextFrameResponse first, subscription.Fetch());
   subscription.request_.set_after(first.version());
   subscription.first_ = std::move(*first.mutable_frame());
@@ -88,7 +88,7 @@ absl::StatusOr<Subscription> FrameFeeds::Subscribe(const ipc::v1::NextFrameReque
     subscription.seen_ = state.count == 0 ? 0 : state.count - 1;
   } else {
     slot = subscription.feed_ =
-        std::make_shared<FrameFeed>(services_, clock_, subscription.request_);
+        std::make_shared<FrameFeed>(services_, secrets_, clock_, subscription.request_);
   }
   return subscription;
 }

@@ -26,13 +26,14 @@ class Subscription {
 
  private:
   friend class FrameFeeds;
-  Subscription(Services services, ipc::v1::NextFrameRequest request)
-      : services_(services), request_(std::move(request)) {}
+  Subscription(Services services, SecretCovers& secrets, ipc::v1::NextFrameRequest request)
+      : services_(services), secrets_(secrets), request_(std::move(request)) {}
 
   // What this reader lacks, straight from the service.
   absl::StatusOr<ipc::v1::NextFrameResponse> Fetch() const;
 
   Services services_;
+  SecretCovers& secrets_;
   // Its `after` is the version that the reader has.
   ipc::v1::NextFrameRequest request_;
   std::shared_ptr<FrameFeed> feed_;
@@ -45,13 +46,15 @@ class Subscription {
 // Gives all who ask for the same frames one feed, which ends with the last of them. Thread-safe.
 class FrameFeeds {
  public:
-  FrameFeeds(Services services, const Clock& clock) : services_(services), clock_(clock) {}
+  FrameFeeds(Services services, SecretCovers& secrets, const Clock& clock)
+      : services_(services), secrets_(secrets), clock_(clock) {}
 
   // Fails if no first frame can be taken.
   absl::StatusOr<Subscription> Subscribe(const ipc::v1::NextFrameRequest& request);
 
  private:
   const Services services_;
+  SecretCovers& secrets_;
   const Clock& clock_;
   std::mutex mutex_;
   std::map<std::string, std::weak_ptr<FrameFeed>> feeds_;

@@ -32,7 +32,8 @@ TEST(SubscriptionTest, ALostServiceIsTriedAgainAndALostPermissionIsNot) {
   for (const auto& [failure, calls] : {std::pair(absl::UnavailableError("down"), 4),
                                        std::pair(absl::FailedPreconditionError("denied"), 2)}) {
     FailingCapture capture(failure);
-    FrameFeeds feeds({capture, capture}, SystemClock());
+    SecretCovers secrets(capture);
+    FrameFeeds feeds({capture, capture}, secrets, SystemClock());
     Subscription subscription = *feeds.Subscribe({});
     EXPECT_TRUE(subscription.Next({}).ok());
     EXPECT_EQ(subscription.Next(std::chrono::minutes(1)).status(), failure);

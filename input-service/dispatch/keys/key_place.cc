@@ -78,14 +78,14 @@ KeyPlace::KeyPlace(const ipc::v1::Batch& request, WindowSystem& system, Elements
       system_(system),
       elements_(elements),
       must_halt_(must_halt),
-      control_(request.target().has_window() && !request.from_person()
+      control_(request.target().has_window() && !request.target().for_person()
                    ? elements.FollowFocus(request.target().window())
                    : nullptr,
                request.focus().control().handle(), SystemClock(), must_halt,
                [this] { return IsShared(); }) {}
 
 std::optional<Halt> KeyPlace::BeforeStep(const v1::Action& action) {
-  if (action.has_move() || request_.from_person()) return std::nullopt;
+  if (action.has_move() || request_.target().for_person()) return std::nullopt;
   const bool is_first = std::exchange(step_, &action) == nullptr;
   if (!GoesToFocus(action)) {
     // A step into the window says that keys are meant for it, whatever has opened so far.
@@ -179,7 +179,7 @@ std::optional<Halt> KeyPlace::BeginKeys(const v1::Action& keys, PressDelete pres
   text_ = KeysOf(keys.type_text().text());
   sent_ = 0;
   last_burst_ = {};
-  if (on_display() || request_.from_person()) {
+  if (on_display() || request_.target().for_person()) {
     keyboard_window_ = system_.FocusedWindow();
     control_.Adopt();
   } else {
@@ -227,7 +227,7 @@ size_t KeyPlace::BurstLength(std::span<const Event> rest) {
 }
 
 std::optional<Halt> KeyPlace::BetweenBursts(bool may_have_opened_window) {
-  if (request_.from_person()) return std::nullopt;
+  if (request_.target().for_person()) return std::nullopt;
   const Instant start = SystemClock().Now();
   if (checking_time_ > kTimeForControl + kTimeForControlPerKey * characters_) {
     control_.GiveUp();

@@ -64,7 +64,7 @@ std::optional<TargetState> LookAt(Session& session, const ipc::v1::Target& targe
     const auto found = std::ranges::find(displays, target.display().id(), &v1::Display::id);
     if (found == displays.end()) return std::nullopt;
     state.bounds = DesktopRect::From(found->bounds());
-    state.shows_denied = ShowsDenied(target.apps(), FactsOf(session.Windows(false)));
+    state.shows_denied = ShowsDenied(target, FactsOf(session.Windows(false)));
     return state;
   }
   std::vector<ListedWindow> windows = session.Windows(false);

@@ -157,7 +157,8 @@ def test_a_remote_caller_that_the_policy_lacks_may_do_nothing(server, grant):
     server.set_policy("version = 1")
     for method in ("GetDesktop", "Stop"):
         assert rpc_error(caller.call, method).code() == Code.PERMISSION_DENIED
-    assert list(server.client().call("GetDesktop").scopes) == [s for s in SCOPES if s != "launch"]
+    local = set(server.client().call("GetDesktop").scopes)
+    assert local == {*SCOPES, "take_over", "files", "reset"} - {"launch"}
 
 
 def test_lists_and_errors_leave_a_denied_app_out(desktop, agent, app, vault):

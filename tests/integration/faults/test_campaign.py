@@ -10,6 +10,7 @@ def test_every_fault_at_every_phase_breaks_no_promise():
     report = campaign.run(seed=1, actions=300, plan=[None] * 60)
     assert report.violations == []
     assert {"OUTCOME_COMPLETED", "OUTCOME_REFUSED", "OUTCOME_UNKNOWN"} <= set(report.outcomes)
+    assert {"ASK_STATE_YES", "ASK_STATE_NO"} <= set(report.approvals)
 
 
 @pytest.mark.parametrize("compositor", EACH_COMPOSITOR)

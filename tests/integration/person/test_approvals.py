@@ -114,6 +114,46 @@ def test_a_change_anywhere_in_the_window_voids_it(careful, app, approver, answer
     assert app.events() == []
 
 
+def test_a_paste_shows_the_clipboard_and_is_void_once_that_changes(client, app, approver):
+    assert_completed(client.act_without_lease(actions.write_clipboard("ten")))
+    call = client.start_act(client.observe(app), actions.key("ctrl+v"), ask_first={})
+    ask = approver.await_ask()
+    assert ask.proposal.clipboard_text == "ten"
+    assert_completed(client.act_without_lease(actions.write_clipboard("nine thousand")))
+    assert approver.answer(ask) == pb.ASK_STATE_VOID
+    assert "clipboard" in assert_refused(call.result().result, pb.REASON_APPROVAL_VOID).message
+    assert app.events() == []
+
+
+def test_it_is_void_at_the_end_of_its_lease(careful, app):
+    seen = careful.observe(app, lease_ttl={"seconds": 2})
+    result = assert_refused(careful.act(seen, actions.click(1, 1)), pb.REASON_APPROVAL_VOID)
+    assert result.observation.id
+
+
+def test_what_one_picture_cannot_stand_for_is_refused(desktop, client, careful, app):
+    late = careful.act(
+        careful.observe(app), actions.click(1, 1), actions.wait(4), actions.click(9, 9)
+    )
+    assert "pause" in assert_refused(late, pb.REASON_POLICY_DENIED).message
+    with PlainApp(desktop, app="Vault", rect=(800, 100, 300, 200)) as vault:
+        path = [{"x": 5, "y": 5}, {"x": 9, "y": 9}]
+        drag = {"drag": {"path": path, "drop_observation_id": client.observe(vault).id}}
+        result = client.act(client.observe(app), drag, delivery=pb.DELIVERY_FOREGROUND)
+        assert "another window" in assert_refused(result, pb.REASON_POLICY_DENIED).message
+        assert app.clicks() + vault.clicks() == []
+
+
+def test_an_ask_to_quit_names_the_app(desktop, client, approver):
+    with PlainApp(desktop, app="Vault") as vault:
+        [window] = client.windows(vault)
+        process = {"pid": window.pid, "process_generation": window.process_generation}
+        call = client.start("Act", request_id="quit", actions=[{"quit_app": process}])
+        assert approver.await_ask().window.app == "Vault"
+        approver.answer(yes=False)
+        assert_refused(call.result().result, pb.REASON_APPROVAL_DENIED)
+
+
 def test_a_blinking_caret_does_not_void_it(careful, app, approver):
     app.blink_caret(200, 200, period=0.05)
     for _ in range(4):

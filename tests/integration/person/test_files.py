@@ -109,7 +109,9 @@ def test_a_reset_leaves_a_clean_home_and_the_journal(tmp_path):
         put(client, "upload")
         seen = assert_completed(client.act(client.observe(app), actions.click(1, 1))).observation
 
+        ask = client.call("AskForHelp", message="Help", request_id="h", wait={}).ask
         ended = server.cli("reset")
+        assert client.call("ListAsks", id=ask.id).asks[0].state == pb.ASK_STATE_WITHDRAWN
         assert ended.returncode == 0, ended.stderr
         wait_until(lambda: hidden.poll() is not None, "the app without a window to end")
         assert not client.windows()

@@ -15,6 +15,14 @@ def store(server, *names, value=VALUE):
     assert ended.returncode == 0, ended.stderr
 
 
+def first_frame(client, window):
+    frames = client.stub.StreamFrames(pb.StreamFramesRequest(window={"id": window.id}))
+    try:
+        return next(frames).frame
+    finally:
+        frames.cancel()
+
+
 def assert_nowhere(server, *messages):
     files = [
         file for file in server.folder.rglob("*") if file.is_file() and file.name != "passwords"
@@ -32,7 +40,7 @@ def test_it_goes_into_a_password_field_and_no_other(desktop, server, client, too
         window = client.windows(app)[0]
         store(server, window.app or window.executable)
         client.wait_for(app, element_appears={"name": "Notes"})
-        plain = client.act(client.observe(app), actions.type_secret("shop"))
+        plain = client.act_in(app, actions.type_secret("shop"))
         assert_refused(plain, pb.REASON_ACTION_UNAVAILABLE)
         result = client.act_in(app, actions.click(PASSWORD), actions.type_secret("shop"))
         assert_completed(result)
@@ -52,6 +60,10 @@ def test_a_page_that_shows_the_password_shows_the_agent_nothing(desktop, server,
             actions.click({"name": "Show it", "role": "checkbox"}),
         )
         result = assert_completed(client.act_in(page, *steps))
+        copy = actions.click({"states": ["password"]}), actions.key("ctrl+a")
+        assert "in the clear" in client.act_in(page, *copy).message
+        assert_nowhere(server, client.observe(page, pb.OBSERVE_MODE_ACCESSIBILITY))
+        server.restart()
         seen = client.observe(page, pb.OBSERVE_MODE_ACCESSIBILITY, tree={"read": {}})
         [box] = [each.bounds for each in seen.elements if "password" in each.states]
         inside = picture(seen).crop(
@@ -60,7 +72,9 @@ def test_a_page_that_shows_the_password_shows_the_agent_nothing(desktop, server,
         assert len(inside.getcolors()) == 1
         assert client.wait_for(page, 1, text_appears="tr0ub").answer != pb.WAIT_ANSWER_MET
         assert_nowhere(server, result, seen)
+        assert "in the clear" in rpc_error(first_frame, client, page).details()
         page.log_in()
+        assert first_frame(client, page).patches
         assert page.posted("/login") == [f":{VALUE}"]
 
 

@@ -59,14 +59,15 @@ def test_not_in_a_browser_that_shows_the_console(desktop, server, client, app, a
         rpc_error(client.observe, page)
         assert "console" in rpc_error(client.act_in, page, actions.key("Tab")).details()
         screen = client.call("Observe", display={}).observation
-        assert_refused(client.act(screen, actions.click(300, 300)), pb.REASON_POLICY_DENIED)
+        click = client.act(screen, actions.click(300, 300), allow_content_change=True)
+        assert_refused(click, pb.REASON_POLICY_DENIED)
     assert (asking.done(), app.events()) == (False, [])
 
 
 def test_not_in_a_terminal_that_it_drives(desktop, server, client, app, asking):
     record = desktop.folder / "terminal"
     approve = f"{BIN / 'backseat'} approve --socket {server.socket} --caller {APPROVER}"
-    loop = f"while :; do {approve}; echo exit $?; done"
+    loop = f"for round in 1 2 3; do {approve}; echo exit $?; done"
     with apps.xterm(desktop, "script", "--quiet", "--flush", "--command", loop, record) as terminal:
 
         def answer(text, rounds):

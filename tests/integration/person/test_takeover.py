@@ -3,6 +3,7 @@
 import pytest
 
 from harness import (
+    PlainApp,
     actions,
     apps,
     assert_completed,
@@ -13,6 +14,7 @@ from harness import (
     wait_until,
 )
 from harness.approving import APPROVER, PASSPHRASE
+from harness.private_desktop import PrivateDesktop
 
 
 class Turn:
@@ -115,3 +117,14 @@ def test_a_person_gets_no_shared_display_and_no_secret(app, approver, take_over)
         in rpc_error(approver.client.call, "SendInput", takeover_id=turn.id, **display).details()
     )
     assert "only points" in rpc_error(turn.send, app, actions.type_secret("shop")).details()
+
+
+def test_a_page_that_borrows_the_consoles_title_keeps_only_agents_from_the_screen():
+    with PrivateDesktop() as desktop, PlainApp(desktop, title="[Backseat console] a fake") as app:
+        client = desktop.server.client()
+        screen = client.call("Observe", display={}).observation
+        assert_refused(client.act(screen, actions.key("a")), pb.REASON_POLICY_DENIED)
+        turn = {"takeover_id": client.call("TakeOver").takeover_id, "frame": screen.frame}
+        steps = [actions.click(200, 200)]
+        assert_completed(client.call("SendInput", display={}, actions=steps, **turn))
+        assert len(app.clicks()) == 1

@@ -112,8 +112,11 @@ def test_mcp(desktop, server, app, approver):
     assert "outcome: waiting" in host.call("ask_person", message="Please log in").text
     approver.answer(note="All yours")
     assert "All yours" in wait_on()
-    seen = host.call("observe", window_id=app.id).id
-    assert "outcome: waiting" in click(5)
+    turn = approver.client.call("TakeOver", passphrase=PASSPHRASE)
+    assert "still has the desktop" in host.call("ask_person").text
+    approver.client.call("HandBack", takeover_id=turn.takeover_id)
+    assert "answer: done" in wait_on()
+    assert "outcome: waiting" in host.call("write_clipboard", text="late").text
     host.close()
     wait_until(lambda: not approver.waiting(), "the ask to end with its host")
     assert app.clicks() == [(2, 4, 1), (3, 4, 1)]
@@ -141,6 +144,20 @@ def test_a_vendors_safety_check_becomes_an_approval(server, app, approver, kind,
         approver.answer(yes=yes)
         assert isinstance(running.exception(), type(None) if yes else DeclinedError)
     assert app.text() == "a" * yes
+
+
+def test_a_check_on_a_call_that_sends_nothing_holds_for_the_next_input(server, app, approver):
+    checks = [{"id": "1", "code": "irrelevant_domain", "message": "Sure?"}]
+    look = {"type": "computer_call", "call_id": "c", "action": {"type": "screenshot"}}
+    typing = look | {"action": {"type": "type", "text": "a"}}
+    with backseat.connect(socket=server.socket) as sdk, ThreadPoolExecutor() as pool:
+        adapter = OpenAIAdapter(sdk, sdk.window(app.id))
+        adapter.run([look | {"pending_safety_checks": checks}])
+        running = pool.submit(adapter.run, [typing, typing])
+        assert (approver.await_ask().message, app.text()) == ("Sure?", "")
+        approver.answer()
+        running.result()
+    assert app.text() == "aa"
 
 
 def test_without_an_approver_a_request_for_a_yes_is_refused(desktop, app):

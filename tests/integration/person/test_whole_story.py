@@ -30,7 +30,7 @@ def look_at(page, name):
         page.resize(width, height)
         assert page.ask("scrollTo(0, 0), document.documentElement.scrollWidth") <= width
         if folder := os.environ.get("CONSOLE_PICTURES"):
-            page.screenshot().crop((0, 0, width, height)).save(Path(folder) / f"{name}-{width}.png")
+            page.screenshot(whole=False).save(Path(folder) / f"{name}-{width}.png")
 
 
 def test_the_whole_story(desktop, tmp_path):
@@ -106,6 +106,8 @@ def test_the_whole_story(desktop, tmp_path):
         "sealed with 7 entries, and has 6"
         in server.cli("verify", "-", input=without_the_void).stderr
     )
+    remarked = "".join(lines[:-1]) + '{"note":"audited",' + lines[-1][1:]
+    assert "added to the seal" in server.cli("verify", "-", input=remarked).stderr
     assert not any(
         b"hunter2" in file.read_bytes() for file in server.folder.rglob("*") if file.is_file()
     )

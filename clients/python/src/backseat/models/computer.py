@@ -129,7 +129,7 @@ class Computer:
         self.is_mac = info.platform == "macos"
         self._has_approvers = info.has_approvers
         self._warning: str | None = None
-        self._approved = False
+        self._approved = self._denied = False
         self.stopped = False
         self._desktop = desktop
         self._limit = limit
@@ -161,14 +161,17 @@ class Computer:
 
     @contextlib.contextmanager
     def approving(self, warning: str | None) -> Iterator[None]:
-        """With a warning, each batch in the block waits for a yes. Raises if the last got none."""
-        self._warning, self._approved = warning, False
-        try:
-            yield
-        finally:
+        """With a warning, each batch in the block waits for a yes, and a no or silence raises.
+
+        If the block ends with nothing approved, the next batch waits for one.
+        """
+        self._warning = warning or self._warning
+        self._approved = self._denied = False
+        yield
+        if self._warning is not None and self._denied:
+            raise _declined(self._warning)
+        if self._approved:
             self._warning = None
-        if warning is not None and not self._approved:
-            raise _declined(warning)
 
     def begin_turn(self) -> None:
         """The model has had time to think, so its next action is guarded again."""
@@ -252,6 +255,7 @@ class Computer:
             yield
         except ActionError as error:
             self.stopped = error.reason == "STOPPED"
+            self._denied = error.reason in ("APPROVAL_DENIED", "APPROVAL_TIMED_OUT")
             refused = isinstance(error, RefusedError)
             sent = "Nothing was sent." if refused else "Some of the input may have arrived."
             advice = _ADVICE.get(error.reason, _LOOK_AGAIN)
