@@ -30,10 +30,9 @@ constexpr const char* kJsonType = "application/x-ndjson";
 
 httplib::Headers SafeHeaders() {
   return {{"Content-Security-Policy",
-           "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src "
-           "'self'; "
-           "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for "
-           "'script'"},
+           "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; "
+           "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+           "require-trusted-types-for 'script'"},
           {"Cache-Control", "no-store"},
           {"Cross-Origin-Opener-Policy", "same-origin"},
           {"Cross-Origin-Resource-Policy", "same-origin"},
@@ -49,13 +48,12 @@ void Fail(Response& response, int code, absl::string_view message, const std::st
 // It runs before a body is read.
 bool TurnsAway(const WebGuard& guard, const Request& request, Response& response) {
   const std::string host = request.get_header_value("Host");
+  const bool is_call = request.method != "GET" && request.method != "HEAD";
   if (!guard.KnowsHost(host)) {
     Fail(response, 421, "the console does not go by this name; start it with --url");
-  } else if (request.method == "GET" || request.method == "HEAD") {
-    return false;
-  } else if (!guard.IsOwnPage(host, request.get_header_value("Origin"))) {
+  } else if (is_call && !guard.IsOwnPage(host, request.get_header_value("Origin"))) {
     Fail(response, 403, "only the console's own page may call it");
-  } else if (!guard.HasSecret(request.get_header_value("Authorization"))) {
+  } else if (is_call && !guard.HasSecret(request.get_header_value("Authorization"))) {
     Fail(response, 401,
          "this link is old or not whole; open the one that `backseat console` printed");
   } else {

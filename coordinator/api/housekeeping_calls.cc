@@ -31,7 +31,7 @@ absl::StatusOr<v1::StoreSecretResponse> HousekeepingCalls::Serve(
 }
 
 absl::StatusOr<v1::ListSecretsResponse> HousekeepingCalls::Serve(
-    const Call& /*call*/, const v1::ListSecretsRequest& /*request*/) {
+    const Call& /*call*/, const v1::ListSecretsRequest& /*request*/) const {
   ASSIGN_OR_RETURN(const SecretStore::Secrets secrets, tools_.secrets.Read());
   v1::ListSecretsResponse response;
   for (const auto& [name, stored] : secrets) *response.add_secrets() = stored.secret();

@@ -16,7 +16,7 @@ class HousekeepingCalls {
       : tools_(tools), state_dir_(state_dir), own_home_(own_home), exchange_(state_dir) {}
 
   absl::StatusOr<v1::StoreSecretResponse> Serve(const Call&, const v1::StoreSecretRequest&);
-  absl::StatusOr<v1::ListSecretsResponse> Serve(const Call&, const v1::ListSecretsRequest&);
+  absl::StatusOr<v1::ListSecretsResponse> Serve(const Call&, const v1::ListSecretsRequest&) const;
   absl::StatusOr<v1::DeleteSecretResponse> Serve(const Call&, const v1::DeleteSecretRequest&);
 
   absl::StatusOr<v1::PutFileResponse> Serve(const Call&, const v1::PutFileRequest& head,

@@ -6,6 +6,7 @@
 #include "coordinator/access/permissions.h"
 #include "coordinator/act/dispatch.h"
 #include "coordinator/act/operation.h"
+#include "coordinator/windows/window_selector.h"
 #include "spdlog/spdlog.h"
 
 namespace backseat {

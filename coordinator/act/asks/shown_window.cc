@@ -55,7 +55,7 @@ absl::StatusOr<ShownWindow> ShownWindow::Take(
   ASSIGN_OR_RETURN(ObservationDraft taken, scope.tools.observer.Take(order));
   ShownWindow shown(scope.tools.services, std::move(taken.lease), std::move(taken.list));
   for (const v1::Action& action : actions) {
-    *shown.steps_.Add() = shown.Place(action, lease, &action == &actions[0]);
+    shown.steps_.Add(shown.Place(action, lease, /*is_first=*/shown.steps_.empty()));
   }
   if (std::ranges::any_of(shown.steps_, MayPasteClipboard)) {
     *shown.clipboard_.emplace().mutable_clipboard() = ClipboardRightsOf(scope.caller);
