@@ -85,6 +85,8 @@ class Compiler:
         flags += ["-Werror", "-DNDEBUG", '-DBACKSEAT_VERSION="0"', "-DSPDLOG_COMPILED_LIB"]
         flags += [
             "-DSPDLOG_FMT_EXTERNAL",
+            "-DCPPHTTPLIB_OPENSSL_SUPPORT",
+            "-DCPPHTTPLIB_DISABLE_MACOSX_AUTOMATIC_ROOT_CERTIFICATES",
             "-Wunguarded-availability",
             f"-isystem{libraries}/include",
         ]
