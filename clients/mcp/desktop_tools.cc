@@ -198,7 +198,7 @@ std::vector<Tool> DesktopWideTools() {
              {{"text", "write_clipboard.text", "", true}}, ActWithoutLease),
       Define("ask_person", Effect::kAdds, "Asks the user to take over, as to log in.",
              {{"message", "message"}, {"window_id", "window.id"}}, AskPerson),
-      Define("stop", Effect::kChanges, "Halts all agents until a person resumes.",
+      Define("stop", Effect::kChanges, "Halts all agents. Only a person ends it.",
              {{"note", "note"}}, Described<v1::StopRequest, v1::StopResponse>)};
 }
 
