@@ -17,6 +17,9 @@ constexpr Duration kBindingLifetime = std::chrono::seconds(3);
 constexpr Duration kLongestDebt = std::chrono::minutes(10);
 // Toolkits take keycode 8 for no key at all.
 constexpr int kFirstKeycode = 9;
+// Our own keyboards have the server's keymap, whatever the core one is. There these two switch the
+// video mode, and reach no app.
+constexpr std::array kServersKeycodes = {249, 250};
 // Up to the space bar, the keys that every keyboard has and every app knows.
 constexpr int kLastTypewriterKeycode = 65;
 
@@ -151,7 +154,8 @@ void Keymap::Refresh() {
     if (known != spares_.end() && known->second.keysym != 0 && known->second.keysym == row[0]) {
       spares[keycode] = std::move(known->second);
       std::ranges::fill(row, 0);
-    } else if (std::ranges::all_of(row, [](xcb_keysym_t keysym) { return keysym == 0; })) {
+    } else if (std::ranges::all_of(row, [](xcb_keysym_t keysym) { return keysym == 0; }) &&
+               std::ranges::count(kServersKeycodes, keycode) == 0) {
       spares[keycode] = {};
     }
   }

@@ -38,6 +38,20 @@ def test_each_gesture_reaches_a_covered_probe_once(desktop, client, toolkit):
             person.assert_undisturbed()
 
 
+def test_every_spare_key_of_a_compositors_keymap_types(desktop, client):
+    """A keyboard with few keys leaves keycodes free that the usual keymap gives to the server."""
+    with x11_probe(desktop, "xterm") as app, WaylandPerson(desktop) as person, person.working():
+        typed = ""
+        for first in range(0x4E00, 0x4F00, 16):
+            text = "".join(map(chr, range(first, first + 16))) + "."
+            assert_completed(client.act(client.observe(app), actions.type_text(text)))
+            typed += text
+            wait_until(
+                lambda so_far=typed: (app.value("Name") or "").count(".") == so_far.count(".")
+            )
+        assert app.value("Name") == typed
+
+
 @contextlib.contextmanager
 def open_dialog(client, app):
     assert_completed(client.act_in(app, actions.click({"role": "button", "name": "Ask"})))
