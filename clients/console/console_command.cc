@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "clients/cli/values.h"
 #include "clients/console/web_guard.h"
+#include "common/base/utf8.h"
 
 namespace backseat::console {
 namespace {
@@ -17,8 +18,7 @@ absl::StatusOr<std::string> ReadLinkSecret(absl::string_view path) {
   const absl::StatusOr<std::string> content = cli::ReadInput(std::string(path));
   if (!content.ok())
     return absl::InvalidArgumentError(absl::StrCat("is of no use: ", content.status().message()));
-  const absl::string_view secret =
-      absl::StripAsciiWhitespace(absl::StripPrefix(*content, "\xEF\xBB\xBF"));
+  const absl::string_view secret = absl::StripAsciiWhitespace(WithoutByteOrderMark(*content));
   const auto fits_a_link = [](char c) {
     return absl::ascii_isalnum(c) || absl::StrContains("-_+/=", c);
   };

@@ -8,6 +8,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/strip.h"
 
 namespace backseat {
 namespace {
@@ -50,6 +51,10 @@ std::string EncodeUtf8(std::u32string_view text) {
 std::string ToValidUtf8(absl::string_view text) { return EncodeUtf8(DecodeUtf8(text)); }
 
 size_t CountCharacters(absl::string_view text) { return DecodeUtf8(text).size(); }
+
+absl::string_view WithoutByteOrderMark(absl::string_view text) {
+  return absl::StripPrefix(text, "\xEF\xBB\xBF");
+}
 
 std::string FoldCase(absl::string_view text) {
   const std::string valid = ToValidUtf8(text);

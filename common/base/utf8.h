@@ -13,6 +13,8 @@ std::string EncodeUtf8(std::u32string_view text);
 // Protobuf's strings must be valid, and what apps send need not be.
 std::string ToValidUtf8(absl::string_view text);
 size_t CountCharacters(absl::string_view text);
+// Some editors start a file with one.
+absl::string_view WithoutByteOrderMark(absl::string_view text);
 
 // Texts that differ only in letter case or in how accents are composed fold alike.
 std::string FoldCase(absl::string_view text);

@@ -7,7 +7,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "common/base/error_reason.h"
 #include "common/base/status_macros.h"
 #include "common/base/utf8.h"
@@ -43,7 +42,7 @@ std::string Choices(const std::vector<std::string>& names) {
 absl::StatusOr<std::vector<std::string>> ParseFleet(absl::string_view text) {
   std::vector<std::string> names;
   int number = 0;
-  for (absl::string_view line : absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), '\n')) {
+  for (absl::string_view line : absl::StrSplit(WithoutByteOrderMark(text), '\n')) {
     ++number;
     line = absl::StripAsciiWhitespace(line);
     if (line.empty() || line.front() == '#') continue;

@@ -2,6 +2,7 @@
 #include "clients/cli/client_flags.h"
 #include "clients/cli/commands/commands.h"
 #include "clients/cli/commands/text_words.h"
+#include "common/base/utf8.h"
 #include "common/crypto/passphrase.h"
 
 namespace backseat::cli {
@@ -12,7 +13,7 @@ constexpr const char* kSecretGroup = "Secrets";
 // An editor's mark at the start and its line break at the end are no part of it.
 absl::StatusOr<std::string> ReadSecretFile(absl::string_view path) {
   ASSIGN_OR_RETURN(const std::string content, ReadNamed(path));
-  absl::string_view line = absl::StripPrefix(content, "\xEF\xBB\xBF");
+  absl::string_view line = WithoutByteOrderMark(content);
   while (absl::ConsumeSuffix(&line, "\n") || absl::ConsumeSuffix(&line, "\r")) {
   }
   return ParseName(line);

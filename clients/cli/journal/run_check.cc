@@ -19,7 +19,7 @@ namespace {
 
 // Without what an editor or a checkout on Windows adds.
 absl::string_view AsExported(absl::string_view line) {
-  return absl::StripSuffix(absl::StripPrefix(line, "\xEF\xBB\xBF"), "\r");
+  return absl::StripSuffix(WithoutByteOrderMark(line), "\r");
 }
 
 class RunCheck {
