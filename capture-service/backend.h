@@ -98,9 +98,12 @@ Connect ConnectToWayland, ConnectToX11, ConnectToMacos;
 // Those of this build, in order of preference.
 #ifdef __APPLE__
 inline constexpr BackendKind<Connect> kBackends[] = {{"macos", nullptr, ConnectToMacos}};
+// If this is the command line of a probe for the permission, runs that and returns its exit code.
+std::optional<int> RunHelper(const std::vector<std::string>& words);
 #else
 inline constexpr BackendKind<Connect> kBackends[] = {
     {"wayland", wayland::InSession, ConnectToWayland}, {"x11", nullptr, ConnectToX11}};
+inline std::optional<int> RunHelper(const std::vector<std::string>&) { return std::nullopt; }
 #endif
 
 template <typename Displays>

@@ -74,6 +74,7 @@ absl::Status Run(const std::filesystem::path& state_dir) {
 int main(int argc, char** argv) {
   backseat::BlockStopSignals();
   backseat::InitLogging("capture");
+  if (const auto code = backseat::capture::RunHelper({argv, argv + argc})) return *code;
   const std::filesystem::path state_dir = backseat::ParseStateDirFlag(
       argc, argv, "Lists windows and reads their pixels. `backseat serve` runs it.");
   return backseat::RunBesideMainLoop(

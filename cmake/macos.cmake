@@ -12,7 +12,12 @@ add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 find_program(BREW brew REQUIRED)
 execute_process(COMMAND ${BREW} --prefix OUTPUT_VARIABLE brew_prefix
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-list(APPEND CMAKE_PREFIX_PATH ${brew_prefix} ${brew_prefix}/opt/openssl@3)
+list(APPEND CMAKE_PREFIX_PATH ${brew_prefix})
+# Apple's own SQLite turns a full sync into a mere barrier.
+find_path(SQLite3_INCLUDE_DIR sqlite3.h PATHS ${brew_prefix}/opt/sqlite/include NO_DEFAULT_PATH REQUIRED)
+find_library(SQLite3_LIBRARY sqlite3 PATHS ${brew_prefix}/opt/sqlite/lib NO_DEFAULT_PATH REQUIRED)
+# deploy/macos/libraries.py renames the libraries that a program loads.
+add_link_options(LINKER:-headerpad_max_install_names)
 
 # Homebrew has no libyuv, so it is built from its makers' repository.
 include(FetchContent)

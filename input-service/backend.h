@@ -38,7 +38,8 @@ std::optional<int> RunX11Helper(const std::vector<std::string>& command_line);
 #ifdef __APPLE__
 inline constexpr BackendKind<ConnectInput> kInputBackends[] = {
     {"macos", nullptr, ConnectInputToMacos}};
-inline std::optional<int> RunHelper(const std::vector<std::string>&) { return std::nullopt; }
+// For a probe of the permission.
+std::optional<int> RunHelper(const std::vector<std::string>& words);
 #else
 inline constexpr BackendKind<ConnectInput> kInputBackends[] = {
     {"wayland", wayland::InSession, ConnectInputToWayland}, {"x11", nullptr, ConnectInputToX11}};

@@ -32,8 +32,13 @@ jobs:
               ('kTCCServiceAccessibility', 'dev.backseat.input', 0, 2, 4, 1),
               ('kTCCServicePostEvent', 'dev.backseat.input', 0, 2, 4, 1)"
       - name: Build and test
-        shell: bash
-        run: tests/macos/run | tee "$RUNNER_TEMP/output"
+        run: tests/macos/run
       - name: Show the table
         if: ${{ !cancelled() }}
-        run: sed -n '/^| /p' "$RUNNER_TEMP/output" >>"$GITHUB_STEP_SUMMARY"
+        run: sed -n '/^| /p' build/macos-report.txt >>"$GITHUB_STEP_SUMMARY"
+      - name: Keep the report
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: report-${{ matrix.os }}
+          path: build/macos-report.txt

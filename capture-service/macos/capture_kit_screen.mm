@@ -218,7 +218,7 @@ class CaptureKitScreen final : public Screen {
   }
   std::vector<v1::Display> Displays() override { return macos::ReadDisplays(); }
 
-  absl::StatusOr<Pixels> Shoot(const Subject& subject) override {
+  absl::StatusOr<Shot> Shoot(const Subject& subject) override {
     @autoreleasepool {
       ASSIGN_OR_RETURN(const Offer offer, ReadOffer());
       SCContentFilter* filter = FilterFor(subject, offer);
@@ -233,7 +233,9 @@ class CaptureKitScreen final : public Screen {
           captureSampleBufferWithFilter:filter
                           configuration:ConfigurationFor(subject.surface.kind, subject.size)
                       completionHandler:handler];
-      return answer.Await();
+      ASSIGN_OR_RETURN(Pixels pixels, answer.Await());
+      const CGSize source = filter.contentRect.size;
+      return Shot{std::move(pixels), {0, 0, source.width, source.height}};
     }
   }
 
@@ -250,10 +252,26 @@ class CaptureKitScreen final : public Screen {
   }
 };
 
+void AskForPermission() {
+  if (CGPreflightScreenCaptureAccess()) return;
+  CGRequestScreenCaptureAccess();
+  // Some versions list an app in System Settings only once it has tried.
+  @autoreleasepool {
+    ReadOffer().IgnoreError();
+  }
+}
+
 }  // namespace
 
+// From macOS 15 on, the first picture brings a question of its own.
+bool MayCapture(bool ask) {
+  if (ask) AskForPermission();
+  const Subject corner{{SurfaceId::Kind::kDisplay, CGMainDisplayID()}, {0, 0, 16, 16}, {}};
+  return CGPreflightScreenCaptureAccess() && CaptureKitScreen().Shoot(corner).ok();
+}
+
 std::unique_ptr<Screen> OpenCaptureKitScreen() {
-  if (!CGPreflightScreenCaptureAccess()) CGRequestScreenCaptureAccess();
+  AskForPermission();
   return std::make_unique<CaptureKitScreen>();
 }
 

@@ -41,11 +41,15 @@ class FakeScreen final : public Screen {
   std::vector<window_list::ListedWindow> AllWindows() override { return windows; }
   std::vector<v1::Display> Displays() override { return displays; }
 
-  absl::StatusOr<Pixels> Shoot(const Subject& subject) override {
+  absl::StatusOr<Shot> Shoot(const Subject& subject) override {
     Note("shoot", subject);
     if (failures.contains(subject.surface.number)) return failures[subject.surface.number];
-    return Filled(subject.size, colors[subject.surface.number]);
+    return Shot{Filled(subject.size, colors[subject.surface.number]),
+                {0, 0, 1.0 * subject.size.width + grown, 1.0 * subject.size.height}};
   }
+
+  // How much wider a shot's source is than was thought.
+  int grown = 0;
 
   absl::StatusOr<std::unique_ptr<Stream>> OpenStream(const Subject& subject,
                                                      StreamObserver& observer) override {

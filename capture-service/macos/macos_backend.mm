@@ -6,6 +6,7 @@
 #include "capture-service/backend.h"
 #include "capture-service/macos/screen.h"
 #include "capture-service/macos/streaming_backend.h"
+#include "common/macos/permission_probe.h"
 
 namespace backseat::capture {
 namespace {
@@ -51,6 +52,10 @@ class MacBackend final : public Backend {
 };
 
 }  // namespace
+
+std::optional<int> RunHelper(const std::vector<std::string>& words) {
+  return macos::AnswerPermissionProbe(words, MayCapture);
+}
 
 // A missing permission is no reason not to start: each call then says how to grant it.
 absl::StatusOr<std::unique_ptr<Backend>> ConnectToMacos(ChangeListener& listener) {

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/error_reason.h"
+#include "common/macos/bundles.h"
 
 namespace backseat::capture {
 namespace {
@@ -21,8 +22,7 @@ absl::Status NotPermitted(absl::string_view message) {
 
 absl::Status ScreenRecordingMissing() {
   return NotPermitted(
-      "Backseat may not see the screen; turn on Backseat Capture in System Settings > Privacy & "
-      "Security > Screen & System Audio Recording, then restart the server");
+      absl::StrCat("Backseat may not see the screen; ", macos::kScreenRecordingCure));
 }
 
 absl::Status SourceGone() {

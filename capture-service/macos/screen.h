@@ -53,6 +53,13 @@ struct StreamSample {
   std::optional<std::vector<SampleRect>> dirty;
 };
 
+// One picture, like a stream's buffer.
+struct Shot {
+  Pixels pixels;
+  // What was scaled to fit into it, in points.
+  SampleRect source;
+};
+
 // Called on the system's threads.
 class StreamObserver {
  public:
@@ -81,8 +88,7 @@ class Screen {
   virtual std::vector<window_list::ListedWindow> AllWindows() = 0;
   virtual std::vector<v1::Display> Displays() = 0;
 
-  // One picture, like a stream's buffer.
-  virtual absl::StatusOr<Pixels> Shoot(const Subject& subject) = 0;
+  virtual absl::StatusOr<Shot> Shoot(const Subject& subject) = 0;
   virtual absl::StatusOr<std::unique_ptr<Stream>> OpenStream(const Subject& subject,
                                                              StreamObserver& observer) = 0;
 };
@@ -99,6 +105,10 @@ absl::Status StatusOfScreenError(absl::string_view domain, int64_t code);
 // Asks for Screen Recording if it is missing, which also lists the service in System Settings. The
 // main thread must be in RunBesideMainLoop.
 std::unique_ptr<Screen> OpenCaptureKitScreen();
+
+// The same, for deploy/macos/permissions.py: whether pictures can be taken. With `ask` it has macOS
+// list the service, and put its questions.
+bool MayCapture(bool ask);
 
 // Its focus tells apps apart, but not the windows of one.
 Presence SensePresenceOnMac();

@@ -34,8 +34,16 @@ class StreamingBackendTest : public ::testing::Test {
   ListedWindow& Open(uint32_t id, const DesktopRect& bounds, int32_t layer = 0,
                      uint32_t parent = 0) {
     screen_.colors[id] = kBlue;
-    return *screen_.windows.insert(screen_.windows.begin(), {id, 9, 99, "App", "", "Title", bounds,
-                                                             layer, 1, true, true, parent, false});
+    return *screen_.windows.insert(screen_.windows.begin(), {.id = id,
+                                                             .pid = 9,
+                                                             .process_generation = 99,
+                                                             .app = "App",
+                                                             .title = "Title",
+                                                             .bounds = bounds,
+                                                             .layer = layer,
+                                                             .shareable = true,
+                                                             .shown = true,
+                                                             .parent_id = parent});
   }
   ListedWindow& window() { return screen_.windows.back(); }
 

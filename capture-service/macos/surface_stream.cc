@@ -17,6 +17,14 @@ bool FillsBuffer(const StreamSample& sample) {
          near(sample.content.height, sample.buffer.height());
 }
 
+// A shot always has the size that was asked for, whatever the shape of its source.
+bool IsPadded(const Shot& shot) {
+  const double across = shot.pixels.width() / shot.source.width;
+  const double down = shot.pixels.height() / shot.source.height;
+  // Both sides were rounded to whole pixels.
+  return !(std::abs(across - down) <= (1 / shot.source.width) + (1 / shot.source.height));
+}
+
 PixelRect DirtyArea(const StreamSample& sample) {
   const PixelRect whole = sample.buffer.rect();
   if (!sample.dirty) return whole;
@@ -35,11 +43,11 @@ absl::StatusOr<Pixels> SurfaceStream::Picture(const Subject& subject) {
   const std::scoped_lock control(control_);
   RETURN_IF_ERROR(Follow(subject));
   if (std::optional<Pixels> latest = Latest()) return *std::move(latest);
-  ASSIGN_OR_RETURN(Pixels shot, screen_.Shoot(subject));
-  if (shot.rect() != subject.size) {
+  ASSIGN_OR_RETURN(Shot shot, screen_.Shoot(subject));
+  if (shot.pixels.rect() != subject.size || IsPadded(shot)) {
     return absl::AbortedError("the target changed its size while it was read; try again");
   }
-  return shot;
+  return std::move(shot.pixels);
 }
 
 absl::Status SurfaceStream::Follow(const Subject& subject) {

@@ -143,6 +143,13 @@ TEST_F(SurfaceStreamTest, WhenThePersonStopsSharingNoPictureIsTakenForAMinute) {
   EXPECT_EQ(Color(), kFirst);
 }
 
+TEST_F(SurfaceStreamTest, AShotThatWasPaddedToFitIsNeverGivenOut) {
+  screen_.open_failure = NoAnswerInTime();
+  EXPECT_EQ(Color(), kFirst);
+  screen_.grown = 8;
+  EXPECT_TRUE(absl::IsAborted(Picture().status()));
+}
+
 TEST_F(SurfaceStreamTest, AStreamThatDoesNotStartIsNotTriedForEveryPicture) {
   screen_.open_failure = NoAnswerInTime();
   EXPECT_EQ(Color(), kFirst);
@@ -166,7 +173,7 @@ TEST_F(SurfaceStreamTest, TheFirstPictureWaitsForAFrameFromAnotherThread) {
     std::vector<window_list::ListedWindow> ShownWindows() override { return {}; }
     std::vector<window_list::ListedWindow> AllWindows() override { return {}; }
     std::vector<v1::Display> Displays() override { return {}; }
-    absl::StatusOr<Pixels> Shoot(const Subject&) override { return SourceGone(); }
+    absl::StatusOr<Shot> Shoot(const Subject&) override { return SourceGone(); }
     absl::StatusOr<std::unique_ptr<Stream>> OpenStream(const Subject&,
                                                        StreamObserver& observer) override {
       thread = std::thread([&observer] { observer.OnSample(SampleOf(kSize, kSecond)); });

@@ -46,6 +46,11 @@ absl::StatusOr<UniqueFd> ConnectTo(const std::filesystem::path& path) {
         absl::StrCat("no server at ", path.string(), " (", std::generic_category().message(errno),
                      "); start one with `backseat serve`, or give its --socket"));
   }
+#ifdef SO_NOSIGPIPE
+  // gRPC sets it only on sockets that it makes, and a host app need not ignore the signal.
+  const int on = 1;
+  setsockopt(peer.get(), SOL_SOCKET, SO_NOSIGPIPE, &on, sizeof on);
+#endif
   return peer;
 }
 

@@ -11,6 +11,15 @@
 #include "spdlog/sinks/stdout_sinks.h"
 #include "spdlog/spdlog.h"
 
+// Debian 12's Abseil has no log, and its gRPC writes none of its own for what callers do.
+#if __has_include("absl/log/log_sink.h")
+#include "absl/log/globals.h"
+#include "absl/log/initialize.h"
+#include "absl/log/log_sink.h"
+#include "absl/log/log_sink_registry.h"
+#define BACKSEAT_HAS_ABSEIL_LOG
+#endif
+
 namespace backseat {
 namespace {
 
@@ -58,6 +67,18 @@ class LineFormatter final : public spdlog::formatter {
   bool json_;
 };
 
+#ifdef BACKSEAT_HAS_ABSEIL_LOG
+// gRPC's lines. It calls it an error when a client leaves.
+class LibraryLines final : public absl::LogSink {
+ public:
+  void Send(const absl::LogEntry& entry) override {
+    const bool is_fatal = entry.log_severity() == absl::LogSeverity::kFatal;
+    spdlog::log(is_fatal ? spdlog::level::critical : spdlog::level::debug, "{}",
+                std::string(entry.text_message()));
+  }
+};
+#endif
+
 }  // namespace
 
 void InitLogging(const char* process) {
@@ -66,6 +87,11 @@ void InitLogging(const char* process) {
   spdlog::set_formatter(
       std::make_unique<LineFormatter>(format != nullptr && std::string(format) == "json"));
   spdlog::cfg::load_env_levels();
+#ifdef BACKSEAT_HAS_ABSEIL_LOG
+  absl::InitializeLog();
+  absl::SetStderrThreshold(absl::LogSeverityAtLeast::kInfinity);
+  absl::AddLogSink(new LibraryLines);
+#endif
 }
 
 LogContext::LogContext(std::string caller, std::string request_id)

@@ -120,12 +120,14 @@ bool Describe(X509* made, const Purpose& purpose, WallTime now) {
       s2i_ASN1_INTEGER(nullptr, ("0x" + RandomHex(16)).c_str()));
   const auto* name = reinterpret_cast<const unsigned char*>(purpose.common_name.c_str());
   // It starts a day early, for a peer whose clock is behind.
-  return serial && X509_set_version(made, X509_VERSION_3) == 1 &&
+  const Owned<X509_NAME, X509_NAME_free> subject(X509_NAME_new());
+  return subject && serial && X509_set_version(made, X509_VERSION_3) == 1 &&
          X509_set_serialNumber(made, serial.get()) == 1 &&
          X509_time_adj_ex(X509_getm_notBefore(made), -1, 0, &start) != nullptr &&
          X509_time_adj_ex(X509_getm_notAfter(made), purpose.days, 0, &start) != nullptr &&
-         X509_NAME_add_entry_by_NID(X509_get_subject_name(made), NID_commonName, MBSTRING_UTF8,
-                                    name, -1, -1, 0) == 1;
+         X509_NAME_add_entry_by_NID(subject.get(), NID_commonName, MBSTRING_UTF8, name, -1, -1,
+                                    0) == 1 &&
+         X509_set_subject_name(made, subject.get()) == 1;
 }
 
 // Without an authority it signs itself.

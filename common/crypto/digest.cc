@@ -65,6 +65,14 @@ std::string Sha256::Finish() {
   return Hex(digest);
 }
 
+std::string FromHex(absl::string_view hex) {
+  std::string bytes(hex.size() / 2, '\0');
+  size_t length = 0;
+  const int done = OPENSSL_hexstr2buf_ex(reinterpret_cast<unsigned char*>(bytes.data()),
+                                         bytes.size(), &length, std::string(hex).c_str(), '\0');
+  return done == 1 ? bytes : "";
+}
+
 std::string RandomHex(size_t byte_count) {
   std::vector<unsigned char> bytes(byte_count);
   Require(RAND_bytes(bytes.data(), static_cast<int>(byte_count)) == 1);

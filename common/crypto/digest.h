@@ -29,6 +29,9 @@ class Sha256 {
   std::shared_ptr<evp_md_ctx_st> context_;
 };
 
+// Empty unless `hex` is pairs of hex digits.
+std::string FromHex(absl::string_view hex);
+
 // Unguessable; twice as many digits as `byte_count`.
 std::string RandomHex(size_t byte_count);
 

@@ -14,8 +14,10 @@ constexpr double kShortestSheet = 80;
 
 const ListedWindow* ParentOf(std::span<const ListedWindow> windows, const ListedWindow& window) {
   const ListedWindow* parent = FindWindow(windows, window.parent_id);
-  return parent != nullptr && parent->id != window.id && parent->pid == window.pid ? parent
-                                                                                   : nullptr;
+  return parent != nullptr && parent->id != window.id &&
+                 (parent->pid == window.pid || IsServicePanel(window))
+             ? parent
+             : nullptr;
 }
 
 // The list does not mark sheets, but AppKit places every one alike: in the middle from side to
@@ -30,6 +32,18 @@ bool LiesLikeASheet(const DesktopRect& child, const DesktopRect& parent) {
   const double below_top = child.y - parent.y;
   return below_middle >= -1 && (below_middle <= kTallestTitleBar / 2 ||
                                 (below_top >= 0 && below_top <= kTallestTitleBar));
+}
+
+const ListedWindow* WindowBeneath(std::span<const ListedWindow> windows,
+                                  const ListedWindow& panel) {
+  for (bool behind = false; const ListedWindow& other : windows) {
+    if (behind && IsVisible(panel) && IsVisible(other) && !other.ours &&
+        other.layer >= kNormalLayer && other.layer <= kModalPanelLayer &&
+        !other.bounds.Intersection(panel.bounds).empty())
+      return &other;
+    behind = behind || other.id == panel.id;
+  }
+  return nullptr;
 }
 
 bool IsMenuOrHint(Role role) { return role == Role::kMenu || role == Role::kHint; }
@@ -50,7 +64,14 @@ bool IsVisible(const ListedWindow& window) {
   return window.shown && window.alpha > 0.01 && window.bounds.width > 2 && window.bounds.height > 2;
 }
 
+bool IsServicePanel(const ListedWindow& window) {
+  return window.executable.ends_with("openAndSavePanelService") &&
+         window.layer <= kModalPanelLayer && window.bounds.width >= kNarrowestSheet &&
+         window.bounds.height >= kShortestSheet;
+}
+
 Role RoleOf(std::span<const ListedWindow> windows, const ListedWindow& window) {
+  if (IsServicePanel(window)) return Role::kSheet;
   if (window.layer == kMenuLayer) return Role::kMenu;
   if (window.layer > kMenuLayer && window.layer <= kDraggingLayer) return Role::kHint;
   if (const ListedWindow* parent = ParentOf(windows, window)) {
@@ -64,6 +85,7 @@ Role RoleOf(std::span<const ListedWindow> windows, const ListedWindow& window) {
 
 const ListedWindow* OwnerOf(std::span<const ListedWindow> windows, const ListedWindow& window) {
   if (const ListedWindow* parent = ParentOf(windows, window)) return parent;
+  if (IsServicePanel(window)) return WindowBeneath(windows, window);
   if (!IsMenuOrHint(RoleOf(windows, window))) return nullptr;
   // A submenu may reach past its window, but touches the menu that it opened from, which is behind.
   DesktopRect reach = window.bounds;
@@ -114,6 +136,8 @@ WindowFacts FactsOf(const ListedWindow& window, std::span<const ListedWindow> wi
   described.set_process_generation(window.process_generation);
   described.set_app(window.app);
   described.set_executable(window.executable);
+  described.set_bundle_id(window.bundle_id);
+  described.set_bundle_name(window.bundle_name);
   described.set_title(window.title);
   *described.mutable_bounds() = window.bounds.ToProto();
   described.set_owner_id(owner != nullptr ? owner->id : 0);
@@ -125,6 +149,7 @@ WindowFacts FactsOf(const ListedWindow& window, std::span<const ListedWindow> wi
   } else if (!modal && window.layer != kNormalLayer) {
     facts.set_layer(WindowFacts::LAYER_FURNITURE);
   }
+  facts.set_dialog(modal);
   facts.set_app_id(window.pid);
   facts.set_alpha(window.alpha);
   facts.set_shareable(window.shareable);

@@ -27,10 +27,14 @@ enum class Role : uint8_t {
 // Apps keep clear or tiny windows on screen, to track the pointer or to anchor others.
 bool IsVisible(const ListedWindow& window);
 
+// An Open or Save panel that the system shows for an app, in a process of its own.
+bool IsServicePanel(const ListedWindow& window);
+
 // In all that follow, `windows` runs front to back and holds `window`.
 Role RoleOf(std::span<const ListedWindow> windows, const ListedWindow& window);
 
-// The window that `window` is directly a part of, or null; never another app's. A menu or a hint
+// The window that `window` is directly a part of, or null. Only a service's panel belongs to
+// another process's: the frontmost behind it that it touches. A menu or a hint
 // that is attached to nothing belongs to the app's frontmost window that it touches, or else to
 // the app's frontmost.
 const ListedWindow* OwnerOf(std::span<const ListedWindow> windows, const ListedWindow& window);

@@ -20,10 +20,10 @@ inline constexpr std::array kBundles = {
 inline constexpr const char* kCoordinatorRequirementKey = "BackseatCoordinatorRequirement";
 
 inline constexpr const char* kScreenRecordingCure =
-    "turn on Backseat Capture in System Settings > Privacy & Security > Screen & System Audio "
-    "Recording, then restart the server";
+    "run deploy/macos/setup, which has you turn on Backseat Capture in System Settings > Privacy & "
+    "Security > Screen & System Audio Recording, then restart the server";
 inline constexpr const char* kAccessibilityCure =
-    "turn on Backseat Input in System Settings > Privacy & Security > Accessibility, then restart "
-    "the server";
+    "run deploy/macos/setup, which has you turn on Backseat Input in System Settings > Privacy & "
+    "Security > Accessibility, then restart the server";
 
 }  // namespace backseat::macos

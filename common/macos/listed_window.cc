@@ -76,6 +76,26 @@ std::vector<ListedWindow> OnePerId(std::span<const WindowRecord> records) {
   return windows;
 }
 
+// It covers the window's three buttons, and counts as the app's own, in front of the window.
+bool IsSharingBadge(const ListedWindow& badge, std::span<const ListedWindow> behind) {
+  constexpr DesktopRect kCorner{0, 0, 130, 60};
+  const DesktopRect& at = badge.bounds;
+  if (at.width < 40 || at.width > 90 || at.height < 14 || at.height > 30) return false;
+  return std::ranges::any_of(behind, [&](const ListedWindow& window) {
+    return window.pid == badge.pid && window.layer == badge.layer &&
+           window.bounds.height > kCorner.height &&
+           kCorner.Covers({at.x - window.bounds.x, at.y - window.bounds.y, at.width, at.height});
+  });
+}
+
+// "/Applications/Visual Studio Code.app/Contents/MacOS/Code" gives "Visual Studio Code".
+std::string BundleNameOf(const std::string& executable) {
+  const size_t end = executable.rfind(".app/");
+  if (end == std::string::npos) return "";
+  const size_t start = executable.rfind('/', end) + 1;
+  return executable.substr(start, end - start);
+}
+
 }  // namespace
 
 std::vector<ListedWindow> ParseWindowList(std::span<const WindowRecord> shown,
@@ -88,6 +108,10 @@ std::vector<ListedWindow> ParseWindowList(std::span<const WindowRecord> shown,
     if (std::ranges::count(shown_ids, window.id) == 0) windows.push_back(std::move(window));
   }
 
+  for (size_t i = windows.size(); i-- > 0;) {
+    if (IsSharingBadge(windows[i], std::span(windows).subspan(i + 1)))
+      windows.erase(windows.begin() + static_cast<ptrdiff_t>(i));
+  }
   const std::map<uint32_t, uint32_t> parents = lookups.Parents(shown_ids);
   std::map<int32_t, ProcessFacts> processes;
   for (ListedWindow& window : windows) {
@@ -98,6 +122,8 @@ std::vector<ListedWindow> ParseWindowList(std::span<const WindowRecord> shown,
     window.ours =
         std::ranges::count(kOwnPrograms, facts.name) > 0 || window.title == kOwnWindowTitle;
     window.executable = ToValidUtf8(facts.path.empty() ? facts.name : facts.path);
+    window.bundle_id = ToValidUtf8(facts.bundle_id);
+    window.bundle_name = BundleNameOf(window.executable);
     if (window.app.empty()) window.app = ToValidUtf8(facts.name);
     if (parents.contains(window.id)) window.parent_id = parents.at(window.id);
   }

@@ -30,6 +30,9 @@ struct ListedWindow {
   uint64_t process_generation = 0;
   std::string app;
   std::string executable;
+  // As in v1::Window.
+  std::string bundle_id;
+  std::string bundle_name;
   // Empty in a process without Screen Recording, such as the input service.
   std::string title;
   // In points, with the title bar and without the shadow.
@@ -55,6 +58,7 @@ struct ProcessFacts {
   // Of the executable.
   std::string name;
   std::string path = {};
+  std::string bundle_id = {};
 };
 
 // What the list itself does not say.
@@ -68,7 +72,8 @@ class WindowLookups {
 };
 
 // Front to back, each id once. Only the list of shown windows is in stacking order, so it comes
-// first, and `all` adds the rest. Entries without a number, an owner or sane bounds are dropped.
+// first, and `all` adds the rest. Entries without a number, an owner or sane bounds are dropped,
+// and so is the badge that macOS puts on a window that is being streamed.
 std::vector<ListedWindow> ParseWindowList(std::span<const WindowRecord> shown,
                                           std::span<const WindowRecord> all,
                                           const WindowLookups& lookups);

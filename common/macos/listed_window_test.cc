@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "common/macos/attachments.h"
+#include "common/model/app_filter.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
@@ -19,10 +20,13 @@ using ::testing::IsEmpty;
 constexpr int32_t kEditor = 501;
 constexpr int32_t kBrowser = 502;
 constexpr int32_t kBackseat = 503;
+constexpr int32_t kTerminal = 504;
 
 class CannedLookups final : public WindowLookups {
  public:
   ProcessFacts Process(int32_t pid) const override {
+    if (pid == kTerminal)
+      return {1, 0, "Terminal", "/Apps/Terminal.app/Contents/MacOS/Terminal", "com.apple.Terminal"};
     if (pid == kEditor) return {1'700'000'000, 250, "TextEdit", "/Apps/TextEdit"};
     return pid == kBackseat ? ProcessFacts{1'700'000'001, 0, "backseat-capture"} : ProcessFacts{};
   }
@@ -62,6 +66,36 @@ std::vector<uint32_t> Ids(const std::vector<ListedWindow>& windows) {
   std::vector<uint32_t> ids(windows.size());
   std::ranges::transform(windows, ids.begin(), &ListedWindow::id);
   return ids;
+}
+
+TEST(WindowListTest, PoliciesAndSelectorsHoldInJapanese) {
+  const auto windows = Parse(
+      {Record(1, {{"kCGWindowOwnerPID", 1.0 * kTerminal}, {"kCGWindowOwnerName", "ターミナル"}})});
+  ipc::v1::DesktopFacts desktop;
+  const WindowFacts& facts = *desktop.add_windows() = FactsOf(windows).at(0);
+  for (const char* name : {"*term*", "Terminal", "com.apple.terminal", "ターミナル"}) {
+    EXPECT_FALSE(AppFilter{.deny = {name}}.Allows(facts, desktop)) << name;
+    EXPECT_TRUE(AppFilter{.allow = {name}}.Allows(facts, desktop)) << name;
+    EXPECT_TRUE(IsAppAmong({name}, facts.window())) << name;
+  }
+  const auto selects = [&](const char* app) {
+    v1::WindowSelector selector;
+    selector.set_app(app);
+    return Matches(selector, facts.window());
+  };
+  EXPECT_TRUE(selects("term") && selects("com.apple.Terminal") && selects("ターミナル"));
+  EXPECT_FALSE(selects("apple"));
+}
+
+TEST(WindowListTest, TheSharingBadgeIsNoWindow) {
+  const auto small = [](double id, double width, double x) {
+    return Record(id, {{"kCGWindowBounds.X", x},
+                       {"kCGWindowBounds.Y", -34.0},
+                       {"kCGWindowBounds.Width", width},
+                       {"kCGWindowBounds.Height", 20.0}});
+  };
+  EXPECT_THAT(Ids(Parse({small(1, 66, -1194), small(2, 52, -1180), small(3, 66, -900), Record(4)})),
+              ElementsAre(3, 4));
 }
 
 TEST(WindowListTest, AnEntryGivesEveryFact) {

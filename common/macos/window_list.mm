@@ -1,7 +1,6 @@
 #include "common/macos/window_list.h"
 
-#import <CoreGraphics/CoreGraphics.h>
-#import <Foundation/Foundation.h>
+#import <AppKit/AppKit.h>
 #include <dlfcn.h>
 #include <libproc.h>
 
@@ -9,6 +8,7 @@
 #include <cstring>
 
 #include <CoreGraphics/CoreGraphics.h>
+#include <mutex>
 #include "common/macos/cf_ref.h"
 #include "spdlog/spdlog.h"
 
@@ -71,6 +71,19 @@ struct SkyLight {
   }
 };
 
+// The list is read many times a second, and Launch Services is slow.
+std::string BundleIdOf(int32_t pid, const std::string& path) {
+  static auto& mutex = *new std::mutex;
+  static auto& known = *new std::map<std::string, std::string>;
+  const std::scoped_lock lock(mutex);
+  if (const auto found = known.find(path); found != known.end()) return found->second;
+  NSRunningApplication* app = [NSRunningApplication runningApplicationWithProcessIdentifier:pid];
+  std::string id = ToUtf8(app.bundleIdentifier);
+  // An app that is starting may not be known yet.
+  if (!path.empty() && (app != nil || path.find(".app/") == std::string::npos)) known[path] = id;
+  return id;
+}
+
 class SystemLookups final : public window_list::WindowLookups {
  public:
   window_list::ProcessFacts Process(int32_t pid) const override {
@@ -81,10 +94,11 @@ class SystemLookups final : public window_list::WindowLookups {
     proc_bsdinfo info{};
     if (proc_pidinfo(pid, PROC_PIDTBSDINFO, 0, &info, PROC_PIDTBSDINFO_SIZE) !=
         static_cast<int>(PROC_PIDTBSDINFO_SIZE)) {
-      return {0, 0, "", path};
+      return {0, 0, "", path, BundleIdOf(pid, path)};
     }
     return {info.pbi_start_tvsec, info.pbi_start_tvusec,
-            std::string(info.pbi_name, strnlen(info.pbi_name, sizeof(info.pbi_name))), path};
+            std::string(info.pbi_name, strnlen(info.pbi_name, sizeof(info.pbi_name))), path,
+            BundleIdOf(pid, path)};
   }
 
   std::map<uint32_t, uint32_t> Parents(std::span<const uint32_t> ids) const override {

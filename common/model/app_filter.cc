@@ -118,8 +118,16 @@ bool IsSecretKeeper(absl::string_view name) {
          std::ranges::count(kWholeNames, absl::string_view(lower)) > 0;
 }
 
-AppIdentity ProcessOf(const v1::Window& window, const ipc::v1::DesktopFacts& desktop) {
+AppIdentity IdentityOf(const v1::Window& window) {
   AppIdentity process{{window.app()}, window.executable()};
+  for (const std::string& name : {window.bundle_id(), window.bundle_name()}) {
+    if (!name.empty() && name != window.app()) process.names.push_back(name);
+  }
+  return process;
+}
+
+AppIdentity ProcessOf(const v1::Window& window, const ipc::v1::DesktopFacts& desktop) {
+  AppIdentity process = IdentityOf(window);
   for (const ipc::v1::WindowFacts& other : desktop.windows()) {
     const std::string& name = other.window().app();
     if (SharesProcess(window, other.window()) && std::ranges::count(process.names, name) == 0) {
@@ -134,8 +142,7 @@ bool MatchesAny(const std::vector<std::string>& patterns, absl::string_view name
 }
 
 bool IsAppAmong(const std::vector<std::string>& patterns, const v1::Window& window) {
-  return AppFilter{.deny = patterns, .deny_executables = patterns}.Denies(
-      AppIdentity{{window.app()}, window.executable()});
+  return AppFilter{.deny = patterns, .deny_executables = patterns}.Denies(IdentityOf(window));
 }
 
 AppFilter AppFilter::From(const ipc::v1::AppFilter& filter) {
@@ -197,7 +204,8 @@ bool AppFilter::Allows(const ipc::v1::WindowFacts& facts,
   // Another process's dialog, such as a password prompt, does not inherit an allowance.
   return AllowsExecutable(*this, window.executable()) ||
          std::ranges::any_of(line, [&](const v1::Window* one) {
-           return SharesProcess(window, *one) && MatchesAny(allow, one->app());
+           return SharesProcess(window, *one) &&
+                  std::ranges::any_of(IdentityOf(*one).names, std::bind_front(MatchesAny, allow));
          });
 }
 

@@ -28,12 +28,14 @@ class WindowFacts;
 
 // What a process goes by.
 struct AppIdentity {
-  // Window.app of each of its windows, shown or not.
+  // Window.app of each of its windows, shown or not, and the names of its bundle.
   std::vector<std::string> names;
   // Window.executable.
   std::string executable;
 };
 
+// What one window tells of its process.
+AppIdentity IdentityOf(const v1::Window& window);
 // With each name once.
 AppIdentity ProcessOf(const v1::Window& window, const ipc::v1::DesktopFacts& desktop);
 

@@ -34,7 +34,9 @@ bool SameIdentity(const v1::Window& a, const v1::Window& b) {
 bool Matches(const v1::WindowSelector& selector, const v1::Window& window) {
   return (selector.id() == 0 || selector.id() == window.id()) &&
          (selector.pid() == 0 || selector.pid() == window.pid()) &&
-         ContainsIgnoringCase(window.app(), selector.app()) &&
+         (ContainsIgnoringCase(window.app(), selector.app()) ||
+          ContainsIgnoringCase(window.bundle_name(), selector.app()) ||
+          FoldCase(window.bundle_id()) == FoldCase(selector.app())) &&
          ContainsIgnoringCase(window.title(), selector.title());
 }
 

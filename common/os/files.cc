@@ -61,7 +61,7 @@ absl::Status ReplaceFile(const std::filesystem::path& path, absl::string_view co
   if (!file.valid()) return Failed("write", path);
   absl::Status written = WriteAll(file.get(), content, path);
   if (written.ok() &&
-      ((sync && fsync(file.get()) != 0) || rename(draft.c_str(), path.c_str()) != 0)) {
+      ((sync && !SyncFile(file.get())) || rename(draft.c_str(), path.c_str()) != 0)) {
     written = Failed("write", path);
   }
   if (!written.ok()) {
@@ -72,10 +72,18 @@ absl::Status ReplaceFile(const std::filesystem::path& path, absl::string_view co
   return SyncDirectory(path.has_parent_path() ? path.parent_path() : ".");
 }
 
+bool SyncFile(int file) {
+#ifdef F_FULLFSYNC
+  // Only a network volume lacks it, and there the server keeps the data.
+  if (fcntl(file, F_FULLFSYNC) == 0) return true;
+  if (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL) return false;
+#endif
+  return fsync(file) == 0;
+}
+
 absl::Status SyncDirectory(const std::filesystem::path& folder) {
   const UniqueFd directory(open(folder.c_str(), O_RDONLY | O_CLOEXEC));
-  return directory.valid() && fsync(directory.get()) == 0 ? absl::OkStatus()
-                                                          : Failed("sync", folder);
+  return directory.valid() && SyncFile(directory.get()) ? absl::OkStatus() : Failed("sync", folder);
 }
 
 absl::Status MakePrivateDirectory(const std::filesystem::path& path) {

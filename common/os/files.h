@@ -27,6 +27,9 @@ enum class Survives { kProcessCrash, kPowerLoss };
 absl::Status ReplaceFile(const std::filesystem::path& path, absl::string_view content,
                          Survives survives);
 
+// Returns once the drive has the file, and not only its cache. Sets errno if it fails.
+bool SyncFile(int file);
+
 // Makes what was added to the directory or removed from it survive a power loss.
 absl::Status SyncDirectory(const std::filesystem::path& folder);
 

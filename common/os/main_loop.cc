@@ -1,5 +1,8 @@
 #include "common/os/main_loop.h"
 
+#include <sys/resource.h>
+
+#include <algorithm>
 #include <csignal>
 
 #include "spdlog/spdlog.h"
@@ -21,6 +24,12 @@ void BlockStopSignals() {
   const sigset_t signals = StopSignals();
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   for (const int ignored : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(ignored, SIG_IGN));
+  // A Mac's shell gives 256, which callers and recordings soon use up.
+  constexpr rlim_t kLeastFiles = 1024;
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < kLeastFiles) {
+    files.rlim_cur = std::min(4 * kLeastFiles, files.rlim_max);
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
 }
 
 void AwaitStopSignal() {

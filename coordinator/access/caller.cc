@@ -20,15 +20,14 @@ Caller::Caller(std::string name, std::shared_ptr<const Rights> rights, Lookup lo
 
 bool Caller::MaySee(const v1::Window& window, const std::string& seen_by) const {
   if (SeesEveryApp()) return true;
-  AppIdentity process{{window.other_names().begin(), window.other_names().end()},
-                      window.executable()};
-  process.names.push_back(window.app());
+  AppIdentity process = IdentityOf(window);
+  process.names.insert(process.names.end(), window.other_names().begin(),
+                       window.other_names().end());
   if (apps().Denies(process)) return false;
   if (!apps().HasLists()) return true;
   const bool goes_by_others = window.owner_id() != 0 || window.app().empty() ||
                               window.hidden_reason() == v1::HIDDEN_REASON_LAYER;
-  return goes_by_others ? seen_by == name_
-                        : apps().Allows(AppIdentity{{window.app()}, window.executable()});
+  return goes_by_others ? seen_by == name_ : apps().Allows(IdentityOf(window));
 }
 
 bool Caller::MaySeeDisplay(const std::string& seen_by, AppFilter shown) const {

@@ -137,6 +137,12 @@ Refusal Leg::Check() {
   if (absl::IsNotFound(compared) || absl::IsAborted(compared)) facts = capture.ReadFacts();
   if (!facts.ok()) return First(std::move(refusal), RefuseForError(facts.status()));
   before_ = FilterWindows(**facts, caller_.apps());
+  // The input service checks each step too, but on a Mac it sees no titles.
+  if (lease_ && lease_->info->target.has_display() && !AppFilter().AllowsWholeScreen(**facts)) {
+    refusal = First(std::move(refusal), Refuse(v1::REASON_POLICY_DENIED,
+                                               "the console is on the screen, and input to a "
+                                               "display could reach it; act on a window"));
+  }
 
   const Refusal unlike = lease_ ? WhyNotAsObserved(*lease_->info, before_) : Refusal();
   refusal =

@@ -61,6 +61,22 @@ path AuthorityIn(const path& credentials) {
                                                          : path();
 }
 
+// Newer versions of gRPC deprecate the only way that Debian's has.
+template <typename Options>
+Options OptionsFor(const std::shared_ptr<grpc::experimental::CertificateProviderInterface>& files,
+                   bool has_roots) {
+  if constexpr (requires { Options::Create(files); }) {
+    Options options = *Options::Create(files);
+    if (has_roots) options.set_root_certificate_provider(files);
+    return options;
+  } else {
+    Options options(files);
+    options.watch_identity_key_cert_pairs();
+    if (has_roots) options.watch_root_certs();
+    return options;
+  }
+}
+
 }  // namespace
 
 absl::Status TlsPort::CheckCredentials(const path& credentials) {
@@ -87,16 +103,14 @@ absl::Status TlsPort::CheckCredentials(const path& credentials) {
 TlsPort::TlsPort(std::string address, const path& credentials, Gatekeeper& gatekeeper)
     : address_(std::move(address)) {
   const path authority = AuthorityIn(credentials);
-  grpc::experimental::TlsServerCredentialsOptions options(
+  auto options = OptionsFor<grpc::experimental::TlsServerCredentialsOptions>(
       std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
           (credentials / layout::kServerKey).string(),
-          (credentials / layout::kServerCertificate).string(), authority.string(), kReloadSeconds));
-  options.watch_identity_key_cert_pairs();
-  if (!authority.empty()) {
-    options.watch_root_certs();
-    // A caller with a token has no certificate.
+          (credentials / layout::kServerCertificate).string(), authority.string(), kReloadSeconds),
+      !authority.empty());
+  // A caller with a token has no certificate.
+  if (!authority.empty())
     options.set_cert_request_type(GRPC_SSL_REQUEST_CLIENT_CERTIFICATE_AND_VERIFY);
-  }
   credentials_ = grpc::experimental::TlsServerCredentials(options);
   credentials_->SetAuthMetadataProcessor(std::make_shared<Doorman>(gatekeeper));
 }

@@ -168,7 +168,7 @@ absl::Status ExchangeFolder::Put(
     return Invalid("size_bytes",
                    "is not the length of the data, so nothing was kept; send it again");
   }
-  if (fsync(file.get()) != 0) return absl::ErrnoToStatus(errno, "cannot store the file");
+  if (!SyncFile(file.get())) return absl::ErrnoToStatus(errno, "cannot store the file");
 
   v1::ExchangedFile described = Describe(name, bytes);
   described.set_sha256(digest.Finish());
@@ -179,7 +179,7 @@ absl::Status ExchangeFolder::Put(
       return errno == EEXIST ? NameTaken(name)
                              : absl::ErrnoToStatus(errno, "cannot store the file");
     unlinkat(in, draft.c_str(), 0);
-    fsync(in);
+    SyncFile(in);
     return absl::OkStatus();
   });
 }

@@ -127,7 +127,7 @@ void RecordingStore::End(const std::string& id, v1::RecordingState state,
     if (state == v1::RECORDING_STATE_INTERRUPTED) {
       fs::resize_file(VideoPath(id), PlayableLength(video->get()), ignored);
     }
-    fsync(video->get());
+    SyncFile(video->get());
   }
   const std::scoped_lock lock(mutex_);
   StoredRecording& stored = recordings_.at(id);

@@ -9,6 +9,7 @@
 #include "clients/cli/client_flags.h"
 #include "clients/cli/values.h"
 #include "common/base/utf8.h"
+#include "common/macos/bundles.h"
 #include "common/state/state_dir.h"
 #include "deploy/commands.h"
 #include "deploy/serve/finding.h"
@@ -64,6 +65,16 @@ Finding ExamineStateDir(const fs::path& state_dir) {
 // Asks the server for one tree of each process, since only it knows what the app offers.
 absl::Status ExamineApps(const Connection& server, Findings& findings) {
   ASSIGN_OR_RETURN(const auto list, server.Call<v1::ListWindowsResponse>(v1::ListWindowsRequest()));
+  ASSIGN_OR_RETURN(const auto desktop,
+                   server.Call<v1::GetDesktopResponse>(v1::GetDesktopRequest()));
+  // There a look would put a badge on each window, and slow Chromium's apps until they quit.
+  if (desktop.platform() == "macos") {
+    findings.push_back({"permission", Health::kOk, "Backseat Capture sees the screen"});
+    findings.push_back(std::ranges::count(desktop.capabilities(), v1::CAPABILITY_ELEMENTS) > 0
+                           ? Finding{"permission", Health::kOk, "Backseat Input has Accessibility"}
+                           : Finding{"permission", Health::kProblem, macos::kAccessibilityCure});
+    return absl::OkStatus();
+  }
   std::set<int32_t> examined;
   for (const v1::Window& window : list.windows()) {
     if (!examined.insert(window.pid()).second) continue;

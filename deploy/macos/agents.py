@@ -6,21 +6,19 @@ from __future__ import annotations
 import argparse
 import os
 import plistlib
-import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
-from bundles import COORDINATOR, SERVICES, Service, run
+from bundles import COORDINATOR, SERVICES, Service
+from installed import INSTALLED, check_build, copy_build, remove_copy
+from libraries import run
 
 # Agents belong to the desktop's session; a daemon could reach no window.
 DOMAIN = f"gui/{os.getuid()}"
-INSTALLED = Path.home() / "Applications/Backseat"
 AGENTS = Path.home() / "Library/LaunchAgents"
 LOGS = Path.home() / "Library/Logs/Backseat"
-# `backseat mirror` looks for the second beside the first.
-COMMANDS = tuple(map(Path, ("backseat", "backseat-console", "backseat-mirror", "backseat-video")))
 LONGEST_SOCKET_PATH = 103
 # As under `backseat serve`.
 STOP_GRACE = 3
@@ -64,8 +62,6 @@ def describe(service: Service, state_dir: Path, socket: Path, more: list[str]) -
         "LimitLoadToSessionType": "Aqua",
         # Or launchd slows its timers, which pace input.
         "ProcessType": "Interactive",
-        # The default of 256 is soon used up by callers and recordings.
-        "SoftResourceLimits": {"NumberOfFiles": 4096},
         "StandardErrorPath": str(LOGS / f"{service.name}.log"),
     }
 
@@ -99,9 +95,7 @@ def uninstall() -> None:
     stop()
     for service in SERVICES:
         agent_file(service).unlink(missing_ok=True)
-        shutil.rmtree(INSTALLED / service.bundle, ignore_errors=True)
-    for command in COMMANDS:
-        (INSTALLED / command).unlink(missing_ok=True)
+    remove_copy()
 
 
 def access_flags(policy: Path | None, listen: str | None, credentials: Path | None) -> list[str]:
@@ -125,18 +119,12 @@ def access_flags(policy: Path | None, listen: str | None, credentials: Path | No
 def install(built: Path, state_dir: Path, socket: Path, more: list[str]) -> None:
     if len(bytes(socket)) > LONGEST_SOCKET_PATH:
         sys.exit(f"{socket} is over {LONGEST_SOCKET_PATH} bytes; give a shorter --socket")
-    if built.resolve() == INSTALLED.resolve():
-        sys.exit(f"{built} is the installed copy; give the folder of a build")
-    for name in [*COMMANDS, *(service.executable for service in SERVICES)]:
-        if not (built / name).exists():
-            sys.exit(f"{built / name} is missing; run deploy/build")
-    uninstall()
-    for folder in (INSTALLED, AGENTS, LOGS, socket.parent):
+    check_build(built)
+    stop()
+    for folder in (AGENTS, LOGS, socket.parent):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for command in COMMANDS:
-        shutil.copy(built / command, INSTALLED)
+    copy_build(built)
     for service in SERVICES:
-        shutil.copytree(built / service.bundle, INSTALLED / service.bundle)
         agent_file(service).write_bytes(plistlib.dumps(describe(service, state_dir, socket, more)))
     start()
     print(f"Serving on {socket}. Put {INSTALLED} on the PATH, and run `backseat doctor`.")
@@ -154,7 +142,7 @@ def main() -> None:
     installing.add_argument("--policy", type=Path, metavar="FILE", help="as for `backseat serve`")
     installing.add_argument("--listen", metavar="HOST:PORT", help="also serve TCP, with TLS")
     installing.add_argument("--credentials", type=Path, metavar="DIR", help="for --listen")
-    commands.add_parser("restart", help="needed after a permission is granted")
+    commands.add_parser("restart", help="stop the agents, and start them again")
     commands.add_parser("uninstall", help="stop the agents, and remove them and their bundles")
     options = parser.parse_args()
     if options.command == "install":

@@ -10,21 +10,23 @@ import os
 import plistlib
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from libraries import adopt, run
+
 AD_HOC = "-"
-# Homebrew's libraries are not signed by the services' team, which the hardened runtime demands.
-HOMEBREW_LIBRARIES = {"com.apple.security.cs.disable-library-validation": True}
+# macOS takes two signatures without a team for different ones, and would load no library at all.
+WITHOUT_A_TEAM = {"com.apple.security.cs.disable-library-validation": True}
+# Apple's own certificates have a team.
+WITH_A_TEAM = ("Apple Development", "Apple Distribution", "Developer ID")
 
 
 @dataclass(frozen=True)
 class Service:
     name: str
-    entitlements: dict[str, bool]
     info: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -44,22 +46,13 @@ class Service:
         return self.bundle / "Contents/MacOS" / self.program
 
 
-COORDINATOR = Service("coordinator", HOMEBREW_LIBRARIES)
+COORDINATOR = Service("coordinator")
 CAPTURE = Service(
     "capture",
-    HOMEBREW_LIBRARIES,
     {"NSScreenCaptureUsageDescription": "Backseat shows your agent the windows that it asks for."},
 )
-INPUT = Service("input", HOMEBREW_LIBRARIES)
+INPUT = Service("input")
 SERVICES = (CAPTURE, INPUT, COORDINATOR)
-
-
-def run(*command: str | Path) -> str:
-    """Returns the command's output, or exits with its complaint."""
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    if result.returncode != 0:
-        sys.exit(f"{command[0]} {command[1]} failed: {result.stderr.strip()}")
-    return result.stdout
 
 
 def project_version() -> str:
@@ -82,11 +75,17 @@ def describe(service: Service, more: dict[str, str]) -> dict[str, object]:
     }
 
 
+def sign(identity: str, files: list[Path], *flags: str | Path) -> None:
+    stamp = "--timestamp" if identity.startswith("Developer ID") else "--timestamp=none"
+    if files:
+        run("codesign", "--force", "--sign", identity, *flags, stamp, *files)
+
+
 def make_bundle(service: Service, folder: Path, identity: str, more: dict[str, str]) -> None:
     """Leaves a bundle alone if nothing in it would change, as its service may be running."""
     program, bundle = folder / service.program, folder / service.bundle
     info = plistlib.dumps(describe(service, more))
-    entitlements = plistlib.dumps(service.entitlements)
+    entitlements = plistlib.dumps({} if identity.startswith(WITH_A_TEAM) else WITHOUT_A_TEAM)
     inputs = hashlib.sha256(program.read_bytes() + info + entitlements + identity.encode())
     stamp = folder / f".{service.program}.signed"
     if bundle.exists() and stamp.exists() and stamp.read_text() == inputs.hexdigest():
@@ -97,11 +96,13 @@ def make_bundle(service: Service, folder: Path, identity: str, more: dict[str, s
         shutil.copy(program, scratch / service.executable)
         (scratch / service.bundle / "Contents/Info.plist").write_bytes(info)
         (scratch / "entitlements.plist").write_bytes(entitlements)
-        run(
-            *("codesign", "--force", "--sign", identity, "--identifier", service.identifier),
-            *("--options", "runtime", "--entitlements", scratch / "entitlements.plist"),
-            "--timestamp" if identity.startswith("Developer ID") else "--timestamp=none",
-            scratch / service.bundle,
+        frameworks = scratch / service.bundle / "Contents/Frameworks"
+        sign(identity, adopt(program, scratch / service.executable, frameworks, "../Frameworks/"))
+        sign(
+            identity,
+            [scratch / service.bundle],
+            *("--identifier", service.identifier, "--options", "runtime"),
+            *("--entitlements", scratch / "entitlements.plist"),
         )
         shutil.rmtree(bundle, ignore_errors=True)
         (scratch / service.bundle).rename(bundle)

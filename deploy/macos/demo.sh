@@ -2,26 +2,27 @@
 # The rest of deploy/demo on a Mac, which has no private desktop: it types into a TextEdit
 # window that opens behind the terminal. It shares that script's functions and variables.
 
-export BACKSEAT_SOCKET=$scratch/backseat.sock BACKSEAT_STATE_DIR=$results/state
+# The results may be in a folder that the services cannot read, such as Documents.
+export BACKSEAT_SOCKET=$scratch/backseat.sock BACKSEAT_STATE_DIR=$scratch/state
 
 step 'Start a server, and TextEdit in the background'
-backseat serve &>server.log &
+(cd "$scratch" && exec backseat serve) &>server.log &
 server=$!
 note=backseat-$$.txt
-touch "$note"
-open -g -a TextEdit "$note"
+touch "${TMPDIR:-/tmp}/$note"
+open -g -b com.apple.TextEdit "${TMPDIR:-/tmp}/$note"
 await 'the server' grep -q 'ready on' server.log
-show backseat windows || fail 'grant what is named above, then run this again'
-await 'the editor' backseat wait-for --app TextEdit --title "${note%.txt}" --quiet 0.3
 show backseat doctor || fail 'mend the problems above, then run this again'
+await 'the editor' backseat wait-for --app com.apple.TextEdit --title "${note%.txt}" --quiet 0.3
+show backseat windows
 
 step 'Observe the editor, click into it and type'
-show backseat observe --app TextEdit --title "${note%.txt}" --output before.png
+show backseat observe --app com.apple.TextEdit --title "${note%.txt}" --output before.png
 lease=$(field observation)
 show backseat click 200,200 --observation "$lease"
 show backseat type "$text" --observation "$(field observation)" --receipt receipt.json \
   --output after.png
-show backseat wait-for --app TextEdit --title "${note%.txt}" --text "$text" ||
+show backseat wait-for --app com.apple.TextEdit --title "${note%.txt}" --text "$text" ||
   fail 'the editor does not hold what was typed'
 
 step 'Use the first lease again, which must be refused'

@@ -51,13 +51,13 @@ bool MayTakeText(const v1::Action& action) {
          action.has_select_text() || action.has_select_menu() || action.has_show_context_menu();
 }
 
-// Keys of which no more is known than that they will be sent.
-v1::Action SomeKeys(bool text) {
+// Keys of which no more is known than that they will be sent: text, or those like this chord.
+v1::Action SomeKeys(const char* chord = nullptr) {
   v1::Action keys;
-  if (text) {
+  if (chord == nullptr) {
     keys.mutable_type_text()->set_text(" ");
   } else {
-    keys.mutable_press_key()->set_chord("Right");
+    keys.mutable_press_key()->set_chord(chord);
   }
   return keys;
 }
@@ -120,7 +120,7 @@ class BatchRun final : public StepContext {
 
   std::optional<Halt> VetTyping() override {
     StepSender::Course course;
-    return sender_.Plan(SomeKeys(/*text=*/true), DesktopPoint::From, course);
+    return sender_.Plan(SomeKeys(), DesktopPoint::From, course);
   }
 
   StepOutcome SendEvents(const v1::Action& action) override {
@@ -179,9 +179,9 @@ class BatchRun final : public StepContext {
       const v1::Action& action = request_.actions(index);
       if (!IsEvents(action)) continue;
       StepSender::Course course;
-      RETURN_IF_HALTED(action.has_paste()
-                           ? sender_.Plan(SomeKeys(/*text=*/false), DesktopPoint::From, course)
-                           : sender_.Plan(action, FromImage(action), course));
+      RETURN_IF_HALTED(action.has_paste() ? sender_.Plan(SomeKeys(state_.quirks.chord_like_paste),
+                                                         DesktopPoint::From, course)
+                                          : sender_.Plan(action, FromImage(action), course));
       borrows |= course.route == Route::kForeground && !KeepsSeat(request_);
       if (borrows && LeavesDown(request_, index)) {
         return Halt{v1::REASON_BACKGROUND_UNAVAILABLE,

@@ -16,6 +16,8 @@ absl::string_view RouteName(Route route) {
       return "pid_event";
     case Route::kProxy:
       return "proxy";
+    case Route::kStandIn:
+      return "accessibility";
     case Route::kForeground:
       break;
   }
@@ -45,6 +47,14 @@ std::optional<Route> BackgroundRoute(const ipc::v1::Batch& request, const Toolki
   if (request.unproven_route().empty()) return std::nullopt;
   if (request.unproven_route() == RouteName(Route::kSentEvent)) return Route::kSentEvent;
   return GoesToFocus(action) ? Route::kVirtualKeyboard : Route::kVirtualPointer;
+}
+
+std::optional<Route> StandInRoute(const ipc::v1::Batch& request, const ToolkitQuirks& quirks,
+                                  const v1::Action& action) {
+  // Whether a menu's item is enabled shows only when it is too late for another route.
+  const bool seat_is_surer = GoesToFocus(action) && MayUseSeat(request);
+  return request.delivery() == v1::DELIVERY_FOREGROUND || seat_is_surer ? std::nullopt
+                                                                        : quirks.routes.stand_in;
 }
 
 bool MayUseSeat(const ipc::v1::Batch& request) {

@@ -22,6 +22,8 @@ enum class Route : uint8_t {
   kForeground,
   // On Wayland: events that the app's proxy adds to the compositor's.
   kProxy,
+  // On macOS: what the events would do, done through the element that they would reach.
+  kStandIn,
 };
 
 // As StepResult.route has it. Callers rely on these.
@@ -38,6 +40,8 @@ struct ProvenRoutes {
   // Whether the first two, and the wheel, also arrive with keys down.
   bool buttons_take_keys = true;
   bool wheel_takes_keys = true;
+  // Tried for a step that these refuse.
+  std::optional<Route> stand_in = {};
 };
 
 // How an app's toolkit reads input, as its back end tells. The defaults are for one that is not
@@ -68,6 +72,8 @@ struct ToolkitQuirks {
   bool is_bare_text = false;
   // Its menus may have an item that pastes the primary selection.
   bool has_selection_item = true;
+  // A chord that goes wherever the one for a paste does.
+  const char* chord_like_paste = "Right";
 };
 
 // `keys_down` says that an earlier step has left a key down.
@@ -77,6 +83,10 @@ std::optional<Route> ProvenRoute(const ToolkitQuirks& quirks, const v1::Action& 
 // The proven route, or else the unproven one that the request names. None in the foreground.
 std::optional<Route> BackgroundRoute(const ipc::v1::Batch& request, const ToolkitQuirks& quirks,
                                      const v1::Action& action, bool keys_down = false);
+
+// For a step that its background route refuses, or that has none.
+std::optional<Route> StandInRoute(const ipc::v1::Batch& request, const ToolkitQuirks& quirks,
+                                  const v1::Action& action);
 
 // Whether the real devices may carry what no background route does.
 bool MayUseSeat(const ipc::v1::Batch& request);

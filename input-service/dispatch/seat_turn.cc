@@ -54,7 +54,8 @@ std::optional<Halt> SeatTurn::Borrow(const HaltCheck& must_halt) {
 }
 
 std::optional<Halt> SeatTurn::CheckUntouched() {
-  if (!loan_ || !loan_->Touched()) return std::nullopt;
+  if (!loan_) return std::nullopt;
+  if (!loan_->Touched()) return loan_->WhyUnsafe();
   return Halt{v1::REASON_PERSON_ACTIVE,
               "the person has taken back the pointer and keyboard; observe again, and go on later"};
 }

@@ -32,7 +32,7 @@ class SeatTurn {
   bool taken() const { return turn_ != nullptr; }
   // Waits for other batches, and to borrow it for the person to be idle. Does nothing once taken.
   std::optional<Halt> Take(const HaltCheck& must_halt);
-  // Halts once the person has touched what is borrowed.
+  // Halts once the person has touched what is borrowed, or could do so unheard.
   std::optional<Halt> CheckUntouched();
   // Nothing may be down. Tells of what the person did not get back.
   std::optional<v1::Disturbance> GiveBack();

@@ -37,9 +37,12 @@ std::optional<Halt> StepSender::Plan(const v1::Action& action, const PointMap& t
     course.route = *route;
     halt = Fill(action, to_desktop, course);
   }
-  if (!halt || halt->reason != v1::REASON_BACKGROUND_UNAVAILABLE || !MayUseSeat(request_)) {
-    return halt;
+  if (!halt || halt->reason != v1::REASON_BACKGROUND_UNAVAILABLE) return halt;
+  if (const auto route = StandInRoute(request_, state_.quirks, action); route && !stays_real) {
+    course.route = *route;
+    if (!Fill(action, to_desktop, course)) return std::nullopt;
   }
+  if (!MayUseSeat(request_)) return halt;
   course.route = Route::kForeground;
   return Fill(action, to_desktop, course);
 }
@@ -145,6 +148,10 @@ std::optional<Halt> StepSender::Send(const v1::Action& action, const Course& cou
     RETURN_IF_HALTED(
         keys_.BeginKeys(action, [this, route = course.route] { return PressDelete(route); }));
   step.halt = Play(course, types, step);
+  if (std::optional<Halt> doubt = tools_.held_input.sink(course.route).TakeDoubt()) {
+    step.halt = std::move(doubt);
+    step.sent = Sent::kPerhaps;
+  }
   const AppResponse reading =
       step.halt
           ? AppResponse::kCannotTell

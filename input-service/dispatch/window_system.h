@@ -69,6 +69,9 @@ class EventSink {
   virtual void Send(size_t index) = 0;
   virtual void EndBurst() = 0;
 
+  // Once after each step: why the app may or may not have taken it, if it has answered so.
+  virtual std::optional<Halt> TakeDoubt() { return std::nullopt; }
+
   // Gives up with kCannotTell once `must_halt` says so.
   virtual AppResponse AwaitApp(Duration patience, const HaltCheck& must_halt) = 0;
 };
@@ -86,6 +89,8 @@ class SeatLoan {
   virtual void Begin() = 0;
   // Since the beginning.
   virtual bool Touched() = 0;
+  // While their keys could not be made to wait.
+  virtual std::optional<Halt> WhyUnsafe() { return std::nullopt; }
   // Gives back what was noted, but for what the person has changed themselves. False if they do
   // not have the focus again.
   virtual bool End() = 0;

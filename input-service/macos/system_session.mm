@@ -4,8 +4,12 @@
 #import <Carbon/Carbon.h>
 #include <dlfcn.h>
 #include <libproc.h>
+#include <objc/runtime.h>
 
 #include <array>
+#include <map>
+#include <mutex>
+#include <set>
 
 #include "common/macos/cf_ref.h"
 #include "common/macos/window_list.h"
@@ -34,7 +38,11 @@ static_assert(kShiftFlag == kCGEventFlagMaskShift && kControlFlag == kCGEventFla
               kOptionFlag == kCGEventFlagMaskAlternate && kCommandFlag == kCGEventFlagMaskCommand &&
               kKeypadFlag == kCGEventFlagMaskNumericPad &&
               kFunctionFlag == kCGEventFlagMaskSecondaryFn);
-static_assert(kClickStateField == kCGMouseEventClickState &&
+static_assert(kEventNumberField == kCGMouseEventNumber &&
+              kClickStateField == kCGMouseEventClickState &&
+              kButtonField == kCGMouseEventButtonNumber && kDeltaXField == kCGMouseEventDeltaX &&
+              kDeltaYField == kCGMouseEventDeltaY && kSubtypeField == kCGMouseEventSubtype &&
+              kTargetPidField == kCGEventTargetUnixProcessID &&
               kWindowUnderPointerField == kCGMouseEventWindowUnderMousePointer &&
               kHandlingWindowField == kCGMouseEventWindowUnderMousePointerThatCanHandleThisEvent);
 
@@ -81,6 +89,38 @@ KeyLayout ReadLayout() {
   });
 }
 
+std::vector<std::string> WalkRegions(int32_t pid) {
+  // PROC_PIDREGIONPATHINFO2, which is in no public header, passes over memory without a file.
+  constexpr int kNextFile = 22;
+  std::set<std::string> files;
+  proc_regionwithpathinfo region{};
+  for (uint64_t at = 0; proc_pidinfo(pid, kNextFile, at, &region, sizeof region) > 0;) {
+    files.emplace(region.prp_vip.vip_path);
+    const uint64_t end = region.prp_prinfo.pri_address + region.prp_prinfo.pri_size;
+    if (end <= std::exchange(at, end)) break;
+  }
+  return {files.begin(), files.end()};
+}
+
+using MakeMessage = id (*)(Class, SEL, void* record, int32_t pid, uint32_t version);
+struct Authenticator {
+  void (*const attach)(CGEventRef,
+                       id) = Private<void(CGEventRef, id)>("SLEventSetAuthenticationMessage");
+  const Class type = objc_getClass("SLSEventAuthenticationMessage");
+  const SEL selector = sel_registerName("messageWithEventRecord:pid:version:");
+  const Method method = type == nil ? nullptr : class_getClassMethod(type, selector);
+
+  bool exists() const { return attach != nullptr && method != nullptr; }
+  void Sign(CGEventRef event, int32_t pid) const {
+    // An event is Core Foundation's header, a number, and then the address of its record.
+    void* record = reinterpret_cast<void**>(event)[3];
+    @autoreleasepool {
+      attach(event, reinterpret_cast<MakeMessage>(method_getImplementation(method))(
+                        type, selector, record, pid, 0));
+    }
+  }
+};
+
 class RealSession final : public Session {
  public:
   std::vector<window_list::ListedWindow> Windows(bool hidden) override {
@@ -95,18 +135,33 @@ class RealSession final : public Session {
     }
   }
 
-  std::filesystem::path ExecutableOf(int32_t pid) override {
-    std::array<char, PROC_PIDPATHINFO_MAXSIZE> path{};
-    return proc_pidpath(pid, path.data(), path.size()) > 0 ? path.data() : "";
+  // A toolkit is loaded before its first window, so one walk serves for a process's life.
+  std::vector<std::string> MappedFiles(int32_t pid) override {
+    proc_bsdinfo info{};
+    if (proc_pidinfo(pid, PROC_PIDTBSDINFO, 0, &info, sizeof info) <= 0) return {};
+    const std::scoped_lock lock(mutex_);
+    if (mapped_.size() > kMostRemembered) mapped_.clear();
+    std::vector<std::string>& files = mapped_[{pid, info.pbi_start_tvsec}];
+    if (files.empty()) files = WalkRegions(pid);
+    return files;
   }
 
   Devices ReadDevices() override {
     const CfRef now(CGEventCreate(nullptr));
     const CGPoint pointer = now ? CGEventGetLocation(now.get()) : CGPoint{};
-    return {
-        {pointer.x, pointer.y},
-        CGEventSourceCounterForEventType(kCGEventSourceStateHIDSystemState, kCGEventLeftMouseDown),
-        CGEventSourceFlagsState(kCGEventSourceStateHIDSystemState)};
+    constexpr CGEventSourceStateID kReal = kCGEventSourceStateHIDSystemState;
+    const std::chrono::duration<double> idle(
+        CGEventSourceSecondsSinceLastEventType(kReal, static_cast<CGEventType>(~0U)));
+    const bool holds = CGEventSourceButtonState(kReal, kCGMouseButtonLeft) ||
+                       CGEventSourceButtonState(kReal, kCGMouseButtonRight);
+    return {{pointer.x, pointer.y},
+            CGEventSourceCounterForEventType(kReal, kCGEventLeftMouseDown),
+            CGEventSourceFlagsState(kReal),
+            holds ? Duration() : std::chrono::duration_cast<Duration>(idle)};
+  }
+
+  std::unique_ptr<DeviceTap> TapDevices(TapPlace place, TapListener listener) override {
+    return OpenSystemTap(place, std::move(listener));
   }
 
   KeyLayout Layout() override {
@@ -120,15 +175,6 @@ class RealSession final : public Session {
   bool MayPost() override { return CGPreflightPostEventAccess(); }
 
   bool ScreenIsLocked() override { return macos::ScreenIsLocked(); }
-
-  bool KeysAreSecured() override {
-    // Carbon does not promise that this is safe on other threads.
-    __block bool secured = false;
-    dispatch_sync(dispatch_get_main_queue(), ^{
-      secured = IsSecureEventInputEnabled() != 0;
-    });
-    return secured;
-  }
 
   void Send(int32_t pid, const Post& post) override {
     const CfRef<CGEventRef> event = Create(post);
@@ -146,8 +192,11 @@ class RealSession final : public Session {
       CGEventKeyboardSetUnicodeString(event.get(), post.text.size(),
                                       reinterpret_cast<const UniChar*>(post.text.data()));
     }
+    if (post.authenticated && CanAuthenticate()) authenticator_.Sign(event.get(), pid);
     if (pid == 0) {
       CGEventPost(kCGHIDEventTap, event.get());
+    } else if (post_to_pid_ != nullptr) {
+      post_to_pid_(pid, event.get());
     } else {
       CGEventPostToPid(pid, event.get());
     }
@@ -155,15 +204,18 @@ class RealSession final : public Session {
 
   bool CanSendFocus() override { return process_for_pid_ != nullptr && post_record_ != nullptr; }
 
-  void SendFocus(int32_t pid, const FocusRecord& record) override {
+  bool CanAuthenticate() override { return post_to_pid_ != nullptr && authenticator_.exists(); }
+
+  bool SendFocus(int32_t pid, const FocusRecord& record) override {
     ProcessSerialNumber process{};
     FocusRecord bytes = record;
-    if (CanSendFocus() && process_for_pid_(pid, &process) == noErr) {
-      post_record_(&process, bytes.data());
-    }
+    return CanSendFocus() && process_for_pid_(pid, &process) == noErr &&
+           post_record_(&process, bytes.data()) == kCGErrorSuccess;
   }
 
  private:
+  static constexpr size_t kMostRemembered = 256;
+
   // Public, but deprecated with no successor that gives a serial number.
   OSStatus (*const process_for_pid_)(pid_t, ProcessSerialNumber*) =
       Private<OSStatus(pid_t, ProcessSerialNumber*)>("GetProcessForPID");
@@ -171,6 +223,12 @@ class RealSession final : public Session {
       Private<CGError(ProcessSerialNumber*, uint8_t*)>("SLPSPostEventRecordTo");
   void (*const set_window_location_)(CGEventRef, CGPoint) =
       Private<void(CGEventRef, CGPoint)>("CGEventSetWindowLocation");
+  void (*const post_to_pid_)(pid_t,
+                             CGEventRef) = Private<void(pid_t, CGEventRef)>("SLEventPostToPid");
+  const Authenticator authenticator_{};
+  std::mutex mutex_;
+  // By pid and start.
+  std::map<std::pair<int32_t, uint64_t>, std::vector<std::string>> mapped_;
 };
 
 }  // namespace

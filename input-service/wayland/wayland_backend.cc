@@ -50,8 +50,8 @@ absl::StatusOr<InputBackend> ConnectInputToWayland() {
   backend.launcher = wayland::MakeLauncher(proxies);
   backend.clipboard = wayland::MakeClipboard(proxies, std::move(of_x11.clipboard));
   backend.capabilities = {v1::CAPABILITY_BACKGROUND_INPUT, v1::CAPABILITY_ELEMENTS,
-                          v1::CAPABILITY_WINDOW_COMMANDS, v1::CAPABILITY_APPS,
-                          v1::CAPABILITY_CLIPBOARD};
+                          v1::CAPABILITY_WINDOW_COMMANDS,  v1::CAPABILITY_APPS,
+                          v1::CAPABILITY_CLIPBOARD,        v1::CAPABILITY_FILE_CHOOSERS};
   return backend;
 }
 

@@ -47,11 +47,11 @@ absl::StatusOr<InputBackend> ConnectInputToX11() {
   ASSIGN_OR_RETURN(backend.window_control, x11::ConnectToWindowControl());
   ASSIGN_OR_RETURN(backend.launcher, x11::MakeLauncher());
   ASSIGN_OR_RETURN(backend.clipboard, x11::ConnectToClipboard());
-  backend.capabilities = {v1::CAPABILITY_BACKGROUND_INPUT, v1::CAPABILITY_FOREGROUND_INPUT,
-                          v1::CAPABILITY_BORROWED_INPUT,   v1::CAPABILITY_ELEMENTS,
-                          v1::CAPABILITY_WINDOW_COMMANDS,  v1::CAPABILITY_APPS,
-                          v1::CAPABILITY_CLIPBOARD,        v1::CAPABILITY_WINDOW_PLACES,
-                          v1::CAPABILITY_DESKTOP_CLIPBOARD};
+  backend.capabilities = {v1::CAPABILITY_BACKGROUND_INPUT,  v1::CAPABILITY_FOREGROUND_INPUT,
+                          v1::CAPABILITY_BORROWED_INPUT,    v1::CAPABILITY_ELEMENTS,
+                          v1::CAPABILITY_WINDOW_COMMANDS,   v1::CAPABILITY_APPS,
+                          v1::CAPABILITY_CLIPBOARD,         v1::CAPABILITY_WINDOW_PLACES,
+                          v1::CAPABILITY_DESKTOP_CLIPBOARD, v1::CAPABILITY_FILE_CHOOSERS};
   return backend;
 }
 

@@ -14,7 +14,7 @@ constexpr size_t kKeyBytes = 16;
 std::string Key(absl::string_view kind, const std::string& caller, const std::string& id) {
   const std::string digest =
       Sha256Hex(absl::StrCat(kind, " ", caller.size(), " ", caller, " ", id));
-  return absl::HexStringToBytes(digest).substr(0, kKeyBytes);
+  return FromHex(digest).substr(0, kKeyBytes);
 }
 
 Mark MarkIn(const Database::Row& row) {

@@ -13,6 +13,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "common/crypto/digest.h"
 #include "common/state/journal/journal_dictionary.h"
 
 namespace backseat {
@@ -155,7 +156,7 @@ absl::StatusOr<std::string> Pack(const ActionRecord& record) {
   const std::optional<std::string> deflated = Deflate(PoolRuns(text, pool));
   if (!deflated) return absl::ResourceExhaustedError("there is no memory to pack a record");
   std::string packed = std::string(kPacked) + static_cast<char>(pool.size());
-  for (const absl::string_view run : pool) packed += absl::HexStringToBytes(run);
+  for (const absl::string_view run : pool) packed += FromHex(run);
   return packed + *deflated;
 }
 

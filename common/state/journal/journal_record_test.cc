@@ -1,6 +1,5 @@
 #include "common/state/journal/journal_record.h"
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "common/crypto/digest.h"
 #include "common/state/journal/journal_dictionary.h"
@@ -19,7 +18,7 @@ TEST(JournalRecordTest, AnyBytesComeBackAsTheyWere) {
   const std::string digest = Sha256Hex("");
   for (const std::string& bytes :
        {std::string(), std::string("\xf5\xf5\xff\xf5\0", 5), absl::StrCat(digest, "f", digest),
-        RandomHex(15), RandomHex(16 * 300), absl::HexStringToBytes(RandomHex(100'000)),
+        RandomHex(15), RandomHex(16 * 300), FromHex(RandomHex(100'000)),
         std::string(70'000, '7')}) {
     const ActionRecord record{bytes, "12:" + bytes, digest, "", bytes + "\xf5", digest};
     EXPECT_TRUE(Unpacked(*Pack(record)).value() == record) << bytes.size();

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "common/base/status_macros.h"
@@ -44,7 +43,7 @@ absl::StatusOr<std::string> LoadSecret(const fs::path& path, bool may_create) {
       !std::ranges::all_of(hex, absl::ascii_isxdigit)) {
     return Damaged(path, "damaged");
   }
-  return absl::HexStringToBytes(hex);
+  return FromHex(hex);
 }
 
 // `serve`, `authorize` and `rotate-key` may run side by side.

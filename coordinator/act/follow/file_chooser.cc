@@ -62,6 +62,15 @@ bool IsGtk4Chooser(const IndexedTree& tree) {
 
 }  // namespace
 
+Refusal WhyNoChooser(const v1::ActRequest& request, const std::vector<v1::Capability>& can) {
+  if (can.empty() || std::ranges::count(can, v1::CAPABILITY_FILE_CHOOSERS) > 0 ||
+      std::ranges::none_of(request.actions(), &v1::Action::has_choose_file))
+    return {};
+  return Refuse(v1::REASON_ACTION_UNAVAILABLE,
+                "this desktop lacks choose_file; work the panel by its elements, or with auto "
+                "delivery press cmd+shift+g there and type the folder");
+}
+
 bool OnlyComplains(std::span<const ipc::v1::Node> box) {
   std::vector<std::string> answers;
   for (const ipc::v1::Node& node : box) {

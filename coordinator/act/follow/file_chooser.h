@@ -7,7 +7,9 @@
 
 #include "backseat/ipc/v1/tree.pb.h"
 #include "backseat/v1/action.pb.h"
+#include "backseat/v1/desktop.pb.h"
 #include "common/model/windows.h"
+#include "coordinator/access/refusal.h"
 
 namespace backseat {
 
@@ -26,5 +28,9 @@ std::optional<ChooserMove> NextChooserMove(const WindowFacts& dialog,
 
 // Whether a box over a chooser turns the path down, rather than asks or shows progress.
 bool OnlyComplains(std::span<const ipc::v1::Node> box);
+
+// Refuses a batch with choose_file on a desktop that cannot. No capability at all means that the
+// input service has yet to answer.
+Refusal WhyNoChooser(const v1::ActRequest& request, const std::vector<v1::Capability>& can);
 
 }  // namespace backseat

@@ -10,6 +10,7 @@
 #include "common/model/action_traits.h"
 #include "common/model/windows.h"
 #include "common/state/journal/receipt.h"
+#include "coordinator/act/follow/file_chooser.h"
 #include "coordinator/act/follow/leg_rules.h"
 #include "coordinator/act/follow/window_changes.h"
 #include "coordinator/act/lease_checks.h"
@@ -59,7 +60,8 @@ FollowedBatch::FollowedBatch(const ActionScope& scope, const v1::ActRequest& req
 
 v1::ActionResult FollowedBatch::Run() {
   result_.set_settled(true);
-  Refusal end = VetLaterSteps();
+  Refusal end = WhyNoChooser(request_, scope_.tools.services.input.Capabilities());
+  if (!end) end = VetLaterSteps();
   while (!end && next_ < request_.actions_size()) end = RunNext();
   if (end && !sent_) return *std::move(end);
   result_.set_outcome(v1::OUTCOME_COMPLETED);

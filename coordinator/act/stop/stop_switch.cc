@@ -69,7 +69,7 @@ absl::Status WriteStop(const fs::path& state_dir, const v1::StopState& stop) {
   const UniqueFd file(open(spare.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
   if (!file.valid()) return absl::ErrnoToStatus(errno, "cannot write " + spare.string());
   if (write(file.get(), content.data(), content.size()) != std::ssize(content) ||
-      fsync(file.get()) != 0) {
+      !SyncFile(file.get())) {
     spdlog::warn("the stop is stored without who made it and why");
   }
   const fs::path path = state_dir / kStopFile;

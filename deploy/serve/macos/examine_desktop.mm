@@ -1,6 +1,7 @@
 #import <Foundation/Foundation.h>
 #include <Security/Security.h>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "common/macos/bundles.h"
 #include "common/macos/cf_ref.h"
@@ -31,8 +32,8 @@ Finding ExamineSignature(const macos::Bundle& bundle) {
   NSNumber* flags = (__bridge NSNumber*)CFDictionaryGetValue(signing.get(), kSecCodeInfoFlags);
   if ((flags.unsignedIntValue & kSecCodeSignatureAdhoc) == 0) return say(Health::kOk, " is signed");
   return say(Health::kNote,
-             " is signed ad hoc, so a rebuild loses its permissions; to keep them, build with "
-             "BACKSEAT_SIGNING_IDENTITY set");
+             " is signed ad hoc, so a rebuild needs deploy/macos/setup again; to spare that, set "
+             "BACKSEAT_SIGNING_IDENTITY");
 }
 
 }  // namespace
@@ -48,9 +49,12 @@ std::vector<Finding> ExamineDesktop() {
     for (const macos::Bundle& bundle : macos::kBundles)
       findings.push_back(ExamineSignature(bundle));
   }
-  // macOS tells a process only of its own permissions, so the verdict comes from a running server.
-  for (const char* cure : {macos::kScreenRecordingCure, macos::kAccessibilityCure}) {
-    findings.push_back({"permission", Health::kNote, absl::StrCat("if you have not yet: ", cure)});
+  // Each service answers for itself, so the terminal's access to these folders is of no use to it.
+  for (const char* guarded : {"/Desktop/", "/Documents/", "/Downloads/"}) {
+    if (!absl::StrContains(ProgramFolder().string() + "/", guarded)) continue;
+    findings.push_back({"folder", Health::kProblem,
+                        "macOS keeps the services from reading their own folder here; run "
+                        "deploy/macos/setup, and use the copy in ~/Applications/Backseat"});
   }
   return findings;
 }

@@ -5,7 +5,6 @@
 #include <array>
 #include <climits>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -136,7 +135,7 @@ absl::StatusOr<Environment> StartPrivateDesktop(const path& state_dir, ScreenSiz
   if (confines) bus.wrapper = window_manager.wrapper = ConfiningWords(confiner, state_dir);
 
   const path authority = AuthorityFile(state_dir);
-  const std::string cookie = absl::HexStringToBytes(RandomHex(16));
+  const std::string cookie = FromHex(RandomHex(16));
   RETURN_IF_ERROR(WriteAuthority(authority, "", cookie));
   const std::string size = absl::StrFormat("%dx%dx24", screen.width, screen.height);
   x_server.arguments = {"-displayfd", "1",     "-screen", "0",         size,  "-dpi",

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
 #include "common/macos/bundles.h"
-#include "common/os/files.h"
 
 namespace backseat::ax {
 namespace {
@@ -77,15 +75,32 @@ absl::StatusOr<std::vector<Handle>> AncestorsOf(Api& api, const Handle& element,
   return line;
 }
 
-bool IsWebContentAt(Api& api, int32_t pid, DesktopPoint point, Instant deadline) {
+std::vector<Handle> LineAt(Api& api, int32_t pid, DesktopPoint point, Instant deadline) {
   const absl::StatusOr<Handle> hit = api.ElementAt(pid, point, deadline);
-  if (!hit.ok()) return false;
+  if (!hit.ok()) return {};
   std::vector<Handle> line = AncestorsOf(api, *hit, deadline).value_or(std::vector<Handle>());
-  line.push_back(*hit);
-  return std::ranges::any_of(line, [&](const Handle& element) {
-    const auto read = api.Read(element, std::array{"AXRole"}, deadline);
-    return read.ok() && read->Get<std::string>("AXRole") == "AXWebArea";
-  });
+  line.insert(line.begin(), *hit);
+  return line;
+}
+
+std::string TextOf(Api& api, const Handle& element, const char* name, Instant deadline) {
+  return api.Read(element, {&name, 1}, deadline).value_or(Attributes()).Get<std::string>(name);
+}
+
+bool IsFilePanel(Api& api, int32_t pid, uint64_t window, Instant deadline) {
+  const absl::StatusOr<Handle> element = FindWindow(api, pid, window, deadline);
+  // These are the same in every language.
+  const std::string id = element.ok() ? TextOf(api, *element, "AXIdentifier", deadline) : "";
+  return id == "open-panel" || id == "save-panel" || id == "GoToWindow";
+}
+
+bool StartsDragAndDrop(Api& api, int32_t pid, DesktopPoint point, Instant deadline) {
+  for (const Handle& element : LineAt(api, pid, point, deadline)) {
+    const std::string role = TextOf(api, element, "AXRole", deadline);
+    if (role == "AXSlider" || role == "AXScrollBar" || role == "AXSplitter") return false;
+    if (role == "AXRow" || role == "AXList" || role == "AXBrowser" || role == "AXLink") return true;
+  }
+  return false;
 }
 
 bool AwaitAnswer(Api& api, int32_t pid, Instant deadline, const HaltCheck& must_halt) {
@@ -107,14 +122,6 @@ absl::Status Activate(Api& api, int32_t pid, uint64_t window, Instant deadline) 
     api.Perform(*element, "AXRaise", deadline).IgnoreError();
   }
   return api.Write(api.App(pid), "AXFrontmost", true, deadline);
-}
-
-bool IsChromium(const std::filesystem::path& executable) {
-  const auto frameworks = ListFolder(executable.parent_path().parent_path() / "Frameworks");
-  // "Google Chrome Framework", "Electron Framework", "Chromium Embedded Framework".
-  return frameworks.ok() && std::ranges::any_of(*frameworks, [](const std::filesystem::path& path) {
-           return absl::EndsWith(path.string(), " Framework.framework");
-         });
 }
 
 }  // namespace backseat::ax

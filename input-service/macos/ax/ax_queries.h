@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <vector>
 
@@ -9,6 +8,9 @@
 
 // Small questions to an app that both events and elements need answered.
 namespace backseat::ax {
+
+// For a question whose answer only informs a choice.
+inline Instant QuestionDeadline() { return SystemClock().Now() + std::chrono::milliseconds(500); }
 
 // Empty where the attribute is missing.
 absl::StatusOr<std::vector<Handle>> ElementsOf(Api& api, const Handle& element, const char* name,
@@ -23,8 +25,17 @@ std::optional<uint32_t> KeyWindowOf(Api& api, int32_t pid, Instant deadline);
 // Nearest first, up to but without the app's own element.
 absl::StatusOr<std::vector<Handle>> AncestorsOf(Api& api, const Handle& element, Instant deadline);
 
-// False also where the app names no element at the point.
-bool IsWebContentAt(Api& api, int32_t pid, DesktopPoint point, Instant deadline);
+// The element at the point, then its ancestors. Empty where the app names none.
+std::vector<Handle> LineAt(Api& api, int32_t pid, DesktopPoint point, Instant deadline);
+
+// Empty if the app does not say.
+std::string TextOf(Api& api, const Handle& element, const char* name, Instant deadline);
+
+// An Open or Save panel. The window may be the app's, but another process has its content.
+bool IsFilePanel(Api& api, int32_t pid, uint64_t window, Instant deadline);
+
+// Whether a drag from here is likely to start drag and drop, which follows the real pointer.
+bool StartsDragAndDrop(Api& api, int32_t pid, DesktopPoint point, Instant deadline);
 
 // Whether the app's main thread is free to answer by the deadline. True also after a halt, and if
 // the question cannot be put.
@@ -32,8 +43,5 @@ bool AwaitAnswer(Api& api, int32_t pid, Instant deadline, const HaltCheck& must_
 
 // Raises the window, and makes its app the front one.
 absl::Status Activate(Api& api, int32_t pid, uint64_t window, Instant deadline);
-
-// Whether the app of this executable is built on Chromium, as Electron's are.
-bool IsChromium(const std::filesystem::path& executable);
 
 }  // namespace backseat::ax

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <limits>
 
 #include "gmock/gmock.h"
@@ -101,16 +99,6 @@ TEST(AxQueriesTest, ErrorsAreTyped) {
   for (const int32_t unsupported : {-25205, -25206, -25208}) {
     EXPECT_TRUE(absl::IsFailedPrecondition(StatusOf(unsupported)));
   }
-}
-
-TEST(AxQueriesTest, ChromiumIsKnownByItsFramework) {
-  const auto app = std::filesystem::path(testing::TempDir()) / absl::StrCat("app-", getpid());
-  EXPECT_FALSE(IsChromium(app / "MacOS/app"));
-  std::filesystem::create_directories(app / "Frameworks/Sparkle.framework");
-  EXPECT_FALSE(IsChromium(app / "MacOS/app"));
-  std::filesystem::create_directories(app / "Frameworks/Electron Framework.framework");
-  EXPECT_TRUE(IsChromium(app / "MacOS/app"));
-  std::filesystem::remove_all(app);
 }
 
 class AxWindowTest : public testing::Test {

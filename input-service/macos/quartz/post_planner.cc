@@ -1,13 +1,19 @@
 #include "input-service/macos/quartz/post_planner.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 #include <utility>
+
+#include "input-service/macos/quartz/toolkits.h"
 
 namespace backseat::quartz {
 namespace {
 
 using Kind = Event::Kind;
+
+// Chromium ignores a click that none has come this long before.
+constexpr Duration kTimeToWakePage = std::chrono::milliseconds(100);
 
 uint64_t FlagsOf(ModifierSet modifiers) {
   uint64_t flags = 0;
@@ -34,9 +40,21 @@ std::u16string Utf16Of(char32_t character) {
 
 }  // namespace
 
+void Address(Post& post, int32_t pid, int64_t window) {
+  post.fields.insert({{kTargetPidField, pid},
+                      {kWindowField, window},
+                      {kRoutingField, kRoutingValue},
+                      {kWindowUnderPointerField, window},
+                      {kHandlingWindowField, window}});
+}
+
 std::vector<Post> PostPlanner::Plan(const Event& event, const TargetState& state,
                                     const KeyLayout& layout) {
-  if (event.IsKey()) return PlanKey(event, layout);
+  if (event.IsKey()) {
+    std::vector<Post> posts = PlanKey(event, layout);
+    for (Post& post : posts) post.authenticated = pid_ != 0 && state.quirks.id == kChromium;
+    return posts;
+  }
   if (event.kind == Kind::kButtonDown || event.kind == Kind::kButtonUp) {
     return PlanButton(event, state);
   }
@@ -45,20 +63,13 @@ std::vector<Post> PostPlanner::Plan(const Event& event, const TargetState& state
     post.type = Type::kWheel;
     post.wheel_y = -event.wheel_dy;
     post.wheel_x = -event.wheel_dx;
-    if (window_ != 0) {
-      const int64_t window = post.fields[kWindowField];
-      post.fields = {{kWindowField, window},
-                     {kWindowUnderPointerField, window},
-                     {kHandlingWindowField, window}};
-      const auto popup = std::ranges::find(state.popups, static_cast<uint64_t>(window), &Popup::id);
-      const DesktopRect& bounds = popup == state.popups.end() ? state.bounds : popup->bounds;
-      post.window_location = DesktopPoint{event.point.x - bounds.x, event.point.y - bounds.y};
-    }
   } else if (const Down* held = HeldButton()) {
     post.code = held->release.code;
     post.type = ByButton(post.code, Type::kLeftDragged, Type::kRightDragged, Type::kOtherDragged);
-    // A drag stays with the window where it began.
     post.fields = held->release.fields;
+    // A drag is known by these, and not by its place.
+    post.fields[kDeltaXField] = std::lround(event.point.x - held->release.location.x);
+    post.fields[kDeltaYField] = std::lround(event.point.y - held->release.location.y);
   }
   for (Down& down : down_) {
     if (!down.key) down.release.location = event.point;
@@ -76,11 +87,16 @@ std::vector<Post> PostPlanner::Releases() const {
 Post PostPlanner::Pointer(const Event& event, const TargetState& state) const {
   Post post{.delay = kEventGap, .flags = FlagsOf(event.modifiers), .location = event.point};
   if (window_ == 0) return post;
+  const Down* held = HeldButton();
   const auto popup = std::ranges::find_if(state.popups, [&](const Popup& one) {
-    return one.takes_input && one.bounds.Contains(event.point);
+    return held != nullptr ? std::cmp_equal(one.id, held->release.fields.at(kWindowField))
+                           : one.takes_input && one.bounds.Contains(event.point);
   });
-  const auto window = static_cast<int64_t>(popup == state.popups.end() ? window_ : popup->id);
-  post.fields = {{kWindowField, window}, {kRoutingField, kRoutingValue}};
+  const bool on_popup = popup != state.popups.end();
+  const DesktopRect& bounds = on_popup ? popup->bounds : state.bounds;
+  Address(post, pid_, static_cast<int64_t>(on_popup ? popup->id : window_));
+  post.window_location = DesktopPoint{event.point.x - bounds.x, event.point.y - bounds.y};
+  if (event.kind != Kind::kWheel) post.fields[kSubtypeField] = kTouchSubtype;
   return post;
 }
 
@@ -89,6 +105,8 @@ std::vector<Post> PostPlanner::PlanButton(const Event& event, const TargetState&
   // The API numbers buttons in CGMouseButton's order, from 1.
   post.code = static_cast<uint16_t>(event.button - v1::BUTTON_LEFT);
   post.fields[kClickStateField] = event.click_number;
+  post.fields[kButtonField] = post.code;
+  if (event.kind == Kind::kButtonDown) post.fields[kEventNumberField] = ++clicks_so_far_;
   Post release = post;
   release.delay = kPressTime;
   release.type = ByButton(post.code, Type::kLeftUp, Type::kRightUp, Type::kOtherUp);
@@ -104,8 +122,15 @@ std::vector<Post> PostPlanner::PlanButton(const Event& event, const TargetState&
   }
   post.type = ByButton(post.code, Type::kLeftDown, Type::kRightDown, Type::kOtherDown);
   if (std::exchange(clicked_, false)) post.delay = kClickGap;
+  const bool wakes_page = pid_ != 0 && state.quirks.id == kChromium && state.popups.empty() &&
+                          down_.empty() && post.code == 0 && event.click_number == 1;
   down_.push_back({std::nullopt, release});
-  return {post};
+  if (!wakes_page) return {post};
+  std::vector<Post> posts{post, release, post};
+  for (Post& nowhere : std::span(posts).first(2))
+    nowhere.window_location = nowhere.location = {-1, -1};
+  posts.back().delay = kTimeToWakePage;
+  return posts;
 }
 
 std::vector<Post> PostPlanner::PlanKey(const Event& event, const KeyLayout& layout) {

@@ -6,6 +6,7 @@
 #include "input-service/dispatch/planner.h"
 #include "input-service/macos/quartz/fake_session.h"
 #include "input-service/macos/quartz/lent_focus.h"
+#include "input-service/macos/quartz/toolkits.h"
 
 namespace backseat::quartz {
 namespace {
@@ -24,13 +25,15 @@ class PostPlannerTest : public testing::Test {
     for (const Event& event : events) {
       if (event.IsPacing()) continue;
       for (const Post& post : planner_.Plan(event, state_, FrenchLayout())) {
-        posts.push_back(absl::StrCat(post.delay / std::chrono::milliseconds(1), "ms ", Show(post)));
+        posts.push_back(
+            absl::StrCat(post.delay / std::chrono::milliseconds(1), "ms ", Show(post, whole_)));
       }
     }
     return posts;
   }
 
-  PostPlanner planner_{77};
+  PostPlanner planner_{7, 77, 40};
+  bool whole_ = false;
   TargetState state_{.bounds = {-400, -100, 800, 600}};
 };
 
@@ -55,7 +58,7 @@ TEST_F(PostPlannerTest, OtherButtonsHaveTheirOwnTypesAndModifiersAreFlags) {
 }
 
 TEST_F(PostPlannerTest, TheRealPointerNamesNoWindow) {
-  planner_ = PostPlanner(0);
+  planner_ = PostPlanner(0, 0);
   EXPECT_THAT(Plan("click { point { x: 1 y: 2 } }"),
               ElementsAre("8ms 5 at 1,2", "8ms 1 at 1,2 1=1", "28ms 2 at 1,2 1=1"));
 }
@@ -70,10 +73,32 @@ TEST_F(PostPlannerTest, APopupGetsItsClicksButADragStaysWhereItBegan) {
 }
 
 TEST_F(PostPlannerTest, TheWheelIsNegatedAndPlacedInItsWindow) {
+  whole_ = true;
   EXPECT_THAT(Plan("scroll { point { x: 10 y: 20 } dy: 1 dx: -1 }"),
-              ElementsAre("8ms 5 at 10,20 51=77 58=12345",
-                          "8ms 22 at 10,20 by 0,-1 in 410,120 51=77 91=77 92=77",
-                          "8ms 22 at 10,20 by 1,0 in 410,120 51=77 91=77 92=77"));
+              ElementsAre("8ms 5 at 10,20 in 410,120 7=3 40=7 51=77 58=12345 91=77 92=77",
+                          "8ms 22 at 10,20 by 0,-1 in 410,120 40=7 51=77 58=12345 91=77 92=77",
+                          "8ms 22 at 10,20 by 1,0 in 410,120 40=7 51=77 58=12345 91=77 92=77"));
+}
+
+TEST_F(PostPlannerTest, AllOfADragHasOneNumberAboveTheSystemsAndSaysHowFarItMoved) {
+  whole_ = true;
+  Plan("click { point {} }");
+  const std::string to = " 7=3 40=7 51=77 58=12345 91=77 92=77";
+  EXPECT_EQ(Plan("button_down { point {} }").back(), "80ms 1 at 0,0 in 400,100 0=42 1=1 3=0" + to);
+  EXPECT_EQ(Plan("move { point { x: 5 y: -2 } }").back(),
+            "8ms 6 at 5,-2 in 405,98 0=42 1=1 3=0 4=5 5=-2" + to);
+  EXPECT_EQ(Plan("button_up { point { x: 5 y: -2 } }").back(),
+            "28ms 2 at 5,-2 in 405,98 0=42 1=1 3=0" + to);
+}
+
+TEST_F(PostPlannerTest, ChromiumGetsAClickOnNoPlaceFirstAndItsKeysSigned) {
+  state_.quirks.id = kChromium;
+  EXPECT_THAT(Plan("click { point { x: 3 y: 4 } }"),
+              ElementsAre("8ms 5 at 3,4 51=77 58=12345", "8ms 1 at -1,-1 1=1 51=77 58=12345",
+                          "28ms 2 at -1,-1 1=1 51=77 58=12345", "100ms 1 at 3,4 1=1 51=77 58=12345",
+                          "28ms 2 at 3,4 1=1 51=77 58=12345"));
+  EXPECT_THAT(Plan("type_text { text: 'a' }"),
+              ElementsAre("8ms 10 u61 signed", "0ms 11 u61 signed"));
 }
 
 TEST_F(PostPlannerTest, TextGoesACharacterAtATimeAndASurrogatePairStaysWhole) {
@@ -110,7 +135,7 @@ TEST(KeyLayoutTest, ALayoutThatTurnsLatinUnderCommandHasLatinShortcuts) {
 
   Event control_c{.kind = Event::Kind::kKeyDown, .key = U'c'};
   control_c.modifiers.Add(Modifier::kControl);
-  const std::vector<Post> posts = PostPlanner(77).Plan(control_c, {}, russian);
+  const std::vector<Post> posts = PostPlanner(7, 77).Plan(control_c, {}, russian);
   ASSERT_EQ(posts.size(), 1U);
   EXPECT_EQ(Show(posts.front()), "10 code 8 flags 40000");
 }

@@ -6,7 +6,6 @@
 #include "common/macos/bundles.h"
 #include "input-service/dispatch/target_checks.h"
 #include "input-service/macos/ax/ax_queries.h"
-#include "input-service/macos/quartz/lent_focus.h"
 #include "input-service/macos/quartz/post_planner.h"
 #include "input-service/macos/quartz/quartz_desktop.h"
 
@@ -14,26 +13,26 @@ namespace backseat::quartz {
 namespace {
 
 using Kind = Event::Kind;
+using ax::QuestionDeadline;
 using window_list::ListedWindow;
 
 constexpr const char* kRelease = "quartz-release";
-constexpr Duration kQuestionTime = std::chrono::milliseconds(500);
 constexpr Duration kActivationTime = std::chrono::seconds(2);
 // The Dock has a clear window over the whole display, at this level.
 constexpr int32_t kDockLayer = 20;
 
-Instant QuestionDeadline() { return SystemClock().Now() + kQuestionTime; }
-
 Halt NotInBackground(const std::string& why) {
-  return {v1::REASON_BACKGROUND_UNAVAILABLE, why + "; use foreground delivery"};
+  return {v1::REASON_BACKGROUND_UNAVAILABLE, why + "; use auto or foreground delivery"};
 }
 
-Note NoteOf(int32_t pid, const Post& release) {
-  const auto window = release.fields.find(kWindowField);
+Note NoteOf(int32_t pid, Post release) {
   return {kRelease,
           {pid, static_cast<int64_t>(release.type), release.code, UnitAt(release.location.x),
-           UnitAt(release.location.y), window == release.fields.end() ? 0 : window->second}};
+           UnitAt(release.location.y), release.fields[kWindowField],
+           release.fields[kEventNumberField]}};
 }
+
+bool IsPress(const Event& event) { return event.kind == Kind::kButtonDown; }
 
 class PostSink final : public EventSink {
  public:
@@ -42,41 +41,30 @@ class PostSink final : public EventSink {
         pid_(target.window().pid()),
         window_(static_cast<uint32_t>(target.window().id())),
         foreground_(foreground),
-        planner_(foreground ? 0 : window_) {}
+        planner_(destination(), foreground ? 0 : window_,
+                 bench.session.ReadDevices().clicks_so_far) {}
 
-  ~PostSink() override {
-    LeaveFront();
-    bench_.notes.Set(this, {});
-  }
+  ~PostSink() override { bench_.notes.Set(this, {}); }
 
   std::optional<Halt> Vet(std::span<const Event> events, const TargetState& state) override {
     if (!bench_.session.MayPost()) {
       return Halt{v1::REASON_PERMISSION_MISSING, macos::kAccessibilityCure};
     }
     if (foreground_ && bench_.session.ScreenIsLocked()) return ScreenLocked();
-    if (std::ranges::any_of(events, &Event::IsKey)) RETURN_IF_HALTED(VetKeys(events, state));
+    state_ = state;
+    if (!foreground_) RETURN_IF_HALTED(VetBackground(events));
+    if (std::ranges::any_of(events, &Event::IsKey)) RETURN_IF_HALTED(VetLayout(events));
     if (window_ == 0) {
       for (const Event& event : events) RETURN_IF_HALTED(CheckNoPressOnOurs(event));
-    }
-    if (foreground_) return std::nullopt;
-    if (state.quirks.id == kChromium && std::ranges::any_of(events, [](const Event& event) {
-          return event.kind == Kind::kButtonDown && event.button == v1::BUTTON_RIGHT;
-        })) {
-      return NotInBackground("Chromium takes a background right click for a left one");
-    }
-    wants_loan_ = NeedsFocus(events);
-    if (wants_loan_ && !bench_.session.CanSendFocus()) {
-      return NotInBackground(
-          "this macOS lacks the calls that background drags and web content need");
     }
     return std::nullopt;
   }
 
-  void Prepare(const TargetState& /*state*/) override {
+  void Prepare(const TargetState& state) override {
     if (foreground_) {
       wants_activation_ = window_ != 0;
-    } else if (!wants_loan_ && planner_.Releases().empty()) {
-      LeaveFront();
+    } else if (state.quirks.id != 0 && !loan_) {
+      loan_ = LentFocus::For(bench_, pid_, window_, state);
     }
   }
 
@@ -89,7 +77,7 @@ class PostSink final : public EventSink {
     state_ = state;
     if (std::ranges::all_of(burst, &Event::IsRelease)) return std::nullopt;
     if (foreground_ && bench_.session.ScreenIsLocked()) return ScreenLocked();
-    if (foreground_ || wants_loan_) RETURN_IF_HALTED(TakeFront(must_halt));
+    if (std::exchange(wants_activation_, false)) RETURN_IF_HALTED(TakeFront(must_halt));
     RETURN_IF_HALTED(window_ != 0 ? CheckDestination(burst) : CheckNoPressOnOurs(burst.front()));
     const std::vector<Post> first = PostPlanner(planner_).Plan(burst.front(), state, layout_);
     if (first.empty()) return std::nullopt;
@@ -105,6 +93,7 @@ class PostSink final : public EventSink {
       bench_.session.Send(destination(), post);
       last_post_ = SystemClock().Now();
     }
+    if (loan_) loan_->NoteInput();
   }
 
   void EndBurst() override { NoteWhatIsDown(); }
@@ -121,16 +110,50 @@ class PostSink final : public EventSink {
  private:
   int32_t destination() const { return foreground_ ? 0 : pid_; }
 
-  std::optional<Halt> VetKeys(std::span<const Event> events, const TargetState& state) {
-    if (!foreground_ && state.quirks.id == kChromium) {
-      return NotInBackground("Chromium drops keys that are posted to it");
+  // Refuses what no source shows to arrive.
+  std::optional<Halt> VetBackground(std::span<const Event> events) const {
+    Session& session = bench_.session;
+    const auto is_panel = [&](uint64_t id) {
+      return ax::IsFilePanel(bench_.ax, pid_, id, QuestionDeadline());
+    };
+    if (is_panel(window_) || std::ranges::any_of(state_.popups, is_panel, &Popup::id)) {
+      return NotInBackground(
+          "an Open or Save panel takes no background events, though its elements work");
     }
-    if (!foreground_ && bench_.session.KeysAreSecured()) {
-      return NotInBackground("secure input is on, as in a password field, and may swallow keys");
+    const bool is_chromium = state_.quirks.id == kChromium;
+    for (const Event& event : events) {
+      if (event.IsKey() && event.modifiers.Has(Modifier::kCommand))
+        return NotInBackground(
+            "a background app's menus do not see Command shortcuts, and no item of them has this "
+            "one");
+      if (event.IsKey() && is_chromium && !session.CanAuthenticate())
+        return NotInBackground(
+            "Chromium drops background keys without a call that this macOS lacks");
+      if (IsPress(event) && is_chromium && event.button != v1::BUTTON_LEFT)
+        return NotInBackground("Chromium takes any background click for a left one");
     }
+    const auto press = std::ranges::find_if(events, IsPress);
+    if (press == events.end()) return std::nullopt;
+    if (!session.CanSendFocus())
+      return NotInBackground("this macOS lacks the calls that background clicks need");
+    const bool clicks = press + 1 != events.end() && press[1].kind == Kind::kButtonUp;
+    if (!clicks && ax::StartsDragAndDrop(bench_.ax, pid_, press->point, QuestionDeadline())) {
+      return NotInBackground("a drag from there would be dropped under the person's pointer");
+    }
+    return CheckPersonIsElsewhere();
+  }
+
+  // A click makes the window its app's key window, and that would take the person's keys.
+  std::optional<Halt> CheckPersonIsElsewhere() const {
+    if (bench_.session.FrontPid() != pid_ || IsOurs(FrontWindow(bench_.session)))
+      return std::nullopt;
+    return NotInBackground("the person is in another window of this app");
+  }
+
+  std::optional<Halt> VetLayout(std::span<const Event> events) {
     layout_ = bench_.session.Layout();
     for (const Event& event : events) {
-      if (event.kind == Kind::kKeyDown && PostPlanner(0).Plan(event, state, layout_).empty()) {
+      if (event.kind == Kind::kKeyDown && PostPlanner(0, 0).Plan(event, state_, layout_).empty()) {
         return Halt{v1::REASON_ACTION_UNAVAILABLE,
                     "this Mac's keyboard layout has no such key; choose another chord"};
       }
@@ -138,24 +161,7 @@ class PostSink final : public EventSink {
     return std::nullopt;
   }
 
-  // A drag, a button that stays down, or a press on web content.
-  bool NeedsFocus(std::span<const Event> events) const {
-    const auto press = std::ranges::find(events, Kind::kButtonDown, &Event::kind);
-    if (press == events.end()) return false;
-    const bool clicks = press + 1 != events.end() && press[1].kind == Kind::kButtonUp;
-    return !clicks || ax::IsWebContentAt(bench_.ax, pid_, press->point, QuestionDeadline());
-  }
-
   std::optional<Halt> TakeFront(const HaltCheck& must_halt) {
-    const int32_t me = pid_ == 0 ? -1 : pid_;
-    // A process's other sink may have it already, for a button that is held.
-    while (!has_front_ && bench_.front_user != me) {
-      int32_t nobody = 0;
-      has_front_ = bench_.front_user.compare_exchange_strong(nobody, me);
-      if (!has_front_) RETURN_IF_HALTED(SleepUnlessHalted(kHaltCheckInterval, must_halt));
-    }
-    if (wants_loan_ && !loan_) loan_.emplace(bench_.session, bench_.notes, pid_, window_);
-    if (!std::exchange(wants_activation_, false)) return std::nullopt;
     const Instant give_up = SystemClock().Now() + kActivationTime;
     // CheckDestination tells whether it worked.
     ax::Activate(bench_.ax, pid_, window_, give_up).IgnoreError();
@@ -165,20 +171,17 @@ class PostSink final : public EventSink {
     return std::nullopt;
   }
 
-  void LeaveFront() {
-    // The app is to read the last event while it still thinks itself active.
-    if (loan_) std::this_thread::sleep_until(last_post_ + kPressTime);
-    loan_.reset();
-    if (std::exchange(has_front_, false)) bench_.front_user = 0;
-  }
-
-  bool IsOurs(uint64_t window) const {
-    return window == window_ || std::ranges::count(state_.popups, window, &Popup::id) > 0;
-  }
+  bool IsOurs(uint64_t window) const { return IsPartOf(window, window_, state_); }
 
   std::optional<Halt> CheckDestination(std::span<const Event> burst) {
     if (std::ranges::any_of(burst, &Event::IsKey)) return CheckKeyWindow();
-    if (!foreground_ || !planner_.Releases().empty()) return std::nullopt;
+    if (!planner_.Releases().empty() || (!foreground_ && !IsPress(burst.front())))
+      return std::nullopt;
+    if (!foreground_) {
+      if (loan_ || bench_.session.FrontPid() == pid_) return CheckPersonIsElsewhere();
+      return NotInBackground(
+          "the app could not be told that it is active, and would swallow the click");
+    }
     for (const ListedWindow& window : bench_.session.Windows(false)) {
       if (!window.bounds.Contains(burst.front().point)) continue;
       if (IsOurs(window.id)) return std::nullopt;
@@ -235,10 +238,8 @@ class PostSink final : public EventSink {
   KeyLayout layout_;
   Instant last_post_;
 
-  bool wants_loan_ = false;
   bool wants_activation_ = false;
-  bool has_front_ = false;
-  std::optional<LentFocus> loan_;
+  std::shared_ptr<LentFocus> loan_;
 
   std::span<const Event> burst_;
   TargetState state_;
@@ -252,7 +253,7 @@ std::unique_ptr<EventSink> OpenPostSink(Workbench& bench, const ipc::v1::Target&
 }
 
 void RecoverRelease(Session& session, const Note& note) {
-  if (note.kind != kRelease || note.values.size() != 6) return;
+  if (note.kind != kRelease || note.values.size() != 7) return;
   const std::vector<int64_t>& values = note.values;
   const auto pid = static_cast<int32_t>(values[0]);
   // A pid that has no window any more may be another program's by now.
@@ -260,10 +261,8 @@ void RecoverRelease(Session& session, const Note& note) {
   Post release{.type = static_cast<Type>(values[1]),
                .code = static_cast<uint16_t>(values[2]),
                .location = {static_cast<double>(values[3]), static_cast<double>(values[4])}};
-  if (values[5] != 0) {
-    release.fields = {
-        {kClickStateField, 1}, {kWindowField, values[5]}, {kRoutingField, kRoutingValue}};
-  }
+  if (!release.IsKey()) release.fields = {{kEventNumberField, values[6]}, {kClickStateField, 1}};
+  if (values[5] != 0) Address(release, pid, values[5]);
   session.Send(pid, release);
 }
 

@@ -8,12 +8,10 @@
 #include "input-service/focus/seat.h"
 #include "input-service/macos/ax/ax_api.h"
 #include "input-service/macos/quartz/session.h"
+#include "input-service/macos/quartz/toolkits.h"
 
 // The input service's three seams, over a macOS session.
 namespace backseat::quartz {
-
-// The ToolkitQuirks::id of an app that is built on Chromium.
-inline constexpr uint8_t kChromium = 1;
 
 // First undoes what the notes say that a killed run left behind.
 std::unique_ptr<WindowSystem> MakeWindowSystem(Session& session, ax::Api& ax,

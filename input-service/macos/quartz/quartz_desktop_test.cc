@@ -27,6 +27,8 @@ using testing::StartsWith;
 
 constexpr const char* kClick = "actions { click { point { x: 10 y: 20 } } }";
 constexpr const char* kDrag = "actions { drag { path { x: 10 y: 20 } path { x: 90 y: 20 } } }";
+constexpr const char* kShortcut = "actions { press_key { chord: 'cmd+a' } }";
+constexpr const char* kWheel = "actions { scroll { point { x: 10 y: 20 } dy: 2 } }";
 constexpr const char* kText = "actions { type_text { text: 'a' } }";
 
 // The target is window 77 of process 7, under the person's window 55 of process 5.
@@ -78,8 +80,13 @@ class QuartzDesktopTest : public testing::Test {
     const SeatListener listener;
     SeatTurn seat(request, *system, turns, listener);
     ClickSpacing clicks;
+    const HaltCheck or_touched = [&]() -> std::optional<Halt> {
+      RETURN_IF_HALTED(must_halt_());
+      return seat.CheckUntouched();
+    };
     response_ = RunBatch(request, {*system, *elements_, commands, held_input, seat, listener,
-                                   clicks, must_halt_, [] {}});
+                                   clicks, or_touched, [] {}});
+    seat.GiveBack();
     return {response_.outcome(), response_.reason()};
   }
 
@@ -94,8 +101,29 @@ class QuartzDesktopTest : public testing::Test {
   }
 
   void BeChromium() {
-    std::filesystem::create_directories(folder_ / "Frameworks/Electron Framework.framework");
-    session_.executable = folder_ / "MacOS/app";
+    session_.mapped = {"/Frameworks/Electron Framework.framework/Electron Framework"};
+  }
+
+  // Its only item has the shortcut Command+A.
+  ax::FakeApi::Element& AddMenu() {
+    api_.elements["app"].attributes["AXMenuBar"] = Handles{"bar"};
+    api_.Add("app", "bar", "AXMenuBar");
+    api_.Add("bar", "apple", "AXMenuBarItem", "Apple");
+    api_.Add("bar", "edit", "AXMenuBarItem", "編集");
+    api_.Add("edit", "menu", "AXMenu");
+    ax::FakeApi::Element& item = api_.Add("menu", "all", "AXMenuItem", "すべてを選択");
+    item.attributes["AXMenuItemCmdChar"] = std::string("A");
+    item.attributes["AXMenuItemCmdModifiers"] = 0.0;
+    return item;
+  }
+
+  // Activating an app brings it to the front, in turns.
+  void LetWindowsRise() {
+    api_.after_change = [this] {
+      if (api_.changes.back() != "app AXFrontmost") return;
+      std::ranges::reverse(session_.windows);
+      session_.front = session_.windows.front().pid;
+    };
   }
 
   const std::filesystem::path folder_ = absl::StrCat(testing::TempDir(), "/quartz-", getpid());
@@ -126,19 +154,159 @@ TEST_F(QuartzDesktopTest, NoPostLeavesBeforeItsTime) {
   EXPECT_GE(session_.times[4] - session_.times[3], milliseconds(28));
 }
 
-TEST_F(QuartzDesktopTest, ADragAndAClickOnWebContentBorrowTheFocusAndGiveItBack) {
-  api_.Add("window", "page", "AXWebArea");
-  api_.Add("page", "button", "AXButton");
-  for (const char* action : {kDrag, kClick}) {
-    session_.sent.clear();
-    Complete(action);
-    std::vector<std::string> sent = session_.sent;
-    ASSERT_GE(sent.size(), 7U);
-    sent.erase(sent.begin() + 2, sent.end() - 3);
-    EXPECT_THAT(sent, ElementsAre("5 loses 55", "7 gains 77", StartsWith("7: 2 "), "7 loses 77",
-                                  "5 gains 55"));
-    api_.under_every_point = "button";
-  }
+TEST_F(QuartzDesktopTest, EveryClickBorrowsTheFocusAndThePersonsAppHearsNothing) {
+  session_.after_post = [this] {
+    EXPECT_THAT(session_.focus, ElementsAre("7 gains 77", "7 keys 77"));
+  };
+  Complete(absl::StrCat(kClick, kDrag));
+  EXPECT_THAT(session_.focus, ElementsAre("7 gains 77", "7 keys 77", "7 loses 77"));
+}
+
+TEST_F(QuartzDesktopTest, AnotherKeyWindowOfTheAppIsKeyAgainAfterwards) {
+  api_.Add("app", "other", "AXWindow").window = 78;
+  api_.elements["app"].attributes["AXFocusedWindow"] = Handles{"other"};
+  session_.after_focus = [this] {
+    if (session_.focus.back() == "7 keys 77")
+      api_.elements["app"].attributes["AXFocusedWindow"] = Handles{"window"};
+  };
+  Complete(kText);
+  EXPECT_THAT(session_.focus, ElementsAre("7 loses 78", "7 gains 77", "7 keys 77", "7 loses 77",
+                                          "7 gains 78", "7 keys 78", "7 loses 78"));
+}
+
+TEST_F(QuartzDesktopTest, AMenuThatAClickOpensStaysOpen) {
+  session_.after_post = [this] {
+    if (session_.sent.size() != 3) return;
+    session_.windows.insert(
+        session_.windows.begin(),
+        {.id = 90, .pid = 7, .bounds = {110, 110, 80, 90}, .layer = 101, .shown = true});
+  };
+  Complete(kClick);
+  EXPECT_THAT(session_.focus, ElementsAre("7 gains 77", "7 keys 77"));
+}
+
+TEST_F(QuartzDesktopTest, AClickThatAnInactiveViewWouldSwallowIsRefused) {
+  session_.takes_focus = false;
+  EXPECT_THAT(Run(kClick).second, v1::REASON_BACKGROUND_UNAVAILABLE);
+  EXPECT_THAT(session_.sent, testing::Not(Contains(StartsWith("7: 1 "))));
+}
+
+TEST_F(QuartzDesktopTest, ThePersonsOtherWindowOfTheAppKeepsItsKeys) {
+  session_.front = session_.windows.front().pid = 7;
+  ExpectRefused(kClick, v1::REASON_BACKGROUND_UNAVAILABLE, "the person is in another window");
+  EXPECT_THAT(session_.focus, IsEmpty());
+}
+
+TEST_F(QuartzDesktopTest, ACommandShortcutPicksItsMenuItemOrIsRefused) {
+  ExpectRefused(kShortcut, v1::REASON_BACKGROUND_UNAVAILABLE, "Command shortcuts");
+  ExpectRefused(absl::StrCat(kClick, "actions { paste { text: 'a' } }"),
+                v1::REASON_BACKGROUND_UNAVAILABLE, "Command shortcuts");
+  ax::FakeApi::Element& item = AddMenu();
+  ExpectRefused("actions { press_key { chord: 'cmd+shift+a' } }", v1::REASON_BACKGROUND_UNAVAILABLE,
+                "no item");
+  item.attributes["AXEnabled"] = false;
+  ExpectRefused(kShortcut, v1::REASON_BACKGROUND_UNAVAILABLE, "disabled");
+  session_.after_focus = [&] {
+    item.attributes["AXEnabled"] = session_.focus.back() != "7 loses 77";
+  };
+  Complete(kShortcut);
+  EXPECT_THAT(api_.changes, ElementsAre("all AXPress"));
+  EXPECT_EQ(response_.steps(0).route(), "accessibility");
+  api_.change_error = ax::FakeApi::kUnsupported;
+  EXPECT_EQ(Run(kShortcut).first, v1::OUTCOME_UNKNOWN);
+  EXPECT_THAT(session_.sent, IsEmpty());
+}
+
+TEST_F(QuartzDesktopTest, AnAppThatDropsEventsIsClickedAndScrolledThroughItsElements) {
+  session_.mapped = {"/PlugIns/platforms/libqcocoa.dylib"};
+  api_.Add("window", "area", "AXScrollArea").attributes["AXContents"] = Handles{"list"};
+  api_.Add("area", "list", "AXGroup").attributes["AXSize"] = DesktopPoint{40, 420};
+  api_.under_every_point = "list";
+  for (const char* action : {kClick, kWheel, kDrag, kText})
+    ExpectRefused(action, v1::REASON_BACKGROUND_UNAVAILABLE, "no background route");
+
+  api_.Add("list", "ok", "AXButton").actions = {"AXPress"};
+  api_.Add("ok", "label", "AXStaticText");
+  api_.under_every_point = "label";
+  ax::FakeApi::Element& bar = api_.Add("area", "bar", "AXScrollBar");
+  bar.settable = {"AXValue"};
+  api_.elements["area"].attributes["AXVerticalScrollBar"] = Handles{"bar"};
+  ExpectRefused("actions { click { point {} count: 2 } }", v1::REASON_BACKGROUND_UNAVAILABLE,
+                "no background route");
+  Complete(absl::StrCat(kClick, kWheel));
+  EXPECT_THAT(api_.changes, ElementsAre("ok AXPress", "bar AXValue", "bar AXValue"));
+  EXPECT_DOUBLE_EQ(std::get<double>(bar.attributes["AXValue"]), 0.2);
+
+  api_.elements["label"].window = 78;
+  ExpectRefused(kClick, v1::REASON_BACKGROUND_UNAVAILABLE, "no background route");
+  EXPECT_THAT(session_.focus, IsEmpty());
+}
+
+TEST_F(QuartzDesktopTest, ChromiumTakesSignedKeysButNoDragAndNoWheel) {
+  BeChromium();
+  for (const char* action : {kDrag, kWheel})
+    ExpectRefused(action, v1::REASON_BACKGROUND_UNAVAILABLE, "no background route");
+  Complete(kText);
+  EXPECT_THAT(session_.sent, ElementsAre("7: 10 u61 signed", "7: 11 u61 signed"));
+}
+
+TEST_F(QuartzDesktopTest, NoEventGoesToAFilePanelAndNoRowIsDragged) {
+  api_.Add("window", "row", "AXRow");
+  api_.under_every_point = "row";
+  ExpectRefused(kDrag, v1::REASON_BACKGROUND_UNAVAILABLE, "under the person's pointer");
+  api_.elements["window"].attributes["AXIdentifier"] = std::string("save-panel");
+  for (const char* action : {kClick, kText})
+    ExpectRefused(action, v1::REASON_BACKGROUND_UNAVAILABLE, "Save panel");
+}
+
+TEST_F(QuartzDesktopTest, AWindowBeneathAnotherProcesssPanelIsBlocked) {
+  session_.windows.insert(session_.windows.begin() + 1,
+                          {.id = 80,
+                           .pid = 9,
+                           .executable = "/com.apple.appkit.xpc.openAndSavePanelService",
+                           .bounds = {150, 130, 300, 200},
+                           .shown = true});
+  EXPECT_TRUE(Connect()->Look(base_.target()).value_or(TargetState()).blocked);
+}
+
+TEST_F(QuartzDesktopTest, AutoBorrowsTheSeatAndGivesAllOfItBack) {
+  LetWindowsRise();
+  session_.devices = {.pointer = {3, 4}, .idle = std::chrono::seconds(5)};
+  Complete(absl::StrCat("delivery: DELIVERY_AUTO ", kShortcut));
+  EXPECT_THAT(session_.sent, ElementsAre("0: 10 code 12 flags 100000", "0: 11 code 12 flags 100000",
+                                         "0: 5 at 3,4"));
+  EXPECT_EQ(session_.front, 5);
+}
+
+TEST_F(QuartzDesktopTest, ThePersonsHeldKeysNeverGoToTheAgentsWindow) {
+  const std::unique_ptr<SeatLoan> loan = Connect()->WatchPerson(base_.target());
+  session_.devices = {.flags = kShiftFlag, .idle = std::chrono::seconds(5)};
+  EXPECT_EQ(loan->IdleTime(), Duration());
+  loan->Begin();
+  session_.front = 7;
+  session_.PersonTypes();
+  EXPECT_TRUE(loan->Touched());
+  EXPECT_FALSE(loan->End());
+  EXPECT_THAT(session_.typed_into, IsEmpty());
+}
+
+TEST_F(QuartzDesktopTest, AKeyThatEndsALoanGoesToThePersonsWindow) {
+  LetWindowsRise();
+  session_.devices = {.idle = std::chrono::seconds(5)};
+  session_.after_post = [this] {
+    if (session_.sent.size() == 1) session_.PersonTypes();
+  };
+  Run(absl::StrCat("delivery: DELIVERY_AUTO ", kShortcut));
+  EXPECT_THAT(session_.typed_into, ElementsAre(5));
+}
+
+TEST_F(QuartzDesktopTest, NoKeysAreBorrowedWhileThePersonsCannotBeHeard) {
+  LetWindowsRise();
+  session_.devices = {.idle = std::chrono::seconds(5)};
+  session_.secure_input = true;
+  EXPECT_THAT(Run(absl::StrCat("delivery: DELIVERY_AUTO ", kShortcut)),
+              Pair(v1::OUTCOME_REFUSED, v1::REASON_BACKGROUND_UNAVAILABLE));
+  EXPECT_THAT(session_.sent, testing::Not(Contains(StartsWith("0: 10 "))));
 }
 
 TEST_F(QuartzDesktopTest, ACancelledDragLetsUpAndThenGivesTheFocusBack) {
@@ -147,15 +315,15 @@ TEST_F(QuartzDesktopTest, ACancelledDragLetsUpAndThenGivesTheFocusBack) {
     return Halt{v1::REASON_CANCELLED, "cancelled"};
   };
   EXPECT_THAT(Run(kDrag), Pair(v1::OUTCOME_PARTIAL, v1::REASON_CANCELLED));
-  EXPECT_THAT(session_.sent,
-              ElementsAre("5 loses 55", "7 gains 77", StartsWith("7: 5 "), StartsWith("7: 1 "),
-                          StartsWith("7: 6 "), StartsWith("7: 2 "), "7 loses 77", "5 gains 55"));
+  EXPECT_THAT(session_.sent, ElementsAre(StartsWith("7: 5 "), StartsWith("7: 1 "),
+                                         StartsWith("7: 6 "), StartsWith("7: 2 ")));
+  EXPECT_EQ(session_.focus.back(), "7 loses 77");
 }
 
 TEST_F(QuartzDesktopTest, APersonWhoSwitchesToTheBorrowerKeepsItFocused) {
   session_.after_post = [this] { session_.front = 7; };
   Complete(kDrag);
-  EXPECT_THAT(session_.sent.back(), StartsWith("7: 2 "));
+  EXPECT_EQ(session_.focus.back(), "7 keys 77");
 }
 
 TEST_F(QuartzDesktopTest, TheNextRunUndoesAKilledDragOnce) {
@@ -165,12 +333,13 @@ TEST_F(QuartzDesktopTest, TheNextRunUndoesAKilledDragOnce) {
   };
   Complete(kDrag);
   session_.sent.clear();
+  session_.focus.clear();
   Connect();
   EXPECT_THAT(session_.sent, IsEmpty());
   Connect("killed");
   Connect("killed");
-  EXPECT_THAT(session_.sent,
-              ElementsAre("7: 2 at 105,110 1=1 51=77 58=12345", "7 loses 77", "5 gains 55"));
+  EXPECT_THAT(session_.sent, ElementsAre("7: 2 at 105,110 1=1 51=77 58=12345"));
+  EXPECT_THAT(session_.focus, ElementsAre("7 loses 77"));
 }
 
 TEST_F(QuartzDesktopTest, NothingGoesToALockScreen) {
@@ -182,14 +351,14 @@ TEST_F(QuartzDesktopTest, NothingGoesToALockScreen) {
 TEST_F(QuartzDesktopTest, WhatCannotArriveIsRefusedWithItsCause) {
   session_.can_send_focus = false;
   ExpectRefused(absl::StrCat(kClick, kDrag), v1::REASON_BACKGROUND_UNAVAILABLE, "lacks the calls");
-  ExpectRefused("actions { press_key { chord: 'cmd+z' } }", v1::REASON_ACTION_UNAVAILABLE,
+  ExpectRefused("actions { press_key { chord: 'ctrl+z' } }", v1::REASON_ACTION_UNAVAILABLE,
                 "layout");
   api_.Add("app", "other", "AXWindow").window = 78;
   api_.elements["app"].attributes["AXFocusedWindow"] = Handles{"other"};
   ExpectRefused(kText, v1::REASON_BACKGROUND_UNAVAILABLE, "another of its windows");
-  session_.keys_secured = true;
-  ExpectRefused(kText, v1::REASON_BACKGROUND_UNAVAILABLE, "secure input");
   BeChromium();
+  session_.can_send_focus = true;
+  session_.can_authenticate = false;
   ExpectRefused(absl::StrCat(kClick, kText), v1::REASON_BACKGROUND_UNAVAILABLE, "Chromium");
   ExpectRefused("actions { click { point {} button: BUTTON_RIGHT } }",
                 v1::REASON_BACKGROUND_UNAVAILABLE, "Chromium");
@@ -274,6 +443,7 @@ TEST_F(QuartzDesktopTest, TextIsSetAndSelectedInUtf16Units) {
 
 TEST_F(QuartzDesktopTest, AFieldThatTakesNoBackgroundKeysIsNeitherClickedNorSelectedIn) {
   BeChromium();
+  session_.can_authenticate = false;
   ax::FakeApi::Element& field = api_.Add("window", "field", "AXTextField");
   field.attributes["AXValue"] = std::string("ab");
   field.attributes["AXSelectedTextRange"] = ax::Range{};
@@ -346,6 +516,27 @@ TEST_F(QuartzDesktopTest, AnAppsNotificationMovesItsTreeVersion) {
   EXPECT_FALSE(accessibility->AwaitVersionAfter(7, version, SystemClock().Now(), {}));
   api_.announce();
   EXPECT_TRUE(accessibility->AwaitVersionAfter(7, version, SystemClock().Now(), {}));
+}
+
+TEST_F(QuartzDesktopTest, KeysWaitWhileAnAppHasTakenTheFront) {
+  const std::unique_ptr<Seat> seat = MakeSeat(session_, api_);
+  seat->Listen(true);
+  seat->Look();
+  seat->TrapKeys({base_.target().window().id()});
+  session_.PersonTypes();
+  seat->TakeNews();
+  session_.front = 7;
+  session_.PersonTypes();
+  // It came after the news, so nobody has judged where it would go.
+  seat->ReleaseKeys();
+  EXPECT_THAT(session_.typed_into, ElementsAre(5));
+
+  session_.front = 5;
+  seat->TakeNews();
+  seat->ReleaseKeys();
+  EXPECT_THAT(session_.typed_into, ElementsAre(5, 5));
+  seat->Listen(false);
+  EXPECT_EQ(session_.hear, nullptr);
 }
 
 TEST_F(QuartzDesktopTest, TheSeatTellsThePersonsWindowAndTheirClick) {

@@ -38,7 +38,13 @@ inline constexpr uint64_t kKeypadFlag = 0x200000;
 inline constexpr uint64_t kFunctionFlag = 0x800000;
 
 // CGEventField.
+inline constexpr uint32_t kEventNumberField = 0;
 inline constexpr uint32_t kClickStateField = 1;
+inline constexpr uint32_t kButtonField = 3;
+inline constexpr uint32_t kDeltaXField = 4;
+inline constexpr uint32_t kDeltaYField = 5;
+inline constexpr uint32_t kSubtypeField = 7;
+inline constexpr uint32_t kTargetPidField = 40;
 inline constexpr uint32_t kWindowUnderPointerField = 91;
 inline constexpr uint32_t kHandlingWindowField = 92;
 // Undocumented. Without both, a pointer event that is posted to a pid reaches no window.
@@ -46,6 +52,8 @@ inline constexpr uint32_t kWindowField = 51;
 inline constexpr uint32_t kRoutingField = 58;
 // Any number serves in kRoutingField; this one is known to.
 inline constexpr int64_t kRoutingValue = 12345;
+// That of a trackpad's click.
+inline constexpr int64_t kTouchSubtype = 3;
 
 struct Post {
   // The least time since the post before.
@@ -64,6 +72,8 @@ struct Post {
   int wheel_x = 0;
   // What a key types, in place of what the layout would make of it.
   std::u16string text{};
+  // With the message without which Chromium drops a key. Menus never see such a key.
+  bool authenticated = false;
 
   bool IsKey() const { return type >= Type::kKeyDown && type <= Type::kFlagsChanged; }
   bool operator==(const Post&) const = default;

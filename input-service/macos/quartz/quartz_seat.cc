@@ -25,6 +25,10 @@ class QuartzSeat final : public Seat {
   void Listen(bool on) override {
     if (on && !listening_) devices_ = session_.ReadDevices();
     listening_ = on;
+    if (on || !tap_) return;
+    TrapKeys({});
+    tap_->PassOn(SIZE_MAX);
+    tap_.reset();
   }
 
   bool Polls() const override { return true; }
@@ -50,6 +54,7 @@ class QuartzSeat final : public Seat {
 
   bool TakeNews() override {
     next_poll_ = SystemClock().Now() + kPollTime;
+    waiting_ = tap_ ? tap_->HeldKeys() : 0;
     return true;
   }
 
@@ -68,7 +73,7 @@ class QuartzSeat final : public Seat {
   }
 
   SeatView Look() override {
-    const std::vector<ListedWindow> windows = session_.Windows(false);
+    const std::vector<ListedWindow>& windows = seen_ = session_.Windows(false);
     const DesktopPoint pointer = session_.ReadDevices().pointer;
     SeatView view;
     view.focused = FrontWindow(session_);
@@ -93,10 +98,26 @@ class QuartzSeat final : public Seat {
     }
   }
 
-  // Holding keys back takes an event tap, which would let this service read all that the person
-  // types. So on a Mac no key ever waits, and there is none to release.
-  void TrapKeys(const std::set<uint64_t>& /*windows*/) override {}
-  void ReleaseKeys() override {}
+  // Keys are on their way to a process, so those for its other windows wait too, until the next
+  // poll.
+  void TrapKeys(const std::set<uint64_t>& windows) override {
+    std::set<int32_t> pids;
+    for (const ListedWindow& window : seen_) {
+      if (windows.contains(window.id)) pids.insert(window.pid);
+    }
+    if (!tap_ && !pids.empty()) {
+      tap_ = session_.TapDevices(TapPlace::kRoutedKeys, [this](const HeardEvent& key) {
+        const std::scoped_lock lock(mutex_);
+        return trapped_.contains(key.pid);
+      });
+    }
+    const std::scoped_lock lock(mutex_);
+    trapped_ = std::move(pids);
+  }
+
+  void ReleaseKeys() override {
+    if (tap_) tap_->PassOn(std::exchange(waiting_, 0));
+  }
 
  private:
   Session& session_;
@@ -104,10 +125,15 @@ class QuartzSeat final : public Seat {
   std::atomic<bool> listening_ = false;
   std::atomic<Instant> next_poll_{Instant()};
   Devices devices_;
+  std::vector<ListedWindow> seen_;
+  size_t waiting_ = 0;
 
   std::mutex mutex_;
   std::condition_variable wake_;
   bool woken_ = false;
+  std::set<int32_t> trapped_;
+
+  std::unique_ptr<DeviceTap> tap_;
 };
 
 }  // namespace

@@ -4,9 +4,11 @@
 #include "common/macos/attachments.h"
 #include "input-service/dispatch/target_checks.h"
 #include "input-service/macos/ax/ax_queries.h"
+#include "input-service/macos/quartz/borrowed_seat.h"
 #include "input-service/macos/quartz/lent_focus.h"
 #include "input-service/macos/quartz/post_sink.h"
 #include "input-service/macos/quartz/quartz_desktop.h"
+#include "input-service/macos/quartz/stand_in_sink.h"
 
 namespace backseat::quartz {
 namespace {
@@ -42,7 +44,12 @@ class QuartzWindowSystem final : public WindowSystem {
   }
   uint64_t FocusedWindow() override { return FrontWindow(bench_.session); }
   std::unique_ptr<EventSink> OpenSink(Route route, const ipc::v1::Target& target) override {
+    if (route == Route::kStandIn) return OpenStandInSink(bench_, target.window());
     return OpenPostSink(bench_, target, route == Route::kForeground);
+  }
+
+  std::unique_ptr<SeatLoan> WatchPerson(const ipc::v1::Target& /*target*/) override {
+    return BorrowSeat(bench_.session, bench_.ax);
   }
 
  private:
@@ -74,14 +81,7 @@ std::optional<TargetState> LookAt(Session& session, const ipc::v1::Target& targe
   state.bounds = window->bounds;
   state.shown = window->shown;
   state.blocked = BlockingDialog(FactsOf(windows), FactsOf(*window, windows).window()) != nullptr;
-  constexpr Route kRoute = Route::kPidEvent;
-  state.quirks = {.routes = {kRoute, kRoute, kRoute, kRoute},
-                  .polls = false,
-                  .shares_focus = false,
-                  .asks_for_pointer = false,
-                  .double_click_reach = 12,
-                  .polls_buttons = false};
-  if (ax::IsChromium(session.ExecutableOf(window->pid))) state.quirks.id = kChromium;
+  state.quirks = QuirksOf(window->executable, session.MappedFiles(window->pid));
   for (const ListedWindow& part : window_list::AttachmentsOf(windows, *window)) {
     state.popups.push_back(
         {part.id, part.bounds, window_list::RoleOf(windows, part) != window_list::Role::kHint});

@@ -36,10 +36,6 @@
   return YES;
 }
 
-- (BOOL)acceptsFirstMouse:(NSEvent*)event {
-  return YES;
-}
-
 - (void)drawRect:(NSRect)dirty {
   for (const auto& [box, color] : strokes) {
     [[NSColor colorWithSRGBRed:((color >> 16) & 0xff) / 255.0

@@ -2,8 +2,11 @@
 
 import json
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
-from harness import BIN, Desktop, Server, apps
+import grpc
+
+from harness import BIN, Desktop, Server, apps, pb
 from harness.paths import SANITIZER_OPTIONS
 from harness.waiting import PATIENCE
 
@@ -65,3 +68,26 @@ def test_it_examines_the_private_desktop_that_the_services_are_on(desktop):
     assert code == 0
     assert findings["display"] == f"ok: {private}"
     assert findings["accessibility"].startswith("ok")
+
+
+def test_on_a_mac_it_looks_at_no_window_and_names_the_missing_permission(desktop, tmp_path):
+    replies = {
+        "ListWindows": pb.ListWindowsResponse(windows=[{"id": 1, "pid": 2}]),
+        "GetDesktop": pb.GetDesktopResponse(platform="macos"),
+    }
+    called = []
+
+    class Mac(grpc.GenericRpcHandler):
+        def service(self, details):
+            called.append(name := details.method.rpartition("/")[2])
+            return grpc.unary_unary_rpc_method_handler(lambda *_: replies[name].SerializeToString())
+
+    mac = grpc.server(ThreadPoolExecutor(1), [Mac()])
+    mac.add_insecure_port(f"unix:{tmp_path}/mac")
+    mac.start()
+    try:
+        code, findings = doctor(desktop.env, "--socket", tmp_path / "mac")
+    finally:
+        mac.stop(None).wait()
+    assert (code, set(called)) == (1, set(replies))
+    assert "problem: run deploy/macos/setup" in findings["permission"]

@@ -1,6 +1,7 @@
 """`backseat serve`: supervision, locks, defaults and the private desktop."""
 
 import os
+import resource
 import shutil
 import signal
 import stat
@@ -40,6 +41,15 @@ def test_a_service_that_dies_is_replaced_and_the_others_stay(server, app, servic
     wait_until(lambda: can_click(server, app), "the server to act again")
     assert app.clicks() == [(10, 10, 1)]
     assert {name for name, pid in server.pids().items() if pid != before[name]} == {service}
+
+
+def test_the_services_get_more_files_than_a_macs_shell_gives(desktop):
+    with Server(desktop, start=False) as server:
+        words = server.command()
+        server.command = lambda: ["prlimit", "--nofile=256:", *words]
+        server.start()
+        for pid in server.pids().values():
+            assert resource.prlimit(pid, resource.RLIMIT_NOFILE)[0] >= 1024
 
 
 def test_the_same_command_starts_again_right_after_kill_9(server, client):

@@ -31,7 +31,7 @@ def mac_files(paths: list[Path]) -> list[Path]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="tests/macos/check")
-    for name in ("--zig", "--libraries", "--metadata", "--cache"):
+    for name in ("--zig", "--libraries", "--openssl", "--metadata", "--cache"):
         parser.add_argument(name, type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("paths", type=Path, nargs="*", help="default: everything")
     parser.add_argument("--self-test", action="store_true", help="always on without paths")
@@ -44,7 +44,7 @@ def main() -> int:
     agreed, faults = audit(SDK, target_flags(options.zig), table)
     faults += [fault for file in files for fault in find_lacking(file)]
 
-    compiler = Compiler(options.zig, options.libraries, options.cache)
+    compiler = Compiler(options.zig, options.libraries, options.openssl, options.cache)
     sources = [file for file in files if file.suffix != ".h"]
     with ThreadPoolExecutor(int(os.environ.get("CHECK_JOBS", os.cpu_count() or 1))) as pool:
         for complaints in pool.map(

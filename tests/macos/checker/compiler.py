@@ -56,7 +56,13 @@ def target_flags(zig: Path) -> list[str]:
 
 
 def find_lacking(source: Path) -> list[str]:
-    return [
+    lines = enumerate(source.read_text().splitlines(), 1)
+    weak = [
+        f"{source}:{number}: fsync stops at the drive's cache; use SyncFile"
+        for number, line in lines
+        if "fsync(" in line and source != ROOT / "common/os/files.cc"
+    ]
+    return weak + [
         f"{source}:{number}: Apple's libc++ lacks {found[0]}"
         for number, line in enumerate(source.read_text().splitlines(), 1)
         if (found := LACKING.search(line.partition("//")[0]))
@@ -76,7 +82,7 @@ def make_once(product: Path, make: Callable[[], object]) -> None:
 class Compiler:
     """Keeps generated code and precompiled headers in a folder named after what went into them."""
 
-    def __init__(self, zig: Path, libraries: Path, cache: Path) -> None:
+    def __init__(self, zig: Path, libraries: Path, openssl: Path, cache: Path) -> None:
         self.libraries = libraries
         self.protos = sorted((ROOT / "proto").rglob("*.proto"))
         targets = (ROOT / "cmake/targets.cmake").read_text()
@@ -88,10 +94,9 @@ class Compiler:
             "-DCPPHTTPLIB_OPENSSL_SUPPORT",
             "-DCPPHTTPLIB_DISABLE_MACOSX_AUTOMATIC_ROOT_CERTIFICATES",
             "-Wunguarded-availability",
+            f"-isystem{openssl}/include",
             f"-isystem{libraries}/include",
         ]
-        # Debian's Abseil lacks the successors of what Homebrew's deprecates.
-        flags += ["-Wno-deprecated-declarations"]
         inputs = [
             *flags,
             *self.base_headers,

@@ -11,6 +11,8 @@ from .metadata import Metadata
 
 SOUND_SOURCE = """
 #import <ScreenCaptureKit/ScreenCaptureKit.h>
+#include <absl/strings/escaping.h>
+#include <openssl/x509.h>
 #include <thread>
 SCContentFilter* Filter(SCWindow* window, CFStringRef name) {
   std::thread([] {}).join();
@@ -27,6 +29,9 @@ SOURCE_MISTAKES = [
     ("CGEventPostToPid(1, ", "CGEventPostToPid(", "no matching function"),
     ("<thread>", "<sys/epoll.h>", "file not found"),
     ("std::thread(", "std::jthread(", "lacks std::jthread"),
+    ("std::thread([] {}).join()", "fsync(1)", "use SyncFile"),
+    ("std::thread([] {}).join()", 'absl::HexStringToBytes("")', "is deprecated"),
+    ("std::thread([] {}).join()", "X509_NAME_free(X509_get_subject_name({}))", "no matching"),
     ("CGEventPostToPid(1, CGEventCreate(nullptr))", "SCNewer()", "only available on macOS 15"),
 ]
 NEWER = "void SCNewer(void) API_AVAILABLE(macos(15.0));\n"

@@ -1,6 +1,7 @@
 """Tries each background action on each framework, and prints what the apps recorded as a table.
 
-It fails if an action that is known to work does not arrive, or brings its app to the front.
+It fails if an action completes and does not arrive, if one that is known to work is refused, or if
+one brings its app to the front.
 """
 
 # This runs on the Python 3.9 of Xcode's command line tools.
@@ -22,7 +23,6 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[3]
-BACKSEAT = ROOT / "build/bin/backseat"
 PROBE = str(ROOT / "build/tests/bin/probe-macos")
 PROBES = {
     "AppKit": [PROBE, "appkit"],
@@ -43,17 +43,28 @@ class Column:
     commands: tuple[str, ...]
     # Fields of the event that the app must record.
     event: dict[str, object]
-    # Known to work by the undocumented fields and the lent focus.
+    # A source says that it works, so a refusal is a fault too.
     required: bool = False
+    # It is tried only in this row.
+    row: str = ""
 
 
 PRESS: dict[str, object] = {"kind": "press", "name": "OK"}
+MARK: dict[str, object] = {"kind": "menu", "name": "Mark"}
+PASTED: dict[str, object] = {"name": "Name", "value": "xP"}
 POINTER_COLUMNS = (
     Column("Click", ("click {Pad}",), {"kind": "click"}, required=True),
     Column("Double click", ("click {Pad} --count 2",), {"kind": "double_click"}, required=True),
     Column("Drag", ("drag {Pad} {Pad_right}",), {"kind": "drag"}, required=True),
     Column("Wheel", ("scroll {Pad} --dy 1",), {"kind": "wheel"}),
     Column("Right click", ("click {Pad} --button right",), {"kind": "right_click"}, required=True),
+)
+EDIT = Column(
+    "Saved edit",
+    ("click 200,200", f"type {TEXT}", "key mod+s --auto"),
+    {},
+    required=True,
+    row="Editor",
 )
 COLUMNS = (
     *POINTER_COLUMNS,
@@ -62,6 +73,18 @@ COLUMNS = (
     Column("Chord", ("key ctrl+l",), {"kind": "chord", "chord": "ctrl+l"}),
     Column("Press element", ("click button:OK",), PRESS),
     Column("Set value", ("set-value slider:Volume 75",), {"name": "Volume", "value": 75}),
+    Column("Menu", ("menu Edit Mark",), MARK, required=True, row="AppKit"),
+    Column("Shortcut", ("key cmd+k",), MARK, row="AppKit"),
+    Column("Borrowed", ("key cmd+k --auto",), MARK, required=True, row="AppKit"),
+    Column("Paste", ("set-value textbox:Name x", "click {Name}", "paste P"), PASTED, row="AppKit"),
+    Column(
+        "Save panel",
+        ("click button:Export", "type Report --auto", "key Enter --auto"),
+        {"kind": "saved", "value": "Report"},
+        required=True,
+        row="AppKit",
+    ),
+    EDIT,
 )
 
 
@@ -85,7 +108,9 @@ def running(command: Sequence[str | Path]) -> Iterator[subprocess.Popen[bytes]]:
 
 def backseat(*words: str) -> dict[str, Any]:
     """The command's answer, or its complaint as `error`."""
-    done = subprocess.run([BACKSEAT, *words, "--json"], capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        ["backseat", *words, "--json"], capture_output=True, text=True, check=False
+    )
     answer: dict[str, Any] = json.loads(done.stdout or "{}")
     return answer or {"error": done.stderr.strip()}
 
@@ -142,7 +167,7 @@ def try_column(
         return failure
     if not happens(matches, wait):
         return "lost"
-    if any(event.get("front") for event in events()):
+    if "--auto" not in column.commands[-1] and any(event.get("front") for event in events()):
         return "took the front"
     return ARRIVED[bool(matches()[0].get("active"))]
 
@@ -155,7 +180,7 @@ def try_probe(name: str, command: list[str], scratch: Path, wait: float) -> dict
         target = ["--pid", str(probe.pid)]
         points = locate_controls(target)
         for column in COLUMNS:
-            if (name, column.name) not in UNRECORDED:
+            if (name, column.name) not in UNRECORDED and column.row in ("", name):
                 cells[column.name] = try_column(column, target, points, record, wait)
     return cells
 
@@ -171,13 +196,27 @@ def try_app(name: str, point: str) -> dict[str, str]:
     return cells
 
 
+def try_editor(command: list[str], app: str, scratch: Path, wait: float) -> dict[str, str]:
+    """A real editor is judged by the file that it saves."""
+    note = scratch / f"lane-{os.getpid()}.txt"
+    note.touch()
+    target = ["--app", app, "--title", note.stem]
+    with running([*command, note]):
+        if not happens(lambda: backseat("windows", *target).get("windows"), START_SECONDS):
+            return {EDIT.name: "no window"}
+        backseat("wait-for", *target, "--quiet", "0.5")
+        failure = act(EDIT, target, {})[0]
+        saved = not failure and happens(lambda: note.read_text("utf-8").strip() == TEXT, wait)
+    return {EDIT.name: failure or ("yes" if saved else "lost")}
+
+
 def find_faults(rows: dict[str, dict[str, str]]) -> list[str]:
     required = {column.name for column in COLUMNS if column.required}
     return [
         f"{row}, {column}: {cell}"
         for row, cells in rows.items()
         for column, cell in cells.items()
-        if cell == "took the front" or (column in required and cell not in ARRIVED)
+        if cell in ("lost", "took the front") or (column in required and cell not in ARRIVED)
     ]
 
 
@@ -204,6 +243,13 @@ def parse_options() -> argparse.Namespace:
         metavar=("NAME", "COMMAND"),
         help="a probe to use in place of the three of macOS",
     )
+    parser.add_argument(
+        "--editor",
+        nargs=2,
+        default=("com.apple.TextEdit", "open -g -b com.apple.TextEdit"),
+        metavar=("APP", "COMMAND"),
+        help="an editor to use in place of TextEdit",
+    )
     parser.add_argument("--wait", type=float, default=5, help="seconds until an action is lost")
     options = parser.parse_args()
     for _, point in options.app:
@@ -222,15 +268,17 @@ def main() -> None:
             del os.environ[name]
         os.environ["BACKSEAT_SOCKET"] = f"{scratch}/api.sock"
         os.environ["BACKSEAT_STATE_DIR"] = f"{scratch}/state"
-        with running([BACKSEAT, "serve"]):
+        with running(["backseat", "serve"]):
             if not happens(lambda: "error" not in backseat("desktop"), START_SECONDS):
                 sys.exit(backseat("desktop").get("error"))
             rows = {n: try_probe(n, c, Path(scratch), options.wait) for n, c in probes.items()}
+            app, editor = options.editor
+            rows[EDIT.row] = try_editor(shlex.split(editor), app, Path(scratch), options.wait)
             faults = find_faults(rows)
             rows.update({name: try_app(name, point) for name, point in options.app})
     print(to_markdown(rows), end="", flush=True)
     if faults:
-        sys.exit("These must arrive in the background:\n" + "\n".join(faults))
+        sys.exit("These must arrive:\n" + "\n".join(faults))
 
 
 if __name__ == "__main__":

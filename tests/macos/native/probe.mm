@@ -47,16 +47,12 @@ void RecordLines(const char* lines) {
 
 }  // namespace
 
-// A view that is no control.
+// An ordinary view, which is no control, and swallows a click that finds its window inactive.
 @interface ProbePad : NSView
 @end
 
 @implementation ProbePad {
   NSPoint _start;
-}
-
-- (BOOL)acceptsFirstMouse:(NSEvent*)event {
-  return YES;
 }
 
 - (void)drawRect:(NSRect)dirty {
@@ -92,6 +88,19 @@ void RecordLines(const char* lines) {
 
 - (void)pressed:(NSButton*)button {
   Record({{"kind", "press"}, {"name", ToUtf8(button.title)}});
+}
+
+- (void)picked:(NSMenuItem*)item {
+  Record({{"kind", "menu"}, {"name", ToUtf8(item.title)}});
+}
+
+- (void)save:(NSButton*)button {
+  NSSavePanel* panel = [NSSavePanel savePanel];
+  panel.nameFieldStringValue = @"Unnamed";
+  [panel beginSheetModalForWindow:button.window
+                completionHandler:^(NSInteger) {
+                  Record({{"kind", "saved"}, {"value", ToUtf8(panel.nameFieldStringValue)}});
+                }];
 }
 
 - (void)slid:(NSSlider*)slider {
@@ -130,6 +139,8 @@ NSView* MakeAppKitProbe(ProbeListener* listener) {
       @"Volume", {{10, 190}, {200, 24}});
   add([NSButton buttonWithTitle:@"OK" target:listener action:@selector(pressed:)], @"OK",
       {{10, 140}, {80, 32}});
+  add([NSButton buttonWithTitle:@"Export" target:listener action:@selector(save:)], @"Export",
+      {{100, 140}, {80, 32}});
   [NSEvent
       addLocalMonitorForEventsMatchingMask:NSEventMaskKeyDown
                                    handler:^NSEvent*(NSEvent* event) {
@@ -142,6 +153,17 @@ NSView* MakeAppKitProbe(ProbeListener* listener) {
                                      return nil;
                                    }];
   return content;
+}
+
+// The first menu is the app's own. Paste has no target, so it goes to the key window.
+NSMenu* MakeMenuBar(ProbeListener* listener) {
+  NSMenu* edit = [[NSMenu alloc] initWithTitle:@"Edit"];
+  [edit addItemWithTitle:@"Paste" action:@selector(paste:) keyEquivalent:@"v"];
+  [edit addItemWithTitle:@"Mark" action:@selector(picked:) keyEquivalent:@"k"].target = listener;
+  NSMenu* bar = [[NSMenu alloc] init];
+  [bar addItemWithTitle:@"Probe" action:nil keyEquivalent:@""].submenu = [[NSMenu alloc] init];
+  [bar addItemWithTitle:@"Edit" action:nil keyEquivalent:@""].submenu = edit;
+  return bar;
 }
 
 NSView* MakeWebProbe(const std::string& page, ProbeListener* listener) {
@@ -170,7 +192,7 @@ int main(int argc, char** argv) {
   [NSUserDefaults.standardUserDefaults
       registerDefaults:@{@"NSTreatUnknownArgumentsAsOpen" : @"NO"}];
   NSApplication* app = NSApplication.sharedApplication;
-  [app setActivationPolicy:NSApplicationActivationPolicyAccessory];
+  [app setActivationPolicy:NSApplicationActivationPolicyRegular];
   // Controls do not retain their target, so these two last as long as the process.
   static ProbeListener* const listener = [[ProbeListener alloc] init];
   static NSWindow* const window = [[NSWindow alloc] initWithContentRect:{
@@ -188,6 +210,7 @@ int main(int argc, char** argv) {
   RecordFile().open(std::filesystem::path(argv[3]) / "record", std::ios::app);
   window.title = ToNSString(argv[2]);
   window.contentView = content;
+  app.mainMenu = MakeMenuBar(listener);
   [window orderBack:nil];
   [window makeKeyWindow];
   [app run];

@@ -8,6 +8,7 @@ typedef CGPoint NSPoint;
 typedef CGRect NSRect;
 
 typedef NS_ENUM(NSInteger, NSApplicationActivationPolicy) {
+  NSApplicationActivationPolicyRegular = 0,
   NSApplicationActivationPolicyAccessory = 1,
   NSApplicationActivationPolicyProhibited = 2,
 };
@@ -109,7 +110,21 @@ FOUNDATION_EXPORT const NSAttributedStringKey NSParagraphStyleAttributeName;
 - (void)keyDown:(NSEvent*)event;
 @end
 
+@class NSMenu, NSWindow;
+
+@interface NSMenuItem : NSObject
+@property(copy) NSString* title;
+@property(weak) id target;
+@property(strong) NSMenu* submenu;
+@end
+
+@interface NSMenu : NSObject
+- (instancetype)initWithTitle:(NSString*)title;
+- (NSMenuItem*)addItemWithTitle:(NSString*)title action:(SEL)action keyEquivalent:(NSString*)key;
+@end
+
 @interface NSView : NSResponder
+@property(readonly, unsafe_unretained) NSWindow* window;
 @property(getter=isFlipped, readonly) BOOL flipped;
 @property NSRect frame;
 @property NSRect bounds;
@@ -189,6 +204,13 @@ FOUNDATION_EXPORT const NSAttributedStringKey NSParagraphStyleAttributeName;
 @property BOOL becomesKeyOnlyIfNeeded;
 @end
 
+@interface NSSavePanel : NSPanel
++ (NSSavePanel*)savePanel;
+@property(copy) NSString* nameFieldStringValue;
+- (void)beginSheetModalForWindow:(NSWindow*)window
+               completionHandler:(void (^)(NSInteger result))handler;
+@end
+
 @interface NSScreen : NSObject
 @property(class, readonly, copy) NSArray<NSScreen*>* screens;
 @property(readonly) NSRect frame;
@@ -199,6 +221,7 @@ FOUNDATION_EXPORT const NSAttributedStringKey NSParagraphStyleAttributeName;
 @interface NSApplication : NSResponder
 @property(class, readonly, strong) NSApplication* sharedApplication;
 @property(getter=isActive, readonly) BOOL active;
+@property(strong) NSMenu* mainMenu;
 - (NSApplicationActivationPolicy)activationPolicy;
 - (NSWindow*)windowWithWindowNumber:(NSInteger)number;
 - (BOOL)setActivationPolicy:(NSApplicationActivationPolicy)policy;
@@ -207,6 +230,7 @@ FOUNDATION_EXPORT const NSAttributedStringKey NSParagraphStyleAttributeName;
 
 @interface NSRunningApplication : NSObject
 @property(readonly) pid_t processIdentifier;
+@property(readonly, copy) NSString* bundleIdentifier;
 + (instancetype)runningApplicationWithProcessIdentifier:(pid_t)pid;
 - (BOOL)terminate;
 @end

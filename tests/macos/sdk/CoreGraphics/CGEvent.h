@@ -34,7 +34,14 @@ typedef CF_OPTIONS(uint64_t, CGEventFlags) {
   kCGEventFlagMaskSecondaryFn = 0x800000,
 };
 typedef CF_ENUM(uint32_t, CGEventField) {
+  kCGMouseEventNumber = 0,
   kCGMouseEventClickState = 1,
+  kCGMouseEventButtonNumber = 3,
+  kCGMouseEventDeltaX = 4,
+  kCGMouseEventDeltaY = 5,
+  kCGMouseEventSubtype = 7,
+  kCGEventTargetProcessSerialNumber = 39,
+  kCGEventTargetUnixProcessID = 40,
   kCGEventSourceUnixProcessID = 41,
   kCGMouseEventWindowUnderMousePointer = 91,
   kCGMouseEventWindowUnderMousePointerThatCanHandleThisEvent = 92,
@@ -45,7 +52,17 @@ typedef CF_ENUM(uint32_t, CGMouseButton) {
   kCGMouseButtonCenter = 2,
 };
 typedef CF_ENUM(uint32_t, CGScrollEventUnit) { kCGScrollEventUnitLine = 1 };
-typedef CF_ENUM(uint32_t, CGEventTapLocation) { kCGHIDEventTap = 0 };
+typedef CF_ENUM(uint32_t, CGEventTapLocation) {
+  kCGHIDEventTap = 0,
+  kCGSessionEventTap = 1,
+  kCGAnnotatedSessionEventTap = 2
+};
+typedef CF_ENUM(uint32_t, CGEventTapPlacement) { kCGHeadInsertEventTap = 0 };
+typedef CF_ENUM(uint32_t, CGEventTapOptions) { kCGEventTapOptionDefault = 0 };
+typedef uint64_t CGEventMask;
+typedef struct __CGEventTapProxy* CGEventTapProxy;
+typedef CGEventRef (*CGEventTapCallBack)(CGEventTapProxy proxy, CGEventType type, CGEventRef event,
+                                         void* context);
 typedef CF_ENUM(int32_t, CGEventSourceStateID) { kCGEventSourceStateHIDSystemState = 1 };
 
 CGEventRef CGEventCreate(CGEventSourceRef source);
@@ -64,6 +81,13 @@ void CGEventSetIntegerValueField(CGEventRef event, CGEventField field, int64_t v
 void CGEventKeyboardSetUnicodeString(CGEventRef event, UniCharCount length, const UniChar* text);
 void CGEventPost(CGEventTapLocation tap, CGEventRef event);
 void CGEventPostToPid(pid_t pid, CGEventRef event);
+CGEventRef CGEventCreateCopy(CGEventRef event);
+CFMachPortRef CGEventTapCreate(CGEventTapLocation tap, CGEventTapPlacement place,
+                               CGEventTapOptions options, CGEventMask mask,
+                               CGEventTapCallBack callback, void* context);
+bool CGEventTapIsEnabled(CFMachPortRef tap);
+bool CGEventSourceButtonState(CGEventSourceStateID state, CGMouseButton button);
+CFTimeInterval CGEventSourceSecondsSinceLastEventType(CGEventSourceStateID state, CGEventType type);
 bool CGPreflightPostEventAccess(void);
 uint32_t CGEventSourceCounterForEventType(CGEventSourceStateID state, CGEventType type);
 CGEventFlags CGEventSourceFlagsState(CGEventSourceStateID state);

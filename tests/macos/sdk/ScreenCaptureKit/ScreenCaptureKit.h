@@ -39,6 +39,7 @@ FOUNDATION_EXPORT SCStreamFrameInfo const SCStreamFrameInfoDirtyRects;
 @end
 
 @interface SCContentFilter : NSObject
+@property(nonatomic, readonly) CGRect contentRect;
 - (instancetype)initWithDesktopIndependentWindow:(SCWindow*)window;
 - (instancetype)initWithDisplay:(SCDisplay*)display excludingWindows:(NSArray<SCWindow*>*)excluded;
 @end
