@@ -22,8 +22,8 @@ target_compile_features(mirror INTERFACE cxx_std_20)
 backseat_library(mirror_command FILES mirror/mirror_command.* mirror/layout.h mirror/options.h
   DEPS cli)
 
-if(APPLE)
-  find_package(httplib CONFIG REQUIRED COMPONENTS OpenSSL GLOBAL)
+find_package(httplib CONFIG QUIET COMPONENTS OpenSSL GLOBAL)
+if(httplib_FOUND)
   set(httplib httplib::httplib)
 else()
   pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)

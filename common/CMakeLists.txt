@@ -21,7 +21,7 @@ backseat_library(common_overlay FILES overlay/* DEPS common_model)
 backseat_library(common_state FILES state/* DEPS common_os)
 backseat_library(common_access FILES state/access/* DEPS common_crypto common_model PkgConfig::TOML)
 backseat_library(common_journal FILES state/journal/*
-  DEPS common_crypto common_model common_state SQLite::SQLite3 ZLIB::ZLIB)
+  DEPS common_crypto common_model common_state SQLite3::SQLite3 ZLIB::ZLIB)
 backseat_library(common_rpc RPC FILES rpc/*
   DEPS common_crypto common_model common_state ipc_stubs gRPC::grpc++_reflection)
 

@@ -13,7 +13,7 @@ need_tools() {
   ((${#packages[@]} == 1)) || prefix+=-$(cksum <<<"${packages[*]}" | cut -d' ' -f1)
   for program in "$@"; do
     if command -v "$program" >/dev/null &&
-      [[ -z $version || $("$program" --version) == *"$version"* ]]; then
+      [[ -z $version || $("$program" --version 2>/dev/null) == *"$version"* ]]; then
       continue
     fi
     if [[ ! -d $prefix/path ]]; then

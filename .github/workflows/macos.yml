@@ -31,6 +31,10 @@ jobs:
               ('kTCCServiceScreenCapture', 'dev.backseat.capture', 0, 2, 4, 1),
               ('kTCCServiceAccessibility', 'dev.backseat.input', 0, 2, 4, 1),
               ('kTCCServicePostEvent', 'dev.backseat.input', 0, 2, 4, 1)"
+          approvals="$HOME/Library/Group Containers/group.com.apple.replayd/ScreenCaptureApprovals"
+          defaults write "$approvals" dev.backseat.capture -dict \
+            kScreenCapturePrivacyHintPolicy -int 2592000
+          killall -HUP replayd || true
       - name: Build and test
         run: tests/macos/run
       - name: Show the table

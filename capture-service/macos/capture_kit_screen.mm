@@ -267,7 +267,9 @@ void AskForPermission() {
 bool MayCapture(bool ask) {
   if (ask) AskForPermission();
   const Subject corner{{SurfaceId::Kind::kDisplay, CGMainDisplayID()}, {0, 0, 16, 16}, {}};
-  return CGPreflightScreenCaptureAccess() && CaptureKitScreen().Shoot(corner).ok();
+  if (!CGPreflightScreenCaptureAccess()) return false;
+  CaptureKitScreen().Shoot(corner).IgnoreError();
+  return true;
 }
 
 std::unique_ptr<Screen> OpenCaptureKitScreen() {

@@ -11,7 +11,6 @@
 namespace backseat::cli {
 namespace {
 
-using google::protobuf::DynamicCastToGenerated;
 using std::chrono::milliseconds;
 using std::chrono::minutes;
 using std::chrono::seconds;
@@ -44,15 +43,15 @@ absl::StatusOr<Duration> CallTimeout() {
 }
 
 Duration WorkTime(const google::protobuf::Message& request) {
-  if (const auto* wait = DynamicCastToGenerated<v1::WaitForRequest>(&request)) {
+  if (const auto* wait = dynamic_cast<const v1::WaitForRequest*>(&request)) {
     return wait->has_timeout() ? Bounded(FromProto(wait->timeout())) : seconds(10);
   }
-  if (const auto* help = DynamicCastToGenerated<v1::AskForHelpRequest>(&request)) {
+  if (const auto* help = dynamic_cast<const v1::AskForHelpRequest*>(&request)) {
     return help->has_wait() ? Bounded(FromProto(help->wait())) : seconds(30);
   }
   // It waits for an action that still runs, whose length it does not know.
-  if (DynamicCastToGenerated<v1::GetActionRequest>(&request) != nullptr) return minutes(6);
-  const auto* act = DynamicCastToGenerated<v1::ActRequest>(&request);
+  if (dynamic_cast<const v1::GetActionRequest*>(&request) != nullptr) return minutes(6);
+  const auto* act = dynamic_cast<const v1::ActRequest*>(&request);
   if (act == nullptr) return {};
   const Duration settling = Bounded(std::max<Duration>(
       {seconds(1), FromProto(act->refresh().min_wait()), FromProto(act->refresh().max_wait())}));

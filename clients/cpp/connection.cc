@@ -132,7 +132,7 @@ absl::Status Connection::Invoke(const std::string& method, const Message& reques
   const auto cancelling = cancellation.OnCancel([&] { context.TryCancel(); });
   const auto allowed = std::chrono::ceil<std::chrono::milliseconds>(
       method == kHealthCheck ? kHealthPatience : call_timeout_ + WorkTime(request));
-  const auto* act = google::protobuf::DynamicCastToGenerated<v1::ActRequest>(&request);
+  const auto* act = dynamic_cast<const v1::ActRequest*>(&request);
   grpc::CompletionQueue queue;
   const auto call = grpc::TemplatedGenericStub<Message, Message>(channel_).PrepareUnaryCall(
       &context, method, request, &queue);

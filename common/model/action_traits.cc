@@ -61,8 +61,8 @@ std::vector<std::string> ElementIdsOf(const v1::Action& action) {
 std::vector<const v1::Locator*> LocatorsOf(const v1::Action& action) {
   std::vector<const v1::Locator*> locators;
   ForEachSet(action, kLocatorFields, [&](const Message& body, const FieldDescriptor* field) {
-    locators.push_back(google::protobuf::DynamicCastToGenerated<v1::Locator>(
-        &body.GetReflection()->GetMessage(body, field)));
+    locators.push_back(
+        dynamic_cast<const v1::Locator*>(&body.GetReflection()->GetMessage(body, field)));
   });
   return locators;
 }

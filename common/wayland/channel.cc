@@ -126,7 +126,7 @@ void Channel::Flush() {
 void Channel::Send(const google::protobuf::MessageLite& message, const SharedFd& file) {
   const auto length = static_cast<uint32_t>(message.ByteSizeLong());
   std::string bytes(reinterpret_cast<const char*>(&length), sizeof(length));
-  message.AppendToString(&bytes);
+  bytes += message.SerializeAsString();
   Queue(bytes, file ? std::vector{file} : std::vector<SharedFd>());
   Flush();
 }

@@ -90,7 +90,8 @@ def make_bundle(service: Service, folder: Path, identity: str, more: dict[str, s
     stamp = folder / f".{service.program}.signed"
     if bundle.exists() and stamp.exists() and stamp.read_text() == inputs.hexdigest():
         return
-    with tempfile.TemporaryDirectory(dir=folder) as name:
+    # Elsewhere, since codesign refuses the marks that iCloud puts on a bundle in Documents.
+    with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         (scratch / service.executable).parent.mkdir(parents=True)
         shutil.copy(program, scratch / service.executable)
@@ -105,7 +106,7 @@ def make_bundle(service: Service, folder: Path, identity: str, more: dict[str, s
             *("--entitlements", scratch / "entitlements.plist"),
         )
         shutil.rmtree(bundle, ignore_errors=True)
-        (scratch / service.bundle).rename(bundle)
+        shutil.move(scratch / service.bundle, bundle)
     stamp.write_text(inputs.hexdigest())
 
 

@@ -25,6 +25,8 @@ class Permission:
     # As tccutil knows them.
     records: tuple[str, ...]
     more: str = ""
+    # The last probe may bring a dialog that no process can see the answer to.
+    last_question: str = ""
 
 
 PERMISSIONS = (
@@ -34,7 +36,8 @@ PERMISSIONS = (
         "Screen & System Audio Recording",
         "Privacy_ScreenCapture",
         ("ScreenCapture",),
-        " If macOS offers to reopen it, either answer does. Then allow it in the next dialog too.",
+        " If macOS offers to reopen it, either answer does.",
+        "If macOS now asks whether it may bypass the window picker, allow that. Then press Return.",
     ),
 )
 
@@ -76,4 +79,6 @@ def obtain(permission: Permission, patience: float) -> None:
             if time.monotonic() > deadline:
                 sys.exit(f"{app} still lacks {permission.name}; run this again when you are ready")
             time.sleep(1)
+        if permission.last_question and sys.stdin.isatty():
+            input(permission.last_question)
     print(f"{app} has {permission.name}.", flush=True)

@@ -7,6 +7,7 @@
 #include "common/base/error_reason.h"
 #include "common/base/utf8.h"
 #include "common/model/action_traits.h"
+#include "common/model/app_filter.h"
 #include "common/model/key_chord.h"
 #include "input-service/commands/read_back.h"
 
@@ -21,7 +22,7 @@ std::optional<NamedKey> NamedKeyOf(const v1::Action& action) {
 }
 
 bool InTerminal(const ipc::v1::Batch& request) {
-  return IsTerminal(request.target().window().app()) ||
+  return std::ranges::any_of(IdentityOf(request.target().window()).names, IsTerminal) ||
          request.focus().control().element().role() == "terminal";
 }
 

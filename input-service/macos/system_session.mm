@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <libproc.h>
 #include <objc/runtime.h>
+#include <unistd.h>
 
 #include <array>
 #include <map>
@@ -99,6 +100,13 @@ std::vector<std::string> WalkRegions(int32_t pid) {
     const uint64_t end = region.prp_prinfo.pri_address + region.prp_prinfo.pri_size;
     if (end <= std::exchange(at, end)) break;
   }
+  // A Catalyst or iOS app. Its toolkit is in the shared cache, which is mapped without names.
+  @autoreleasepool {
+    NSURL* place = [NSRunningApplication runningApplicationWithProcessIdentifier:pid].bundleURL;
+    if (place != nil &&
+        [[NSBundle bundleWithURL:place] objectForInfoDictionaryKey:@"UIDeviceFamily"] != nil)
+      files.emplace("/UIKit.framework/UIKit");
+  }
   return {files.begin(), files.end()};
 }
 
@@ -110,13 +118,18 @@ struct Authenticator {
   const SEL selector = sel_registerName("messageWithEventRecord:pid:version:");
   const Method method = type == nil ? nullptr : class_getClassMethod(type, selector);
 
-  bool exists() const { return attach != nullptr && method != nullptr; }
-  void Sign(CGEventRef event, int32_t pid) const {
+  const bool works = attach != nullptr && method != nullptr &&
+                     Sign(Create({.type = Type::kKeyDown}).get(), getpid());
+
+  bool Sign(CGEventRef event, int32_t pid) const {
+    if (event == nullptr) return false;
     // An event is Core Foundation's header, a number, and then the address of its record.
     void* record = reinterpret_cast<void**>(event)[3];
     @autoreleasepool {
-      attach(event, reinterpret_cast<MakeMessage>(method_getImplementation(method))(
-                        type, selector, record, pid, 0));
+      id message = reinterpret_cast<MakeMessage>(method_getImplementation(method))(type, selector,
+                                                                                   record, pid, 0);
+      if (message != nil) attach(event, message);
+      return message != nil;
     }
   }
 };
@@ -204,7 +217,7 @@ class RealSession final : public Session {
 
   bool CanSendFocus() override { return process_for_pid_ != nullptr && post_record_ != nullptr; }
 
-  bool CanAuthenticate() override { return post_to_pid_ != nullptr && authenticator_.exists(); }
+  bool CanAuthenticate() override { return post_to_pid_ != nullptr && authenticator_.works; }
 
   bool SendFocus(int32_t pid, const FocusRecord& record) override {
     ProcessSerialNumber process{};

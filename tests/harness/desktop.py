@@ -147,7 +147,11 @@ class Desktop:
         for folder in folders.values():
             folder.mkdir(mode=0o700, parents=True)
         return {
-            **{name: os.environ[name] for name in ("PATH", "SPDLOG_LEVEL") if name in os.environ},
+            **{
+                name: os.environ[name]
+                for name in ("GRPC_POLL_STRATEGY", "PATH", "SPDLOG_LEVEL")
+                if name in os.environ
+            },
             **SANITIZER_OPTIONS,
             **{name: str(folder) for name, folder in folders.items()},
             "LANG": "C.UTF-8",

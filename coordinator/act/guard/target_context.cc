@@ -6,7 +6,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
 #include "common/model/action_traits.h"
+#include "common/model/app_filter.h"
 #include "common/model/elements.h"
 #include "common/model/geometry.h"
 #include "common/model/key_chord.h"
@@ -228,7 +230,7 @@ TargetContext ContextOfKeys(const Lease& lease, const WindowList& list) {
 
 // Many terminals have no tree.
 bool IsTerminal(const v1::Window& window) {
-  const std::string app = absl::AsciiStrToLower(window.app());
+  const std::string app = absl::AsciiStrToLower(absl::StrJoin(IdentityOf(window).names, " "));
   return std::ranges::any_of(std::array{"term", "konsole", "kitty", "alacritty", "rxvt"},
                              [&](const char* part) { return absl::StrContains(app, part); });
 }

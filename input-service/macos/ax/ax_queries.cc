@@ -12,6 +12,7 @@ namespace {
 
 // Over the deepest tree that is read; a faulty app's parents can go round in a circle.
 constexpr size_t kMostAncestors = 256;
+constexpr size_t kMostCandidates = 4096;
 
 }  // namespace
 
@@ -45,9 +46,10 @@ absl::StatusOr<Handle> FindWindow(Api& api, int32_t pid, uint64_t window, Instan
   }
   std::vector<Handle> candidates = windows.value_or(std::vector<Handle>());
   // A sheet is a window of its own to the window server, but its owner's child here.
-  for (size_t i = 0, listed = candidates.size(); i < candidates.size(); ++i) {
+  for (size_t i = 0, listed = candidates.size(); i < std::min(candidates.size(), kMostCandidates);
+       ++i) {
     if (api.WindowOf(candidates[i], deadline).value_or(0) == window) return candidates[i];
-    if (i >= listed) continue;
+    if (i >= listed && TextOf(api, candidates[i], "AXRole", deadline) != "AXSheet") continue;
     const auto children = ElementsOf(api, candidates[i], "AXChildren", deadline);
     if (absl::IsDeadlineExceeded(children.status())) return children.status();
     if (children.ok()) candidates.insert(candidates.end(), children->begin(), children->end());
@@ -87,11 +89,19 @@ std::string TextOf(Api& api, const Handle& element, const char* name, Instant de
   return api.Read(element, {&name, 1}, deadline).value_or(Attributes()).Get<std::string>(name);
 }
 
-bool IsFilePanel(Api& api, int32_t pid, uint64_t window, Instant deadline) {
+std::optional<bool> IsFilePanel(Api& api, int32_t pid, uint64_t window, Instant deadline) {
   const absl::StatusOr<Handle> element = FindWindow(api, pid, window, deadline);
-  // These are the same in every language.
-  const std::string id = element.ok() ? TextOf(api, *element, "AXIdentifier", deadline) : "";
-  return id == "open-panel" || id == "save-panel" || id == "GoToWindow";
+  auto line = element.ok() ? AncestorsOf(api, *element, deadline) : element.status();
+  if (!line.ok()) return std::nullopt;
+  line->push_back(*element);
+  for (const Handle& part : *line) {
+    const auto read = api.Read(part, std::array{"AXIdentifier"}, deadline);
+    if (!read.ok()) return std::nullopt;
+    // These are the same in every language.
+    const auto id = read->Get<std::string>("AXIdentifier");
+    if (id == "open-panel" || id == "save-panel" || id == "GoToWindow") return true;
+  }
+  return false;
 }
 
 bool StartsDragAndDrop(Api& api, int32_t pid, DesktopPoint point, Instant deadline) {

@@ -31,8 +31,9 @@ std::vector<Handle> LineAt(Api& api, int32_t pid, DesktopPoint point, Instant de
 // Empty if the app does not say.
 std::string TextOf(Api& api, const Handle& element, const char* name, Instant deadline);
 
-// An Open or Save panel. The window may be the app's, but another process has its content.
-bool IsFilePanel(Api& api, int32_t pid, uint64_t window, Instant deadline);
+// An Open or Save panel. The window may be the app's, but another process has its content. So is a
+// sheet on one. Absent if the app does not say.
+std::optional<bool> IsFilePanel(Api& api, int32_t pid, uint64_t window, Instant deadline);
 
 // Whether a drag from here is likely to start drag and drop, which follows the real pointer.
 bool StartsDragAndDrop(Api& api, int32_t pid, DesktopPoint point, Instant deadline);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 
@@ -42,7 +43,9 @@ class FakeSession final : public Session {
  public:
   std::vector<window_list::ListedWindow> Windows(bool hidden) override {
     std::vector<window_list::ListedWindow> listed = windows;
-    std::erase_if(listed, [hidden](const auto& window) { return !hidden && !window.shown; });
+    std::erase_if(listed, [&](const auto& window) {
+      return window.id == closed || (!hidden && !window.shown);
+    });
     return listed;
   }
   std::vector<v1::Display> Displays() override { return displays; }
@@ -67,8 +70,7 @@ class FakeSession final : public Session {
 
   bool SendFocus(int32_t pid, const FocusRecord& record) override {
     const char* verb = record[0x8A] == 1 ? " gains " : " loses ";
-    if (record[0x08] != 1)
-      focus.push_back(absl::StrCat(pid, record[0x08] == 2 ? " keys " : verb, int{record[0x3C]}));
+    focus.push_back(absl::StrCat(pid, record[0x08] == 1 ? " keys " : verb, int{record[0x3C]}));
     after_focus();
     return takes_focus;
   }
@@ -94,6 +96,7 @@ class FakeSession final : public Session {
   };
 
   std::vector<window_list::ListedWindow> windows;
+  std::atomic<uint32_t> closed = 0;
   std::vector<v1::Display> displays;
   int32_t front = 0;
   std::vector<std::string> mapped{"/usr/lib/dyld"};

@@ -1,6 +1,7 @@
 #include "input-service/macos/quartz/lent_focus.h"
 
 #include <algorithm>
+#include <cstring>
 #include <thread>
 
 #include "common/macos/attachments.h"
@@ -23,14 +24,18 @@ FocusRecord RecordFor(uint32_t window, uint8_t type) {
   return record;
 }
 
-bool HasPopup(Session& session, uint32_t id) {
+std::vector<uint32_t> PopupsOf(Session& session, uint32_t id) {
   const std::vector<window_list::ListedWindow> windows = session.Windows(false);
   const window_list::ListedWindow* window = window_list::FindWindow(windows, id);
-  return window != nullptr &&
-         std::ranges::any_of(window_list::AttachmentsOf(windows, *window), [&](const auto& part) {
-           const window_list::Role role = window_list::RoleOf(windows, part);
-           return role == window_list::Role::kMenu || role == window_list::Role::kPopover;
-         });
+  if (window == nullptr) return {};
+  std::vector<uint32_t> popups;
+  for (const window_list::ListedWindow& part : window_list::AttachmentsOf(windows, *window)) {
+    const window_list::Role role = window_list::RoleOf(windows, part);
+    if (role == window_list::Role::kMenu || role == window_list::Role::kPopover)
+      popups.push_back(part.id);
+  }
+  std::ranges::sort(popups);
+  return popups;
 }
 
 }  // namespace
@@ -41,9 +46,9 @@ FocusRecord FocusRecordFor(uint32_t window, bool gained) {
   return record;
 }
 
-FocusRecord KeyRecordFor(uint32_t window, bool down) {
-  FocusRecord record = RecordFor(window, down ? 1 : 2);
-  std::fill(record.begin() + 0x20, record.begin() + 0x30, 0xFF);
+FocusRecord KeyRecordFor(uint32_t window) {
+  FocusRecord record = RecordFor(window, 1);
+  std::memcpy(&record[0x20], &kNowhere, sizeof kNowhere);
   record[0x3A] = 0x10;
   return record;
 }
@@ -67,61 +72,94 @@ uint32_t FrontWindow(Session& session) {
   return palette;
 }
 
-std::shared_ptr<LentFocus> LentFocus::For(Workbench& bench, int32_t pid, uint32_t window,
-                                          const TargetState& state) {
-  if (!bench.session.CanSendFocus() || bench.session.FrontPid() == pid) return nullptr;
-  std::unique_lock lock(bench.mutex);
-  std::erase_if(bench.loans, [](const auto& entry) { return entry.second.expired(); });
-  if (std::shared_ptr<LentFocus> open = bench.loans[window].lock()) return open;
-  // One batch at a time has a process, so nobody makes a second meanwhile.
-  lock.unlock();
-  auto loan = std::make_shared<LentFocus>(bench, pid, window, state);
-  if (!loan->is_taken_) return nullptr;
-  lock.lock();
-  bench.loans[window] = loan;
-  return loan;
+FocusLender::Share::~Share() {
+  std::this_thread::sleep_until(last_input_ + kTimeToOpenMenu);
+  const std::scoped_lock lock(lender_.mutex_);
+  --lender_.loans_.at(window_).shares;
+  lender_.EndThoseThatAreOver();
+  lender_.changed_.notify_all();
 }
 
-LentFocus::LentFocus(Workbench& bench, int32_t pid, uint32_t window, const TargetState& state)
-    : bench_(bench), pid_(pid), window_(window) {
-  bench_.notes.Set(this, {{kLoan, {pid_, window_}}});
-  const uint32_t key = ax::KeyWindowOf(bench_.ax, pid_, ax::QuestionDeadline()).value_or(window_);
-  if (!IsPartOf(key, window_, state)) {
-    former_ = key;
-    bench_.session.SendFocus(pid_, FocusRecordFor(former_, false));
+FocusLender::FocusLender(Session& session, ax::Api& ax, RecoveryNotes& notes)
+    : session_(session), ax_(ax), notes_(notes), watcher_([this] { Watch(); }) {}
+
+FocusLender::~FocusLender() {
+  {
+    const std::scoped_lock lock(mutex_);
+    stopping_ = true;
+    EndThoseThatAreOver();
+    changed_.notify_all();
+  }
+  watcher_.join();
+}
+
+std::unique_ptr<FocusLender::Share> FocusLender::Lend(int32_t pid, uint32_t window,
+                                                      const TargetState& state) {
+  if (!session_.CanSendFocus() || session_.FrontPid() == pid) return nullptr;
+  const uint32_t key = ax::KeyWindowOf(ax_, pid, ax::QuestionDeadline()).value_or(window);
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, is_new] = loans_.try_emplace(window, Loan{pid});
+  Loan& loan = entry->second;
+  if (is_new) {
+    notes_.Set(&loan, {{kLoan, {pid, window}}});
+    loan.earlier_popups = PopupsOf(session_, window);
+  }
+  const bool has_keys = IsPartOf(key, window, state);
+  if (loan.shares == 0 && !has_keys) {
+    loan.former = key;
+    session_.SendFocus(pid, FocusRecordFor(key, false));
     std::this_thread::sleep_for(kTimeToLose);
   }
-  // A click, even on no place, would close a menu.
-  is_taken_ = Focus(former_ == 0 ? key : window_, /*by_click=*/state.popups.empty());
-}
-
-bool LentFocus::Focus(uint32_t window, bool by_click) {
-  Session& session = bench_.session;
-  if (!session.SendFocus(pid_, FocusRecordFor(window, true))) return false;
-  std::this_thread::sleep_for(kTimeToGain);
-  return !by_click || (session.SendFocus(pid_, KeyRecordFor(window, true)) &&
-                       session.SendFocus(pid_, KeyRecordFor(window, false)));
-}
-
-LentFocus::~LentFocus() {
-  Session& session = bench_.session;
-  std::this_thread::sleep_until(last_input_ + kTimeToOpenMenu);
-  // A person who has switched to the app keeps it. The loan of the next batch ends for a menu.
-  if (session.FrontPid() != pid_ && !HasPopup(session, window_)) {
-    session.SendFocus(pid_, FocusRecordFor(window_, false));
-    if (former_ != 0) {
-      std::this_thread::sleep_for(kTimeToLose);
-      Focus(former_, /*by_click=*/true);
-      session.SendFocus(pid_, FocusRecordFor(former_, false));
-    }
+  // A press, even on no place, would close a menu.
+  if (loan.shares == 0 && !Focus(pid, has_keys ? key : window, /*by_press=*/state.popups.empty())) {
+    EndThoseThatAreOver();
+    return nullptr;
   }
-  bench_.notes.Set(this, {});
+  ++loan.shares;
+  return std::make_unique<Share>(*this, window);
 }
 
-void LentFocus::Recover(Session& session, const Note& note) {
-  if (note.kind != kLoan || note.values.size() != 2 || session.FrontPid() == note.values[0]) return;
-  session.SendFocus(static_cast<int32_t>(note.values[0]),
-                    FocusRecordFor(static_cast<uint32_t>(note.values[1]), false));
+void FocusLender::Recover(const Note& note) {
+  if (note.kind != kLoan || note.values.size() != 2) return;
+  End(static_cast<uint32_t>(note.values[1]), {static_cast<int32_t>(note.values[0])});
+}
+
+bool FocusLender::Focus(int32_t pid, uint32_t window, bool by_press) {
+  if (!session_.SendFocus(pid, FocusRecordFor(window, true))) return false;
+  std::this_thread::sleep_for(kTimeToGain);
+  return !by_press || session_.SendFocus(pid, KeyRecordFor(window));
+}
+
+void FocusLender::End(uint32_t window, const Loan& loan) {
+  // A person who has switched to the app keeps it.
+  if (session_.FrontPid() == loan.pid) return;
+  session_.SendFocus(loan.pid, FocusRecordFor(window, false));
+  if (loan.former == 0) return;
+  std::this_thread::sleep_for(kTimeToLose);
+  Focus(loan.pid, loan.former, /*by_press=*/true);
+  session_.SendFocus(loan.pid, FocusRecordFor(loan.former, false));
+}
+
+void FocusLender::EndThoseThatAreOver() {
+  std::erase_if(loans_, [this](const auto& entry) {
+    const auto& [window, loan] = entry;
+    if (loan.shares > 0 ||
+        (!stopping_ && !std::ranges::includes(loan.earlier_popups, PopupsOf(session_, window))))
+      return false;
+    End(window, loan);
+    notes_.Set(&loan, {});
+    return true;
+  });
+}
+
+void FocusLender::Watch() {
+  std::unique_lock lock(mutex_);
+  const auto lingers = [](const auto& entry) { return entry.second.shares == 0; };
+  while (!stopping_) {
+    changed_.wait(lock, [&] { return stopping_ || std::ranges::any_of(loans_, lingers); });
+    changed_.wait_for(lock, kTimeToOpenMenu, [this] { return stopping_; });
+    EndThoseThatAreOver();
+  }
 }
 
 }  // namespace backseat::quartz

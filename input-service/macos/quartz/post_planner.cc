@@ -124,11 +124,13 @@ std::vector<Post> PostPlanner::PlanButton(const Event& event, const TargetState&
   if (std::exchange(clicked_, false)) post.delay = kClickGap;
   const bool wakes_page = pid_ != 0 && state.quirks.id == kChromium && state.popups.empty() &&
                           down_.empty() && post.code == 0 && event.click_number == 1;
+  const Post move = Pointer(event, state);
   down_.push_back({std::nullopt, release});
   if (!wakes_page) return {post};
-  std::vector<Post> posts{post, release, post};
+  std::vector<Post> posts{post, release, move, post};
   for (Post& nowhere : std::span(posts).first(2))
-    nowhere.window_location = nowhere.location = {-1, -1};
+    nowhere.window_location = nowhere.location = kNowhere;
+  // Some apps click where they last saw the pointer, so it moves back first.
   posts.back().delay = kTimeToWakePage;
   return posts;
 }

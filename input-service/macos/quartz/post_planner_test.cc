@@ -93,10 +93,11 @@ TEST_F(PostPlannerTest, AllOfADragHasOneNumberAboveTheSystemsAndSaysHowFarItMove
 
 TEST_F(PostPlannerTest, ChromiumGetsAClickOnNoPlaceFirstAndItsKeysSigned) {
   state_.quirks.id = kChromium;
-  EXPECT_THAT(Plan("click { point { x: 3 y: 4 } }"),
-              ElementsAre("8ms 5 at 3,4 51=77 58=12345", "8ms 1 at -1,-1 1=1 51=77 58=12345",
-                          "28ms 2 at -1,-1 1=1 51=77 58=12345", "100ms 1 at 3,4 1=1 51=77 58=12345",
-                          "28ms 2 at 3,4 1=1 51=77 58=12345"));
+  EXPECT_THAT(
+      Plan("click { point { x: 3 y: 4 } }"),
+      ElementsAre("8ms 5 at 3,4 51=77 58=12345", "8ms 1 at 300000,300000 1=1 51=77 58=12345",
+                  "28ms 2 at 300000,300000 1=1 51=77 58=12345", "8ms 5 at 3,4 51=77 58=12345",
+                  "100ms 1 at 3,4 1=1 51=77 58=12345", "28ms 2 at 3,4 1=1 51=77 58=12345"));
   EXPECT_THAT(Plan("type_text { text: 'a' }"),
               ElementsAre("8ms 10 u61 signed", "0ms 11 u61 signed"));
 }
@@ -149,6 +150,7 @@ TEST(LentFocusTest, TheRecordHasItsFourFieldsAndIsZeroElsewhere) {
   EXPECT_EQ(FocusRecordFor(0x01020304, /*gained=*/true), expected);
   expected[0x8A] = 2;
   EXPECT_EQ(FocusRecordFor(0x01020304, /*gained=*/false), expected);
+  EXPECT_EQ(expected.size(), 256U);
 }
 
 }  // namespace

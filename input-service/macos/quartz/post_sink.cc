@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "common/macos/attachments.h"
 #include "common/macos/bundles.h"
 #include "input-service/dispatch/target_checks.h"
 #include "input-service/macos/ax/ax_queries.h"
@@ -20,6 +21,7 @@ constexpr const char* kRelease = "quartz-release";
 constexpr Duration kActivationTime = std::chrono::seconds(2);
 // The Dock has a clear window over the whole display, at this level.
 constexpr int32_t kDockLayer = 20;
+constexpr uint16_t kCommandKey = 55;
 
 Halt NotInBackground(const std::string& why) {
   return {v1::REASON_BACKGROUND_UNAVAILABLE, why + "; use auto or foreground delivery"};
@@ -64,7 +66,7 @@ class PostSink final : public EventSink {
     if (foreground_) {
       wants_activation_ = window_ != 0;
     } else if (state.quirks.id != 0 && !loan_) {
-      loan_ = LentFocus::For(bench_, pid_, window_, state);
+      loan_ = bench_.focus.Lend(pid_, window_, state);
     }
   }
 
@@ -92,11 +94,18 @@ class PostSink final : public EventSink {
       std::this_thread::sleep_until(last_post_ + post.delay);
       bench_.session.Send(destination(), post);
       last_post_ = SystemClock().Now();
+      flags_ = post.flags;
     }
     if (loan_) loan_->NoteInput();
   }
 
-  void EndBurst() override { NoteWhatIsDown(); }
+  void EndBurst() override {
+    // The system takes the flags of the last real event for the state of the keyboard.
+    if (foreground_ && planner_.Releases().empty() && std::exchange(flags_, 0) != 0) {
+      bench_.session.Send(0, {.type = Type::kFlagsChanged, .code = kCommandKey});
+    }
+    NoteWhatIsDown();
+  }
 
   // An answer shows that the app runs, but not that it has read our events.
   AppResponse AwaitApp(Duration patience, const HaltCheck& must_halt) override {
@@ -113,19 +122,25 @@ class PostSink final : public EventSink {
   // Refuses what no source shows to arrive.
   std::optional<Halt> VetBackground(std::span<const Event> events) const {
     Session& session = bench_.session;
-    const auto is_panel = [&](uint64_t id) {
-      return ax::IsFilePanel(bench_.ax, pid_, id, QuestionDeadline());
-    };
-    if (is_panel(window_) || std::ranges::any_of(state_.popups, is_panel, &Popup::id)) {
-      return NotInBackground(
-          "an Open or Save panel takes no background events, though its elements work");
+    const std::vector<ListedWindow> windows = session.Windows(false);
+    for (const ListedWindow& window : windows) {
+      if (!IsOurs(window.id)) continue;
+      const bool is_sheet = window_list::RoleOf(windows, window) == window_list::Role::kSheet;
+      if (ax::IsFilePanel(bench_.ax, pid_, window.id, QuestionDeadline()).value_or(is_sheet))
+        return NotInBackground("an Open or Save panel takes no background events");
     }
+    if (planner_.Releases().empty() &&
+        std::ranges::all_of(
+            events,
+            [](const Event& event) { return event.kind == Kind::kMove || event.IsPacing(); }) &&
+        !events.empty())
+      return NotInBackground("apps show a hover only under the real pointer");
     const bool is_chromium = state_.quirks.id == kChromium;
     for (const Event& event : events) {
       if (event.IsKey() && event.modifiers.Has(Modifier::kCommand))
         return NotInBackground(
-            "a background app's menus do not see Command shortcuts, and no item of them has this "
-            "one");
+            "a background app's menus do not see Command shortcuts, and no item of them can stand "
+            "in for this one");
       if (event.IsKey() && is_chromium && !session.CanAuthenticate())
         return NotInBackground(
             "Chromium drops background keys without a call that this macOS lacks");
@@ -237,9 +252,10 @@ class PostSink final : public EventSink {
   PostPlanner planner_;
   KeyLayout layout_;
   Instant last_post_;
+  uint64_t flags_ = 0;
 
   bool wants_activation_ = false;
-  std::shared_ptr<LentFocus> loan_;
+  std::unique_ptr<FocusLender::Share> loan_;
 
   std::span<const Event> burst_;
   TargetState state_;

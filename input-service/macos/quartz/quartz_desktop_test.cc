@@ -4,6 +4,8 @@
 
 #include <unistd.h>
 
+#include <future>
+
 #include "gmock/gmock.h"
 #include "google/protobuf/text_format.h"
 #include "gtest/gtest.h"
@@ -12,6 +14,7 @@
 #include "input-service/elements/elements.h"
 #include "input-service/macos/ax/fake_api.h"
 #include "input-service/macos/quartz/fake_session.h"
+#include "input-service/macos/quartz/lent_focus.h"
 
 namespace backseat::quartz {
 namespace {
@@ -174,15 +177,54 @@ TEST_F(QuartzDesktopTest, AnotherKeyWindowOfTheAppIsKeyAgainAfterwards) {
                                           "7 gains 78", "7 keys 78", "7 loses 78"));
 }
 
-TEST_F(QuartzDesktopTest, AMenuThatAClickOpensStaysOpen) {
-  session_.after_post = [this] {
-    if (session_.sent.size() != 3) return;
-    session_.windows.insert(
-        session_.windows.begin(),
-        {.id = 90, .pid = 7, .bounds = {110, 110, 80, 90}, .layer = 101, .shown = true});
-  };
-  Complete(kClick);
-  EXPECT_THAT(session_.focus, ElementsAre("7 gains 77", "7 keys 77"));
+TEST_F(QuartzDesktopTest, TheFocusStaysLentUntilANewMenuHasClosed) {
+  const std::unique_ptr<RecoveryNotes> notes = RecoveryNotes::Open(folder_ / "notes").value();
+  FocusLender lender(session_, api_, *notes);
+  std::unique_ptr<FocusLender::Share> share = lender.Lend(7, 77, {});
+  session_.windows.insert(
+      session_.windows.begin(),
+      {.id = 90, .pid = 7, .bounds = {110, 110, 80, 90}, .layer = 101, .shown = true});
+  std::promise<std::string> next;
+  session_.after_focus = [&] { next.set_value(session_.focus.back()); };
+  share.reset();
+  std::future<std::string> ended = next.get_future();
+  EXPECT_EQ(ended.wait_for(Duration()), std::future_status::timeout);
+  session_.closed = 90;
+  EXPECT_EQ(ended.get(), "7 loses 77");
+}
+
+TEST_F(QuartzDesktopTest, AWindowThatIsAlwaysAttachedKeepsNoLoanGoing) {
+  session_.windows.insert(
+      session_.windows.begin(),
+      {.id = 90, .pid = 7, .bounds = {110, 110, 80, 20}, .shown = true, .parent_id = 77});
+  const std::unique_ptr<RecoveryNotes> notes = RecoveryNotes::Open(folder_ / "notes").value();
+  FocusLender lender(session_, api_, *notes);
+  lender.Lend(7, 77, {});
+  EXPECT_EQ(session_.focus.back(), "7 loses 77");
+}
+
+TEST_F(QuartzDesktopTest, AHoverAndAClickWithAModifierAreRefused) {
+  ExpectRefused("actions { move { point { x: 10 y: 20 } } }", v1::REASON_BACKGROUND_UNAVAILABLE,
+                "hover");
+  ExpectRefused("actions { click { point { x: 10 y: 20 } modifiers: 'shift' } }",
+                v1::REASON_BACKGROUND_UNAVAILABLE, "no background route");
+}
+
+TEST_F(QuartzDesktopTest, ASheetOnASavePanelOrOneThatTheAppDoesNotNameGetsNoEvents) {
+  session_.windows.insert(
+      session_.windows.begin(),
+      {.id = 91, .pid = 7, .bounds = {150, 150, 300, 200}, .shown = true, .parent_id = 77});
+  base_.mutable_target()->mutable_window()->set_id(91);
+  *base_.mutable_target()->mutable_window()->mutable_bounds() =
+      session_.windows[0].bounds.ToProto();
+  ExpectRefused(kText, v1::REASON_BACKGROUND_UNAVAILABLE, "Save panel");
+  api_.Add("window", "panel", "AXSheet").window = 90;
+  api_.Add("panel", "question", "AXSheet").window = 91;
+  api_.elements["app"].attributes["AXFocusedWindow"] = Handles{"question"};
+  api_.elements["panel"].attributes["AXIdentifier"] = std::string("save-panel");
+  ExpectRefused(kText, v1::REASON_BACKGROUND_UNAVAILABLE, "Save panel");
+  api_.elements["panel"].attributes.erase("AXIdentifier");
+  Complete(kText);
 }
 
 TEST_F(QuartzDesktopTest, AClickThatAnInactiveViewWouldSwallowIsRefused) {
@@ -246,6 +288,8 @@ TEST_F(QuartzDesktopTest, ChromiumTakesSignedKeysButNoDragAndNoWheel) {
   BeChromium();
   for (const char* action : {kDrag, kWheel})
     ExpectRefused(action, v1::REASON_BACKGROUND_UNAVAILABLE, "no background route");
+  AddMenu();
+  ExpectRefused(kShortcut, v1::REASON_BACKGROUND_UNAVAILABLE, "Command shortcuts");
   Complete(kText);
   EXPECT_THAT(session_.sent, ElementsAre("7: 10 u61 signed", "7: 11 u61 signed"));
 }
@@ -274,7 +318,7 @@ TEST_F(QuartzDesktopTest, AutoBorrowsTheSeatAndGivesAllOfItBack) {
   session_.devices = {.pointer = {3, 4}, .idle = std::chrono::seconds(5)};
   Complete(absl::StrCat("delivery: DELIVERY_AUTO ", kShortcut));
   EXPECT_THAT(session_.sent, ElementsAre("0: 10 code 12 flags 100000", "0: 11 code 12 flags 100000",
-                                         "0: 5 at 3,4"));
+                                         "0: 12 code 55", "0: 5 at 3,4"));
   EXPECT_EQ(session_.front, 5);
 }
 

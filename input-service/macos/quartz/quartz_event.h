@@ -55,6 +55,9 @@ inline constexpr int64_t kRoutingValue = 12345;
 // That of a trackpad's click.
 inline constexpr int64_t kTouchSubtype = 3;
 
+// In no window. Some apps take a negative point or NaN for 0,0, and macOS 27 resizes at -1,-1.
+inline constexpr DesktopPoint kNowhere{300'000, 300'000};
+
 struct Post {
   // The least time since the post before.
   Duration delay{};

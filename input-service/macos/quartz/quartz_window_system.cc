@@ -27,7 +27,7 @@ class QuartzWindowSystem final : public WindowSystem {
     // Taken over first, so that letting go of them clears the file.
     notes_->Set(this, notes_->left_behind());
     for (const Note& note : notes_->left_behind()) RecoverRelease(session, note);
-    for (const Note& note : notes_->left_behind()) LentFocus::Recover(session, note);
+    for (const Note& note : notes_->left_behind()) bench_.focus.Recover(note);
     notes_->Set(this, {});
   }
 

@@ -13,8 +13,9 @@
 
 namespace backseat::quartz {
 
-// A message of the window server's that tells an app which of its windows has the focus.
-using FocusRecord = std::array<uint8_t, 248>;
+// A message of the window server's that tells an app which of its windows has the focus. It has
+// 248 bytes, but macOS 14 reads past them, and aborts unless it finds zeros.
+using FocusRecord = std::array<uint8_t, 256>;
 
 // What the real devices are doing. Events that are posted to a process do not count.
 struct Devices {
@@ -62,8 +63,8 @@ class Session {
   virtual std::vector<v1::Display> Displays() = 0;
   // 0 if there is none.
   virtual int32_t FrontPid() = 0;
-  // The files that the process has mapped, but for the system's libraries. Empty if it will not
-  // say.
+  // The files that the process has mapped, but for the system's libraries, of which only UIKit is
+  // named. Empty if it will not say.
   virtual std::vector<std::string> MappedFiles(int32_t pid) = 0;
   virtual Devices ReadDevices() = 0;
   // Null if the system refuses.

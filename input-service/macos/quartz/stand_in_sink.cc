@@ -45,7 +45,7 @@ class StandInSink final : public EventSink {
   }
 
   void Prepare(const TargetState& state) override {
-    if (state.quirks.id != 0 && !loan_) loan_ = LentFocus::For(bench_, pid_, window_, state);
+    if (state.quirks.id != 0 && !loan_) loan_ = bench_.focus.Lend(pid_, window_, state);
   }
 
   // A disabled item answers a press as if it had worked.
@@ -118,9 +118,10 @@ class StandInSink final : public EventSink {
   std::optional<Handle> FindItem(const Event& press, const TargetState& state,
                                  Instant deadline) const {
     const auto* key = std::get_if<char32_t>(&press.key);
-    if (key == nullptr || !press.modifiers.Has(Modifier::kCommand) || state.quirks.id == 0 ||
-        !bench_.session.CanSendFocus() || !state.popups.empty() ||
-        ax::IsFilePanel(bench_.ax, pid_, window_, deadline))
+    // Electron's items always read as enabled, also where a press does nothing.
+    if (key == nullptr || !press.modifiers.Has(Modifier::kCommand) || state.quirks.id != kCocoa ||
+        !bench_.session.CanSendFocus() || std::ranges::any_of(state.popups, &Popup::takes_input) ||
+        ax::IsFilePanel(bench_.ax, pid_, window_, deadline).value_or(true))
       return std::nullopt;
     return ax::ItemWithShortcut(bench_.ax, pid_, *key, press.modifiers, deadline);
   }
@@ -151,7 +152,7 @@ class StandInSink final : public EventSink {
   Workbench& bench_;
   const int32_t pid_;
   const uint32_t window_;
-  std::shared_ptr<LentFocus> loan_;
+  std::unique_ptr<FocusLender::Share> loan_;
   // Of the step that was vetted last. The second bar is the vertical one.
   std::optional<Handle> element_;
   std::array<std::optional<ax::ScrollBar>, 2> bars_;

@@ -22,10 +22,12 @@ TEST(ToolkitsTest, ChromiumIsKnownWhateverItsFrameworkIsCalled) {
 }
 
 TEST(ToolkitsTest, WhatNoSourceSpeaksForHasNoRouteForEvents) {
-  for (const char* file : {"/lib/python3.13/lib-dynload/_tkinter.cpython-313-darwin.so",
-                           "/GIMP.app/Contents/Resources/lib/libgdk-3.0.dylib",
-                           "/App.app/Contents/PlugIns/platforms/libqcocoa.dylib",
-                           "/jbr/Contents/Home/lib/libawt_lwawt.dylib"}) {
+  for (const char* file :
+       {"/lib/python3.13/lib-dynload/_tkinter.cpython-313-darwin.so",
+        "/GIMP.app/Contents/Resources/lib/libgdk-3.0.dylib",
+        "/App.app/Contents/PlugIns/platforms/libqcocoa.dylib", "/UIKit.framework/UIKit",
+        "/App.app/Contents/Frameworks/libwx_osx_cocoau_core-3.2.dylib",
+        "/jbr/Contents/Home/lib/libawt_lwawt.dylib"}) {
     EXPECT_EQ(Toolkit(file), 0) << file;
   }
   EXPECT_EQ(Toolkit("", "/XPCServices/com.apple.appkit.xpc.openAndSavePanelService"), 0);

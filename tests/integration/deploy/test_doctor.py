@@ -72,15 +72,16 @@ def test_it_examines_the_private_desktop_that_the_services_are_on(desktop):
 
 def test_on_a_mac_it_looks_at_no_window_and_names_the_missing_permission(desktop, tmp_path):
     replies = {
-        "ListWindows": pb.ListWindowsResponse(windows=[{"id": 1, "pid": 2}]),
-        "GetDesktop": pb.GetDesktopResponse(platform="macos"),
+        "Check": b"\x08\x01",  # SERVING
+        "ListWindows": pb.ListWindowsResponse(windows=[{"id": 1, "pid": 2}]).SerializeToString(),
+        "GetDesktop": pb.GetDesktopResponse(platform="macos").SerializeToString(),
     }
     called = []
 
     class Mac(grpc.GenericRpcHandler):
         def service(self, details):
             called.append(name := details.method.rpartition("/")[2])
-            return grpc.unary_unary_rpc_method_handler(lambda *_: replies[name].SerializeToString())
+            return grpc.unary_unary_rpc_method_handler(lambda *_: replies[name])
 
     mac = grpc.server(ThreadPoolExecutor(1), [Mac()])
     mac.add_insecure_port(f"unix:{tmp_path}/mac")

@@ -16,6 +16,7 @@ PROGRAMS = [
     "backseat",
     *(f"backseat-{name}" for name in ("capture", "console", "coordinator", "input", "mirror")),
     "backseat-video",
+    "conformance-window-macos",
     "conformance-suite",
 ]
 
@@ -34,20 +35,20 @@ def configure(zig: Path, apple: Path, brew: Homebrew) -> None:
     settings = {
         "BACKSEAT_WERROR": "ON",
         "BREW": brew.prefix / "brew",
-        "CMAKE_AR": "llvm-ar-19",
+        "CMAKE_AR": "/usr/bin/llvm-ar-19",
         "CMAKE_BUILD_TYPE": "None",
         "CMAKE_EXE_LINKER_FLAGS": f"--ld-path={tools / 'ld'} -mlinker-version=900",
         "CMAKE_FIND_USE_CMAKE_SYSTEM_PATH": "OFF",
         "CMAKE_INSTALL_NAME_TOOL": tools / "install_name_tool",
         "CMAKE_OSX_SYSROOT": WORK / "sdk",
-        "CMAKE_RANLIB": "llvm-ranlib-19",
+        "CMAKE_RANLIB": "/usr/bin/llvm-ranlib-19",
         "CMAKE_SYSTEM_NAME": "Darwin",
         "CMAKE_SYSTEM_PROCESSOR": "arm64",
         "CMAKE_TRY_COMPILE_TARGET_TYPE": "STATIC_LIBRARY",
         "FETCHCONTENT_SOURCE_DIR_LIBYUV": brew.prefix / "libyuv",
     }
     for language in ("CXX", "OBJCXX"):
-        settings[f"CMAKE_{language}_COMPILER"] = "clang++-19"
+        settings[f"CMAKE_{language}_COMPILER"] = "/usr/bin/clang++-19"
         settings[f"CMAKE_{language}_FLAGS"] = shlex.join(flags)
     command: list[str | Path] = [apple / "bin/cmake", "-S", ROOT, "-B", BUILD, "-G", "Ninja"]
     command += ["--log-level=WARNING", *(f"-D{name}={value}" for name, value in settings.items())]
@@ -60,9 +61,9 @@ def ninja(*words: str) -> None:
         sys.exit("tests/macos/link failed")
 
 
-def lacking_symbols() -> dict[str, str]:
+def lacking_symbols(programs: list[str]) -> dict[str, str]:
     """Compiles the programs. Returns what they need from elsewhere, with its bare name."""
-    inputs = output_of("ninja", "-C", BUILD, "-t", "inputs", *PROGRAMS).splitlines()
+    inputs = output_of("ninja", "-C", BUILD, "-t", "inputs", *programs).splitlines()
     objects = [name for name in inputs if name.endswith(".o")]
     ninja(*objects)
     files = [BUILD / name for name in objects]
@@ -74,7 +75,7 @@ def lacking_symbols() -> dict[str, str]:
 
 
 def links_without(program: str, words: str) -> bool:
-    command = output_of("ninja", "-C", BUILD, "-t", "commands", "-s", program)
+    command = output_of("ninja", "-C", BUILD, "-t", "commands", "-s", f"bin/{program}")
     lesser = command.replace(words, "").replace(f"-o bin/{program} ", "-o lesser ")
     tried = subprocess.run(lesser, shell=True, cwd=BUILD, capture_output=True, check=False)
     return tried.returncode == 0
@@ -87,10 +88,14 @@ def main() -> None:
     options = parser.parse_args()
     brew = Homebrew(WORK / f"brew-{options.libraries.name}", options.libraries, options.openssl)
     configure(options.zig, options.apple, brew)
-    wanted = lacking_symbols()
-    brew.export(wanted)
-    write_sdk(WORK / "sdk", options.zig, target_flags(options.zig), wanted)
-    ninja(*PROGRAMS)
+    # The last is compiled only once the one before it is linked.
+    for programs in (PROGRAMS[:-1], PROGRAMS):
+        wanted = lacking_symbols(programs)
+        brew.export(wanted)
+        write_sdk(WORK / "sdk", options.zig, target_flags(options.zig), wanted)
+        ninja(*programs)
+    if not links_without("backseat-input", "-Wno-unused-command-line-argument"):
+        sys.exit("backseat-input does not link by hand, so this check shows nothing")
     for words in ("-framework Carbon", f"{brew.prefix}/lib/libcrypto.tbd"):
         if links_without("backseat-input", words):
             sys.exit(f"backseat-input links without {words}, so this check shows nothing")

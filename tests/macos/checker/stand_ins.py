@@ -21,9 +21,12 @@ UMBRELLAS = {
     "Carbon": ("ApplicationServices", "CoreGraphics"),
     "Foundation": ("CoreFoundation",),
 }
-OF_LIBCXX = re.compile(r"std::|operator|__cxxabiv1::|__cxa_|__gxx_|__dynamic_cast|[a-z]+\*?$")
-OF_LIBOBJC = re.compile(r"_(_?objc_|class_|method_|sel_|OBJC_\w+_NSObject$)")
-SHARED = re.compile(r"\.so[.\d]*\b")
+# With what the compiler's own runtime has.
+OF_LIBCXX = re.compile(
+    r"std::|operator|__cxxabiv1::|__cxa_|__gxx_|__dynamic_cast|__divdc3|[a-z]+\*?$"
+)
+OF_LIBOBJC = re.compile(r"_(_?objc_|class_|method_|sel_|OBJC_\w+\$_NSObject$)")
+SHARED = re.compile(r"\.(so[.\d]*|a)\b")
 
 
 def output_of(*command: str | Path, given: str = "") -> str:
@@ -43,7 +46,7 @@ def bare_names(symbols: list[str]) -> list[str]:
     """Without parameters and template arguments, in which libc++ and libstdc++ differ."""
     names = []
     for name in output_of("llvm-cxxfilt-19", "-n", given="\n".join(symbols)).splitlines():
-        bare = re.sub(r"\[abi:\w+\]|(?<=operator)(\(\)|[^\w(]+|[^(]*)", "", name)
+        bare = re.sub(r"\[abi:\w+\]|(?<=operator)(\(\)|[^(]*)", "", name)
         while (less := re.sub(r"<[^<>]*>|\([^()]*\)", "", bare)) != bare:
             bare = less
         names.append(re.sub(r"( const| &+)+$", "", bare).split()[-1])
@@ -75,13 +78,17 @@ class Homebrew:
             for file in filter(Path.is_file, (libraries / part).rglob("*")):
                 text = SHARED.sub(".tbd", file.read_text().replace(str(libraries), str(prefix)))
                 text = re.sub(r"(?<=[;:\"])rt(?=[;>\"])|-l(rt|atomic)\b", "", text)
+                # With this the HTTP library would need CFNetwork, for what only a client does.
+                text = re.sub(
+                    "CPPHTTPLIB_USE_NON_BLOCKING_GETADDRINFO|-framework CFNetwork ?", "", text
+                )
                 copy = prefix / file.relative_to(libraries)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 copy.write_text(text.replace("NOT CMAKE_CROSSCOMPILING", "TRUE"))
         for library in [*self.sources, *(file.stem for file in libraries.glob("lib/*.a"))]:
-            (prefix / f"lib/{library}.tbd").touch()
-        for archive in libraries.glob("lib/*.a"):
-            (prefix / "lib" / archive.name).write_text("!<arch>\n")
+            write_stub(prefix / f"lib/{library}.tbd", f"{prefix}/lib/{library}.dylib", ())
+        # Homebrew's has this file, and conda-forge's only the headers.
+        (prefix / "lib/pkgconfig/tomlplusplus.pc").write_text("Name:\nDescription:\nVersion: 3\n")
         (prefix / "brew").write_text(f"#!/bin/sh\necho '{prefix}'\n")
         (prefix / "brew").chmod(0o755)
         (prefix / "libyuv/include/libyuv").symlink_to("/usr/include/libyuv")
@@ -102,6 +109,9 @@ class Homebrew:
             rows = [line.replace(" ", "").split("|") for line in table.splitlines() if "|" in line]
             names = bare_names([row[0].partition("@")[0] for row in rows])
             is_local = {name: row[3] == "TLS" for name, row in zip(names, rows, strict=True)}
+            if library == "libabsl_synchronization":
+                # Inline but on Apple's systems.
+                is_local |= {name: False for name in wanted.values() if name.endswith("::~Mutex")}
             offered = [s for s, name in wanted.items() if name in is_local and "std::" not in name]
             write_stub(
                 self.prefix / f"lib/{library}.tbd",

@@ -1,7 +1,7 @@
 """Tries each background action on each framework, and prints what the apps recorded as a table.
 
-It fails if an action completes and does not arrive, if one that is known to work is refused, or if
-one brings its app to the front.
+It fails if an action is refused, does not arrive, presses what it did not aim at, or brings its app
+to the front.
 """
 
 # This runs on the Python 3.9 of Xcode's command line tools.
@@ -43,45 +43,43 @@ class Column:
     commands: tuple[str, ...]
     # Fields of the event that the app must record.
     event: dict[str, object]
-    # A source says that it works, so a refusal is a fault too.
-    required: bool = False
     # It is tried only in this row.
     row: str = ""
+    # How many clicks and drags on the pad, and presses of a button, it makes at most.
+    presses: int = 0
 
 
 PRESS: dict[str, object] = {"kind": "press", "name": "OK"}
 MARK: dict[str, object] = {"kind": "menu", "name": "Mark"}
 PASTED: dict[str, object] = {"name": "Name", "value": "xP"}
 POINTER_COLUMNS = (
-    Column("Click", ("click {Pad}",), {"kind": "click"}, required=True),
-    Column("Double click", ("click {Pad} --count 2",), {"kind": "double_click"}, required=True),
-    Column("Drag", ("drag {Pad} {Pad_right}",), {"kind": "drag"}, required=True),
+    Column("Click", ("click {Pad}",), {"kind": "click"}, presses=1),
+    Column("Double click", ("click {Pad} --count 2",), {"kind": "double_click"}, presses=2),
+    Column("Drag", ("drag {Pad} {Pad_right}",), {"kind": "drag"}, presses=1),
     Column("Wheel", ("scroll {Pad} --dy 1",), {"kind": "wheel"}),
-    Column("Right click", ("click {Pad} --button right",), {"kind": "right_click"}, required=True),
+    Column("Right click", ("click {Pad} --button right",), {"kind": "right_click"}),
 )
 EDIT = Column(
     "Saved edit",
     ("click 200,200", f"type {TEXT}", "key mod+s --auto"),
     {},
-    required=True,
     row="Editor",
 )
 COLUMNS = (
     *POINTER_COLUMNS,
-    Column("Button", ("click {OK}",), PRESS, required=True),
+    Column("Button", ("click {OK}",), PRESS, presses=1),
     Column("Text", ("click {Name}", f"type {TEXT}"), {"name": "Name", "value": TEXT}),
     Column("Chord", ("key ctrl+l",), {"kind": "chord", "chord": "ctrl+l"}),
-    Column("Press element", ("click button:OK",), PRESS),
+    Column("Press element", ("click button:OK",), PRESS, presses=1),
     Column("Set value", ("set-value slider:Volume 75",), {"name": "Volume", "value": 75}),
-    Column("Menu", ("menu Edit Mark",), MARK, required=True, row="AppKit"),
+    Column("Menu", ("menu Edit Mark",), MARK, row="AppKit"),
     Column("Shortcut", ("key cmd+k",), MARK, row="AppKit"),
-    Column("Borrowed", ("key cmd+k --auto",), MARK, required=True, row="AppKit"),
+    Column("Borrowed", ("key cmd+k --auto",), MARK, row="AppKit"),
     Column("Paste", ("set-value textbox:Name x", "click {Name}", "paste P"), PASTED, row="AppKit"),
     Column(
         "Save panel",
         ("click button:Export", "type Report --auto", "key Enter --auto"),
         {"kind": "saved", "value": "Report"},
-        required=True,
         row="AppKit",
     ),
     EDIT,
@@ -167,6 +165,9 @@ def try_column(
         return failure
     if not happens(matches, wait):
         return "lost"
+    presses = sum(event.get("kind") in ("click", "drag", "press") for event in events())
+    if presses > column.presses:
+        return "stray press"
     if "--auto" not in column.commands[-1] and any(event.get("front") for event in events()):
         return "took the front"
     return ARRIVED[bool(matches()[0].get("active"))]
@@ -211,12 +212,11 @@ def try_editor(command: list[str], app: str, scratch: Path, wait: float) -> dict
 
 
 def find_faults(rows: dict[str, dict[str, str]]) -> list[str]:
-    required = {column.name for column in COLUMNS if column.required}
     return [
         f"{row}, {column}: {cell}"
         for row, cells in rows.items()
         for column, cell in cells.items()
-        if cell in ("lost", "took the front") or (column in required and cell not in ARRIVED)
+        if cell not in ARRIVED
     ]
 
 

@@ -229,6 +229,7 @@ FOUNDATION_EXPORT const NSAttributedStringKey NSParagraphStyleAttributeName;
 @end
 
 @interface NSRunningApplication : NSObject
+@property(readonly, copy) NSURL* bundleURL;
 @property(readonly) pid_t processIdentifier;
 @property(readonly, copy) NSString* bundleIdentifier;
 + (instancetype)runningApplicationWithProcessIdentifier:(pid_t)pid;

@@ -121,6 +121,11 @@ typedef struct {
 @property(readonly, copy) NSString* absoluteString;
 @end
 
+@interface NSBundle : NSObject
++ (instancetype)bundleWithURL:(NSURL*)url;
+- (id)objectForInfoDictionaryKey:(NSString*)key;
+@end
+
 typedef NS_OPTIONS(uint64_t, NSActivityOptions) {
   NSActivityUserInitiatedAllowingIdleSystemSleep = 0x00EFFFFF,
 };
