@@ -117,7 +117,7 @@ class SystemPasteboard final : public quartz::Pasteboard {
 
 std::unique_ptr<Clipboard> MakePasteboardClipboard() {
   static auto* const kPasteboard = new SystemPasteboard();
-  return quartz::MakeClipboard(*kPasteboard);
+  return quartz::MakeClipboard(*kPasteboard, quartz::SystemSession());
 }
 
 }  // namespace backseat

@@ -170,7 +170,8 @@ class RealSession final : public Session {
     return {{pointer.x, pointer.y},
             CGEventSourceCounterForEventType(kReal, kCGEventLeftMouseDown),
             CGEventSourceFlagsState(kReal),
-            holds ? Duration() : std::chrono::duration_cast<Duration>(idle)};
+            holds ? Duration() : std::chrono::duration_cast<Duration>(idle),
+            CGEventSourceCounterForEventType(kReal, kCGEventFlagsChanged)};
   }
 
   std::unique_ptr<DeviceTap> TapDevices(TapPlace place, TapListener listener) override {

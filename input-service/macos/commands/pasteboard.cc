@@ -45,7 +45,8 @@ std::optional<std::string> TextOf(const Items& items) {
 // content is on the pasteboard for all, as briefly as can be, and one batch at a time has it.
 class PasteboardClipboard final : public Clipboard {
  public:
-  explicit PasteboardClipboard(Pasteboard& pasteboard) : pasteboard_(pasteboard) {}
+  PasteboardClipboard(Pasteboard& pasteboard, Session& session)
+      : pasteboard_(pasteboard), session_(session) {}
   ~PasteboardClipboard() override { EndLingering(); }
 
   absl::StatusOr<std::optional<std::string>> ReadText(const ipc::v1::ClipboardRights& rights,
@@ -140,8 +141,8 @@ class PasteboardClipboard final : public Clipboard {
       }
       lent.change_count = *count;
     }
-    aside_ = {request.dispatch_id(), rights, std::move(lent), replaces, use.copies,
-              SharesCopies(request)};
+    aside_ = {request.dispatch_id(), rights,           std::move(lent), replaces, use.copies,
+              SharesCopies(request), PersonsCommands()};
     return absl::OkStatus();
   }
 
@@ -166,6 +167,7 @@ class PasteboardClipboard final : public Clipboard {
     bool replaced = false;
     bool copies = false;
     bool shares_copies = false;
+    uint32_t persons_commands = 0;
   };
   struct OwnCopy {
     // An error if it could not be had.
@@ -220,6 +222,12 @@ class PasteboardClipboard final : public Clipboard {
     return origin;
   }
 
+  // Grows with each click and each use of a modifier, without which the person cannot copy.
+  uint32_t PersonsCommands() {
+    const Devices devices = session_.ReadDevices();
+    return devices.clicks_so_far + devices.modifier_changes_so_far;
+  }
+
   const OwnCopy* UseOwnCopy(const std::string& caller) {
     const Instant now = SystemClock().Now();
     std::erase_if(own_copies_,
@@ -258,9 +266,15 @@ class PasteboardClipboard final : public Clipboard {
       own_copies_.erase(caller);
       return;
     }
-    aside.lent.change_count = pasteboard_.ChangeCount();
+    const int64_t before = std::exchange(aside.lent.change_count, pasteboard_.ChangeCount());
     const absl::Status keepable = CheckKeepable(Origin(), aside.rights);
-    own_copies_[caller] = {keepable.ok() ? Save(NeverHalt) : keepable, SystemClock().Now()};
+    OwnCopy& own = own_copies_[caller];
+    own = {keepable.ok() ? Save(NeverHalt) : keepable, SystemClock().Now()};
+    if (PersonsCommands() != aside.persons_commands) {
+      own.items = absl::AbortedError("the person may have copied in the same moment; copy again");
+      // One change is the step's. After more, the newest may be the person's.
+      if (aside.lent.change_count > before + 1) return;
+    }
     PutBack(aside.lent);
   }
 
@@ -310,6 +324,7 @@ class PasteboardClipboard final : public Clipboard {
   }
 
   Pasteboard& pasteboard_;
+  Session& session_;
   std::mutex mutex_;
   std::optional<Aside> aside_;
   // The batch whose paste is under way.
@@ -325,8 +340,8 @@ class PasteboardClipboard final : public Clipboard {
 
 }  // namespace
 
-std::unique_ptr<Clipboard> MakeClipboard(Pasteboard& pasteboard) {
-  return std::make_unique<PasteboardClipboard>(pasteboard);
+std::unique_ptr<Clipboard> MakeClipboard(Pasteboard& pasteboard, Session& session) {
+  return std::make_unique<PasteboardClipboard>(pasteboard, session);
 }
 
 }  // namespace backseat::quartz

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "input-service/commands/clipboard.h"
+#include "input-service/macos/quartz/session.h"
 
 namespace backseat::quartz {
 
@@ -33,6 +34,6 @@ class Pasteboard {
                                          std::function<std::string()> provide) = 0;
 };
 
-std::unique_ptr<Clipboard> MakeClipboard(Pasteboard& pasteboard);
+std::unique_ptr<Clipboard> MakeClipboard(Pasteboard& pasteboard, Session& session);
 
 }  // namespace backseat::quartz

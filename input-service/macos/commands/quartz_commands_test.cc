@@ -88,7 +88,8 @@ class PasteboardTest : public testing::Test {
                                               {{"public.png", std::string("\0\1", 2)}},
                                               {{kTextType, "two"}}};
   FakePasteboard pasteboard_;
-  const std::unique_ptr<Clipboard> clipboard_ = MakeClipboard(pasteboard_);
+  FakeSession session_;
+  const std::unique_ptr<Clipboard> clipboard_ = MakeClipboard(pasteboard_, session_);
 };
 
 TEST_F(PasteboardTest, EveryItemAndTypeComesBackInOrder) {
@@ -124,6 +125,25 @@ TEST_F(PasteboardTest, ABackgroundCopyIsTheCallersOwn) {
   EXPECT_EQ(*Read(), "agent's");
   request_.mutable_clipboard()->set_caller("other");
   EXPECT_EQ(*Read(), "one\ntwo");
+}
+
+TEST_F(PasteboardTest, ACopyThatMayBeThePersonsIsNotTheCallers) {
+  ASSERT_TRUE(Press("cmd+c").ok());
+  pasteboard_.Replace({Pasteboard::Item{{kTextType, "agent's"}}});
+  ++session_.devices.modifier_changes_so_far;
+  pasteboard_.Replace({Pasteboard::Item{{kTextType, "person's"}}});
+  clipboard_->EndBatch(request_);
+  EXPECT_EQ(pasteboard_.Data(0, kTextType), "person's");
+  EXPECT_TRUE(absl::IsAborted(Read().status()));
+  EXPECT_TRUE(absl::IsAborted(Press("cmd+v")));
+}
+
+TEST_F(PasteboardTest, APersonWhoOnlyClicksDuringACopyKeepsTheirContent) {
+  ASSERT_TRUE(Press("cmd+c").ok());
+  ++session_.devices.clicks_so_far;
+  pasteboard_.Replace({Pasteboard::Item{{kTextType, "agent's"}}});
+  clipboard_->EndBatch(request_);
+  EXPECT_EQ(pasteboard_.items, copied_);
 }
 
 TEST_F(PasteboardTest, ACallerThatMayNotReadActsOnAnEmptyPasteboard) {

@@ -24,6 +24,7 @@ struct Devices {
   uint64_t flags = 0;
   // Since any of them was used. Zero while a button is down.
   Duration idle{};
+  uint32_t modifier_changes_so_far = 0;
 };
 
 // An event of the person's devices, without its key.
