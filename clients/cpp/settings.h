@@ -23,7 +23,7 @@ absl::StatusOr<Address> ParseAddress(absl::string_view word);
 // Also takes ":PORT", for every interface.
 absl::StatusOr<Address> ParseListenAddress(absl::string_view word);
 
-// How to reach a remote server, and as whom. docs/remote.md describes the file.
+// How to reach a remote server, and as whom. docs/guide/remote.md describes the file.
 struct Settings {
   // The file, unless `path` is empty, then the environment, then `address` unless it is empty.
   static absl::StatusOr<Settings> Load(const std::filesystem::path& path,

@@ -21,7 +21,7 @@ namespace {
 constexpr auto kParts = std::to_array<absl::string_view>(
     {"1password", "askpass", "bitwarden", "keepass", "kwallet", "pinentry", "policykit", "polkit"});
 
-// docs/policy.md lists both.
+// docs/reference/policy.md lists both.
 constexpr auto kWholeNames = std::to_array<absl::string_view>(
     {"dashlane", "enpass", "gcr-prompter", "lastpass", "nordpass", "org.gnome.seahorse.application",
      "org.gnome.world.secrets", "proton pass", "pwsafe", "qtpass", "seahorse", "secrets",

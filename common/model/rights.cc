@@ -19,7 +19,7 @@ constexpr auto kScopeNames =
 // What X.509 allows a common name.
 constexpr size_t kRemoteNameBytes = 64;
 
-// What docs/policy.md states for a remote caller.
+// What docs/reference/policy.md states for a remote caller.
 constexpr uint32_t kCallsPerMinute = 12'000;
 constexpr uint32_t kActionsPerMinute = 3'000;
 // Each refusal is stored. This has room for the largest batch, so that it is told what it lacks.

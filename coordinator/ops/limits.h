@@ -6,7 +6,7 @@
 
 #include "common/base/clock.h"
 
-// What docs/limits.md states.
+// What docs/reference/limits.md states.
 namespace backseat::limits {
 
 inline constexpr Duration kLeaseLifetime = std::chrono::hours(1);

@@ -1,4 +1,4 @@
-"""Starts real desktops, servers and apps for the tests. docs/testing.md is the tour."""
+"""Starts real desktops, servers and apps for the tests. docs/internals/contributing.md is the tour."""
 
 from harness import actions
 from harness.client import Client, assert_completed, assert_refused, picture, rpc_error

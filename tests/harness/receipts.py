@@ -1,4 +1,4 @@
-"""Checks receipts as docs/receipts.md describes, with none of the product's code."""
+"""Checks receipts as docs/reference/receipts.md describes, with none of the product's code."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""The table of toolkits in docs/input.md, which must show what the tests have seen."""
+"""The table of toolkits in docs/guide/apps.md, which must show what the tests have seen."""
 
 import os
 
@@ -28,7 +28,7 @@ NAMES = {
 }
 # In the background; and by any delivery.
 REFUSED, NEVER = "refused", "never"
-_PAGE = ROOT / "docs/input.md"
+_PAGE = ROOT / "docs/guide/apps.md"
 
 
 def cell_of(result):

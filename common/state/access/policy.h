@@ -9,7 +9,7 @@
 
 namespace backseat {
 
-// What each caller may do. docs/policy.md describes the file.
+// What each caller may do. docs/reference/policy.md describes the file.
 class Policy {
  public:
   // Without a file: local callers only.

@@ -5,7 +5,7 @@
 #include "absl/status/statusor.h"
 #include "common/state/journal/database.h"
 
-// How a row of the table `actions` holds its action. docs/storage.md describes the bytes.
+// How a row of the table `actions` holds its action. docs/reference/storage.md describes the bytes.
 namespace backseat {
 
 struct ActionRecord {

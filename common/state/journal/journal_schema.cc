@@ -8,7 +8,7 @@
 namespace backseat {
 namespace {
 
-// docs/storage.md describes each column.
+// docs/reference/storage.md describes each column.
 constexpr const char* kVersion1 = R"sql(
   CREATE TABLE desktop (
     id TEXT NOT NULL,

@@ -40,7 +40,7 @@ def install_python(project):
     offline = ["--no-index", "--no-deps", "--no-build-isolation", "--target", project]
     check(sys.executable, "-m", "pip", "install", *offline, project / "checkout/clients/python")
     assert {"py.typed", "desktop_pb2.pyi"} <= {file.name for file in project.glob("backseat/**/*")}
-    first, *rest = examples("python.md", "python")
+    first, *rest = examples("guide/python.md", "python")
     assert len(first.splitlines()) <= 10
     return [[sys.executable, "-c", code] for code in (first, "".join(rest))]
 
@@ -56,7 +56,7 @@ def install_typescript(project):
     for name in [*needed, "@types/node"]:
         (modules / name).parent.mkdir(exist_ok=True)
         (modules / name).symlink_to(TYPESCRIPT_CLIENT / "node_modules" / name)
-    first, *rest = examples("typescript.md", "ts")
+    first, *rest = examples("guide/typescript.md", "ts")
     assert len(first.splitlines()) <= 10
     (project / "first.mts").write_text(first)
     (project / "rest.mts").write_text("".join(rest))

@@ -61,13 +61,13 @@ def test_a_window_is_named_by_number_string_app_or_title(host, app):
 
 
 def test_the_docs_name_every_tool_and_their_examples_work(desktop, server, app):
-    config, _, steps = map(json.loads, examples("mcp.md", "json"))
+    config, _, steps = map(json.loads, examples("guide/mcp.md", "json"))
     _, *flags, _ = config["mcpServers"]["backseat"]["args"]
     with contextlib.closing(Host(desktop, *flags, server.socket)) as host:
         host.act(host.call("observe", window_id=app.id), *steps)
     assert app.clicks() == [(30, 40, 3)]
     assert app.text().startswith("Hello")
-    docs = (ROOT / "docs/mcp.md").read_text()
+    docs = (ROOT / "docs/guide/mcp.md").read_text()
     assert all(f"`{tool['name']}`" in docs for tool in host.greeting["tools"])
 
 

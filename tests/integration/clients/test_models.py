@@ -547,7 +547,7 @@ def run_python(desktop, server, *words, env=None):
 
 def test_the_example_in_the_docs(desktop, server, app):
     app.retitle("Order form")
-    [example] = examples("models.md", "python")
+    [example] = examples("guide/models.md", "python")
     assert run_python(desktop, server, "-c", example) == "['text', 'image']\n"
     assert received(app) == ["1@30,40"]
 

@@ -90,8 +90,8 @@ def install_sdks(installed):
     (project / "package.json").write_text("{}")
     check("npm", "install", "--no-audit", "--prefer-offline", *project.glob("*.tgz"), cwd=project)
 
-    (project / "first.py").write_text(examples("python.md", "python")[0])
-    (project / "first.mts").write_text(examples("typescript.md", "ts")[0])
+    (project / "first.py").write_text(examples("guide/python.md", "python")[0])
+    (project / "first.mts").write_text(examples("guide/typescript.md", "ts")[0])
     flags = ["--noCheck", "--module", "nodenext", "--target", "es2022"]
     check(typescript / "node_modules/.bin/tsc", *flags, "first.mts", cwd=project)
     node = Path(shutil.which("node")).resolve()

@@ -1,6 +1,6 @@
 """Under IBus, text and chords reach a covered app exact and unconverted, or are refused.
 
-The table in docs/input.md must show which. BACKSEAT_WRITE_DOCS=1 rewrites it.
+The table in docs/guide/apps.md must show which. BACKSEAT_WRITE_DOCS=1 rewrites it.
 """
 
 import contextlib

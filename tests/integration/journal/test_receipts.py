@@ -87,7 +87,7 @@ def keyed(secret, *parts):
 
 
 def test_the_keyed_digests_are_as_the_docs_say(server, client, app, pem):
-    page = (ROOT / "docs/receipts.md").read_text()
+    page = (ROOT / "docs/reference/receipts.md").read_text()
     assert keyed(bytes(32), b"text", b"local", b"example", b"0", b"hi") in page
     secret = bytes.fromhex((server.state_dir / "keys/secret").read_text().split()[1])
     request = pb.ActRequest(
@@ -123,7 +123,7 @@ def test_repeats_cannot_try_out_what_was_typed(server, client, app):
 
 
 def test_the_example_in_the_docs_verifies():
-    page = (ROOT / "docs/receipts.md").read_text()
+    page = (ROOT / "docs/reference/receipts.md").read_text()
     pem = re.search(r"-----BEGIN PUBLIC KEY-----.*?-----END PUBLIC KEY-----", page, re.S)[0]
     payload, envelope = re.findall(r"```json\n(.*?)\n```", page, re.S)[-2:]
     receipt = Parse(envelope, pb.Receipt())

@@ -1,6 +1,6 @@
 """The guard in real toolkits: what changes an action's meaning refuses it, and nothing else does.
 
-Each scene is tried with each way to aim. docs/guard.md has the counts.
+Each scene is tried with each way to aim. docs/reference/guard.md has the counts.
 """
 
 import contextlib
