@@ -3,8 +3,9 @@ set(CMAKE_OSX_DEPLOYMENT_TARGET 14.2 CACHE STRING "The oldest macOS to run on")
 project(backseat VERSION 0.1.0 LANGUAGES CXX)
 
 option(BUILD_TESTING "Build the tests and their fixtures" ON)
-# Each Xcode brings new warnings, which must not stop a user's build.
-option(BACKSEAT_WERROR "Treat compiler warnings as errors" ${LINUX})
+# Each compiler brings new warnings, which must not stop a user's build.
+option(BACKSEAT_WERROR "Treat compiler warnings as errors" OFF)
+option(BACKSEAT_OPTIMIZE "Optimize fully, as for a release; it takes longer to build" OFF)
 
 include(cmake/toolchain.cmake)
 if(APPLE)

@@ -12,6 +12,10 @@ endif()
 # Most code only moves messages about, and compiles much sooner at this level.
 # Pixel loops ask for more with the HOT option of backseat_library.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+if(BACKSEAT_OPTIMIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+endif()
 
 add_compile_options(-pthread -Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${BACKSEAT_WERROR}>:-Werror>)
@@ -25,7 +29,7 @@ endif()
 
 # It links several times sooner than the default.
 find_program(MOLD mold)
-if(MOLD AND LINUX)
+if(MOLD AND LINUX AND NOT BACKSEAT_OPTIMIZE)
   add_link_options(-fuse-ld=mold)
 endif()
 

@@ -5,6 +5,7 @@ file(GLOB_RECURSE protos CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/proto/*.proto)
 set(stubs ${PROJECT_BINARY_DIR}/python)
 file(GLOB client CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/clients/python/src/backseat/[a-z]*
      ${PROJECT_SOURCE_DIR}/clients/python/src/backseat/__init__.py)
+list(FILTER client EXCLUDE REGEX "/v1$")
 file(MAKE_DIRECTORY ${stubs}/backseat)
 foreach(source IN LISTS client)
   cmake_path(GET source FILENAME name)

@@ -31,3 +31,9 @@ need_tools() {
     export PATH=$prefix/path:$PATH
   done
 }
+
+# prefix_with 'PACKAGE...' PROGRAM: prints where they are, and leaves the PATH alone.
+prefix_with() (
+  need_tools "$@" >&2
+  realpath "$(dirname "$(realpath "$(command -v "$2")")")/.."
+)

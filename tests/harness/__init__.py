@@ -1,4 +1,4 @@
-"""Starts real desktops, servers and apps for the tests. docs/internals/contributing.md is the tour."""
+"""Starts real desktops, servers and apps for the tests. See docs/internals/contributing.md."""
 
 from harness import actions
 from harness.client import Client, assert_completed, assert_refused, picture, rpc_error

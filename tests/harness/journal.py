@@ -1,4 +1,4 @@
-"""The journal's file, read as docs/reference/storage.md describes, with none of the product's code."""
+"""The journal, read as docs/reference/storage.md describes, with none of the product's code."""
 
 import ast
 import contextlib

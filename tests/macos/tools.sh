@@ -4,12 +4,6 @@
 # shellcheck source=tests/conda_tools.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../conda_tools.sh"
 
-# prefix_with 'PACKAGE...' PROGRAM: prints where they are, and leaves the PATH alone.
-prefix_with() (
-  need_tools "$@" >&2
-  realpath "$(dirname "$(realpath "$(command -v "$2")")")/.."
-)
-
 need_mac_tools() {
   # Zig ships the headers of Apple's libc, and libc++.
   zig=$(prefix_with zig=0.15.2 zig)/lib/zig

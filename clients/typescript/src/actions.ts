@@ -50,8 +50,16 @@ function named(element: Element): { elementId?: string; locator?: pb.Locator } {
   return isMessage(element, pb.LocatorSchema) ? { locator: element } : { elementId: element.id };
 }
 
+/** The API would take a missing coordinate for 0. */
+function whole({ x, y }: Point): Point {
+  if (Number.isFinite(x) && Number.isFinite(y)) return { x, y };
+  throw new TypeError(`a point needs a number for both x and y, not x: ${x}, y: ${y}`);
+}
+
 function aim(target: Target) {
-  if (typeof target !== "string" && "x" in target) return { case: "point", value: target } as const;
+  if (typeof target !== "string" && !("id" in target) && !isMessage(target, pb.LocatorSchema)) {
+    return { case: "point", value: whole(target) } as const;
+  }
   const { elementId = "", locator } = named(target);
   return locator
     ? ({ case: "locator", value: locator } as const)
@@ -75,7 +83,7 @@ export function drag(
   path: Point[],
   options: DragOptions & { dropObservationId?: string } = {},
 ): pb.Action {
-  return action({ case: "drag", value: { ...options, path } });
+  return action({ case: "drag", value: { ...options, path: path.map(whole) } });
 }
 
 /** Give both by locator, or neither. */
@@ -85,11 +93,11 @@ export function dragTo(element: Element, goal: Element, options: DragOptions = {
 }
 
 export function buttonDown(point: Point, button?: pb.Button): pb.Action {
-  return action({ case: "buttonDown", value: { point, button } });
+  return action({ case: "buttonDown", value: { point: whole(point), button } });
 }
 
 export function buttonUp(point?: Point, button?: pb.Button): pb.Action {
-  return action({ case: "buttonUp", value: { point, button } });
+  return action({ case: "buttonUp", value: { point: point && whole(point), button } });
 }
 
 export function typeText(text: string): pb.Action {
@@ -167,7 +175,7 @@ export function selectMenu(...path: string[]): pb.Action {
 
 /** In desktop coordinates. */
 export function moveWindow(origin: Point): pb.Action {
-  return action({ case: "moveWindow", value: { origin } });
+  return action({ case: "moveWindow", value: { origin: whole(origin) } });
 }
 
 export function resizeWindow(width: number, height: number): pb.Action {

@@ -81,14 +81,16 @@ export async function askForHelp(
 }
 
 /**
- * One window or display. Each action spends the latest observation and keeps the next, so await
- * one call before making another.
+ * One window or display. Each action spends the latest observation and keeps the next, so calls take
+ * turns. An action that waited behind a failed call is not sent. A wait lets later calls pass.
  */
 export class View {
   readonly #connection: Connection;
   readonly #held = new Set<string>();
   #lease?: pb.Observation;
   #previousId = "";
+  #lastTurn: Promise<unknown> = Promise.resolve();
+  #failures = 0;
 
   constructor(
     connection: Connection,
@@ -99,11 +101,15 @@ export class View {
   }
 
   /** The one that the next action will spend. Observes if there is none. */
-  async observation(): Promise<pb.Observation> {
-    return this.#lease ?? this.observe();
+  observation(): Promise<pb.Observation> {
+    return this.#inTurn(() => this.#lease ?? this.#observe());
   }
 
-  async observe(): Promise<pb.Observation> {
+  observe(): Promise<pb.Observation> {
+    return this.#inTurn(() => this.#observe());
+  }
+
+  async #observe(): Promise<pb.Observation> {
     // A hold passes only to the lease that an action returns.
     if (this.#held.size > 0) await this.#send([actions.wait(0)], {});
     if (this.#held.size > 0 && this.#lease) return this.#lease;
@@ -150,6 +156,7 @@ export class View {
 
   /** All the text of the one element that matches, or of the window. Only looks. */
   async read(locator = actions.locator({})): Promise<string> {
+    await this.#lastTurn;
     const seen = await this.#connection.observe({
       target: this.options.target,
       image: { omitData: true },
@@ -160,16 +167,22 @@ export class View {
   }
 
   /** Sends a batch at most once. Throws an ActionError unless it completes. */
-  async act(steps: pb.Action | pb.Action[], options: ActOptions = {}): Promise<pb.ActionResult> {
-    // Nobody has seen an observation that is taken here, so a fresher one is as good.
-    for (let tries = this.#lease || options.requestId ? 1 : TRIES_UNSEEN; ; tries--) {
-      const result = await this.#send([steps].flat(), options);
-      const stale = result.outcome === pb.Outcome.REFUSED && STALE_VIEW.includes(result.reason);
-      if (!stale || tries === 1) return completed(result);
-    }
+  act(steps: pb.Action | pb.Action[], options: ActOptions = {}): Promise<pb.ActionResult> {
+    const failures = this.#failures;
+    return this.#inTurn(async () => {
+      if (this.#failures !== failures) {
+        throw new NotMetError("an earlier call on this view has failed, so nothing was sent");
+      }
+      // Nobody has seen an observation that is taken here, so a fresher one is as good.
+      for (let tries = this.#lease || options.requestId ? 1 : TRIES_UNSEEN; ; tries--) {
+        const result = await this.#send([steps].flat(), options);
+        const stale = result.outcome === pb.Outcome.REFUSED && STALE_VIEW.includes(result.reason);
+        if (!stale || tries === 1) return completed(result);
+      }
+    });
   }
 
-  click(target: actions.Target, options?: actions.ClickOptions): Promise<pb.ActionResult> {
+  async click(target: actions.Target, options?: actions.ClickOptions): Promise<pb.ActionResult> {
     return this.act(actions.click(target, options));
   }
 
@@ -198,10 +211,12 @@ export class View {
   }
 
   /** Gives up the lease, and lets up what is held. */
-  async release(): Promise<void> {
-    const lease = this.#lease;
-    this.#forget();
-    if (lease) await this.#connection.call("release", { observationId: lease.id });
+  release(): Promise<void> {
+    return this.#inTurn(async () => {
+      const lease = this.#lease;
+      this.#forget();
+      if (lease) await this.#connection.call("release", { observationId: lease.id });
+    });
   }
 
   /** Throws a NotMetError unless the condition is met. The next action observes anew. */
@@ -209,6 +224,7 @@ export class View {
     kind: MessageInitShape<typeof pb.ConditionSchema>["kind"],
     { timeoutSeconds = DEFAULT_WAIT_SECONDS }: WaitOptions = {},
   ): Promise<pb.WaitForResponse> {
+    await this.#lastTurn;
     const { target } = this.options;
     const response = await this.#connection.call("waitFor", {
       window: target.case === "window" && kind?.case !== "windowAppears" ? target.value : undefined,
@@ -216,7 +232,9 @@ export class View {
       timeout: actions.duration(timeoutSeconds),
     });
     if (response.answer !== pb.WaitAnswer.MET) throw new NotMetError(response.message);
-    if (this.#held.size === 0) this.#forget();
+    await this.#inTurn(() => {
+      if (this.#held.size === 0) this.#forget();
+    });
     return response;
   }
 
@@ -260,6 +278,12 @@ export class View {
     return present((await this.#connection.call("startRecording", request)).recording);
   }
 
+  #inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    const done = this.#lastTurn.then(work);
+    this.#lastTurn = done.catch(() => this.#failures++);
+    return done;
+  }
+
   #target() {
     const { target } = this.options;
     return target.case === "zoom" ? undefined : target;
@@ -282,7 +306,7 @@ export class View {
   async #send(steps: pb.Action[], options: ActOptions): Promise<pb.ActionResult> {
     const otherwise = options.auto ? pb.Delivery.AUTO : undefined;
     const request = {
-      observationId: (await this.observation()).id,
+      observationId: (this.#lease ?? (await this.#observe())).id,
       actions: steps,
       requestId: options.requestId,
       delivery: options.foreground ? pb.Delivery.FOREGROUND : otherwise,

@@ -10,8 +10,8 @@ import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { argv, env, stdin } from "node:process";
 
 import { create } from "@bufbuild/protobuf";
-import * as backseat from "backseat";
-import { actions, connect, pb, type Desktop, type View } from "backseat";
+import * as backseat from "backseat-desktop";
+import { actions, connect, pb, type Desktop, type View } from "backseat-desktop";
 
 /** Lets the test do its part, and goes on when it has. */
 async function pause(): Promise<void> {
@@ -32,6 +32,27 @@ const scenarios: Record<string, (desktop: Desktop, view: View) => Promise<void> 
     });
     await view.click({ x: 31, y: 41 }, { button: pb.Button.RIGHT });
     await view.type("héllo");
+  },
+
+  async turns(_, view) {
+    const waited = view.waitForText("never", { timeoutSeconds: 0.2 }).catch(() => "timed out");
+    await Promise.all([1, 2, 3].flatMap((x) => [view.click({ x: x * 50, y: 1 }), view.observe()]));
+    assert.equal(await waited, "timed out");
+    await Promise.all([
+      assert.rejects(view.click({ x: 9000, y: 1 }), { reason: "POINT_OUTSIDE" }),
+      assert.rejects(view.click({ x: 9, y: 9 }), /nothing was sent/),
+    ]);
+    await view.click({ x: 200, y: 1 });
+  },
+
+  async halfPoints(_, view) {
+    for (const half of [{ x: 5 }, { y: 5 }, { x: 5, y: NaN }, {}, [5, 5]] as actions.Point[]) {
+      await assert.rejects(view.click(half), /both x and y/);
+      assert.throws(() => actions.drag([{ x: 1, y: 1 }, half]), TypeError);
+      assert.throws(() => actions.buttonDown(half), TypeError);
+      assert.throws(() => actions.buttonUp(half), TypeError);
+      assert.throws(() => actions.moveWindow(half), TypeError);
+    }
   },
 
   async wholeWindow(desktop, view) {

@@ -8,7 +8,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { argv } from "node:process";
 
 import { fromJsonString } from "@bufbuild/protobuf";
-import { pb, Verifier } from "backseat";
+import { pb, Verifier } from "backseat-desktop";
 
 const [folder = "", ...answers] = argv.slice(2);
 const names = readdirSync(folder).filter((name) => name.endsWith(".pub"));

@@ -20,7 +20,10 @@ desktop:
   stopGraceSeconds: 20
   # For the journal, the keys, images, recordings and the home folder.
   storage: 10Gi
+  # A block volume. The journal's write-ahead log does not work on NFS and its like.
   storageClass: ""
+  # The size of /dev/shm, which counts towards the limit on memory.
+  sharedMemory: 1Gi
   # These allow for an editor. A browser needs a gigabyte more.
   resources:
     requests: {cpu: 100m, memory: 256Mi}
@@ -29,7 +32,7 @@ desktop:
   tolerations: []
 
 proxy:
-  image: haproxy:2.6
+  image: haproxy:3.0
   replicas: 2
   serviceType: ClusterIP
   maxConnections: 8000

@@ -329,6 +329,7 @@ def test_the_cli_works_from_another_network_namespace(desktop, app):
         assert json.loads(described)["caller"] == "other"
 
 
+@pytest.mark.conda
 def test_the_documented_lines_write_a_file_from_another_network_namespace(desktop):
     blocks = re.findall("```sh\n(.*?)```", (ROOT / "docs/guide/remote.md").read_text(), re.DOTALL)
     on_desktop, on_client, by_hand = blocks[:3]

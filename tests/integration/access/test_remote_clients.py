@@ -9,7 +9,7 @@ import tarfile
 import PIL.Image
 import pytest
 
-from harness import BIN, ROOT, wait_until
+from harness import BIN, FIXTURES, wait_until
 from harness.clients import PYTHON_CLIENT, TYPESCRIPT_CLIENT, examples
 from harness.network import Network
 from harness.processes import check
@@ -33,16 +33,16 @@ def server(desktop):
 
 
 def install_python(project):
-    """Returns the commands that run the docs' first example, and all the others."""
+    """Returns the commands that run the docs' first example, the others, and that for asyncio."""
     # pip builds in the source's folder, so it gets a copy.
-    for folder in (PYTHON_CLIENT, ROOT / "proto"):
-        shutil.copytree(folder, project / "checkout" / folder.relative_to(ROOT))
+    shutil.copytree(PYTHON_CLIENT, project / "source")
     offline = ["--no-index", "--no-deps", "--no-build-isolation", "--target", project]
-    check(sys.executable, "-m", "pip", "install", *offline, project / "checkout/clients/python")
+    check(sys.executable, "-m", "pip", "install", *offline, project / "source")
     assert {"py.typed", "desktop_pb2.pyi"} <= {file.name for file in project.glob("backseat/**/*")}
-    first, *rest = examples("guide/python.md", "python")
+    first, *rest, in_asyncio = examples("guide/python.md", "python")
     assert len(first.splitlines()) <= 10
-    return [[sys.executable, "-c", code] for code in (first, "".join(rest))]
+    rest.append((FIXTURES / "sdk_tour.py").read_text())
+    return [[sys.executable, "-c", code] for code in (first, "".join(rest), in_asyncio)]
 
 
 def install_typescript(project):
@@ -51,22 +51,25 @@ def install_typescript(project):
         archive.extractall(project)
     modules = project / "node_modules"
     modules.mkdir()
-    (project / "package").rename(modules / "backseat")
-    needed = json.loads((modules / "backseat/package.json").read_text())["dependencies"]
+    (project / "package").rename(modules / "backseat-desktop")
+    needed = json.loads((modules / "backseat-desktop/package.json").read_text())["dependencies"]
     for name in [*needed, "@types/node"]:
         (modules / name).parent.mkdir(exist_ok=True)
         (modules / name).symlink_to(TYPESCRIPT_CLIENT / "node_modules" / name)
     first, *rest = examples("guide/typescript.md", "ts")
     assert len(first.splitlines()) <= 10
     (project / "first.mts").write_text(first)
-    (project / "rest.mts").write_text("".join(rest))
+    (project / "rest.mts").write_text("".join(rest) + (FIXTURES / "sdk_tour.ts.txt").read_text())
     flags = ["--strict", "--skipLibCheck", "--types", "node"]
     flags += ["--module", "nodenext", "--target", "es2022"]
     check(TYPESCRIPT_CLIENT / "node_modules/.bin/tsc", *flags, "first.mts", "rest.mts", cwd=project)
     return [["node", "first.mjs"], ["node", "rest.mjs"]]
 
 
-@pytest.fixture(scope="module", params=[install_python, install_typescript])
+@pytest.fixture(
+    scope="module",
+    params=[install_python, pytest.param(install_typescript, marks=pytest.mark.conda)],
+)
 def project(request, tmp_path_factory):
     """A folder with one SDK installed, and the commands that run its examples there."""
     folder = tmp_path_factory.mktemp("project")
@@ -87,6 +90,9 @@ def test_the_examples_write_and_save_a_file_and_use_the_whole_api(desktop, serve
     first = run(server, project, 0, settings)
     assert re.fullmatch(r"receipt \d+\n", first.stdout), first.stderr
     assert notes.read_text() == "Written from afar.\n"
+    for number in range(2, len(project[1])):
+        assert run(server, project, number, settings).stderr == ""
+        wait_until(lambda: notes.read_text().endswith("In turn."), "the second save")
 
     rest = run(server, project, 1, read_settings(server.authorize("agent", certificate=True)))
     assert (rest.returncode, rest.stderr) == (0, "")

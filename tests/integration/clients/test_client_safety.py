@@ -22,6 +22,7 @@ from backseat import actions
 view = backseat.connect().window(int(sys.argv[1]))
 view.act(actions.click((30, 40)), actions.wait(float(sys.argv[2])), request_id=sys.argv[3])
 """
+IN_NODE = pytest.param("typescript", marks=pytest.mark.conda)
 TYPESCRIPT = f"""
 import {{ actions, connect }} from "{TYPESCRIPT_CLIENT}/dist/src/index.js";
 const [id, seconds, requestId] = process.argv.slice(1);
@@ -85,7 +86,7 @@ def said_by(process):
     return process.communicate(timeout=PATIENCE)[0]
 
 
-@pytest.mark.parametrize("name", ["cli", "mcp", "mirror", "python", "typescript"])
+@pytest.mark.parametrize("name", ["cli", "mcp", "mirror", "python", IN_NODE])
 def test_a_remote_setting_without_an_address_is_not_the_local_desktop(
     start_click, app, tmp_path, name
 ):
@@ -128,7 +129,7 @@ def test_a_token_goes_only_to_a_private_file(desktop, tmp_path, way):
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
 
-@pytest.mark.parametrize("name", ["cli", "mcp", "python", "typescript"])
+@pytest.mark.parametrize("name", ["cli", "mcp", "python", IN_NODE])
 def test_an_action_on_a_frozen_server_ends_as_unknown(start_click, server, client, app, name):
     coordinator = server.pids()["coordinator"]
     process = start_click(name, 2, CALL_TIMEOUT=2)
@@ -159,14 +160,14 @@ def test_a_silent_stream_goes_on_until_its_server_freezes(server, app):
         os.kill(coordinator, signal.SIGCONT)
 
 
-@pytest.mark.parametrize("name", ["cli", "python", "typescript"])
+@pytest.mark.parametrize("name", ["cli", "python", IN_NODE])
 def test_a_batch_gets_the_time_that_it_asks_for(start_click, name):
     process = start_click(name, 7, CALL_TIMEOUT=2)
     said = said_by(process)
     assert process.returncode == 0, said
 
 
-@pytest.mark.parametrize("name", ["cli", "python", "typescript"])
+@pytest.mark.parametrize("name", ["cli", "python", IN_NODE])
 def test_a_bad_timeout_is_named(start_click, name):
     assert "BACKSEAT_CALL_TIMEOUT takes" in said_by(start_click(name, 0, CALL_TIMEOUT="soon"))
 

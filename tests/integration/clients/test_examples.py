@@ -4,6 +4,8 @@ import contextlib
 import os
 import subprocess
 
+import pytest
+
 from harness import BIN, Person, apps, wait_until
 from harness.clients import TYPESCRIPT_CLIENT, examples
 from harness.pages import PageServer
@@ -30,6 +32,7 @@ def test_the_skills_commands_and_code_work(desktop, server):
         assert run("/usr/bin/python3", "-c", *examples("../SKILL.md", "python")) == "Hello\n"
 
 
+@pytest.mark.conda
 def test_a_worker_that_is_killed_in_mid_step_replays_it_and_pays_once(desktop, server):
     def start():
         command = [

@@ -10,6 +10,8 @@ from harness import ROOT, PlainApp, Server, apps, mcp, wait_until
 from harness.clients import CoveredForm, examples
 from harness.mcp import Host
 
+pytestmark = pytest.mark.conda
+
 ERAS = {"legacy": "2025-11-25", "2026-07-28": "2026-07-28"}
 
 

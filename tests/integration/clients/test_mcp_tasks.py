@@ -7,6 +7,8 @@ import pytest
 from harness import Desktop
 from harness.mcp_tasks import TASKS, run
 
+pytestmark = pytest.mark.conda
+
 
 @pytest.fixture(scope="module")
 def desktop():

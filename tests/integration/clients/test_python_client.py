@@ -35,6 +35,20 @@ def test_every_message_and_action_of_the_api_is_offered():
         assert f"pb.{kind.message_type.name}(" in sources
 
 
+def test_the_packages_messages_are_those_of_the_api(tmp_path):
+    subprocess.run([PYTHON_CLIENT / "generate", tmp_path], check=True)
+    fresh, kept = (
+        {file.name: file.read_text() for file in folder.glob("backseat/v1/*.py*")}
+        for folder in (tmp_path, PYTHON_CLIENT / "src")
+    )
+    assert fresh == kept, "run clients/python/generate"
+
+
+def test_a_point_that_lacks_a_coordinate_is_an_error():
+    with pytest.raises(TypeError, match="two numbers"):
+        actions.click((5, None))
+
+
 def test_a_view_passes_the_lease_on_and_stays_with_its_window(sdk, app, person):
     view = sdk.window(title="plain")
     view.click((30, 40), button="right")

@@ -12,6 +12,8 @@ from harness.clients import node_program
 from harness.relay import Relay
 from harness.waiting import PATIENCE, read_line
 
+pytestmark = pytest.mark.conda
+
 
 @pytest.fixture
 def scenario(desktop, server, app):
@@ -39,6 +41,8 @@ def scenario(desktop, server, app):
         ("receipts", [(1, 1, 1)]),
         ("settings", []),
         ("stop", [(2, 2, 1)]),
+        ("halfPoints", []),
+        ("turns", [(50, 1, 1), (100, 1, 1), (150, 1, 1), (200, 1, 1)]),
         ("wholeWindow", [(1, 1, 1)]),
     ],
 )

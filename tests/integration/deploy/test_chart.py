@@ -14,8 +14,10 @@ from harness.chart import CHART, RELEASE, pod_of, render
 from harness.processes import end_group
 from harness.remote import free_port
 
+pytestmark = pytest.mark.conda
+
 TOKEN = "test-token"
-PATHS = {"v1": "/api/v1", "apps/v1": "/apis/apps/v1"}
+PATHS = {"v1": "/api/v1", "apps/v1": "/apis/apps/v1", "policy/v1": "/apis/policy/v1"}
 
 
 class Cluster:
@@ -114,6 +116,17 @@ def test_a_mistake_in_the_values_is_named(setting):
     with pytest.raises(subprocess.CalledProcessError) as failure:
         render(setting)
     assert setting.partition("=")[0].rpartition(".")[2].encode() in failure.value.stderr
+
+
+def test_shared_memory_is_bounded_and_a_drain_leaves_a_proxy():
+    objects = render("desktop.sharedMemory=300Mi")
+    volumes = {each["name"]: each for each in pod_of(objects["StatefulSet", RELEASE])["volumes"]}
+    assert volumes["shm"]["emptyDir"]["sizeLimit"] == "300Mi"
+    proxies, budget = (
+        objects[kind, f"{RELEASE}-proxy"]["spec"] for kind in ("Deployment", "PodDisruptionBudget")
+    )
+    assert budget["selector"] == proxies["selector"]
+    assert budget["maxUnavailable"] < proxies["replicas"]
 
 
 def test_helm_finds_nothing_to_warn_of():

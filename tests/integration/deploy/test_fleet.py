@@ -17,6 +17,8 @@ from harness.fleet import Fleet
 from harness.receipts import open_receipt
 from harness.waiting import PATIENCE
 
+pytestmark = pytest.mark.conda
+
 NAMES = [f"desk-{index}" for index in range(8)]
 
 

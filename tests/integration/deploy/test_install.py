@@ -1,11 +1,8 @@
 """The Debian package and both SDKs, installed outside the checkout and used by an ordinary user."""
 
-import os
 import shutil
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
 import pytest
 
@@ -13,8 +10,8 @@ from harness import ROOT, wait_until
 from harness.clients import examples
 from harness.processes import check, end_group
 from harness.remote import free_port
+from harness.users import AS_USER, node_for_user, open_folder
 
-AS_USER = ["setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"] * (os.geteuid() == 0)
 POLICY = """version = 1
 [launch.editor]
 command = ["mousepad", "--disable-server"]
@@ -57,10 +54,7 @@ def clone_and_build(folder):
 
 @pytest.fixture(scope="module", params=["checkout", pytest.param("clone", marks=pytest.mark.long)])
 def installed(request):
-    # Not under pytest's folder, which only its owner can enter.
-    with tempfile.TemporaryDirectory(prefix="backseat-") as name:
-        folder = Path(name)
-        folder.chmod(0o755)
+    with open_folder() as folder:
         source = ROOT if request.param == "checkout" else clone_and_build(folder / "clone")
         yield Installation(source, folder)
 
@@ -78,9 +72,8 @@ def install_sdks(installed):
     typescript = installed.source / "clients/typescript"
     if installed.source == ROOT:
         # pip builds in the source's folder, and other tests use the TypeScript that is built.
-        for part in ("clients/python", "proto"):
-            shutil.copytree(ROOT / part, sources / part)
-        python, packing = sources / "clients/python", ["--ignore-scripts"]
+        shutil.copytree(ROOT / "clients/python", sources)
+        python, packing = sources, ["--ignore-scripts"]
     else:
         python, packing = f"git+{ROOT.as_uri()}#subdirectory=clients/python", []
         check("npm", "ci", cwd=typescript)
@@ -94,15 +87,11 @@ def install_sdks(installed):
     (project / "first.mts").write_text(examples("guide/typescript.md", "ts")[0])
     flags = ["--noCheck", "--module", "nodenext", "--target", "es2022"]
     check(typescript / "node_modules/.bin/tsc", *flags, "first.mts", cwd=project)
-    node = Path(shutil.which("node")).resolve()
-    if AS_USER and node.is_relative_to(Path.home()):
-        # Root's home is closed to others, and a Node there needs the libraries beside it.
-        node = (
-            shutil.copytree(node.parents[1], installed.folder / "node", symlinks=True) / "bin/node"
-        )
+    node = node_for_user(installed.folder)
     return [[sys.executable, project / "first.py"], [node, project / "first.mjs"]]
 
 
+@pytest.mark.conda
 def test_both_sdks_edit_a_file_through_the_installed_server(installed):
     address = f"127.0.0.1:{free_port()}"
     # Confined apps have a home of their own.
@@ -155,15 +144,14 @@ def test_each_shell_completes_commands_and_flags(installed):
         installed.run("zsh", "-fc", zsh, "zsh", share / "zsh/vendor-completions")
 
 
-def test_an_install_to_any_prefix_has_a_unit_that_systemd_accepts(installed):
+@pytest.mark.parametrize("name", ["backseat.service", "backseat-session.service"])
+def test_an_install_to_any_prefix_has_a_unit_that_systemd_accepts(installed, name):
     prefix = installed.folder / "100% local"
     check("cmake", "--install", installed.source / "build", "--prefix", prefix)
     assert check(prefix / "bin/backseat", "--version").startswith("backseat ")
-    unit = prefix / "share/systemd/user/backseat.service"
+    unit = prefix / "share/systemd/user" / name
     verify = ["systemd-analyze", "--user", "--man=no", "verify", unit]
     env = installed.env | {"XDG_RUNTIME_DIR": str(installed.home)}
-    assert "backseat.service" not in subprocess.check_output(
-        verify, env=env, stderr=subprocess.STDOUT, text=True
-    )
+    assert name not in subprocess.check_output(verify, env=env, stderr=subprocess.STDOUT, text=True)
     (prefix / "bin/backseat").unlink()
     assert subprocess.run(verify, env=env, capture_output=True).returncode != 0

@@ -68,6 +68,7 @@ def test_there_is_a_release():
     assert RELEASES
 
 
+@pytest.mark.conda
 def test_the_api_has_no_breaking_change_and_one_would_show(release, tmp_path):
     ended = breaking(release, ROOT / "proto")
     assert ended.returncode == 0, ended.stdout + ended.stderr
@@ -141,6 +142,7 @@ def test_an_upgrade_is_all_or_nothing_and_waits_for_an_old_server_to_end(files):
         assert journal.execute("PRAGMA freelist_count").fetchone() == (0,)
 
 
+@pytest.mark.conda
 def test_its_receipts_verify_in_both_packages(files):
     names, keys = ["completed", "refused", "element"], files / "state/keys"
     answers = [files / f"{name}.json" for name in names]

@@ -183,6 +183,7 @@ def test_it_says_when_it_is_empty_cut_off_or_without_its_secret(desktop, browser
             browser.await_text("#status", "Taken over")
 
 
+@pytest.mark.conda
 def test_the_charts_console_shows_a_fleet_over_tls(desktop, browser):
     port = free_port()
     url = f"https://127.0.0.1:{port}"

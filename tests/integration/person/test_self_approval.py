@@ -31,6 +31,7 @@ def asking(client, app, approver):
     return call
 
 
+@pytest.mark.conda
 def test_not_by_a_tool(desktop, server, client, app, approver, asking):
     host = Host(desktop, "--socket", server.socket)
     names = " ".join(tool["name"] for tool in host.greeting["tools"])

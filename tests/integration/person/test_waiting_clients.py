@@ -69,6 +69,7 @@ def test_python(server, app, approver, monkeypatch):
     assert app.clicks() == [(3, 4, 1)]
 
 
+@pytest.mark.conda
 def test_typescript(desktop, server, app, approver):
     env = IMPATIENT | {"BACKSEAT_SOCKET": str(server.socket)}
     process = desktop.spawn(
@@ -80,6 +81,7 @@ def test_typescript(desktop, server, app, approver):
     assert app.clicks() == [(3, 4, 1)]
 
 
+@pytest.mark.conda
 def test_mcp(desktop, server, app, approver):
     host = Host(desktop, "--socket", server.socket, "--caller", "model", "--max-wait", "1")
 

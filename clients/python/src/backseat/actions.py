@@ -1,5 +1,6 @@
 """Builds the steps of a batch, for View.act. A point is (x, y) in the pixels of the image."""
 
+import numbers
 import os
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -24,6 +25,8 @@ def duration(seconds: float) -> Duration:
 
 def _point(point: Point) -> pb.Point:
     x, y = point
+    if not all(isinstance(each, numbers.Real) for each in point):
+        raise TypeError(f"a point needs two numbers, as (x, y), and not {point!r}")
     return pb.Point(x=x, y=y)
 
 

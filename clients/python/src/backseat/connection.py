@@ -1,19 +1,19 @@
 """Calls that are repeated while that is safe, and whose receipts are verified."""
 
-import contextlib
 import secrets
 import time
 from collections.abc import Generator, Iterable
 
 from google.protobuf.message import Message
 
-from backseat import pb
+from backseat import interrupt, pb
 from backseat.errors import ReceiptError, RpcError, UnknownOutcomeError
 from backseat.receipts import Verifier, key_id
 from backseat.settings import Settings
 from backseat.transport import Response, Transport
 
 _CANCEL_SECONDS = 5
+_CANCEL_TRIES = 10
 _ASK_SECONDS = 2
 # A repeat could undo a newer stop or newer work, or be refused the window that it has claimed.
 _NEVER_REPEATED = (pb.ResumeRequest, pb.ResetDesktopRequest, pb.OpenSessionRequest)
@@ -78,11 +78,9 @@ class Connection:
             if all(failure.code in _NOTHING_SENT for failure in failures):
                 raise
             raise UnknownOutcomeError(_unanswered(request, error)) from error
-        except KeyboardInterrupt:
-            # With its request id the action would outlive this process.
-            with contextlib.suppress(RpcError):
-                cancel = pb.CancelActionRequest(request_id=request.request_id)
-                self._transport.call(cancel, pb.CancelActionResponse, _CANCEL_SECONDS)
+        except (KeyboardInterrupt, interrupt.Interrupted):
+            # With its request id the action would outlive its caller.
+            self._cancel(request.request_id)
             raise
         stated = self.verifier_for(result.receipt).result(result)
         # For a window that was named, the receipt has the server's own first look.
@@ -100,6 +98,18 @@ class Connection:
                 raise ReceiptError(f"the receipt's key cannot be looked up ({error})") from error
             self.verifier = self._trust(desktop)
         return self.verifier
+
+    def _cancel(self, request_id: str) -> None:
+        """The request may still be on its way, and is then not found."""
+        cancel = pb.CancelActionRequest(request_id=request_id)
+        for _ in range(_CANCEL_TRIES):
+            try:
+                self._transport.call(cancel, pb.CancelActionResponse, _CANCEL_SECONDS)
+                return
+            except RpcError as error:
+                if error.code != "NOT_FOUND":
+                    return
+            time.sleep(0.05)
 
     def _trust(self, desktop: pb.GetDesktopResponse) -> Verifier:
         keys = [key.pem for key in desktop.public_keys]
@@ -146,7 +156,7 @@ class Connection:
                 lost = error.code == "UNAVAILABLE" and not isinstance(request, _NEVER_REPEATED)
                 if not (lost or error.reason == "RATE_LIMITED") or time.monotonic() >= deadline:
                     raise
-            time.sleep(min(1.0, 0.1 * len(failures)))
+            interrupt.sleep(min(1.0, 0.1 * len(failures)))
 
 
 def _unanswered(request: pb.ActRequest, error: RpcError) -> pb.ActionResult:

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from google.protobuf.message import Message
 
-from backseat import actions, pb, transfers
+from backseat import actions, interrupt, pb, transfers
 from backseat.connection import Connection
 from backseat.errors import NotMetError, ReceiptError, completed
 from backseat.receipts import Verifier
@@ -122,7 +122,7 @@ class Desktop:
         while not (found := self.windows(app=app, title=title, pid=pid)):
             if time.monotonic() >= deadline:
                 raise NotMetError(f"no such window appeared in {timeout} s; see windows()")
-            time.sleep(_WINDOW_POLL_SECONDS)
+            interrupt.sleep(_WINDOW_POLL_SECONDS)
         return self._once_drawn(found[0])
 
     def apps(self) -> pb.ListAppsResponse:

@@ -1,13 +1,14 @@
 """Calls over gRPC. The one module that imports it."""
 
-from collections.abc import Generator, Iterable
+import contextlib
+from collections.abc import Generator, Iterable, Iterator
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 import grpc
 from google.protobuf.message import Message
 
-from backseat import pb
+from backseat import interrupt, pb
 from backseat.call_time import call_timeout, work_time
 from backseat.errors import RpcError
 from backseat.settings import Settings
@@ -47,11 +48,9 @@ class Transport:
         """Without a `timeout`, waits as long as the request may rightly take."""
         timeout = timeout or self._call_timeout + work_time(request)
         method = self._channel.unary_unary(_method_for(request))
-        try:
-            answer = method(request.SerializeToString(), timeout, self._metadata)
-        except grpc.RpcError as error:
-            raise _translate(error) from None
-        return kind.FromString(answer)
+        interrupt.current().check()
+        with _running(method.future(request.SerializeToString(), timeout, self._metadata)) as call:
+            return kind.FromString(call.result())
 
     def greet(self, request: Message, kind: type[Response]) -> Response:
         """A first call, whose failure is more likely the settings' than the server's."""
@@ -67,22 +66,23 @@ class Transport:
 
     def upload(self, pieces: Iterable[Message], kind: type[Response]) -> Response:
         method = self._channel.stream_unary(_method_for(pb.PutFileRequest()))
-        try:
-            answer = method((piece.SerializeToString() for piece in pieces), None, self._metadata)
-        except grpc.RpcError as error:
-            raise _translate(error) from None
-        return kind.FromString(answer)
+        data = (piece.SerializeToString() for piece in pieces)
+        with _running(method.future(data, None, self._metadata)) as call:
+            return kind.FromString(call.result())
 
     def stream(self, request: Message, kind: type[Response]) -> Generator[Response, None, None]:
         method = self._channel.unary_stream(_method_for(request))
-        call = method(request.SerializeToString(), None, self._metadata)
-        try:
-            for answer in call:
-                yield kind.FromString(answer)
-        except grpc.RpcError as error:
-            raise _translate(error) from None
-        finally:
-            call.cancel()
+        with _running(method(request.SerializeToString(), None, self._metadata)) as call:
+            yield from map(kind.FromString, call)
+
+
+@contextlib.contextmanager
+def _running(call: Any) -> Iterator[Any]:
+    try:
+        with interrupt.current().cancelling(call.cancel):
+            yield call
+    except grpc.RpcError as error:
+        raise _translate(error) from None
 
 
 def _open_channel(settings: Settings) -> Any:

@@ -1,11 +1,12 @@
 """One window or display, and the lease on it."""
 
 import contextlib
+import threading
 import time
 from collections.abc import Generator, Sequence
 from typing import Literal
 
-from backseat import actions, pb
+from backseat import actions, interrupt, pb
 from backseat.connection import Connection, new_request_id
 from backseat.errors import NotMetError, RpcError, completed
 
@@ -38,7 +39,7 @@ def ask_for_help(
 
 
 class View:
-    """Each action spends the latest observation and keeps the next. For one thread at a time.
+    """Each action spends the latest observation and keeps the next. Threads take turns.
 
     `options` is what each observation asks for, and may be changed.
     """
@@ -49,6 +50,7 @@ class View:
         self._lease: pb.Observation | None = None
         self._previous_id = ""
         self._held: set[str] = set()
+        self._turn = threading.RLock()
 
     @property
     def observation(self) -> pb.Observation:
@@ -56,18 +58,19 @@ class View:
         return self._lease or self.observe()
 
     def observe(self) -> pb.Observation:
-        if self._held and self._lease:
-            # A hold passes only to the lease that an action returns.
-            self._send([actions.wait(0)], pb.ActRequest())
+        with self._turn:
             if self._held and self._lease:
-                return self._lease
-        request = pb.ObserveRequest()
-        request.CopyFrom(self.options)
-        # Elements that are still there keep their ids.
-        request.tree.previous_observation_id = self._previous_id
-        seen = self._connection.observe(request)
-        self._keep(seen)
-        return seen
+                # A hold passes only to the lease that an action returns.
+                self._send([actions.wait(0)], pb.ActRequest())
+                if self._held and self._lease:
+                    return self._lease
+            request = pb.ObserveRequest()
+            request.CopyFrom(self.options)
+            # Elements that are still there keep their ids.
+            request.tree.previous_observation_id = self._previous_id
+            seen = self._connection.observe(request)
+            self._keep(seen)
+            return seen
 
     def zoom(
         self,
@@ -146,11 +149,12 @@ class View:
             refresh=refresh,
             ask_first=None if ask_first is None else pb.AskFirst(message=ask_first),
         )
-        # Nobody has seen an observation that is taken here, so a fresher one is as good.
-        for _ in range(1 if self._lease or request_id else _TRIES_UNSEEN):
-            result = self._send(steps, request)
-            if result.outcome != pb.OUTCOME_REFUSED or result.reason not in _STALE_VIEW:
-                break
+        with self._turn:
+            # Nobody has seen an observation that is taken here, so a fresher one is as good.
+            for _ in range(1 if self._lease or request_id else _TRIES_UNSEEN):
+                result = self._send(steps, request)
+                if result.outcome != pb.OUTCOME_REFUSED or result.reason not in _STALE_VIEW:
+                    break
         return completed(result)
 
     def click(
@@ -177,8 +181,9 @@ class View:
 
     def release(self) -> None:
         """Gives up the lease, and lets up what is held."""
-        lease, self._lease = self._lease, None
-        self._held.clear()
+        with self._turn:
+            lease, self._lease = self._lease, None
+            self._held.clear()
         if lease:
             self._connection.call(pb.ReleaseRequest(observation_id=lease.id), pb.ReleaseResponse)
 
@@ -275,7 +280,12 @@ class View:
         request = pb.ActRequest(observation_id=self.observation.id, actions=steps)
         request.refresh.mode = self.options.mode
         request.MergeFrom(template)
-        result = self._connection.act(request)
+        try:
+            result = self._connection.act(request)
+        except (KeyboardInterrupt, interrupt.Interrupted):
+            self._lease = None
+            self._held.clear()
+            raise
         if result.outcome == pb.OUTCOME_COMPLETED:
             self._note_holds(steps)
         elif result.outcome != pb.OUTCOME_REFUSED:

@@ -97,7 +97,7 @@ spec:
           secret: {secretName: {{ quote .Values.credentialsSecret }}, defaultMode: 288}
         - {name: fleet, configMap: {name: {{ .Release.Name }}-fleet}}
         - {name: tmp, emptyDir: {}}
-        - {name: shm, emptyDir: {medium: Memory}}
+        - {name: shm, emptyDir: {medium: Memory, sizeLimit: {{ quote .Values.desktop.sharedMemory }}}}
   volumeClaimTemplates:
     - metadata: {name: home}
       spec:

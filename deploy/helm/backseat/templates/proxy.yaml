@@ -19,6 +19,16 @@ spec:
   ports:
     - {name: grpc, port: {{ int .Values.port }}, targetPort: grpc}
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: {{ .Release.Name }}-proxy
+  labels: {{- $labels | nindent 4 }}
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {{- $labels | nindent 6 }}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -43,6 +53,10 @@ spec:
           workingDir: /etc/backseat/credentials
           ports:
             - {name: grpc, containerPort: {{ int .Values.port }}}
+          # New connections come until every node has heard that it stops.
+          lifecycle:
+            preStop:
+              exec: {command: [sleep, "10"]}
           # It needs a few seconds to find the desktops.
           readinessProbe:
             tcpSocket: {port: grpc}
