@@ -482,7 +482,9 @@ def test_serve_does_not_start_with_a_mistake(desktop):
 
 
 def test_the_documented_policy_reads_the_same_as_windows_saves_it(server):
-    text = re.search("```toml\n(.*?)```", (ROOT / "docs/reference/policy.md").read_text(), re.DOTALL)[1]
+    text = re.search(
+        "```toml\n(.*?)```", (ROOT / "docs/reference/policy.md").read_text(), re.DOTALL
+    )[1]
     plain = server.cli("check-policy", "-", input=text).stdout
     assert 'apps: "*" but not "Thunderbird" "*term*"' in plain
     odd = "\ufeff" + text.replace(" = ", "\t=\t").replace("\n", "\r\n").rstrip()
