@@ -26,6 +26,8 @@ inline constexpr const char* kGrantMetadataKey = "backseat-grant-bin";
 inline constexpr const char* kPassMetadataKey = "backseat-pass-bin";
 
 // Whether a call with this request only looks. It then needs no grant, but the pass from a Hello.
+// Repeating such a call does no harm, and a signature would cost 0.16 ms to make and check
+// (`openssl speed ed25519`), a fifth of the time of listing windows.
 bool OnlyLooks(const google::protobuf::Message& request);
 
 struct GrantTerms {

@@ -14,10 +14,13 @@ namespace backseat::wayland {
 // compositor's.
 std::filesystem::path CompositorSocket();
 
-// A proxy is known by its pid. Its apps connect to this socket.
+// A proxy is known by its pid. Its apps connect to this socket: the compositor's, such as
+// wayland-0, with -backseat-PID added.
 std::filesystem::path AppSocket(int32_t proxy);
 
-// Each proxy has a socket for each service, in one folder for the session.
+// Each proxy has a socket for each service, in one folder for the session, such as
+// wayland-0-backseat/PID.pixels and PID.events. Each takes only the same user's program of that
+// service's name. Grants are checked by the services, and not again by the proxy.
 enum class Role : uint8_t { kPixels, kEvents };
 std::filesystem::path ProxyFolder();
 std::filesystem::path ServiceSocket(int32_t proxy, Role role);

@@ -14,6 +14,7 @@
 namespace backseat {
 namespace {
 
+// The file's first line. Each further one is a StoreSecretRequest in JSON.
 constexpr const char* kSecretsFormat = "backseat-secrets 1\n";
 
 }  // namespace

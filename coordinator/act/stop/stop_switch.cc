@@ -22,6 +22,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kStopFile = "stop";
+// The file's first line. A StopState in JSON follows.
 constexpr const char* kStopFormat = "backseat-stop 1\n";
 // Enough for the longest name and note with every byte escaped.
 constexpr size_t kStopFileBytes = 8192;
