@@ -63,7 +63,7 @@ def test_a_window_is_named_by_number_string_app_or_title(host, app):
 
 
 def test_the_docs_name_every_tool_and_their_examples_work(desktop, server, app):
-    config, _, steps = map(json.loads, examples("guide/mcp.md", "json"))
+    config, steps = map(json.loads, examples("guide/mcp.md", "json"))
     _, *flags, _ = config["mcpServers"]["backseat"]["args"]
     with contextlib.closing(Host(desktop, *flags, server.socket)) as host:
         host.act(host.call("observe", window_id=app.id), *steps)
