@@ -37,6 +37,24 @@ struct PixelVerdict {
   std::vector<DesktopRect> moving_rows;
 };
 
+// A change stops the batch if it is in a target's context: see TargetContext. Anywhere, so does a
+// filled highlight that has moved; and for keys a caret or selection that has moved, or a popup
+// other than a tooltip that has opened or closed.
+//
+// Text, a tick or a picture that came or went is a change, down to a full stop. So is a clearly
+// different colour, unless a pointer or the window's focus explains it and the person has not
+// clicked there. These are none: a caret's blink, an underline, a focus ring, a scrollbar, a thin
+// progress bar, marching dashes, a faint tint, and a spinner or video that ran then and runs now.
+//
+// These pass even in a context, and are reported:
+// - The other items of the target's list, if the target is the item or a control that all have.
+// - A clock or counter in a corner, a third of the window's diagonal from the target.
+// - Bars and side panes that were drawn within 1.5 s of the result of the action before.
+// - One ticking line that the tree gives as a time.
+// - What a row or card shows while it is hovered, if the target is outside it.
+// - A note such as "Saved" that came with the action before, and has faded.
+// - What a terminal keeps printing, if the batch presses only Ctrl+C or Escape.
+// - A browser's bubble with a link's address.
 PixelVerdict JudgePixels(std::span<const ipc::v1::Change> changes,
                          std::span<const TargetContext> contexts, bool whole_window);
 
