@@ -9,7 +9,8 @@
 namespace backseat {
 namespace {
 
-// Of several reasons to refuse, the first of these is given. docs/reference/api.md promises the order.
+// Of several reasons to refuse, the first of these is given. docs/reference/api.md promises the
+// order.
 constexpr std::array kRanking = {v1::REASON_STOPPED,
                                  v1::REASON_TAKEN_OVER,
                                  v1::REASON_POLICY_DENIED,

@@ -6,7 +6,8 @@
 
 namespace backseat {
 
-// Sends the file that docs/reference/secrets-and-files.md describes. Only one that lacks nothing gets its seal.
+// Sends the file that docs/reference/secrets-and-files.md describes. Only one that lacks
+// nothing gets its seal.
 absl::Status ExportRun(const Call& call, const State& state, const Clock& clock,
                        v1::ExportRunRequest selection, const Sink<v1::ExportRunResponse>& sink);
 
