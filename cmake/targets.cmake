@@ -28,6 +28,8 @@ endfunction()
 
 backseat_precompiled_header(backseat_pch)
 backseat_precompiled_header(backseat_pch_rpc <grpcpp/grpcpp.h> <grpcpp/impl/codegen/proto_utils.h>)
+# A precompiled header serves only sources with the same macros, and gRPC may bring some.
+target_link_libraries(backseat_pch_rpc PRIVATE gRPC::grpc++)
 if(BUILD_TESTING)
   add_custom_target(unit_tests)
   backseat_precompiled_header(backseat_pch_test <gmock/gmock.h> <gtest/gtest.h>)
@@ -117,7 +119,7 @@ endfunction()
 function(backseat_program name)
   cmake_parse_arguments(ARG "" "" "SOURCES;DEPS" ${ARGN})
   add_executable(${name} ${ARG_SOURCES})
-  target_link_libraries(${name} PRIVATE backseat_base ${ARG_DEPS})
+  target_link_libraries(${name} PRIVATE backseat_base ${ARG_DEPS} gRPC::grpc++)
   target_precompile_headers(${name} REUSE_FROM backseat_pch_rpc)
 endfunction()
 

@@ -1,7 +1,8 @@
 """Every gesture reaches every toolkit under a cover, once, while the person works; or it is
 refused, and reaches it by auto delivery.
 
-The table in docs/guide/apps.md must show the routes that were seen. BACKSEAT_WRITE_DOCS=1 rewrites it.
+The table in docs/guide/apps.md must show the routes that were seen.
+BACKSEAT_WRITE_DOCS=1 rewrites it.
 """
 
 import contextlib
