@@ -125,6 +125,12 @@ class Callers:
             time.sleep(0.005)
         client.close()
 
+    def approvals(self):
+        """How many asks have ended in each state."""
+        answers = [request.answers[0] for request in self.requests if request.answers]
+        asks = [ask for answer in answers for ask in answer.approvals]
+        return collections.Counter(pb.AskState.Name(ask.state) for ask in asks)
+
     def _new(self, name, window, lease, dice):
         kind = dice.choice(["click", "text", "hold"])
         refresh, asks_first = dice.random() < 0.3, dice.random() < 0.1

@@ -44,7 +44,7 @@ def open_apps(desktop, stack):
         return [WaylandPad(desktop) for _ in range(2)]
 
 
-def storm(callers, faults, apps, actions, plan):
+def storm(callers, faults, apps, actions, plan, asks):
     """Spreads the faults over the actions. The callers go on until both are done."""
     over = threading.Event()
     with ThreadPoolExecutor(CALLERS + 1) as pool:
@@ -66,16 +66,18 @@ def storm(callers, faults, apps, actions, plan):
                 await_actions(actions * index // len(plan))
                 faults.strike(fault)
             await_actions(actions)
+            wait_until(lambda: set(asks) <= set(callers.approvals()), f"asks that end in {asks}")
         finally:
             over.set()
             for each in work:
                 each.result()
 
 
-def run(seed, actions, plan, durable=True, compositor=None):
+def run(seed, actions, plan, durable=True, compositor=None, asks=()):
     """`plan` has an entry for each fault: None for the seed's choice, or (kind, service, phase).
 
-    With a `compositor`, the apps are behind Wayland proxies.
+    With a `compositor`, the apps are behind Wayland proxies. Faults can void every ask, so the
+    callers go on after the last fault until one has ended in each state of `asks`.
     """
     with contextlib.ExitStack() as stack:
         desktop = stack.enter_context(
@@ -94,7 +96,7 @@ def run(seed, actions, plan, durable=True, compositor=None):
             lose_spends(server)
         relay = stack.enter_context(Relay(server))
         callers, faults = Callers(relay.socket, seed), Faults(server, relay, tripwire, seed)
-        storm(callers, faults, apps, actions, plan)
+        storm(callers, faults, apps, actions, plan, asks)
 
         server.restart()
         violations = [
@@ -110,9 +112,7 @@ def run(seed, actions, plan, durable=True, compositor=None):
         after = traces()
         violations += [f"changed: {name}" for name in before if before[name] != after[name]]
     outcomes = collections.Counter(pb.Outcome.Name(r.answers[0].outcome) for r in callers.requests)
-    asks = [ask for request in callers.requests for ask in request.answers[0].approvals]
-    approvals = collections.Counter(pb.AskState.Name(ask.state) for ask in asks)
-    return Report(outcomes, faults.done, approvals, violations)
+    return Report(outcomes, faults.done, callers.approvals(), violations)
 
 
 def main():
