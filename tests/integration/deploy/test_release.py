@@ -1,9 +1,11 @@
 """A release's files, each used by an ordinary user outside the checkout."""
 
+import contextlib
 import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -56,11 +58,19 @@ class User:
         finally:
             server.stdin.close()
             end_group(server, grace=30)
+        wait_until(lambda: not self.has_processes(), "the desktop and its apps to end")
+
+    def has_processes(self):
+        for variables in Path("/proc").glob("[0-9]*/environ"):
+            with contextlib.suppress(OSError):
+                if f"HOME={self.home}".encode() in variables.read_bytes():
+                    return True
+        return False
 
     def assert_carries_its_libraries(self):
         [program] = self.home.rglob("backseat-coordinator")
         loaded = [line.split(" => ") for line in check("ldd", program).splitlines()]
-        foreign = {line[0].strip() for line in loaded[1:-1] if str(self.home) not in line[1]}
+        foreign = {name.strip() for name, *path in loaded if path and str(self.home) not in path[0]}
         assert foreign <= {"libc.so.6", "libgcc_s.so.1", "libm.so.6", "libstdc++.so.6"}
         assert list(program.parents[1].glob("lib/backseat/licenses/grpc_*"))
 

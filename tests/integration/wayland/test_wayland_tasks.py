@@ -14,6 +14,7 @@ QUICK = ("writer", "chromium", "mousepad", "thunar", "text_editor")
 NATIVE = (*QUICK, "calc", "terminal")
 
 
+@pytest.mark.conda
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=[] if name in QUICK else pytest.mark.long) for name in NATIVE]
 )
