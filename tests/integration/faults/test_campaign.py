@@ -11,6 +11,7 @@ def test_every_fault_at_every_phase_breaks_no_promise():
     report = campaign.run(seed=1, actions=300, plan=[None] * 60, asks=asks)
     assert report.violations == []
     assert {"OUTCOME_COMPLETED", "OUTCOME_REFUSED", "OUTCOME_UNKNOWN"} <= set(report.outcomes)
+    assert set(asks) <= set(report.approvals)
 
 
 @pytest.mark.parametrize("compositor", EACH_COMPOSITOR)
