@@ -45,8 +45,7 @@ NSPasteboardItem* ToNative(const quartz::Pasteboard::Item& item) {
   return native;
 }
 
-std::optional<int64_t> Write(NSArray<NSPasteboardItem*>* items) {
-  NSPasteboard* board = NSPasteboard.generalPasteboard;
+std::optional<int64_t> Write(NSPasteboard* board, NSArray<NSPasteboardItem*>* items) {
   // Neither an agent's text nor a restored password may go to the person's other devices.
   const NSInteger count =
       [board prepareForNewContentsWithOptions:NSPasteboardContentsCurrentHostOnly];
@@ -56,16 +55,18 @@ std::optional<int64_t> Write(NSArray<NSPasteboardItem*>* items) {
 
 class SystemPasteboard final : public quartz::Pasteboard {
  public:
+  explicit SystemPasteboard(NSPasteboard* board) : board_(board) {}
+
   int64_t ChangeCount() override {
     int64_t count = 0;
-    OnMainThread([&] { count = NSPasteboard.generalPasteboard.changeCount; });
+    OnMainThread([&] { count = board_.changeCount; });
     return count;
   }
 
   std::vector<std::vector<std::string>> Types() override {
     std::vector<std::vector<std::string>> types;
     OnMainThread([&] {
-      for (NSPasteboardItem* item in NSPasteboard.generalPasteboard.pasteboardItems) {
+      for (NSPasteboardItem* item in board_.pasteboardItems) {
         types.emplace_back();
         for (NSString* type in item.types) types.back().push_back(macos::ToUtf8(type));
       }
@@ -76,7 +77,7 @@ class SystemPasteboard final : public quartz::Pasteboard {
   std::optional<std::string> Data(size_t item, const std::string& type) override {
     std::optional<std::string> bytes;
     OnMainThread([&] {
-      NSArray<NSPasteboardItem*>* items = NSPasteboard.generalPasteboard.pasteboardItems;
+      NSArray<NSPasteboardItem*>* items = board_.pasteboardItems;
       NSData* data = item < items.count ? [items[item] dataForType:ToNSString(type)] : nil;
       if (data == nil) return;
       bytes.emplace();
@@ -90,7 +91,7 @@ class SystemPasteboard final : public quartz::Pasteboard {
     OnMainThread([&] {
       NSMutableArray<NSPasteboardItem*>* native = [NSMutableArray array];
       for (const Item& item : items) [native addObject:ToNative(item)];
-      count = Write(native);
+      count = Write(board_, native);
     });
     return count;
   }
@@ -103,12 +104,13 @@ class SystemPasteboard final : public quartz::Pasteboard {
       provider_->provide = std::move(provide);
       NSPasteboardItem* item = ToNative(others);
       [item setDataProvider:provider_ forTypes:@[ ToNSString(quartz::kTextType) ]];
-      count = Write(@[ item ]);
+      count = Write(board_, @[ item ]);
     });
     return count;
   }
 
  private:
+  NSPasteboard* board_;
   // Of the latest promise.
   BackseatTextProvider* provider_ = nil;
 };
@@ -116,8 +118,10 @@ class SystemPasteboard final : public quartz::Pasteboard {
 }  // namespace
 
 std::unique_ptr<Clipboard> MakePasteboardClipboard() {
-  static auto* const kPasteboard = new SystemPasteboard();
-  return quartz::MakeClipboard(*kPasteboard, quartz::SystemSession());
+  static auto* const kPasteboard = new SystemPasteboard(NSPasteboard.generalPasteboard);
+  static auto* const kSpare =
+      new SystemPasteboard([NSPasteboard pasteboardWithName:@"dev.backseat.spare"]);
+  return quartz::MakeClipboard(*kPasteboard, *kSpare, quartz::SystemSession());
 }
 
 }  // namespace backseat

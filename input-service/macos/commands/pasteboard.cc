@@ -9,6 +9,7 @@
 #include "common/base/status_macros.h"
 #include "common/base/utf8.h"
 #include "input-service/commands/read_back.h"
+#include "input-service/macos/commands/spare_pasteboard.h"
 
 namespace backseat::quartz {
 namespace {
@@ -22,6 +23,7 @@ using Items = std::vector<Pasteboard::Item>;
 
 struct Lent {
   std::vector<Pasteboard::Item> saved;
+  std::unique_ptr<SpareCopy> spare;
   int64_t change_count = 0;
   // The epoch until it is read.
   std::shared_ptr<std::atomic<Instant>> read_at = std::make_shared<std::atomic<Instant>>();
@@ -45,8 +47,12 @@ std::optional<std::string> TextOf(const Items& items) {
 // content is on the pasteboard for all, as briefly as can be, and one batch at a time has it.
 class PasteboardClipboard final : public Clipboard {
  public:
-  PasteboardClipboard(Pasteboard& pasteboard, Session& session)
-      : pasteboard_(pasteboard), session_(session) {}
+  PasteboardClipboard(Pasteboard& pasteboard, Pasteboard& spare, Session& session)
+      : pasteboard_(pasteboard), spare_(spare), session_(session) {
+    // The pasteboards need the main thread, which may be this one.
+    lingering_ = std::async(std::launch::async,
+                            [this] { SpareCopy::Recover(spare_, pasteboard_, PersonsCommands()); });
+  }
   ~PasteboardClipboard() override { EndLingering(); }
 
   absl::StatusOr<std::optional<std::string>> ReadText(const ipc::v1::ClipboardRights& rights,
@@ -87,7 +93,7 @@ class PasteboardClipboard final : public Clipboard {
     ASSIGN_OR_RETURN(const Lock lock, AwaitTurn(request.dispatch_id(), must_halt));
     EndAside();
     EndLingering();
-    ASSIGN_OR_RETURN(Lent lent, SaveForPerson(request.clipboard(), must_halt));
+    ASSIGN_OR_RETURN(Lent lent, SaveForPerson(request.clipboard(), /*replaces=*/true, must_halt));
     const auto promised =
         pasteboard_.Promise({{kTransientType, ""}}, [text, read_at = lent.read_at] {
           *read_at = SystemClock().Now();
@@ -129,8 +135,8 @@ class PasteboardClipboard final : public Clipboard {
     if (use.pastes && own == nullptr && is_withheld) return CheckReadable(origin, rights);
     if (own == nullptr && !is_withheld && !use.copies) return absl::OkStatus();
 
-    ASSIGN_OR_RETURN(Lent lent, SaveForPerson(rights, must_halt));
     const bool replaces = own != nullptr || is_withheld;
+    ASSIGN_OR_RETURN(Lent lent, SaveForPerson(rights, replaces, must_halt));
     if (replaces) {
       Items shown = own != nullptr ? *own->items : Items();
       if (!shown.empty()) shown.front().emplace_back(kTransientType, "");
@@ -238,12 +244,14 @@ class PasteboardClipboard final : public Clipboard {
     return &found->second;
   }
 
-  absl::StatusOr<Lent> SaveForPerson(const ipc::v1::ClipboardRights& rights,
+  absl::StatusOr<Lent> SaveForPerson(const ipc::v1::ClipboardRights& rights, bool replaces,
                                      const HaltCheck& must_halt) {
     Lent lent;
     lent.change_count = pasteboard_.ChangeCount();
     RETURN_IF_ERROR(CheckKeepable(Origin(), rights));
-    ASSIGN_OR_RETURN(lent.saved, Save(must_halt));
+    ASSIGN_OR_RETURN(lent.saved, ReadItems(pasteboard_, must_halt));
+    lent.spare = std::make_unique<SpareCopy>(
+        spare_, lent.saved, SpareCopy::Moment{lent.change_count, PersonsCommands()}, replaces);
     if (pasteboard_.ChangeCount() != lent.change_count) return ClipboardOvertaken();
     return lent;
   }
@@ -269,30 +277,13 @@ class PasteboardClipboard final : public Clipboard {
     const int64_t before = std::exchange(aside.lent.change_count, pasteboard_.ChangeCount());
     const absl::Status keepable = CheckKeepable(Origin(), aside.rights);
     OwnCopy& own = own_copies_[caller];
-    own = {keepable.ok() ? Save(NeverHalt) : keepable, SystemClock().Now()};
+    own = {keepable.ok() ? ReadItems(pasteboard_, NeverHalt) : keepable, SystemClock().Now()};
     if (PersonsCommands() != aside.persons_commands) {
       own.items = absl::AbortedError("the person may have copied in the same moment; copy again");
       // One change is the step's. After more, the newest may be the person's.
       if (aside.lent.change_count > before + 1) return;
     }
     PutBack(aside.lent);
-  }
-
-  absl::StatusOr<std::vector<Pasteboard::Item>> Save(const HaltCheck& must_halt) {
-    std::vector<Pasteboard::Item> items;
-    size_t bytes = 0;
-    for (const std::vector<std::string>& types : pasteboard_.Types()) {
-      Pasteboard::Item& item = items.emplace_back();
-      for (const std::string& type : types) {
-        if (must_halt()) return absl::CancelledError("reading the clipboard was cancelled");
-        std::optional<std::string> data = pasteboard_.Data(items.size() - 1, type);
-        if (!data) continue;
-        bytes += data->size();
-        if (bytes > kLargestSavedClipboard) return ClipboardTooLarge();
-        item.emplace_back(type, *std::move(data));
-      }
-    }
-    return items;
   }
 
   void PutBack(const Lent& lent) {
@@ -305,12 +296,13 @@ class PasteboardClipboard final : public Clipboard {
       return;
     }
     hurry_ = false;
-    lingering_ = std::async(std::launch::async, [this, lent = std::move(lent), linger] {
+    lingering_ = std::async(std::launch::async, [this, lent = std::move(lent), linger]() mutable {
       const Instant latest = SystemClock().Now() + linger;
       while (!hurry_ && SystemClock().Now() < lent.ReadAt().value_or(latest) + kStaysAfterRead) {
         std::this_thread::sleep_for(kHaltCheckInterval);
       }
       PutBack(lent);
+      lent.spare.reset();
     });
   }
 
@@ -324,6 +316,7 @@ class PasteboardClipboard final : public Clipboard {
   }
 
   Pasteboard& pasteboard_;
+  Pasteboard& spare_;
   Session& session_;
   std::mutex mutex_;
   std::optional<Aside> aside_;
@@ -340,8 +333,27 @@ class PasteboardClipboard final : public Clipboard {
 
 }  // namespace
 
-std::unique_ptr<Clipboard> MakeClipboard(Pasteboard& pasteboard, Session& session) {
-  return std::make_unique<PasteboardClipboard>(pasteboard, session);
+absl::StatusOr<std::vector<Pasteboard::Item>> ReadItems(Pasteboard& pasteboard,
+                                                        const HaltCheck& must_halt) {
+  std::vector<Pasteboard::Item> items;
+  size_t bytes = 0;
+  for (const std::vector<std::string>& types : pasteboard.Types()) {
+    Pasteboard::Item& item = items.emplace_back();
+    for (const std::string& type : types) {
+      if (must_halt()) return absl::CancelledError("reading the clipboard was cancelled");
+      std::optional<std::string> data = pasteboard.Data(items.size() - 1, type);
+      if (!data) continue;
+      bytes += data->size();
+      if (bytes > kLargestSavedClipboard) return ClipboardTooLarge();
+      item.emplace_back(type, *std::move(data));
+    }
+  }
+  return items;
+}
+
+std::unique_ptr<Clipboard> MakeClipboard(Pasteboard& pasteboard, Pasteboard& spare,
+                                         Session& session) {
+  return std::make_unique<PasteboardClipboard>(pasteboard, spare, session);
 }
 
 }  // namespace backseat::quartz

@@ -13,7 +13,7 @@ namespace backseat::quartz {
 
 inline constexpr const char* kTextType = "public.utf8-plain-text";
 
-// The general pasteboard: its calls, and no decisions. Thread-safe.
+// A pasteboard: its calls, and no decisions. Thread-safe.
 class Pasteboard {
  public:
   // Each type with its bytes, richest first.
@@ -34,6 +34,11 @@ class Pasteboard {
                                          std::function<std::string()> provide) = 0;
 };
 
-std::unique_ptr<Clipboard> MakeClipboard(Pasteboard& pasteboard, Session& session);
+absl::StatusOr<std::vector<Pasteboard::Item>> ReadItems(Pasteboard& pasteboard,
+                                                        const HaltCheck& must_halt);
+
+// `spare` is for a SpareCopy.
+std::unique_ptr<Clipboard> MakeClipboard(Pasteboard& pasteboard, Pasteboard& spare,
+                                         Session& session);
 
 }  // namespace backseat::quartz

@@ -83,13 +83,23 @@ class PasteboardTest : public testing::Test {
     return clipboard_->Prepare(UseOf(action, request_), request_, NeverHalt);
   }
 
+  // What a new service makes of the pasteboards as they are now.
+  std::vector<Pasteboard::Item> AfterAKill() {
+    FakePasteboard general = pasteboard_;
+    FakePasteboard spare = spare_;
+    MakeClipboard(general, spare, session_).reset();
+    EXPECT_THAT(spare.items, IsEmpty());
+    return general.items;
+  }
+
   ipc::v1::Batch request_;
   const std::vector<Pasteboard::Item> copied_{{{"public.rtf", "{rich}"}, {kTextType, "one"}},
                                               {{"public.png", std::string("\0\1", 2)}},
                                               {{kTextType, "two"}}};
   FakePasteboard pasteboard_;
+  FakePasteboard spare_;
   FakeSession session_;
-  const std::unique_ptr<Clipboard> clipboard_ = MakeClipboard(pasteboard_, session_);
+  const std::unique_ptr<Clipboard> clipboard_ = MakeClipboard(pasteboard_, spare_, session_);
 };
 
 TEST_F(PasteboardTest, EveryItemAndTypeComesBackInOrder) {
@@ -99,6 +109,25 @@ TEST_F(PasteboardTest, EveryItemAndTypeComesBackInOrder) {
   EXPECT_TRUE(loan->LastRead());
   loan.reset();
   EXPECT_EQ(pasteboard_.items, copied_);
+  EXPECT_THAT(spare_.items, IsEmpty());
+}
+
+TEST_F(PasteboardTest, AKillDuringAPasteLosesNothing) {
+  const std::unique_ptr<ClipboardLoan> loan = Lend();
+  ++session_.devices.clicks_so_far;
+  EXPECT_EQ(AfterAKill(), copied_);
+  const std::vector<Pasteboard::Item> newer{{{kTextType, "newer"}, {"public.rtf", "{newer}"}}};
+  pasteboard_.Replace(newer);
+  EXPECT_EQ(AfterAKill(), newer);
+}
+
+TEST_F(PasteboardTest, AKillDuringACopyUndoesOnlyWhatCannotBeThePersons) {
+  ASSERT_TRUE(Press("cmd+c").ok());
+  const std::vector<Pasteboard::Item> newer{{{kTextType, "newer"}, {"public.rtf", "{newer}"}}};
+  pasteboard_.Replace(newer);
+  EXPECT_EQ(AfterAKill(), copied_);
+  ++session_.devices.modifier_changes_so_far;
+  EXPECT_EQ(AfterAKill(), newer);
 }
 
 TEST_F(PasteboardTest, WhatThePersonCopiesMeanwhileStays) {

@@ -243,6 +243,7 @@ FOUNDATION_EXPORT const NSAttributedStringKey NSParagraphStyleAttributeName;
 @property(copy) NSArray<NSString*>* arguments;
 @end
 
+typedef NSString* NSPasteboardName;
 typedef NSString* NSPasteboardType;
 @class NSPasteboard, NSPasteboardItem;
 
@@ -269,6 +270,7 @@ typedef NS_OPTIONS(NSUInteger, NSPasteboardContentsOptions) {
 
 @interface NSPasteboard : NSObject
 @property(class, readonly, strong) NSPasteboard* generalPasteboard;
++ (NSPasteboard*)pasteboardWithName:(NSPasteboardName)name;
 @property(readonly) NSInteger changeCount;
 @property(readonly, copy) NSArray<NSPasteboardItem*>* pasteboardItems;
 - (NSInteger)prepareForNewContentsWithOptions:(NSPasteboardContentsOptions)options;
