@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <map>
 #include <optional>
 #include <ranges>
 #include <utility>
@@ -205,7 +206,6 @@ std::vector<TopLevel> ScanTopLevels(const Connection& x) {
   const auto tree = x.Await(xcb_query_tree_reply, xcb_query_tree(x.get(), x.root()));
   std::vector<Framed> frames;
   for (const xcb_window_t child : Children(tree)) frames.push_back({.frame = child});
-  std::ranges::reverse(frames);
   FindClients(x, frames);
   const std::optional<uint32_t> manager = WindowManagerClient(x, manager_check);
 
@@ -215,8 +215,11 @@ std::vector<TopLevel> ScanTopLevels(const Connection& x) {
     if (client == XCB_NONE && x.ClientOf(frame) == manager) continue;
     inquiries.emplace_back(x, client == XCB_NONE ? frame : client, frame);
   }
+  // The order is read last. A frame starts at the top and is lowered before it shows, so by an
+  // earlier order it would seem to show in front.
+  const auto order = xcb_query_tree(x.get(), x.root());
   Owners owners(x);
-  std::vector<TopLevel> windows;
+  std::map<xcb_window_t, TopLevel> by_frame;
   for (const Inquiry& inquiry : inquiries) {
     std::optional<TopLevel> window =
         inquiry.Finish(owners, current_workspace.ValueOr(kAllWorkspaces));
@@ -224,7 +227,13 @@ std::vector<TopLevel> ScanTopLevels(const Connection& x) {
     // Tk tells nobody which of its dialogs block their app, and most do.
     window->modal |= window->shown && window->type == WindowType::kDialog &&
                      !window->override_redirect && IsTkClient(x, tk_apps, window->x_client);
-    windows.push_back(*std::move(window));
+    const xcb_window_t frame = window->frame;
+    by_frame.emplace(frame, *std::move(window));
+  }
+  const auto stack = x.Await(xcb_query_tree_reply, order);
+  std::vector<TopLevel> windows;
+  for (const xcb_window_t frame : std::views::reverse(Children(stack))) {
+    if (auto found = by_frame.extract(frame)) windows.push_back(std::move(found.mapped()));
   }
   return windows;
 }

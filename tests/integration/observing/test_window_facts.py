@@ -3,11 +3,12 @@
 import os
 
 import pytest
-from Xlib import X
+from Xlib import X, Xatom
 from Xlib.protocol.event import ClientMessage
 
 from harness import PlainApp, pb, wait_until
 from harness.raw_windows import RawWindows
+from harness.waiting import repeating
 
 
 @pytest.fixture
@@ -35,6 +36,20 @@ def test_the_list_has_the_apps_windows_front_to_back_and_no_frames(client, deskt
         assert [w.id for w in windows if w.pid in (app.pid, front.pid)] == [front.id, app.id]
         assert desktop.window_manager.pid not in [w.pid for w in windows]
     assert listed(client, app).bounds == pb.Rect(x=100, y=100, width=640, height=480)
+
+
+def test_a_window_that_opens_behind_is_never_listed_in_front(client, app, raw):
+    """Its frame starts at the top, and the window manager lowers that before it shows it."""
+    state, below = map(raw.x.get_atom, ["_NET_WM_STATE", "_NET_WM_STATE_BELOW"])
+
+    def keep_below(window):
+        window.change_property(state, Xatom.ATOM, 32, [below])
+
+    in_front = set()
+    with repeating(lambda: in_front.add(client.windows()[0].id), 0):
+        for _ in range(100):
+            raw.open((0, 0, 200, 200), prepare=keep_below)
+    assert in_front == {app.id}
 
 
 def test_the_pid_is_the_servers_word_and_not_the_apps(client, app):
