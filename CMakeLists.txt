@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 set(CMAKE_OSX_DEPLOYMENT_TARGET 14.2 CACHE STRING "The oldest macOS to run on")
-project(backseat VERSION 0.1.0 LANGUAGES CXX)
+project(backseat VERSION 0.2.0 LANGUAGES CXX)
 
 option(BUILD_TESTING "Build the tests and their fixtures" ON)
 # Each compiler brings new warnings, which must not stop a user's build.

@@ -2,7 +2,7 @@
 desktops: 3
 
 # Made by deploy/image/build, and pushed to a registry of yours.
-image: backseat:0.1.0
+image: backseat:0.2.0
 imagePullSecrets: []
 
 # A Secret with the files that `backseat authorize` wrote, but for the CA's key.

@@ -5,9 +5,11 @@ import json
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+import yaml
 
 from harness import ROOT, wait_until
 from harness.conda import prefix_with
@@ -79,6 +81,16 @@ class User:
 def user():
     with open_folder() as folder:
         yield User(folder)
+
+
+def test_every_package_has_the_version_of_the_programs():
+    version = check(BUILD / "bin/backseat", "--version").split()[1]
+    python = tomllib.loads((ROOT / "clients/python/pyproject.toml").read_text())["project"]
+    npm = json.loads((ROOT / "clients/typescript/package.json").read_text())
+    chart = yaml.safe_load((ROOT / "deploy/helm/backseat/Chart.yaml").read_text())
+    values = yaml.safe_load((ROOT / "deploy/helm/backseat/values.yaml").read_text())
+    assert {python["version"], npm["version"], chart["version"], chart["appVersion"]} == {version}
+    assert values["image"] == f"backseat:{version}"
 
 
 def test_the_archive_works_wherever_it_is_unpacked(user):
