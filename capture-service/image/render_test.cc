@@ -129,6 +129,16 @@ TEST(RenderTest, AScalingKeepsItsLimitsAndNeverEnlarges) {
   }
 }
 
+TEST(RenderTest, APictureOfAnyWidthKeepsItsColorWhenScaled) {
+  constexpr uint32_t kColor = 0xff2060c0;
+  for (int width = 1; width <= 130; ++width) {
+    const Pixels source = Pixels::Allocate(width, 201);
+    source.Fill(source.rect(), kColor);
+    const Pixels scaled = Scale(source, FitWithin(source.rect(), 200, 0));
+    for (int x = 0; x < scaled.width(); ++x) ASSERT_EQ(scaled.Row(199)[x], kColor) << width;
+  }
+}
+
 TEST(RenderTest, AThinStrokeSurvivesAStrongReduction) {
   for (int x = 100; x < 110; ++x) {
     const Frame frame = PlainFrame({0, 0, 500, 50});

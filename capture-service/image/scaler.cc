@@ -60,9 +60,11 @@ Pixels Scale(const Pixels& source, const Scaling& scaling) {
   Plane red(kept.width(), kept.height());
   Plane green(kept.width(), kept.height());
   Plane blue(kept.width(), kept.height());
+  // With no place for the alpha, libyuv 1904 overruns a buffer of its own at some widths.
+  std::vector<uint8_t> alpha_row(kept.width());
   libyuv::SplitARGBPlane(kept.bytes(), kept.stride_bytes(), red.bytes.data(), red.width,
-                         green.bytes.data(), green.width, blue.bytes.data(), blue.width, nullptr, 0,
-                         kept.width(), kept.height());
+                         green.bytes.data(), green.width, blue.bytes.data(), blue.width,
+                         alpha_row.data(), 0, kept.width(), kept.height());
   for (Plane* plane : {&red, &green, &blue}) plane->ShrinkTo(scaling);
   Pixels scaled = Pixels::Allocate(scaling.width, scaling.height);
   libyuv::MergeARGBPlane(red.bytes.data(), red.width, green.bytes.data(), green.width,
