@@ -57,8 +57,8 @@ class Sway:
             f'for_window [title="^The person"] resize set {width} {height}, move position 0 0\n'
             f"exec {script}\n",
         )
-        # It refuses to run as root.
-        as_user = ["unshare", "--map-user=1000", "--map-group=1000"] if os.geteuid() == 0 else []
+        # It refuses to run as root, and Xwayland lets in only a user who has a name, as 1 does.
+        as_user = ["unshare", "--map-user=1", "--map-group=1"] if os.geteuid() == 0 else []
         env = {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman"}
         desktop.start_compositor([*as_user, "sway", "-c", config], env)
         desktop.env |= read_variables() | {"XDG_CURRENT_DESKTOP": "sway"}
