@@ -22,12 +22,24 @@ void Trip(std::string_view line) {
   if (line.ends_with(": phase " + phase + "\n") && std::remove(path) == 0) kill(victim, number);
 }
 
-}  // namespace
-
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
-extern "C" size_t fwrite(const void* data, size_t size, size_t count, FILE* stream) {
-  static const auto kReal = reinterpret_cast<decltype(&fwrite)>(dlsym(RTLD_NEXT, "fwrite"));
-  const size_t written = kReal(data, size, count, stream);
+size_t Write(decltype(&fwrite) real, const void* data, size_t size, size_t count, FILE* stream) {
+  const size_t written = real(data, size, count, stream);
   if (stream == stderr) Trip({static_cast<const char*>(data), size * count});
   return written;
 }
+
+}  // namespace
+
+// Which of these spdlog calls depends on its version.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" size_t fwrite(const void* data, size_t size, size_t count, FILE* stream) {
+  static const auto kReal = reinterpret_cast<decltype(&fwrite)>(dlsym(RTLD_NEXT, "fwrite"));
+  return Write(kReal, data, size, count, stream);
+}
+
+extern "C" size_t fwrite_unlocked(const void* data, size_t size, size_t count, FILE* stream) {
+  static const auto kReal =
+      reinterpret_cast<decltype(&fwrite)>(dlsym(RTLD_NEXT, "fwrite_unlocked"));
+  return Write(kReal, data, size, count, stream);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
