@@ -50,10 +50,10 @@ def test_a_real_button_and_wheel_are_ours_whatever_the_persons_mapping(
 def test_a_rubber_band_selects_the_files_that_it_spans(desktop, client, person, in_front):
     folder = desktop.home / f"files-{in_front}"
     folder.mkdir()
-    for name in "abcd":
+    for name in "abc":
         (folder / name).touch()
     with apps.App(desktop, ["thunar", folder], folder.name) as app:
-        (x, y), (last_x, _) = (thunar.icon(client, app.id, 4, index) for index in (2, 3))
+        (x, y), (last_x, _) = (thunar.icon(client, app.id, 3, index) for index in (1, 2))
         person.pick(app.id if in_front else person.window.id)
         drag = actions.drag((last_x + 30, y + 150), (x, y))
         assert_completed(client.act(client.observe(app), drag, **ANYWAY))
