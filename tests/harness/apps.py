@@ -140,8 +140,8 @@ def _office(desktop, kind, path, own_chooser=False):
     (profile / "user/registrymodifications.xcu").write_text(settings)
     command = ["soffice", f"-env:UserInstallation={profile.as_uri()}", "--norestore", "--nologo"]
     env = {"SAL_USE_VCLPLUGIN": "gtk3", "SAL_DISABLE_OPENCL": "1"}
-    title = f"{Path(path).name} - LibreOffice {kind}"
-    return App(desktop, [*command, f"--{kind.lower()}", path], title, env)
+    # The dash that follows the name differs between versions.
+    return App(desktop, [*command, f"--{kind.lower()}", path], f"{Path(path).name} ", env)
 
 
 def calc(desktop, path):

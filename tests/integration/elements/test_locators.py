@@ -145,14 +145,18 @@ def test_a_click_inside_a_covered_sheets_selection_selects_that_cell(desktop, cl
     def cell(name, *modifiers):
         return actions.click({"name": name}, modifiers=modifiers)
 
+    def selected(size):
+        """By the status bar: LibreOffice 25.2 leaves the Name Box out of its tree."""
+        return actions.wait_for(text_appears=f"Selected: {size}")
+
     path = shutil.copy(FIXTURES / "prices.fods", desktop.home)
     with apps.calc(desktop, path) as sheet, Person(desktop):
         client.wait_for(sheet, text_appears="Crêpe")
         steps = cell("A1"), cell("C6", "shift"), cell("A3"), cell("B3", "shift")
-        assert_completed(client.act_in(sheet, *steps, actions.wait_for(text_appears="A3:B3")))
+        assert_completed(client.act_in(sheet, *steps, selected("1 row, 2 columns")))
+        assert_completed(client.act_in(sheet, actions.wait_for(text_appears="Sum: 7.25")))
 
         drag = pb.Action(drag={"locator": {"name": "A3"}, "to_locator": {"name": "C5"}})
         assert_refused(client.act_in(sheet, drag), pb.REASON_ACTION_UNAVAILABLE)
-        assert_completed(
-            client.act_in(sheet, cell("E9"), drag, actions.wait_for(text_appears="A3:C5"))
-        )
+        assert_completed(client.act_in(sheet, cell("E9"), drag, selected("3 rows, 3 columns")))
+        assert_completed(client.act_in(sheet, actions.wait_for(text_appears="Sum: 7.25")))
