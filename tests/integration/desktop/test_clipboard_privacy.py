@@ -470,11 +470,12 @@ def test_steps_go_ahead_once_keepassxc_has_cleared_its_password(desktop, grant, 
     ):
         subprocess.run(["keepassxc-cli", *words], input=typed, env=desktop.env, check=True)
     with apps.Probe(desktop, "gtk3") as probe, Person(desktop) as person:
-        command = ["keepassxc", "--config", settings, "--pw-stdin", vault]
-        keepass = desktop.spawn(command, stdin=subprocess.PIPE)
-        try:
-            keepass.stdin.write(b"pw\n")
-            keepass.stdin.close()
+        # With --pw-stdin, KeePassXC 2.7.10 crashes as it shows its window.
+        command = ["keepassxc", "--config", settings, vault]
+        with apps.App(desktop, command, "[Locked]") as keepass:
+            person.pick(keepass.id)
+            person.type("pw")
+            person.tap("Return")
 
             def unlocked():
                 return [one for one in client.windows() if one.title == "vault.kdbx - KeePassXC"]
@@ -484,18 +485,17 @@ def test_steps_go_ahead_once_keepassxc_has_cleared_its_password(desktop, grant, 
                 press(person, "c")
                 return xclip(desktop) == b"hunter2"
 
-            person.pick(wait_until(unlocked, "the vault to open")[0].id)
+            wait_until(unlocked, "the vault to open")
             press(person, "f")
             person.type("bank")
             wait_until(copy, "the password")
             assert_refused(act(agent, probe, do.key("Enter")), pb.REASON_ACTION_UNAVAILABLE)
             person.take_seat()
             wait_until(lambda: not xclip(desktop), "the password to be cleared")
-            assert "x-kde-passwordManagerHint" in all_formats(desktop)
+            # 2.7.4 leaves an empty text that is still marked; 2.7.10 gives the clipboard up.
+            assert not owner(desktop) or "x-kde-passwordManagerHint" in all_formats(desktop)
             run(agent, probe, do.key("ctrl+v"), do.paste("!"), do.click(30, 30))
             probe.wait_for("change", name="Name", value="!")
-        finally:
-            desktop.end(keepass)
 
 
 @pytest.mark.parametrize("first", ["click", "paste", "read"])
