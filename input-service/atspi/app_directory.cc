@@ -1,6 +1,7 @@
 #include "input-service/atspi/app_directory.h"
 
 #include <csignal>
+#include <cstring>
 
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
@@ -58,13 +59,17 @@ absl::StatusOr<std::optional<App::Identity>> Identify(Bus& bus, const BusObject&
   App::Identity identity{.root = root};
   std::string toolkit;
   std::string name;
+  std::string version;
   int64_t windows = 0;
   bus.Get(root, atspi::kApplication, "ToolkitName", [&](Message& m) { toolkit = m.String(); });
+  bus.Get(root, atspi::kApplication, "Version", [&](Message& m) { version = m.String(); });
   bus.Get(root, atspi::kAccessible, "Name", [&](Message& m) { name = m.String(); });
   bus.Get(root, atspi::kAccessible, "ChildCount", [&](Message& m) { windows = m.Integer(); });
   RETURN_IF_ERROR(AppFailure(bus.Finish(deadline)));
   if (windows == 0) return std::nullopt;
   identity.toolkit = DialectOf(toolkit, name);
+  identity.keeps_old_places =
+      identity.toolkit == Toolkit::kGtk4 && strverscmp(version.c_str(), "4.14") >= 0;
   if (identity.toolkit == Toolkit::kQt || identity.toolkit == Toolkit::kGtk4) return identity;
 
   bus.Call(root, atspi::kApplication, "GetApplicationBusAddress",
@@ -163,8 +168,10 @@ TreeQuirks TreeQuirksOf(const App::Identity& app) {
               .closed_menus_work = has_own_line && app.toolkit == Toolkit::kGtk3,
               .closed_menus_lag = true};
     case Toolkit::kGtk4:
-      return {.layering = Layering::kAskWindow,
+      return {.layering = app.keeps_old_places ? Layering::kLastOnTop : Layering::kAskWindow,
+              .keeps_old_pages = app.keeps_old_places,
               .pressing = Pressing::kActivates,
+              .lists_rows_in_view = app.keeps_old_places,
               .press_time = milliseconds(300)};
     case Toolkit::kQt:
       return {.layering = Layering::kLastOnTop,

@@ -31,6 +31,8 @@ class App {
   struct Identity {
     BusObject root;
     Toolkit toolkit = Toolkit::kOther;
+    // From 4.14 on, GTK answers from each widget's last layout, whether it still shows or not.
+    bool keeps_old_places = false;
     std::string bus_address;
     // Empty unless it takes connections of its own, which are twice as fast.
     std::string peer_address;

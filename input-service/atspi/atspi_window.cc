@@ -31,8 +31,10 @@ class AtspiWindow final : public AccessibleWindow {
   AtspiWindow(std::shared_ptr<App> app, std::unique_ptr<Bus> bus, WindowShape shape)
       : app_(std::move(app)),
         bus_(std::move(bus)),
-        context_{
-            .toolkit = app_->toolkit(), .app_name = app_->root().name, .shape = std::move(shape)} {}
+        context_{.toolkit = app_->toolkit(),
+                 .keeps_old_places = app_->identity().keeps_old_places,
+                 .app_name = app_->root().name,
+                 .shape = std::move(shape)} {}
 
   ~AtspiWindow() override {
     if (walks_) app_->bulk_reader().NoteWalk(described_);
@@ -71,6 +73,12 @@ class AtspiWindow final : public AccessibleWindow {
       if (&top != &all[*index] && std::ranges::any_of(context_.shape.popups, is_there)) {
         context_.roots.push_back(ToHandle({top.object}));
       }
+    }
+    if (context_.keeps_old_places) {
+      // It adds the window's place, which is minus its border, to that of each widget.
+      const AppRect& own = candidates[*index].extents;
+      context_.placement.origin.x -= own.x * context_.placement.scale;
+      context_.placement.origin.y -= own.y * context_.placement.scale;
     }
     if (context_.toolkit == Toolkit::kLibreOffice) FindContentShift(all[*index].object, 0);
     return Checked(bus_->Finish(deadline));

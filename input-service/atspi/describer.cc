@@ -94,17 +94,22 @@ class Inquiry {
     }
     const bool placeless = !facts_.bounds && detail_ != Detail::kOutline;
     if (placeless && facts_.role == "menubar") facts_.states.Set(State::kHidden);
-    if (Speaks(Toolkit::kGtk4)) {
-      facts_.name = IsTypeName(facts_.name) ? "" : WithoutEcho(facts_.name);
-      if (facts_.role == "button") facts_.name = Undoubled(facts_.name);
-      if (placeless) DisownPlaceless();
-      popovers_.Correct(object_, facts_);
-    }
+    if (Speaks(Toolkit::kGtk4)) CorrectGtk4(placeless);
     CorrectMeaning();
     return std::move(facts_);
   }
 
  private:
+  void CorrectGtk4(bool placeless) {
+    facts_.name = IsTypeName(facts_.name) ? "" : WithoutEcho(facts_.name);
+    if (facts_.role == "button") facts_.name = Undoubled(facts_.name);
+    // Later versions call every box a group.
+    const bool has_name = !facts_.name.empty() || detail_ < Detail::kShown;
+    if (IsNative("grouping") && !has_name) facts_.role = "generic";
+    if (placeless) DisownPlaceless();
+    popovers_.Correct(object_, facts_);
+  }
+
   void CorrectMeaning() {
     // GTK 2 tells an item that holds a menu from a menu only by its action.
     if (facts_.role == "menu" && Speaks(Toolkit::kGtk2) &&
@@ -127,7 +132,14 @@ class Inquiry {
   bool HasTwoScales() const {
     return Speaks(Toolkit::kChromium) && context_.placement.scale != context_.InPixels().scale;
   }
+  bool IsRoot() const { return std::ranges::count(context_.roots, facts_.handle) > 0; }
   bool IsNative(absl::string_view role) const { return facts_.native_role == role; }
+
+  // GTK 4 may name any other element by all that it holds, hidden texts in clear.
+  bool IsNamedOnlyByTheApp() const {
+    return facts_.HasRole({"window", "dialog", "alert", "generic", "group", "list", "listbox",
+                           "table", "tree", "menu", "menubar", "tablist", "toolbar", "combobox"});
+  }
 
   // The item of a closed menu keeps its last place, which another menu may cover.
   bool SpansAPopup() const {
@@ -141,7 +153,7 @@ class Inquiry {
 
   // In GTK 4 such an element does not show, but a container may still hold one that does.
   void DisownPlaceless() {
-    if (child_count_ == 0 ||
+    if (child_count_ == 0 || context_.keeps_old_places ||
         facts_.HasRole({"scrollbar", "button", "listitem", "tab", "tablist"})) {
       facts_.states.Set(State::kHidden);
     } else if (facts_.role == "generic" && detail_ != Detail::kAll) {
@@ -173,9 +185,7 @@ class Inquiry {
       facts_.role = "menuitem";
     }
     if (IsNative("label") && IsBrowser()) facts_.role = "generic";
-    if (IsNative("frame") && std::ranges::count(context_.roots, facts_.handle) == 0) {
-      facts_.role = "generic";
-    }
+    if (IsNative("frame") && !IsRoot()) facts_.role = "generic";
     facts_.floats = facts_.HasRole({"menu", "tooltip", "window", "dialog"});
     facts_.clips = IsNative("scroll pane") || IsNative("viewport") || IsNative("document web") ||
                    (Speaks(Toolkit::kQt) && facts_.HasRole({"list", "table", "tree"}));
@@ -232,13 +242,16 @@ class Inquiry {
     AskInterfaces();
     AskLabels(bus_, context_.toolkit, object_, facts_,
               [this](int64_t count) { OnChildCount(count); });
+    if (context_.keeps_old_places && is_on_menu_) AskNameOfLabel(bus_, object_, facts_.name);
   }
 
   void AskPlace() {
     AskExtents(bus_, context_.toolkit, object_, [this](const AppRect& extents) {
       facts_.bounds = context_.placement.ToDesktop(extents);
+      if (context_.keeps_old_places && IsRoot()) facts_.bounds = context_.shape.content;
       if (Speaks(Toolkit::kGtk4)) AskIfMapped(extents);
     });
+    if (context_.keeps_old_places && IsNative("panel")) AskIfPage();
     if (Speaks(Toolkit::kGtk4) && !context_.shape.popups.empty()) popovers_.AskAbout(object_);
     if (context_.MisplacesPopups() && !is_sheet_cell_) misplaced_popups_.AskAbout(object_);
     if (HasTwoScales()) context_.pages.AskAbout(bus_, object_, facts_.role == "document");
@@ -251,20 +264,38 @@ class Inquiry {
     }
   }
 
+  // A page is no widget, and every widget has actions.
+  void AskIfPage() {
+    bus_.Call(object_, atspi::kAccessible, "GetInterfaces", [this](Message& reply) {
+      facts_.is_page = reply.ok();
+      reply.Each([&] { facts_.is_page &= reply.String() != atspi::kAction; });
+      if (!facts_.is_page) return;
+      AskIfTabIsPassedOver(bus_, object_, [this] { facts_.states.Set(State::kHidden); });
+    });
+  }
+
   // GTK 4 keeps the last extents of a page that is not the present one.
   void AskIfMapped(const AppRect& extents) {
+    // Later versions tell only of a widget that was never laid out. That has any size, at the
+    // window's corner, and is the one thing that does not contain its own corner.
+    const bool at_corner = context_.keeps_old_places;
+    if (at_corner && (extents.x != 0 || extents.y != 0)) return;
+    const AppRect where = at_corner ? AppRect{} : extents;
     bus_.Call(
         object_, atspi::kComponent, "Contains",
         [this](Message& reply) {
           if (reply.ok() && reply.Integer() == 0) facts_.states.Set(State::kHidden);
         },
-        "iiu", static_cast<int>(extents.Center().x), static_cast<int>(extents.Center().y),
+        "iiu", static_cast<int>(where.Center().x), static_cast<int>(where.Center().y),
         atspi::kWindowCoordinates);
   }
 
   void OnChildCount(int64_t count) {
     child_count_ = count;
     if (count == 0 || is_sheet_cell_) return;
+    if (Speaks(Toolkit::kGtk4) && detail_ != Detail::kOutline && !IsNamedOnlyByTheApp()) {
+      AskIfHoldsHidden(bus_, object_, [this] { facts_.name.clear(); });
+    }
     // A count that has overflowed may be negative.
     const bool large = (count < 0 || count > kMaxWholeTable) && !IsBrowser();
     is_large_table_ = large && is_table_;
@@ -404,7 +435,7 @@ absl::StatusOr<std::vector<std::optional<Facts>>> DescribeElements(Bus& bus, Tre
                                                                    std::span<const Handle> handles,
                                                                    Detail detail,
                                                                    Instant deadline) {
-  Popovers popovers(bus, context.placement, context.shape.popups);
+  Popovers popovers(bus, context.placement, context.shape.popups, context.keeps_old_places);
   MisplacedPopups misplaced_popups(bus, context.shape);
   std::deque<Inquiry> inquiries;
   for (const Handle& handle : handles)

@@ -13,6 +13,7 @@ namespace backseat::atspi {
 // What describing the elements of one window takes.
 struct TreeContext {
   Toolkit toolkit = Toolkit::kOther;
+  bool keeps_old_places = false;
   // The app's name on the bus.
   std::string app_name;
   WindowShape shape;

@@ -9,6 +9,7 @@ namespace backseat::atspi {
 namespace {
 
 constexpr double kMenuSlack = 12;
+constexpr int64_t kPopupLayer = 5;
 
 // Whether a popup has the length of a popover with padding at one end or both.
 bool Spans(double popup, double padding, double content, double slack) {
@@ -31,6 +32,10 @@ void Popovers::AskAbout(const BusObject& object) {
   bus_.Call(object, atspi::kAccessible, "GetRole", [&link](Message& reply) {
     link.is_menu = absl::string_view(RoleOf(reply.Integer()).aria) == "menu";
   });
+  if (sized_as_popups_) {
+    bus_.Call(object, atspi::kComponent, "GetLayer",
+              [&link](Message& reply) { link.is_popover = reply.Integer() == kPopupLayer; });
+  }
   bus_.Get(object, atspi::kAccessible, "Parent", [this, &link](Message& reply) {
     const BusObject parent = reply.Object();
     if (!IsObject(parent) || parent.path == atspi::kRootPath) return;
@@ -54,9 +59,10 @@ void Popovers::Correct(const BusObject& object, Facts& facts) const {
   DesktopPoint shift;
   // From the window down, as a menu is behind its submenu.
   for (size_t i = line.size(); i-- > 1;) {
-    const std::optional<DesktopRect>& owner = line[i]->bounds;
     const std::optional<DesktopRect>& own = line[i - 1]->bounds;
-    if (!own || !owner) continue;
+    // What the popup's corner is said to be the corner of.
+    const std::optional<DesktopRect>& owner = sized_as_popups_ ? own : line[i]->bounds;
+    if (!own || !owner || (sized_as_popups_ && !line[i - 1]->is_popover)) continue;
     // A theme may give a submenu a margin. Any other widget could fit by chance.
     const double slack = (line[i - 1]->is_menu ? kMenuSlack : 1) * placement_.scale;
     const auto popup = std::ranges::find_if(unclaimed, [&](const DesktopRect& rect) {

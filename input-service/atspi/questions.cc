@@ -2,18 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "input-service/atspi/atspi_names.h"
+#include "input-service/atspi/vocabulary.h"
 
 namespace backseat::atspi {
 namespace {
 
 constexpr int64_t kMaxActions = 64;
 constexpr unsigned kByLine = 3;
+constexpr int64_t kLabelledBy = 2;
+constexpr int64_t kControlledBy = 4;
 
 Bus::Handler Into(std::string& text) {
   return [&text](Message& reply) { text = Readable(reply.String()); };
@@ -21,6 +25,18 @@ Bus::Handler Into(std::string& text) {
 
 void EachEntry(Message& reply, const std::function<void(const std::string&)>& read) {
   reply.Each([&] { reply.Inside([&] { read(reply.String()); }); });
+}
+
+void AskRelated(Bus& bus, const BusObject& object, int64_t relation,
+                std::function<void(const BusObject&)> each) {
+  bus.Call(object, atspi::kAccessible, "GetRelationSet",
+           [relation, each = std::move(each)](Message& reply) {
+             reply.Each([&] {
+               reply.Inside([&] {
+                 if (reply.Integer() == relation) reply.Each([&] { each(reply.Object()); });
+               });
+             });
+           });
 }
 
 // GetActions would take one call, but gives names in the user's language.
@@ -90,6 +106,24 @@ void AskIfHidden(Bus& bus, const BusObject& object, std::string text,
         if (!IsDrawnIn(text, reply.String())) if_hidden();
       },
       "iu", 0, kByLine);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): each call runs after the one before has returned.
+void AskIfHoldsHidden(Bus& bus, const BusObject& holder, const std::function<void()>& if_so) {
+  const auto ask_child = [&bus, if_so](const BusObject& child) {
+    bus.Call(child, atspi::kAccessible, "GetRole", [&bus, child, if_so](Message& role) {
+      if (absl::string_view(RoleOf(role.Integer()).aria) != "textbox") {
+        AskIfHoldsHidden(bus, child, if_so);
+        return;
+      }
+      bus.Call(
+          child, atspi::kText, "GetText",
+          [&bus, child, if_so](Message& text) { AskIfHidden(bus, child, text.String(), if_so); },
+          "ii", 0, std::numeric_limits<int>::max());
+    });
+  };
+  bus.Call(holder, atspi::kAccessible, "GetChildren",
+           [ask_child](Message& reply) { reply.Each([&] { ask_child(reply.Object()); }); });
 }
 
 void AskText(Bus& bus, const BusObject& object, Facts& facts) {
@@ -163,6 +197,20 @@ void AskChosen(Bus& bus, const BusObject& list, std::string& name) {
         if (IsObject(option)) bus.Get(option, atspi::kAccessible, "Name", Into(name));
       },
       "i", 0);
+}
+
+void AskNameOfLabel(Bus& bus, const BusObject& object, std::string& name) {
+  AskRelated(bus, object, kLabelledBy, [&bus, &name](const BusObject& label) {
+    if (name.empty()) bus.Call(label, atspi::kText, "GetText", Into(name), "ii", 0, -1);
+  });
+}
+
+void AskIfTabIsPassedOver(Bus& bus, const BusObject& page, const std::function<void()>& if_so) {
+  AskRelated(bus, page, kControlledBy, [&bus, if_so](const BusObject& tab) {
+    AskStates(bus, tab, [if_so](NativeStates states) {
+      if (states.Has(NativeState::kSelectable) && !states.Has(NativeState::kSelected)) if_so();
+    });
+  });
 }
 
 void AskAttributes(Bus& bus, const BusObject& object,

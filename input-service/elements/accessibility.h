@@ -110,7 +110,11 @@ enum class Pressing : uint8_t {
 struct TreeQuirks {
   Choosing choosing = Choosing::kOpenAndClick;
   Layering layering = Layering::kUnknown;
+  // A page that has once been in front may go on claiming its place.
+  bool keeps_old_pages = false;
   Pressing pressing = Pressing::kAsAClick;
+  // A list has elements only for the rows that are in view.
+  bool lists_rows_in_view = false;
   // An action shows the button pressed for this long before it acts.
   Duration press_time{};
   // The action "toggle" changes the mark without telling the app of a click.

@@ -112,6 +112,34 @@ void TakeFromOpenList(ElementStep& step, const Choices& choices, size_t index) {
   if (option) ClickOn(step, *option);
 }
 
+// Whether the key has brought other options into view. They replace `choices` once at rest.
+bool Scroll(ElementStep& step, Choices& choices, const std::string& key) {
+  const std::vector<std::string> before = choices.labels;
+  const auto places = [](const Choices& of) {
+    std::vector<std::optional<DesktopRect>> all;
+    std::ranges::transform(of.items, std::back_inserter(all), &Facts::bounds);
+    return all;
+  };
+  return step.Press(key) && step.Await([&] {
+    const Choices last =
+        std::exchange(choices, ChoicesIn(step, choices.from, Detail::kShown, IsOption));
+    return choices.labels != before && choices.labels == last.labels &&
+           places(choices) == places(last);
+  });
+}
+
+// For an option that an open list does not show. It may page on until it does, or ends.
+void LookBeyondView(ElementStep& step, Choices& choices, const std::string& name) {
+  // Some toolkits call the options that are scrolled away hidden.
+  choices = ChoicesIn(step, choices.from, Detail::kAll, IsOption);
+  if (!step.quirks().lists_rows_in_view || choices.items.empty()) return;
+  Scroll(step, choices, "Home");
+  // The first press may only move the highlight to the last row in view.
+  for (int idle = 0; idle < 2 && !MatchLabel(choices.labels, name);) {
+    idle = Scroll(step, choices, "PageDown") ? 0 : idle + 1;
+  }
+}
+
 // The enabled item of that name. `lacking` begins the refusal if there is none.
 std::optional<size_t> Pick(ElementStep& step, const Choices& choices, const std::string& name,
                            const std::string& lacking, size_t opened) {
@@ -215,10 +243,7 @@ void ChooseOption(ElementStep& step, const Facts& dropdown, const std::string& n
   if (!choices.items.empty() && !Pick(step, choices, name, lacking, 0)) return;
   const bool by_click = opens || choices.items.empty();
   if (by_click) choices = OpenByClick(step, dropdown, IsOption);
-  // Some toolkits call the options that are scrolled away hidden.
-  if (by_click && !MatchLabel(choices.labels, name)) {
-    choices = ChoicesIn(step, choices.from, Detail::kAll, IsOption);
-  }
+  if (by_click && !MatchLabel(choices.labels, name)) LookBeyondView(step, choices, name);
   const std::optional<size_t> index = Pick(step, choices, name, lacking, by_click ? 1 : 0);
   if (!index) return;
 

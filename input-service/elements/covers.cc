@@ -42,6 +42,7 @@ Covers::Covers(ElementStep& step, const Facts& element)
   for (const Facts& facts : line_) {
     if (facts.role == "document") page_ = facts.handle;
   }
+  if (step.quirks().keeps_old_pages) rivals_ = FindRivalPages(step, line_);
 }
 
 std::optional<std::string> Covers::At(DesktopPoint point) {
@@ -52,6 +53,7 @@ std::optional<std::string> Covers::At(DesktopPoint point) {
   if (popup != popups.end()) {
     return IsOn(*popup) ? std::nullopt : std::optional("an open menu or popup");
   }
+  if (rivals_.in_doubt) return "as far as the app tells, another page";
   std::optional<Handle> cover;
   switch (const Layering layering = step_.quirks().layering) {
     case Layering::kUnknown:
@@ -103,7 +105,7 @@ std::optional<Handle> Covers::ByOrder(DesktopPoint point, size_t from, bool firs
     }
   }
   for (const Facts& other : step_.LookAt(above, Detail::kPlace)) {
-    if (!IsShown(other)) continue;
+    if (!IsShown(other) || std::ranges::count(rivals_.behind, other.handle) > 0) continue;
     if (other.Is(State::kModal)) return other.handle;
     if (other.bounds.value_or(DesktopRect{}).Contains(point) && !IsMargin(step_, other, point)) {
       return other.handle;

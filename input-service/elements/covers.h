@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "input-service/elements/element_step.h"
+#include "input-service/elements/rival_pages.h"
 
 namespace backseat {
 
@@ -29,6 +30,7 @@ class Covers {
   std::vector<Facts> line_;
   // The outermost document among them.
   std::optional<Handle> page_;
+  RivalPages rivals_;
   bool found_cover_ = false;
 };
 

@@ -107,6 +107,8 @@ struct Facts {
   bool clips = false;
   // It is a menu or list that floats above its parent, wherever that is clipped.
   bool floats = false;
+  // It takes turns with its siblings. Known only with TreeQuirks::keeps_old_pages.
+  bool is_page = false;
   // The system gives it to every window, as a title bar's buttons, so it is no sign of content.
   bool frames_window = false;
   // Whether it is a password shows only while it has text.

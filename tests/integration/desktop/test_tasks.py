@@ -8,6 +8,7 @@ import pytest
 
 from harness import FIXTURES, Desktop, Person, actions, apps, pb, picture, wait_until
 from harness.agent import Agent
+from harness.elements import find_all
 from harness.order_form import fill_in_order
 from harness.pages import PageServer
 
@@ -116,16 +117,18 @@ def test_a_gtk4_editor_stores_a_setting_that_was_reached_through_its_menu(deskto
         behind_a_person(client, app, element_appears={"role": "textbox"}) as agent,
     ):
         # The button and the toggle inside it have one name.
-        agent.do(actions.click(next(e for e in agent.seen.elements if e.name == "Menu")))
+        agent.do(actions.click(next(e for e in agent.seen.elements if e.name.endswith("Menu"))))
         agent.look(element_appears={"role": "menuitem", "name": "Preferences"})
-        assert agent.open_dialog(actions.select_menu("Preferences")).title == "Preferences"
+        # A newer editor draws the dialog inside its window.
+        for dialog in agent.do(actions.select_menu("Preferences")).opened_windows:
+            agent.turn_to(dialog)
 
         agent.look(element_appears={"role": "checkbox", "name": "Highlight Current Line"})
         assert "offscreen" in agent.find("button", "Clear History").states
         agent.do(
             actions.set_value(agent.find("checkbox", "Highlight Current Line"), "true"),
             actions.set_value(agent.find("spinbutton"), "72"),
-            actions.click(agent.find("button", "Close")),
+            actions.click(find_all(agent.seen, "button", "Close")[-1]),
         )
         wait_for_text(settings, "highlight-current-line=true")
         wait_for_text(settings, "right-margin-position=72")

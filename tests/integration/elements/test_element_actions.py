@@ -229,6 +229,9 @@ def test_an_app_that_runs_a_dialog_inside_the_action_goes_on_answering(bench):
 
 
 def test_keys_are_refused_once_the_app_has_moved_its_focus(bench):
+    # GTK 4.18 tells the focus of the active window only.
+    if bench.probe.toolkit == "gtk4":
+        bench.person.pick(bench.probe.id)
     bench.do("textbox", "Name", do.click)
     seen = wait_until(
         lambda: (now := bench.client.observe(bench.probe)).focus.name == "Name" and now, "the focus"

@@ -17,7 +17,7 @@ from harness import (
     wait_until,
 )
 from harness import actions as do
-from harness.elements import centre, find, observe_tree, rect_of
+from harness.elements import centre, find, find_all, observe_tree, rect_of
 
 pytestmark = pytest.mark.unguarded
 
@@ -59,6 +59,32 @@ def test_a_covered_button_is_refused_until_its_cover_has_gone(desktop, client, t
         person.assert_undisturbed()
 
 
+@pytest.mark.parametrize("tabs", ["related", "named", "none"])
+def test_a_click_never_goes_to_the_page_that_has_replaced_the_elements(desktop, client, tabs):
+    command = [sys.executable, FIXTURES / "pages_gtk4.py", tabs]
+    with apps.App(desktop, command, "Pages", {"GSK_RENDERER": "cairo"}) as app:
+
+        def turn_to(title, button):
+            seen = observe_tree(client, app, None, title)
+            turner = next(e for e in seen.elements if e.name == title and e.role != "generic")
+            assert_completed(client.act(seen, do.click(turner)))
+            wait_until(lambda: app.output().endswith(f"page {title}\n"), "the page")
+            return observe_tree(client, app, "button", button)
+
+        turn_to("Two", "Erase")
+        seen = turn_to("One", "Keep")
+        kept = client.act(seen, do.click(find(seen, "button", "Keep")))
+        if tabs != "none":
+            assert_completed(kept)
+        seen = observe_tree(client, app)
+        left_over = find_all(seen, "button", "Erase")
+        assert not (left_over and tabs == "related")
+        for erase in left_over:
+            assert_refused(client.act(seen, do.click(erase)), pb.REASON_ACTION_UNAVAILABLE)
+        turn_to("Two", "Erase")
+        assert clicks(app) == ["Keep"] * (kept.outcome == pb.OUTCOME_COMPLETED)
+
+
 def test_without_events_a_click_is_an_action_only_if_that_tells_the_app(desktop, client):
     session = client.call("OpenSession", defaults={"accessibility_only": True}).session.id
     with layers(desktop, "qt") as app:
@@ -67,7 +93,7 @@ def test_without_events_a_click_is_an_action_only_if_that_tells_the_app(desktop,
             seen = observe_tree(client, app, role, name, session_id=session)
             return client.act(seen, *[do.click(find(seen, role, name))] * times)
 
-        assert_refused(attempt("checkbox", "Eager", 1), pb.REASON_ACTION_UNAVAILABLE)
+        assert_refused(attempt("radio", "Eager", 1), pb.REASON_ACTION_UNAVAILABLE)
         assert assert_completed(attempt("button", "Clear", 2)).steps[0].route == "accessibility"
         wait_until(lambda: clicks(app) == ["Clear", "Clear"], "both clicks")
 

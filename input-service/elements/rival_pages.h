@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "input-service/elements/element_step.h"
+
+// For a toolkit that leaves a page in its place after another has replaced it.
+namespace backseat {
+
+struct RivalPages {
+  // Pages in the place of one that holds the element and is known to be in front.
+  std::vector<Handle> behind;
+  // A page that holds the element may be the one that does not show.
+  bool in_doubt = false;
+};
+
+// `line` is an element, then its ancestors.
+RivalPages FindRivalPages(ElementStep& step, std::span<const Facts> line);
+
+}  // namespace backseat
