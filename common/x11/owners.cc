@@ -36,6 +36,14 @@ Process Owners::Of(xcb_window_t window) {
   return {pid, generation};
 }
 
+std::set<int32_t> Owners::Pids() const {
+  std::set<int32_t> pids;
+  for (const auto& [client, pid] : pid_by_client_) {
+    if (pid != 0) pids.insert(pid);
+  }
+  return pids;
+}
+
 const std::string& Owners::Executable(int32_t pid) {
   const auto [known, is_new] = executable_by_pid_.try_emplace(pid);
   if (is_new && pid != 0) known->second = ExecutableOf(pid);

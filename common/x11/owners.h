@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 
 #include "common/linux/proc.h"
@@ -25,6 +26,8 @@ class Owners {
   explicit Owners(const Connection& x);
 
   Process Of(xcb_window_t window);
+  // Of all clients, with or without a window.
+  std::set<int32_t> Pids() const;
   const std::string& Executable(int32_t pid);
 
  private:

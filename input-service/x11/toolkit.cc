@@ -136,6 +136,15 @@ Toolkit ToolkitOfFiles(const std::string& files) {
   return mark == kMarks.end() ? Toolkit::kUnknown : mark->toolkit;
 }
 
+bool CrashesWhenSeatGoes(const std::string& files) {
+  constexpr absl::string_view kLibrary = "/libQt6XcbQpa.so.6";
+  const size_t at = files.find(kLibrary.data(), 0, kLibrary.size());
+  if (at == std::string::npos) return false;
+  // A copy that comes with an app may not name its version.
+  const std::string minor = files.substr(at + kLibrary.size(), 3);
+  return minor != ".0." && minor != ".1." && minor != ".2." && minor != ".3." && minor != ".4.";
+}
+
 Toolkit ToolkitOf(const ToolkitSigns& signs) {
   for (const Mark& mark : kMarks) {
     if (Fits(mark.leader, signs.names_leader) && Fits(mark.pings, signs.takes_pings) &&

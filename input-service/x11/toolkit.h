@@ -80,6 +80,8 @@ struct ToolkitSigns {
 Toolkit ToolkitOf(const ToolkitSigns& signs);
 // For an app that has no X window to go by.
 Toolkit ToolkitOfFiles(const std::string& files);
+// Since 6.5, Qt frees the devices of a master twice when that is removed, and crashes.
+bool CrashesWhenSeatGoes(const std::string& files);
 
 // A window with this property, of any type and value, says that its app takes sent events.
 inline constexpr const char* kTakesSentEventsProperty = "_BACKSEAT_TAKES_SENT_EVENTS";

@@ -25,5 +25,14 @@ TEST(ToolkitTest, ALibraryThatCannotHaveMadeTheWindowDoesNotCount) {
   EXPECT_EQ(ToolkitOf(ToolkitSigns{"/usr/lib/libtk8.6.so", false, true}), Toolkit::kUnknown);
 }
 
+TEST(ToolkitTest, QtOnX11CrashesWhenASeatGoesUnlessItIsKnownToBeOld) {
+  EXPECT_TRUE(CrashesWhenSeatGoes("/usr/lib/libQt6XcbQpa.so.6.8.2\n"));
+  EXPECT_TRUE(CrashesWhenSeatGoes("/usr/lib/libQt6XcbQpa.so.6.10.0\n"));
+  EXPECT_TRUE(CrashesWhenSeatGoes("/opt/editor/libQt6XcbQpa.so.6\n"));
+  EXPECT_FALSE(CrashesWhenSeatGoes("/usr/lib/libQt6XcbQpa.so.6.4.2\n"));
+  EXPECT_FALSE(CrashesWhenSeatGoes("/usr/lib/libQt5XcbQpa.so.5.15.15\n"));
+  EXPECT_FALSE(CrashesWhenSeatGoes("/usr/lib/libQt6Gui.so.6.8.2\n"));
+}
+
 }  // namespace
 }  // namespace backseat::x11

@@ -10,10 +10,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
+#include "common/x11/owners.h"
 #include "common/x11/property.h"
 #include "input-service/x11/devices/xtest_device.h"
 #include "input-service/x11/recovery/watchdog_link.h"
 #include "input-service/x11/screen_queries.h"
+#include "input-service/x11/toolkit.h"
 
 namespace backseat::x11 {
 namespace {
@@ -122,6 +124,14 @@ std::set<uint16_t> VirtualSeat::AllPointers(const Connection& x) {
   std::set<uint16_t> pointers;
   for (const auto& [name, masters] : ListSeats(x)) pointers.insert(masters.first);
   return pointers;
+}
+
+std::optional<int32_t> VirtualSeat::FindDependentApp(const Connection& x) {
+  if (ListSeats(x).empty()) return std::nullopt;
+  for (const int32_t pid : Owners(x).Pids()) {
+    if (CrashesWhenSeatGoes(MappedFiles(pid))) return pid;
+  }
+  return std::nullopt;
 }
 
 void VirtualSeat::RemoveAll(const Connection& x) {

@@ -36,6 +36,8 @@ class VirtualSeat {
   static std::optional<uint16_t> FindDecoyKeyboard(const Connection& x);
   // The master pointer of each seat that the server has.
   static std::set<uint16_t> AllPointers(const Connection& x);
+  // The pid of an app that RemoveAll would crash.
+  static std::optional<int32_t> FindDependentApp(const Connection& x);
   // No seat may be open, in any process: its events would go out by the person's devices.
   static void RemoveAll(const Connection& x);
 

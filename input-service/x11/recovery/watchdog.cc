@@ -24,6 +24,7 @@
 #include "input-service/x11/routes/channel_sink.h"
 #include "input-service/x11/routes/input_holes.h"
 #include "input-service/x11/screen_queries.h"
+#include "input-service/x11/toolkit.h"
 #include "input-service/x11/x11_backend.h"
 
 namespace backseat::x11 {
@@ -37,6 +38,8 @@ constexpr Duration kCutOffAfter = std::chrono::seconds(1);
 constexpr Duration kAwaitRestartFor = std::chrono::seconds(2);
 // An app crashes if a device is gone by the time that it hears of its arrival.
 constexpr Duration kShortestSeatLife = std::chrono::seconds(1);
+// While the seats stay for an app's sake, this often it is looked for.
+constexpr Duration kLookForAppEvery = std::chrono::seconds(1);
 
 std::optional<Stroke> RealPressOf(const Note& note) {
   const std::optional<NotedPress> press = NotedPress::From(note);
@@ -190,15 +193,26 @@ class Watchdog {
 
   Instant EndsAt() const {
     if (!relay_.has_seats()) return {};
-    return std::max(restart_by_, relay_.devices_changed() + kShortestSeatLife);
+    return std::max({restart_by_, kept_until_, relay_.devices_changed() + kShortestSeatLife});
   }
 
-  // False if a service has started after all.
+  bool KeepSeatsForApp() {
+    if (!dependent_app_ || !CrashesWhenSeatGoes(MappedFiles(*dependent_app_))) {
+      dependent_app_ = VirtualSeat::FindDependentApp(x_);
+    }
+    if (dependent_app_) kept_until_ = SystemClock().Now() + kLookForAppEvery;
+    return dependent_app_.has_value();
+  }
+
+  // False if a service has started after all, or an app would not survive it.
   bool TryToEnd() {
+    if (relay_.has_seats() && KeepSeatsForApp()) return false;
     Decoy::PrepareRemoval(x_);
     const ServerGrab alone(x_);
     FindServices();
-    if (!services_.empty()) return false;
+    // Again, since an app may have started before the grab.
+    dependent_app_.reset();
+    if (!services_.empty() || KeepSeatsForApp()) return false;
     VirtualSeat::RemoveAll(x_);
     Decoy::FinishRemoval(x_);
     // Keys from before the removal are still to be relayed.
@@ -216,6 +230,8 @@ class Watchdog {
   // By marker.
   std::map<xcb_window_t, Service> services_;
   Instant restart_by_;
+  std::optional<int32_t> dependent_app_;
+  Instant kept_until_;
 };
 
 absl::Status RunWatchdog() {

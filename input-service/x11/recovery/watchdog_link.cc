@@ -14,6 +14,7 @@
 #include "common/os/files.h"
 #include "common/os/process.h"
 #include "input-service/dispatch/recovery_notes.h"
+#include "input-service/x11/devices/virtual_seat.h"
 #include "input-service/x11/screen_queries.h"
 #include "spdlog/spdlog.h"
 
@@ -97,6 +98,10 @@ WatchdogLink::~WatchdogLink() {
   xcb_destroy_window(x_->get(), marker_);
   if (watchdog == XCB_NONE) return;
   TellWatchdog(*x_, watchdog, kServiceStopped);
+  if (const std::optional<int32_t> app = VirtualSeat::FindDependentApp(*x_)) {
+    spdlog::info("the virtual devices stay while process {} runs, whose Qt would crash", *app);
+    return;
+  }
   const auto dealt_with = [&] {
     return WatchdogWindow(*x_) != watchdog ||
            std::ranges::any_of(ScanTopLevels(*x_), IsServiceMarker);

@@ -33,7 +33,8 @@ class WatchdogLink {
  public:
   // Reads all events of `x`.
   explicit WatchdogLink(std::unique_ptr<Connection> x);
-  // The display's last service waits until the watchdog has removed the seats and ended.
+  // The display's last service waits until the watchdog has removed the seats and ended, unless
+  // they have to stay for an app.
   ~WatchdogLink();
 
  private:

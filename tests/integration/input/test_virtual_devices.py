@@ -15,7 +15,8 @@ from harness import (
     wait_until,
 )
 from harness.elements import centre, find, observe_tree
-from harness.leftovers import our_devices
+from harness.gestures import await_pad
+from harness.leftovers import our_devices, watchdog
 
 pytestmark = pytest.mark.unguarded
 
@@ -63,7 +64,7 @@ def test_apps_that_we_typed_in_outlive_our_devices_and_follow_a_new_layout(deskt
         Server(desktop) as server,
         apps.Probe(desktop, "gtk3") as gtk3,
         apps.Probe(desktop, "gtk4") as gtk4,
-        apps.Probe(desktop, "qt") as qt,
+        apps.Probe(desktop, "qt5") as qt,
         apps.Probe(desktop, "tk") as tk,
         apps.Probe(desktop, "xterm") as xterm,
         Person(desktop) as person,
@@ -79,6 +80,35 @@ def test_apps_that_we_typed_in_outlive_our_devices_and_follow_a_new_layout(deskt
         desktop.run("setxkbmap", "de")
         for probe in probes:
             assert_person_types_once(person, probe, "yzß")
+
+
+def test_a_qt_6_app_outlives_the_server_and_our_devices_go_with_it_at_the_latest(desktop):
+    """Since 6.5, Qt crashes when a master device is removed."""
+    with (
+        Server(desktop) as server,
+        apps.Probe(desktop, "chromium") as browser,
+        Person(desktop) as person,
+    ):
+        with apps.Probe(desktop, "qt") as qt:
+            desktop.run("setxkbmap", "fr")
+            type_in(server, qt, "aЖ")
+            qt.wait_for("change", value="aЖ")
+            client = server.client()
+            left, top, _, _ = await_pad(client, qt)
+            assert_completed(client.act(client.observe(qt), actions.scroll(left, top, dy=1)))
+            qt.wait_for("wheel")
+            assert our_devices(desktop)
+            assert server.stop() == 0
+
+            desktop.run("setxkbmap", "de")
+            assert_person_types_once(person, qt, "yzß")
+            assert_person_types_once(person, browser, "Stopped")
+            with Server(desktop) as later:
+                type_in(later, qt, "é")
+                qt.wait_for("change", value="aЖyzß.é")
+            assert_person_types_once(person, qt, "Again")
+        wait_until(lambda: not our_devices(desktop) and not watchdog(desktop), "all of ours to go")
+        assert_person_types_once(person, browser, "Gone")
 
 
 def test_new_devices_leave_the_name_of_the_persons_layout():
