@@ -22,6 +22,8 @@ constexpr Duration kLongestPause = std::chrono::milliseconds(250);
 constexpr Duration kPatienceWithSeveral = std::chrono::seconds(1);
 // Anything that moves shows it within this long.
 constexpr Duration kMotionTime = std::chrono::milliseconds(50);
+// But a busy app drops frames, so what was seen in motion has to rest for longer.
+constexpr Duration kRestTime = std::chrono::milliseconds(250);
 // Browsers tell of a move up to half a second late.
 constexpr Duration kPlaceLag = std::chrono::milliseconds(600);
 // A wait for a text looks this long at one window, and then sees whether a dialog has opened.
@@ -149,19 +151,33 @@ Finder::Try Finder::TryToLocate(const v1::Action& action, const std::string& fie
 }
 
 // Where nothing is drawn in its row, nothing moves or has been given another meaning. Otherwise
-// only the tree can tell.
+// only the tree can tell. A page's element may have left the row that the tree gives, so there any
+// drawing counts.
 bool Finder::StandsStill(const Lease& look, const ipc::v1::Node& node, Stand& stand) {
   if (!node.element().has_bounds()) return true;
-  const std::string place = node.handle() + node.element().bounds().SerializeAsString();
-  if (place != stand.place) stand = {place, clock_.Now()};
-  if (last_look_ >= stand.since + kPlaceLag) return true;
+  const std::string place = node.element().bounds().SerializeAsString();
+  if (node.handle() != stand.handle) {
+    stand = {node.handle(), place, clock_.Now()};
+  } else if (place != stand.place) {
+    stand = {node.handle(), place, clock_.Now(), /*has_moved=*/true};
+    return false;
+  }
+  // What turns back can be told of twice at one place.
+  if (last_look_ >= stand.since + (stand.has_moved ? 2 * kPlaceLag : kPlaceLag)) return true;
 
-  scope_.cancellation.Sleep(last_look_ + kMotionTime - clock_.Now());
+  // From now, since a slow look may have taken its picture only a moment ago.
+  scope_.cancellation.Sleep(stand.has_moved || stand.was_drawn ? kRestTime : kMotionTime);
   const auto drawn = DrawnSince(look);
   const DesktopRect element = DesktopRect::From(node.element().bounds());
-  return drawn.ok() && std::ranges::none_of(*drawn, [&](const DesktopRect& area) {
-           return area.y < element.bottom() && area.bottom() > element.y;
-         });
+  const bool has_page = std::ranges::any_of(look.content->nodes, [](const ipc::v1::Node& one) {
+    return one.element().role() == "document";
+  });
+  const auto may_be_it = [&](const DesktopRect& area) {
+    return has_page || (area.y < element.bottom() && area.bottom() > element.y);
+  };
+  if (drawn.ok() && std::ranges::none_of(*drawn, may_be_it)) return true;
+  stand.was_drawn = true;
+  return false;
 }
 
 absl::StatusOr<std::vector<DesktopRect>> Finder::DrawnSince(const Lease& look) {

@@ -58,8 +58,12 @@ class Finder {
  private:
   // An element's place, and since when it has had that.
   struct Stand {
+    std::string handle;
     std::string place;
     Instant since;
+    bool has_moved = false;
+    // Drawing that may have been its motion was seen.
+    bool was_drawn = false;
   };
 
   Try TryToLocate(const v1::Action& action, const std::string& field, Stand& stand,
