@@ -1,5 +1,6 @@
 """How the probe of each toolkit is started, but for those in browsers."""
 
+import os
 import sys
 
 from harness.paths import FIXTURES
@@ -53,7 +54,12 @@ def _wine(desktop, title, folder):
     check("winegcc", "-o", folder / "probe", FIXTURES / "probe_wine.c", "-lgdi32", cwd=folder)
     # Without the overrides Wine would offer to download .NET and a browser engine.
     env = {"WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe="}
-    env["TMPDIR"] = str(desktop.folder)
+    # Debian's Wine reads here where in /tmp its socket goes. TMPDIR would crash that of Debian 13.
+    note = desktop.home / ".wine/wineserver"
+    if not note.exists():
+        note.parent.mkdir(exist_ok=True)
+        note.write_text(os.path.relpath(desktop.folder / "wine", "/tmp"))
+        note.chmod(0o400)
     return ["wine", folder / "probe.exe.so", title, folder], env
 
 
@@ -67,7 +73,8 @@ def probe_command(desktop, toolkit, title, folder):
         quick = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
         return ["java", *quick, FIXTURES / "probe_swing.java", title, folder], {}
     if toolkit == "emacs":
-        command = ["emacs", "-Q", "--load", FIXTURES / "probe_emacs.el", title, folder]
+        # Without bars from the start: taking them away would resize the window some time later.
+        command = ["emacs", "-Q", "-D", "--load", FIXTURES / "probe_emacs.el", title, folder]
         return command, {"EMACS_INHIBIT_AUTOMATIC_NATIVE_COMPILATION": "1"}
     if toolkit == "wine":
         return _wine(desktop, title, folder)
