@@ -18,6 +18,8 @@ namespace backseat::cli {
 namespace {
 
 constexpr auto kCancelPatience = std::chrono::seconds(5);
+constexpr auto kLookPatience = std::chrono::seconds(3);
+constexpr auto kLookPause = std::chrono::milliseconds(250);
 
 v1::ObserveMode ModeNeededBy(const v1::Action& action) {
   if (NeedsTree(action)) return v1::OBSERVE_MODE_ACCESSIBILITY;
@@ -75,6 +77,18 @@ absl::StatusOr<v1::ActRequest> Prepare(const Connection& server, const ActFlags&
   if (!flags.request.observation_id().empty() || TakesNoLease(flags.request)) return flags.request;
   absl::StatusOr<v1::ActRequest> retry = AsFirstTried(server, flags.request);
   return absl::IsNotFound(retry.status()) ? ObserveFirst(server, flags) : retry;
+}
+
+// Nobody has seen that look, so a new one serves as well. A key of the user's is for one request.
+bool OutdatedOwnLook(const v1::ActRequest& given, const v1::ActionResult& result) {
+  return given.observation_id().empty() && given.request_id().empty() &&
+         result.outcome() == v1::OUTCOME_REFUSED && result.reason() == v1::REASON_CONTENT_CHANGED &&
+         result.approvals().empty();
+}
+
+Cancellation PatienceOf(const v1::ActRequest& request) {
+  return Cancellation::After(request.has_step_timeout() ? FromProto(request.step_timeout())
+                                                        : Duration(kLookPatience));
 }
 
 // After Ctrl-C the server is asked to cancel, and has a while to say how far it got.
@@ -197,11 +211,16 @@ absl::StatusOr<ExitCode> Act(ActFlags flags) {
   // A server that has no approvals would skip the field, and act.
   if (flags.request.has_ask_first())
     RETURN_IF_ERROR(server.Call<v1::ListAsksResponse>(v1::ListAsksRequest()).status());
-  ASSIGN_OR_RETURN(v1::ActRequest request, Prepare(server, flags));
-  // Known beforehand, the key finds the result again if the answer is lost.
-  if (request.request_id().empty()) request.set_request_id("cli-" + RandomHex(12));
-
-  absl::StatusOr<v1::ActResponse> response = Send(server, request);
+  const Cancellation patience = Cancellation::AnyOf({Interruption(), PatienceOf(flags.request)});
+  v1::ActRequest request;
+  absl::StatusOr<v1::ActResponse> response;
+  do {
+    ASSIGN_OR_RETURN(request, Prepare(server, flags));
+    // Known beforehand, the key finds the result again if the answer is lost.
+    if (request.request_id().empty()) request.set_request_id("cli-" + RandomHex(12));
+    response = Send(server, request);
+  } while (response.ok() && OutdatedOwnLook(flags.request, response->result()) &&
+           patience.Sleep(kLookPause));
   if (response.ok()) return Report(*std::move(response), flags.files, flags.client);
   if (ProvesNothingSent(response.status())) return response.status();
   Complain(absl::StrCat("the outcome is unknown, and input may have been sent (",

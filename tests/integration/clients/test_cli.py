@@ -47,6 +47,20 @@ def start_long_action(server, app, request_id):
     return process
 
 
+def test_a_command_looks_again_until_its_window_has_finished_drawing(server, app):
+    file = server.folder / "late.json"
+    steps = [{"wait": {"duration": "0.5s"}}, {"click": {"point": {"x": 50, "y": 50}}}]
+    file.write_text(json.dumps(steps))
+    app.animate((0, 0, 200, 200))
+    flags = ["--socket", server.socket, "-w", app.id, "--timeout", PATIENCE]
+    earlier = len(server.log())
+    command = server.desktop.spawn([BIN / "backseat", "batch", file, *flags])
+    wait_until(lambda: "CONTENT_CHANGED" in server.log()[earlier:], "a refusal")
+    app.stop_animating()
+    assert command.wait(PATIENCE) == DONE
+    assert wait_until(app.clicks) == [(50, 50, 1)]
+
+
 def test_json_is_the_apis_own_answer(cli, client, app):
     listed = json_format.Parse(cli("windows", "--json"), pb.ListWindowsResponse())
     assert list(listed.windows) == client.windows()
