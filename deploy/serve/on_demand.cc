@@ -72,7 +72,8 @@ class OwnServer {
       return absl::UnavailableError(
           "no server runs, and the MCP host passes on no DISPLAY; run `backseat serve` on the "
           "desktop, or give `backseat mcp` DISPLAY and DBUS_SESSION_BUS_ADDRESS in the host's "
-          "settings, and on Wayland WAYLAND_DISPLAY and XDG_RUNTIME_DIR too");
+          "settings, and on Wayland WAYLAND_DISPLAY and XDG_RUNTIME_DIR too. Without a "
+          "desktop, `backseat mcp --allow-launch APP` starts a private one");
     }
     ChildProcess child{
         {ProgramFolder() / "backseat", "serve", "--socket", socket, "--state-dir", state_dir},

@@ -143,8 +143,9 @@ absl::StatusOr<std::shared_ptr<App>> AppDirectory::Find(const std::string& bus_a
     return apps_.try_emplace({pid, generation}, app).first->second;
   }
   return absl::NotFoundError(
-      "the app offers no element tree. Chromium, Firefox and Qt offer one only if started after "
-      "Backseat, so restart the app; with Tk, xterm and the like, work from the image");
+      "the app offers no element tree. If it is still starting, observe again. Chromium, Firefox "
+      "and Qt offer one only if started after Backseat, so restart them; with Tk, xterm and the "
+      "like, work from the image");
 }
 
 void AppDirectory::Forget(const App& app) {
