@@ -273,13 +273,19 @@ std::optional<Halt> ControlFollower::Check(char32_t next, bool waits) {
   return JudgeText();
 }
 
+// The person's key may have taken the focus and given it back between two looks.
+std::optional<Halt> ControlFollower::CheckNotUndone() {
+  const bool is_spoilt = text_ && text_->Judge(typed_) == Echo::kOther;
+  return is_spoilt && is_shared_() ? JudgeText() : std::nullopt;
+}
+
 std::optional<Halt> ControlFollower::CheckAfterCharacters(Duration patience) {
   bool holds = AwaitEcho(patience);
   if (holds && place_ && IsSmallBox(place_->facts) && typed_.size() == 1) {
     // It may pass the focus on a moment later, and would drop a character until then.
     for (const Instant until = clock_.Now() + kShortWait; holds && Pause(until);) holds = Holds();
   }
-  if (holds) return std::nullopt;
+  if (holds) return CheckNotUndone();
   if (is_shared_()) {
     unchecked_ = true;
     return JudgeText();

@@ -93,6 +93,7 @@ class ControlFollower {
 
   bool AwaitEcho(Duration patience);
   std::optional<Halt> CheckAfterCharacters(Duration patience);
+  std::optional<Halt> CheckNotUndone();
   std::optional<Halt> CheckAfterMover(bool waits);
   std::optional<Halt> Follow(Control to);
   bool IsMoverLost(const std::optional<TypedText>& before, bool must_show) const;

@@ -75,7 +75,7 @@ def test_each_keeps_their_own_text_in_two_windows(request, client, editors, pers
 def test_text_that_a_key_of_the_persons_undoes_is_not_complete(desktop, client, person):
     with Editors(desktop, client, "firefox") as editors:
         begin_typing(person, client, editors)
-        steps = actions.click(300, 400), actions.type_text("selected" * 2000)
+        steps = actions.click(300, 400), actions.type_text("selected" + "text" * 4000)
         running = client.start_act(client.observe(editors.agent), *steps, allow_content_change=True)
         wait_until(lambda: len(editors.text("agent")) > 8, "the text to begin")
         person.type("z")
