@@ -121,9 +121,11 @@ def test_a_gtk4_editor_stores_a_setting_that_was_reached_through_its_menu(deskto
         agent.look(element_appears={"role": "menuitem", "name": "Preferences"})
         # A newer editor draws the dialog inside its window.
         for dialog in agent.do(actions.select_menu("Preferences")).opened_windows:
+            assert dialog.title == "Preferences"
             agent.turn_to(dialog)
 
         agent.look(element_appears={"role": "checkbox", "name": "Highlight Current Line"})
+        assert agent.window is not app or agent.find("dialog", "Preferences")
         assert "offscreen" in agent.find("button", "Clear History").states
         agent.do(
             actions.set_value(agent.find("checkbox", "Highlight Current Line"), "true"),
