@@ -139,11 +139,8 @@ export class Desktop implements AsyncDisposable {
     const refresh = { mode: pb.ObserveMode.PIXELS, maxWait: duration(timeoutSeconds) };
     const { observation, refreshError } = await this.act(launch, { refresh });
     if (observation?.window) return this.#onceDrawn(observation.window);
-    throw new NotMetError(
-      refreshError ||
-        "the app has started, but shows no new window; if it was running already, " +
-          "take its window with window()",
-    );
+    const why = refreshError || "if it was running already, take its window with window()";
+    throw new NotMetError(`the app has started, but shows no new window: ${why}`);
   }
 
   quit({ pid, processGeneration }: pb.App | pb.Window, { force = false } = {}) {

@@ -20,10 +20,6 @@ from backseat.transport import Response, Transport
 from backseat.view import Mode, View, ask_for_help, mode_name
 
 _Self = TypeVar("_Self", bound="Desktop")
-_NO_NEW_WINDOW = (
-    "the app has started, but shows no new window; if it was running already, "
-    "take its window with window()"
-)
 _WINDOW_POLL_SECONDS = 0.1
 
 
@@ -142,7 +138,8 @@ class Desktop:
             refresh=pb.Refresh(mode=pb.OBSERVE_MODE_PIXELS, max_wait=actions.duration(timeout)),
         )
         if not result.observation.HasField("window"):
-            raise NotMetError(result.refresh_error or _NO_NEW_WINDOW)
+            why = result.refresh_error or "if it was running already, take its window with window()"
+            raise NotMetError(f"the app has started, but shows no new window: {why}")
         return self._once_drawn(result.observation.window)
 
     def quit(self, app: pb.App | pb.Window, *, force: bool = False) -> pb.ActionResult:
