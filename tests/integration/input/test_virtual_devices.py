@@ -1,6 +1,7 @@
 """The devices that Backseat adds to the X server cost the person nothing, and go when it stops."""
 
 import pytest
+from PIL import Image, ImageChops
 
 from harness import (
     Desktop,
@@ -156,12 +157,19 @@ def test_an_apps_cursor_is_never_left_on_our_pointer(tmp_path, toolkit):
         Person(desktop) as person,
     ):
 
-        def screen():
-            """With the cursors, which an X client never gets to see."""
-            person.pointer()
-            return (tmp_path / "Xvfb_screen0").read_bytes()
+        def shows_only_the_persons_cursor():
+            """No X client gets to see cursors. The server lifts them while it draws."""
+            x, y = person.pointer()
+            pixels = (tmp_path / "Xvfb_screen0").read_bytes()[-4 * size[0] * size[1] :]
+            screen = Image.frombytes("RGB", size, pixels, "raw", "BGRX")
+            left, top, _, _ = person.window.bounds()
+            inside = screen.crop((left, top, *size))
+            plain = Image.new("RGB", inside.size, f"#{Person.COLOUR:06x}")
+            marks = ImageChops.difference(inside, plain).getbbox()
+            tip = (x - left, y - top) * 2
+            return marks and all(abs(a - b) <= 32 for a, b in zip(marks, tip, strict=True))
 
-        client, before = server.client(), screen()
+        client = server.client()
         point = centre(find(observe_tree(client, probe, "textbox", "Name"), "textbox", "Name"))
         seen = client.observe(probe)
         right = actions.click(*point, button=pb.BUTTON_RIGHT)
@@ -174,4 +182,4 @@ def test_an_apps_cursor_is_never_left_on_our_pointer(tmp_path, toolkit):
         ):
             result = client.act(seen, step, allow_content_change=True)
             seen = assert_completed(result).observation
-            wait_until(lambda: screen() == before, "a screen with no second cursor", timeout=10)
+            wait_until(shows_only_the_persons_cursor, "a screen with no second cursor", timeout=10)
