@@ -23,5 +23,9 @@ inline constexpr const char* kNullPath = "/org/a11y/atspi/null";
 
 inline constexpr unsigned kScreenCoordinates = 0;
 inline constexpr unsigned kWindowCoordinates = 1;
+inline constexpr unsigned kParentCoordinates = 2;
+
+// From GetLayer.
+inline constexpr int kPopupLayer = 5;
 
 }  // namespace backseat::atspi

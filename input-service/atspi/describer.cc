@@ -108,6 +108,11 @@ class Inquiry {
     if (IsNative("grouping") && !has_name) facts_.role = "generic";
     if (placeless) DisownPlaceless();
     popovers_.Correct(object_, facts_);
+    if (facts_.bounds && context_.keeps_old_places) {
+      const AppOffset padding = context_.paddings.Around(object_);
+      facts_.bounds->x += padding.x * context_.placement.scale;
+      facts_.bounds->y += padding.y * context_.placement.scale;
+    }
   }
 
   void CorrectMeaning() {
@@ -240,8 +245,12 @@ class Inquiry {
       return;
     }
     AskInterfaces();
-    AskLabels(bus_, context_.toolkit, object_, facts_,
-              [this](int64_t count) { OnChildCount(count); });
+    AskLabels(bus_, context_.toolkit, object_, facts_, [this](int64_t count) {
+      const bool may_quote =
+          Speaks(Toolkit::kGtk4) && count != 0 && !facts_.name.empty() && !IsNamedOnlyByTheApp();
+      if (may_quote) AskIfHoldsHidden(bus_, object_, [this] { facts_.name.clear(); });
+      OnChildCount(count);
+    });
     if (context_.keeps_old_places && is_on_menu_) AskNameOfLabel(bus_, object_, facts_.name);
   }
 
@@ -251,7 +260,13 @@ class Inquiry {
       if (context_.keeps_old_places && IsRoot()) facts_.bounds = context_.shape.content;
       if (Speaks(Toolkit::kGtk4)) AskIfMapped(extents);
     });
-    if (context_.keeps_old_places && IsNative("panel")) AskIfPage();
+    if (context_.keeps_old_places) {
+      context_.paddings.AskAbout(bus_, object_, !context_.shape.popups.empty());
+      // Any other detail asks for the interfaces anyway.
+      if (detail_ == Detail::kPlace && IsNative("panel")) {
+        AskForInterfaces([this](const Interfaces& has) { CheckIfPage(has); });
+      }
+    }
     if (Speaks(Toolkit::kGtk4) && !context_.shape.popups.empty()) popovers_.AskAbout(object_);
     if (context_.MisplacesPopups() && !is_sheet_cell_) misplaced_popups_.AskAbout(object_);
     if (HasTwoScales()) context_.pages.AskAbout(bus_, object_, facts_.role == "document");
@@ -265,13 +280,10 @@ class Inquiry {
   }
 
   // A page is no widget, and every widget has actions.
-  void AskIfPage() {
-    bus_.Call(object_, atspi::kAccessible, "GetInterfaces", [this](Message& reply) {
-      facts_.is_page = reply.ok();
-      reply.Each([&] { facts_.is_page &= reply.String() != atspi::kAction; });
-      if (!facts_.is_page) return;
-      AskIfTabIsPassedOver(bus_, object_, [this] { facts_.states.Set(State::kHidden); });
-    });
+  void CheckIfPage(const Interfaces& has) {
+    facts_.is_page = !has.empty() && !has.contains(atspi::kAction);
+    if (!facts_.is_page) return;
+    AskIfTabIsPassedOver(bus_, object_, [this] { facts_.states.Set(State::kHidden); });
   }
 
   // GTK 4 keeps the last extents of a page that is not the present one.
@@ -293,9 +305,6 @@ class Inquiry {
   void OnChildCount(int64_t count) {
     child_count_ = count;
     if (count == 0 || is_sheet_cell_) return;
-    if (Speaks(Toolkit::kGtk4) && detail_ != Detail::kOutline && !IsNamedOnlyByTheApp()) {
-      AskIfHoldsHidden(bus_, object_, [this] { facts_.name.clear(); });
-    }
     // A count that has overflowed may be negative.
     const bool large = (count < 0 || count > kMaxWholeTable) && !IsBrowser();
     is_large_table_ = large && is_table_;
@@ -319,6 +328,7 @@ class Inquiry {
     facts_.children.push_back(ToHandle({child}));
     // An outline asks for no places, so it would leave gaps in what is known.
     if (HasTwoScales() && detail_ != Detail::kOutline) context_.pages.NoteChild(object_, child);
+    if (context_.keeps_old_places) context_.paddings.NoteChild(object_, child);
     if (facts_.role == "combobox" && IsBrowser()) AskChosen(bus_, child, chosen_);
   }
 
@@ -342,15 +352,21 @@ class Inquiry {
                facts_.HasRole({"button", "cell", "generic", "link", "listitem", "paragraph"})) {
       OnInterfaces({atspi::kText, atspi::kAction});
     } else {
-      bus_.Call(object_, atspi::kAccessible, "GetInterfaces", [this](Message& reply) {
-        Interfaces has;
-        reply.Each([&] { has.insert(reply.String()); });
-        OnInterfaces(has);
-      });
+      AskForInterfaces([this](const Interfaces& has) { OnInterfaces(has); });
     }
   }
 
+  void AskForInterfaces(std::function<void(const Interfaces&)> then) {
+    bus_.Call(object_, atspi::kAccessible, "GetInterfaces",
+              [then = std::move(then)](Message& reply) {
+                Interfaces has;
+                reply.Each([&] { has.insert(reply.String()); });
+                then(has);
+              });
+  }
+
   void OnInterfaces(const Interfaces& has) {
+    if (context_.keeps_old_places && IsNative("panel")) CheckIfPage(has);
     is_table_ = has.contains(atspi::kTable);
     facts_.abilities.Set(Ability::kSelectText, has.contains(atspi::kText));
     // Firefox answers an edit with "yes" and does nothing.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "input-service/atspi/app_directory.h"
+#include "input-service/atspi/paddings.h"
 #include "input-service/atspi/page_members.h"
 #include "input-service/atspi/placement.h"
 #include "input-service/elements/accessibility.h"
@@ -22,6 +23,7 @@ struct TreeContext {
   // What LibreOffice draws itself is off by its menu bar until a pointer has moved over it.
   DesktopPoint content_shift;
   PageMembers pages;
+  Paddings paddings;
   // Each is used once.
   BulkItems read_ahead;
 

@@ -9,7 +9,6 @@ namespace backseat::atspi {
 namespace {
 
 constexpr double kMenuSlack = 12;
-constexpr int64_t kPopupLayer = 5;
 
 // Whether a popup has the length of a popover with padding at one end or both.
 bool Spans(double popup, double padding, double content, double slack) {

@@ -83,11 +83,13 @@ void AskLabels(Bus& bus, Toolkit toolkit, const BusObject& object, Facts& facts,
   bus.Call(
       object, atspi::kProperties, "GetAll",
       [&facts, then = std::move(with_child_count)](Message& reply) {
+        std::optional<int64_t> count;
         EachEntry(reply, [&](const std::string& key) {
           if (key == "Name") reply.Inside([&] { Into(facts.name)(reply); });
           if (key == "Description") reply.Inside([&] { Into(facts.description)(reply); });
-          if (key == "ChildCount") reply.Inside([&] { then(reply.Integer()); });
+          if (key == "ChildCount") reply.Inside([&] { count = reply.Integer(); });
         });
+        if (count) then(*count);
       },
       "s", atspi::kAccessible);
 }

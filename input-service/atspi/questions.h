@@ -13,7 +13,7 @@ namespace backseat::atspi {
 // Without the marks that stand for embedded elements, or pad a character to two units.
 std::string Readable(const std::string& text);
 
-// Fills in the name and the description.
+// Fills in the name and the description, before it gives the count.
 void AskLabels(Bus& bus, Toolkit toolkit, const BusObject& object, Facts& facts,
                std::function<void(int64_t)> with_child_count);
 // GTK 4 gives a hidden text in clear, and no role or state tells it from another.

@@ -68,6 +68,11 @@ void Resolve(Bus& bus, const Reference& reference, std::function<void(const BusO
 
 void AskExtents(Bus& bus, Toolkit toolkit, const BusObject& object,
                 std::function<void(const AppRect&)> then) {
+  AskExtents(bus, CoordinatesOf(toolkit), object, std::move(then));
+}
+
+void AskExtents(Bus& bus, unsigned coordinates, const BusObject& object,
+                std::function<void(const AppRect&)> then) {
   bus.Call(
       object, atspi::kComponent, "GetExtents",
       [then = std::move(then)](Message& reply) {
@@ -78,7 +83,7 @@ void AskExtents(Bus& bus, Toolkit toolkit, const BusObject& object,
             [&] { rect = {reply.Double(), reply.Double(), reply.Double(), reply.Double()}; });
         if (!rect.empty() && std::abs(rect.x) < kNowhere && std::abs(rect.y) < kNowhere) then(rect);
       },
-      "u", CoordinatesOf(toolkit));
+      "u", coordinates);
 }
 
 void AskStates(Bus& bus, const BusObject& object, std::function<void(NativeStates)> then) {

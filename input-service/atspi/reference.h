@@ -40,6 +40,8 @@ void RegisterEvent(Bus& bus, const char* kind);
 void Resolve(Bus& bus, const Reference& reference, std::function<void(const BusObject&)> then);
 void AskExtents(Bus& bus, Toolkit toolkit, const BusObject& object,
                 std::function<void(const AppRect&)> then);
+void AskExtents(Bus& bus, unsigned coordinates, const BusObject& object,
+                std::function<void(const AppRect&)> then);
 void AskStates(Bus& bus, const BusObject& object, std::function<void(NativeStates)> then);
 
 }  // namespace backseat::atspi

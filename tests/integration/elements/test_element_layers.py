@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+from PIL import ImageColor
 
 from harness import (
     FIXTURES,
@@ -83,6 +84,22 @@ def test_a_click_never_goes_to_the_page_that_has_replaced_the_elements(desktop, 
             assert_refused(client.act(seen, do.click(erase)), pb.REASON_ACTION_UNAVAILABLE)
         turn_to("Two", "Erase")
         assert clicks(app) == ["Keep"] * (kept.outcome == pb.OUTCOME_COMPLETED)
+
+
+def test_bounds_in_gtk_4_allow_for_padding_and_margins(desktop, client):
+    command = [sys.executable, FIXTURES / "padded_gtk4.py"]
+    with apps.App(desktop, command, "Padded", {"GSK_RENDERER": "cairo"}) as app:
+        for name in ("red", "blue"):
+
+            def agree(name=name):
+                seen = observe_tree(client, app, "button", name)
+                x, y, width, height = map(int, rect_of(find(seen, "button", name)))
+                drawn = picture(seen).convert("RGB").crop((x, y, x + width, y + height))
+                return drawn.getcolors() == [(width * height, ImageColor.getrgb(name))] and seen
+
+            seen = wait_until(agree, "the button's bounds to be those in the image")
+            assert_completed(client.act(seen, do.click(find(seen, "button", name))))
+        wait_until(lambda: clicks(app) == ["red", "blue"], "each click")
 
 
 def test_without_events_a_click_is_an_action_only_if_that_tells_the_app(desktop, client):
