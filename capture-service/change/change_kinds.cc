@@ -36,9 +36,11 @@ ChangeKind KindOfThin(const Fill& fill, std::span<const Fill> others, const Laye
                      !(is_hovered(fill) && std::ranges::all_of(others, is_hovered)) &&
                      fill.rect.height <= Spot::kTallestHighlight * 2 * facts.observed.scale;
   const bool switched = facts.IsPressed(fill) && fill.rect.height <= Spot::kTallestHighlight;
+  if (moved) return ipc::v1::CHANGE_KIND_RECOLOURED;
+  if (is_hovered(fill) || (facts.Refocused() && !switched)) return ipc::v1::CHANGE_KIND_SLIGHT;
+  if (!fill.ring) return ipc::v1::CHANGE_KIND_RECOLOURED;
   // Qt takes its ring away only a moment after the focus has gone.
-  const bool explained = fill.ring || is_hovered(fill) || (facts.Refocused() && !switched);
-  return explained && !moved ? ipc::v1::CHANGE_KIND_SLIGHT : ipc::v1::CHANGE_KIND_RECOLOURED;
+  return fill.bolder ? ipc::v1::CHANGE_KIND_RING_CAME : ipc::v1::CHANGE_KIND_SLIGHT;
 }
 
 ChangeKind KindOfFace(const Fill& fill, std::span<const Fill> others, const LayerFacts& facts) {

@@ -17,7 +17,7 @@ namespace {
 using ipc::v1::ChangeKind;
 
 constexpr uint32_t kSoonMs = 1500;
-constexpr uint32_t kSoonForCaretMs = 500;
+constexpr uint32_t kSoonForFocusMs = 500;
 // In desktop units.
 constexpr double kTallestBlockCaret = 40;
 
@@ -73,8 +73,9 @@ class LayerChanges {
     if (kind == ipc::v1::CHANGE_KIND_SLIGHT) kind = KindOfSlight(bounds);
     list_.changes.push_back(ChangeAt(bounds, kind));
     if (kind == ipc::v1::CHANGE_KIND_SLIGHT || kind == ipc::v1::CHANGE_KIND_CARET) return;
+    const uint32_t soon = kind == ipc::v1::CHANGE_KIND_RING_CAME ? kSoonForFocusMs : kSoonMs;
     list_.changes.back().set_soon(facts_.history.RestedSoonAfter(
-        facts_.layer.surface, rect, facts_.observed.motion_time, kSoonMs));
+        facts_.layer.surface, rect, facts_.observed.motion_time, soon));
   }
 
   void AddContent(const PixelRect& rect, const PixelRect& line) {
@@ -129,7 +130,12 @@ class LayerChanges {
   }
 
   SpotLook LookAt(const Spot& spot) const {
-    if (animations_.Marches(spot.rect())) return {};
+    if (animations_.Marches(spot.rect())) {
+      // A focus ring that fades in keeps changing too, but all of it in one direction.
+      std::vector<Fill> rings = LookOf(spot, facts_.Refocused()).fills;
+      std::erase_if(rings, [](const Fill& one) { return !one.ring || one.darker == one.lighter; });
+      return {{}, std::move(rings)};
+    }
     return IsThinLetter(spot) ? SpotLook{{spot.rect()}, {}} : LookOf(spot, facts_.Refocused());
   }
 
@@ -182,7 +188,7 @@ ChangeList ListUnseenChanges(const Reference& observed, const MotionHistory& his
   const Influences none;
   ipc::v1::Change change = ChangeAt(LayerFacts{observed, layer, none, history}.OnDesktop(move->to),
                                     ipc::v1::CHANGE_KIND_CARET_MOVED);
-  change.set_soon(move->after_ms <= kSoonForCaretMs);
+  change.set_soon(move->after_ms <= kSoonForFocusMs);
   return {{change}};
 }
 

@@ -246,10 +246,24 @@ TEST_F(ChangeListTest, ACardsOutlineIsSlightOnlyIfTheFocusHasMovedAndAZeroNever)
     return Kinds();
   };
   EXPECT_THAT(ring({20, 120, 90, 80}), ElementsAre(CHANGE_KIND_RECOLOURED));
-  EXPECT_THAT(ring({20, 240, 90, 32}), ElementsAre(CHANGE_KIND_SLIGHT)) << "a field's";
+  EXPECT_THAT(ring({20, 240, 90, 32}), ElementsAre(ipc::v1::CHANGE_KIND_RING_CAME)) << "a field's";
   influences_.focus_given = true;
+  EXPECT_THAT(ring({200, 240, 90, 32}), ElementsAre(CHANGE_KIND_SLIGHT));
   EXPECT_THAT(ring({20, 20, 90, 80}), ElementsAre(CHANGE_KIND_SLIGHT));
   EXPECT_THAT(ring({200, 20, 15, 19}), ElementsAre(CHANGE_KIND_CONTENT));
+}
+
+TEST_F(ChangeListTest, ARingCountsWhenItComesAndNotWhenItGoesInALightThemeAndADarkOne) {
+  constexpr PixelRect kField{20, 120, 200, 32};
+  for (const uint32_t ground : {kWhite, kBlack}) {
+    pixels().Fill(pixels().rect(), ground);
+    Observe();
+    pixels().Fill(kField, kBlue);
+    pixels().Fill(kField.Grown(-2), ground);
+    EXPECT_THAT(Kinds(), ElementsAre(ipc::v1::CHANGE_KIND_RING_CAME));
+    Observe();
+    EXPECT_THAT(KindsAfter(kField, ground), ElementsAre(CHANGE_KIND_SLIGHT));
+  }
 }
 
 TEST_F(ChangeListTest, ALightThatTurnsFromGreenToAnEquallyBrightRedIsContent) {
@@ -464,6 +478,15 @@ TEST_F(ChangeListTest, AnArcAsNarrowAsADigitIsStillASpinner) {
 
 TEST_F(ChangeListTest, TheUnusedAlphaByteIsNoChange) {
   EXPECT_THAT(KindsAfter(kSpot, 0x00ffffff), IsEmpty());
+}
+
+TEST_F(ChangeListTest, ARingThatHasJustFadedInIsNotTakenForMarchingDashes) {
+  constexpr PixelRect kRing{24, 127, 240, 34};
+  Observe();
+  for (uint32_t grey = 0xe0; grey >= 0x40; grey -= 0x20) {
+    Draw(40, {{kRing, 0xff000000 | (grey * 0x010101)}, {kRing.Grown(-2), kWhite}});
+  }
+  EXPECT_THAT(Kinds(), ElementsAre(ipc::v1::CHANGE_KIND_RING_CAME));
 }
 
 TEST_F(ChangeListTest, TheCornerOfARingThatFlickersIsNoContentButALetterThereIs) {

@@ -103,16 +103,19 @@ bool IsColoured(GreyPicture::Hue hue) {
 }
 
 Fill AsFill(const Spot& spot) {
+  constexpr int kMiddleGrey = 128;
   const PixelRect& rect = spot.rect();
   int darker = 0;
   int lighter = 0;
   int changed = 0;
   int strong = 0;
   int other_hue = 0;
+  int light = 0;
   for (int y = rect.y; y < rect.bottom(); ++y) {
     for (int x = rect.x; x < rect.right(); ++x) {
       const int step = spot.now().At(x, y) - spot.before().At(x, y);
       const bool hue = spot.now().HueDiffers(x, y, spot.before());
+      light += spot.now().At(x, y) >= kMiddleGrey ? 1 : -1;
       darker += step <= -kFaintestChange ? 1 : 0;
       lighter += step >= kFaintestChange ? 1 : 0;
       changed += hue || std::abs(step) >= kFaintestChange ? 1 : 0;
@@ -132,7 +135,8 @@ Fill AsFill(const Spot& spot) {
           other_hue >= 0.5 * all,
           thin,
           thin && spot.height() >= kShortestCaret && spot.height() <= kTallestField &&
-              spot.HasSides(0.8, 2)};
+              spot.HasSides(0.8, 2),
+          light > 0 ? darker > lighter : lighter > darker};
 }
 
 // A selected row and the focus ring of its list make one spot.

@@ -23,6 +23,8 @@ struct Fill {
   bool thin = false;
   // It is the outline of a field or a button.
   bool ring = false;
+  // It stands out more from what it encloses than it did.
+  bool bolder = false;
 };
 
 // What the guard makes of a spot by its pixels alone. Where JudgeSpot takes a doubtful spot for

@@ -81,6 +81,12 @@ bool IsAftermath(const Change& change, const TargetContext& context) {
                               [&](const DesktopRect& group) { return Overlap(rect, group); });
 }
 
+// Where the app names no control, as GTK 4 names none in a window that is not active, only a ring
+// tells that the focus has gone to another. The action before may have moved it.
+bool TellsOfNewFocus(const Change& ring, const TargetContext& context) {
+  return context.keys && context.focused.empty() && !(context.work_area && ring.soon());
+}
+
 // It passes, unless a tree knows better.
 bool IsSlight(const Change& change, std::span<const Change> changes, const TargetContext& context) {
   const DesktopRect rect = RectOf(change);
@@ -88,6 +94,7 @@ bool IsSlight(const Change& change, std::span<const Change> changes, const Targe
     return true;
   if (change.kind() == ipc::v1::CHANGE_KIND_BLOCK_CARET)
     return !IsSelectedLetter(rect, context) && !HasBlockMoved(change, changes, context);
+  if (change.kind() == ipc::v1::CHANGE_KIND_RING_CAME) return !TellsOfNewFocus(change, context);
   // The ring goes by what the app believes of its focus, which others change too.
   const bool is_ring = Overlap(rect, context.focused) && rect.Area() >= context.focused.Area() / 2;
   return change.kind() == ipc::v1::CHANGE_KIND_RECOLOURED &&
@@ -150,6 +157,7 @@ bool IsExcused(const Change& change, const TargetContext& context) {
 
 bool Stops(const Change& change, const DesktopRect& cluster, const TargetContext& context) {
   const DesktopRect rect = RectOf(change);
+  if (change.kind() == ipc::v1::CHANGE_KIND_RING_CAME) return TellsOfNewFocus(change, context);
   if (IsExcused(change, context)) return false;
   if (change.kind() == ipc::v1::CHANGE_KIND_SELECTION) return true;
   if (change.kind() == ipc::v1::CHANGE_KIND_POPUP) {

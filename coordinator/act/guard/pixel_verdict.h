@@ -38,13 +38,14 @@ struct PixelVerdict {
 };
 
 // A change stops the batch if it is in a target's context: see TargetContext. Anywhere, so does a
-// filled highlight that has moved; and for keys a caret or selection that has moved, or a popup
-// other than a tooltip that has opened or closed.
+// filled highlight that has moved; and for keys a caret or selection that has moved, a popup other
+// than a tooltip that has opened or closed, and a new focus ring if the app names no control.
 //
 // Text, a tick or a picture that came or went is a change, down to a full stop. So is a clearly
 // different colour, unless a pointer or the window's focus explains it and the person has not
-// clicked there. These are none: a caret's blink, an underline, a focus ring, a scrollbar, a thin
-// progress bar, marching dashes, a faint tint, and a spinner or video that ran then and runs now.
+// clicked there. These are none: a caret's blink, an underline, other focus rings, a scrollbar, a
+// thin progress bar, marching dashes, a faint tint, and a spinner or video that ran then and still
+// runs.
 //
 // These pass even in a context, and are reported:
 // - The other items of the target's list, if the target is the item or a control that all have.

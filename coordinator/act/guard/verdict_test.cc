@@ -228,6 +228,19 @@ TEST_F(VerdictTest, ACaretThatHasMovedStopsOnlyKeysAndNotAsTheLateAnswerToAnActi
   EXPECT_FALSE(Refuses(800, 500, ipc::v1::CHANGE_KIND_CARET_MOVED));
 }
 
+TEST_F(VerdictTest, ANewRingStopsOnlyKeysAndNotAsTheLateAnswerToAnAction) {
+  Click(800, 500);
+  EXPECT_FALSE(Refuses(800, 500, ipc::v1::CHANGE_KIND_RING_CAME));
+  soon_ = true;
+  Ask(kKey);
+  EXPECT_TRUE(Refuses(1500, 950, ipc::v1::CHANGE_KIND_RING_CAME));
+  follows_action_ = true;
+  Ask(kKey);
+  EXPECT_FALSE(Refuses(1500, 950, ipc::v1::CHANGE_KIND_RING_CAME));
+  soon_ = false;
+  EXPECT_TRUE(Refuses(1500, 950, ipc::v1::CHANGE_KIND_RING_CAME));
+}
+
 TEST_F(VerdictTest, WhatAHoverRevealsOrWhatFadesAfterAnActionPassesButNotOnTheTarget) {
   Click(800, 500);
   EXPECT_FALSE(Refuses(800, 540, ipc::v1::CHANGE_KIND_REVEALED));

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import Person, apps, assert_completed, assert_refused, pb, wait_until
+from harness import Person, apps, assert_completed, assert_refused, pb, picture, wait_until
 from harness import actions as do
 from harness.elements import find, find_all, observe_tree
 
@@ -229,16 +229,22 @@ def test_an_app_that_runs_a_dialog_inside_the_action_goes_on_answering(bench):
 
 
 def test_keys_are_refused_once_the_app_has_moved_its_focus(bench):
-    # GTK 4.18 tells the focus of the active window only.
-    if bench.probe.toolkit == "gtk4":
-        bench.person.pick(bench.probe.id)
+    probe, client = bench.probe, bench.client
     bench.do("textbox", "Name", do.click)
-    seen = wait_until(
-        lambda: (now := bench.client.observe(bench.probe)).focus.name == "Name" and now, "the focus"
-    )
-    bench.probe.command("refocus")
-    wait_until(lambda: bench.client.observe(bench.probe).focus.name == "Password", "the new focus")
-    assert_refused(bench.client.act(seen, do.type_text("x")), pb.REASON_FOCUS_CHANGED)
+    if probe.toolkit == "gtk4" and not client.observe(probe).HasField("focus"):
+        # GTK 4.18 tells the focus of the active window only, so its ring must tell.
+        client.wait_for(probe, window_quiet=do.duration(0.4))
+        seen = client.observe(probe)
+        probe.command("refocus")
+        wait_until(lambda: picture(client.observe(probe)) != picture(seen), "the new ring")
+        client.wait_for(probe, window_quiet=do.duration(0.4))
+        result = client.act(seen, do.type_text("x"), allow_content_change=False)
+        assert_refused(result, pb.REASON_CONTENT_CHANGED)
+        return
+    seen = wait_until(lambda: (now := client.observe(probe)).focus.name == "Name" and now, "focus")
+    probe.command("refocus")
+    wait_until(lambda: client.observe(probe).focus.name == "Password", "the new focus")
+    assert_refused(client.act(seen, do.type_text("x")), pb.REASON_FOCUS_CHANGED)
 
 
 def test_an_action_follows_its_element_and_is_refused_when_that_is_another_or_gone(bench):
