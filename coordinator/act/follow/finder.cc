@@ -172,7 +172,8 @@ bool Finder::StandsStill(const Lease& look, const ipc::v1::Node& node, Stand& st
   const bool has_page = std::ranges::any_of(look.content->nodes, [](const ipc::v1::Node& one) {
     return one.element().role() == "document";
   });
-  const auto may_be_it = [&](const DesktopRect& area) {
+  const auto may_be_it = [&](const ipc::v1::Change& change) {
+    const DesktopRect area = DesktopRect::From(change.bounds());
     return has_page || (area.y < element.bottom() && area.bottom() > element.y);
   };
   if (drawn.ok() && std::ranges::none_of(*drawn, may_be_it)) return true;
@@ -180,7 +181,7 @@ bool Finder::StandsStill(const Lease& look, const ipc::v1::Node& node, Stand& st
   return false;
 }
 
-absl::StatusOr<std::vector<DesktopRect>> Finder::DrawnSince(const Lease& look) {
+absl::StatusOr<std::vector<ipc::v1::Change>> Finder::DrawnSince(const Lease& look) {
   ipc::v1::GuardRequest request;
   *request.mutable_target() = look.info->target;
   request.set_reference(look.content->reference);
@@ -188,14 +189,12 @@ absl::StatusOr<std::vector<DesktopRect>> Finder::DrawnSince(const Lease& look) {
   CaptureMemory& capture = scope_.tools.observer.capture();
   CaptureMemory::Facts facts = capture.LatestFacts();
   ASSIGN_OR_RETURN(const auto compared, capture.Guard(std::move(request), facts));
-  std::vector<DesktopRect> areas;
-  for (const ipc::v1::Change& change : compared.changes()) {
-    if (change.kind() != ipc::v1::CHANGE_KIND_CARET &&
-        change.kind() != ipc::v1::CHANGE_KIND_BLOCK_CARET) {
-      areas.push_back(DesktopRect::From(change.bounds()));
-    }
-  }
-  return areas;
+  std::vector<ipc::v1::Change> drawn(compared.changes().begin(), compared.changes().end());
+  std::erase_if(drawn, [](const ipc::v1::Change& change) {
+    return change.kind() == ipc::v1::CHANGE_KIND_CARET ||
+           change.kind() == ipc::v1::CHANGE_KIND_BLOCK_CARET;
+  });
+  return drawn;
 }
 
 Refusal Finder::AwaitCondition(const v1::Condition& condition, const std::string& field,

@@ -35,7 +35,7 @@ class Finder {
   absl::StatusOr<Lease> Look(const v1::Window& window, v1::ObserveMode mode);
 
   // Where the window differs from the look, carets aside.
-  absl::StatusOr<std::vector<DesktopRect>> DrawnSince(const Lease& look);
+  absl::StatusOr<std::vector<ipc::v1::Change>> DrawnSince(const Lease& look);
 
   // What one try gives. Without a miss it has succeeded.
   struct Try {

@@ -80,13 +80,19 @@ void AwaitPage(const ActionScope& scope, Leg& leg, Duration longest, const v1::R
   const std::optional<DesktopRect> opener =
       PageOpener(*leg.request().actions().rbegin(), *leg.lease());
   if (!opener || leg.result().outcome() != v1::OUTCOME_COMPLETED) return;
-  const auto is_elsewhere = [&](const DesktopRect& area) {
+  const auto is_page = [&](const ipc::v1::Change& change) {
+    // The click may have given the window the look of one that has the focus.
+    if (change.kind() == ipc::v1::CHANGE_KIND_SLIGHT ||
+        change.kind() == ipc::v1::CHANGE_KIND_RECOLOURED) {
+      return false;
+    }
+    const DesktopRect area = DesktopRect::From(change.bounds());
     return area.y < opener->y - kHalo || area.bottom() > opener->bottom() + kHalo;
   };
   const Instant due = scope.tools.clock.Now() + std::min(longest, kDialogGrace);
   for (bool is_late = false; scope.tools.clock.Now() < due; is_late = true) {
     const auto drawn = finder.DrawnSince(*leg.lease());
-    if (!drawn.ok() || std::ranges::any_of(*drawn, is_elsewhere)) {
+    if (!drawn.ok() || std::ranges::any_of(*drawn, is_page)) {
       if (is_late) leg.AwaitStill(finder.trail().current(), still);
       return;
     }
