@@ -23,6 +23,8 @@ constexpr size_t kTitleCharacters = 200;
 constexpr const char* kTellTheUser = "Do not try again or look for another way. Tell the user.";
 constexpr const char* kNotLaunched =
     "If the message offers the app by another name, use that. Otherwise tell the user.";
+constexpr const char* kNoNewWindow =
+    "The app has started, but shows no new window. Do not launch it again: call list_windows.";
 constexpr const char* kLookFirst =
     "Input may have arrived, so do not just repeat it. Call observe, and judge by what you see.";
 
@@ -263,13 +265,18 @@ bool IsError(const v1::ActionResult& result) {
 
 Json ActedReply(const v1::ActionResult& result, const v1::ActRequest& request, News news,
                 bool foreground_allowed) {
-  const bool cannot_launch = std::ranges::any_of(request.actions(), &v1::Action::has_launch_app) &&
-                             (result.reason() == v1::REASON_POLICY_DENIED ||
-                              result.reason() == v1::REASON_ACTION_UNAVAILABLE);
+  std::string next = NextStep(result, foreground_allowed);
+  if (std::ranges::any_of(request.actions(), &v1::Action::has_launch_app)) {
+    if (result.reason() == v1::REASON_POLICY_DENIED ||
+        result.reason() == v1::REASON_ACTION_UNAVAILABLE) {
+      next = kNotLaunched;
+    } else if (result.outcome() == v1::OUTCOME_COMPLETED && !result.observation().has_window()) {
+      next = kNoNewWindow;
+    }
+  }
   return Reply(
       ResultText(result, request.actions_size()) + ObservationText(result.observation(), news),
-      ImageFor(result.observation(), news),
-      cannot_launch ? kNotLaunched : NextStep(result, foreground_allowed), IsError(result));
+      ImageFor(result.observation(), news), next, IsError(result));
 }
 
 Json WaitingReply(const char* what) {

@@ -219,7 +219,7 @@ def test_the_host_starts_a_server_that_ends_with_it(desktop):
         with contextlib.closing(Host(desktop, *flags, passes=session)) as host:
             assert "--allow-launch APP" in host.call("launch_app", name="xterm", fails=True).text
         assert own.cli("windows").returncode == 1
-        launchable = "--allow-launch", "shell=xterm -T Allowed"
+        launchable = "--allow-launch", "shell=xterm -T Allowed", "--allow-launch", "brief=true"
         with contextlib.closing(Host(desktop, *flags, *launchable, passes=session)) as host:
             launched = host.call("launch_app", name="Shell")
             other = host.call(
@@ -233,6 +233,7 @@ def test_the_host_starts_a_server_that_ends_with_it(desktop):
             assert '"Allowed"' in launched.text
             host.call("launch_app", name="shell", arguments=["-e", "true"], fails=True)
             host.act(launched, {"close_window": {}})
+            assert "Do not launch it again" in host.call("launch_app", name="brief").text
 
 
 def test_no_server_is_started_in_the_place_of_one_that_had_a_policy(desktop, server):
