@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 
 namespace backseat::x11 {
 namespace {
@@ -137,12 +138,17 @@ Toolkit ToolkitOfFiles(const std::string& files) {
 }
 
 bool CrashesWhenSeatGoes(const std::string& files) {
-  constexpr absl::string_view kLibrary = "/libQt6XcbQpa.so.6";
-  const size_t at = files.find(kLibrary.data(), 0, kLibrary.size());
-  if (at == std::string::npos) return false;
-  // A copy that comes with an app may not name its version.
-  const std::string minor = files.substr(at + kLibrary.size(), 3);
-  return minor != ".0." && minor != ".1." && minor != ".2." && minor != ".3." && minor != ".4.";
+  return absl::StrContains(files, "/libQt6XcbQpa.so.6") && !HasOldQt(files);
+}
+
+bool IsWindowOfQt(const std::string& title) { return title.starts_with("Qt Selection Owner for"); }
+
+// A copy that comes with an app may not name its version.
+bool HasOldQt(const std::string& files) {
+  return absl::StrContains(files, "/libQt5XcbQpa.so") ||
+         std::ranges::any_of(std::array{0, 1, 2, 3, 4}, [&](int minor) {
+           return absl::StrContains(files, absl::StrCat("/libQt6XcbQpa.so.6.", minor, "."));
+         });
 }
 
 Toolkit ToolkitOf(const ToolkitSigns& signs) {

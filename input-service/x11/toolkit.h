@@ -82,6 +82,9 @@ Toolkit ToolkitOf(const ToolkitSigns& signs);
 Toolkit ToolkitOfFiles(const std::string& files);
 // Since 6.5, Qt frees the devices of a master twice when that is removed, and crashes.
 bool CrashesWhenSeatGoes(const std::string& files);
+// For an app that may not show its Qt: it is linked in, or the app hides its files or is remote.
+bool IsWindowOfQt(const std::string& title);
+bool HasOldQt(const std::string& files);
 
 // A window with this property, of any type and value, says that its app takes sent events.
 inline constexpr const char* kTakesSentEventsProperty = "_BACKSEAT_TAKES_SENT_EVENTS";

@@ -12,6 +12,7 @@
 #include "common/base/status_macros.h"
 #include "common/x11/owners.h"
 #include "common/x11/property.h"
+#include "common/x11/top_levels.h"
 #include "input-service/x11/devices/xtest_device.h"
 #include "input-service/x11/recovery/watchdog_link.h"
 #include "input-service/x11/screen_queries.h"
@@ -128,6 +129,11 @@ std::set<uint16_t> VirtualSeat::AllPointers(const Connection& x) {
 
 std::optional<int32_t> VirtualSeat::FindDependentApp(const Connection& x) {
   if (ListSeats(x).empty()) return std::nullopt;
+  for (const TopLevel& window : ScanTopLevels(x)) {
+    const int32_t pid = window.process.pid;
+    if (IsWindowOfQt(window.title) && !HasOldQt(MappedFiles(pid))) return pid;
+  }
+  // One that is starting has no window yet.
   for (const int32_t pid : Owners(x).Pids()) {
     if (CrashesWhenSeatGoes(MappedFiles(pid))) return pid;
   }

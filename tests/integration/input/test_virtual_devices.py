@@ -112,6 +112,16 @@ def test_a_qt_6_app_outlives_the_server_and_our_devices_go_with_it_at_the_latest
         assert_person_types_once(person, browser, "Gone")
 
 
+def test_our_devices_stay_for_a_qt_app_that_only_its_hidden_window_tells(desktop):
+    with apps.Probe(desktop, "qt"):
+        assert '"Qt Selection Owner for ' in desktop.run("xwininfo", "-root", "-children")
+    with PlainApp(desktop, "Qt Selection Owner for chat"):
+        with Server(desktop) as server, apps.Probe(desktop, "xterm") as xterm:
+            type_in(server, xterm, "a")
+        assert our_devices(desktop)
+    wait_until(lambda: not our_devices(desktop) and not watchdog(desktop), "all of ours to go")
+
+
 def test_new_devices_leave_the_name_of_the_persons_layout():
     with Desktop() as desktop, Server(desktop) as server, apps.Probe(desktop, "xterm") as xterm:
         desktop.run("setxkbmap", "de", "-option", "caps:escape")
