@@ -185,7 +185,9 @@ def test_the_servers_processes_give_nothing_away(server):
 def with_landlock(answer):
     """What runs a program as on a kernel that gives this answer when asked for its version."""
     call = "landlock_create_ruleset"
-    return ["strace", "-o", "/dev/null", "-e", call, "-e", f"inject={call}:{answer}:when=1"]
+    # The leak sanitizer cannot look into a process that is traced.
+    strace = ["strace", "-o", "/dev/null", "-E", "LSAN_OPTIONS=detect_leaks=0"]
+    return [*strace, "-e", call, "-e", f"inject={call}:{answer}:when=1"]
 
 
 @pytest.mark.parametrize("kernel", [[], with_landlock("retval=2")], ids=["this", "linux-5.19"])
