@@ -113,10 +113,10 @@ absl::Status ServeUntilStopped(const std::filesystem::path& socket, PeerCheck ch
   });
   if (listener.ok()) AwaitStopSignal();
   if (hooks.stopping) hooks.stopping();
-  RETURN_IF_ERROR(listener.status());
-  listener->reset();
+  if (listener.ok()) listener->reset();
   server->Shutdown(std::chrono::system_clock::now() + kStopGrace);
-  return absl::OkStatus();
+  if (hooks.stopped) hooks.stopped();
+  return listener.status();
 }
 
 Cancellation HangUpOf(const grpc::ServerContext& context, Duration within) {

@@ -28,6 +28,8 @@ struct ServerHooks {
   std::function<void(grpc::Server&)> started = nullptr;
   // Follows `started` in every case, while calls are still taken.
   std::function<void()> stopping = nullptr;
+  // Follows that, when every call has ended and the server still exists.
+  std::function<void()> stopped = nullptr;
 };
 
 // Serves `services`, with health and reflection, on a unix socket until a stop

@@ -233,6 +233,7 @@ absl::Status ServeDesktop(const Serving& serving, Gatekeeper& gatekeeper,
     coordinator.EndStreams();
     watch.reset();
   };
+  hooks.stopped = [&] { service.event_calls().Close(); };
   const absl::Status end =
       ServeUntilStopped(serving.socket, CheckPeerIsThisUser, {&service}, hooks);
   return serving.port && absl::IsInternal(end) ? serving.port->CannotListen() : end;

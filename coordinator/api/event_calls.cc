@@ -133,7 +133,11 @@ EventCalls::EventCalls(ServiceWithEvents& service, Hooks hooks, EventStreams& st
 
 EventCalls::~EventCalls() {
   bell_->Attach(nullptr);
-  if (!completions_) return;
+  Close();
+}
+
+void EventCalls::Close() {
+  if (!completer_.joinable()) return;
   completions_->Shutdown();
   completer_.join();
 }

@@ -40,6 +40,8 @@ class EventCalls {
   void AddTo(grpc::ServerBuilder& builder);
   // Call it once the server runs. Each call that comes does it again.
   void AwaitCall();
+  // Call it between the server's shutdown and its end, since the last completions refer to it.
+  void Close();
 
  private:
   class OneCall;
