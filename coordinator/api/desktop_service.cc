@@ -218,7 +218,7 @@ absl::Status ServeDesktop(const Serving& serving, Gatekeeper& gatekeeper,
     if (serving.port) serving.port->AddTo(builder);
   };
   hooks.started = [&](grpc::Server& server) {
-    service.event_calls().AwaitCall();
+    service.event_calls().Start();
     health = server.GetHealthCheckService();
     watch.emplace(serving.services, [&](const std::string& name, bool is_serving) {
       health->SetServingStatus(name, is_serving);

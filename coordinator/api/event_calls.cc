@@ -145,6 +145,11 @@ void EventCalls::Close() {
 void EventCalls::AddTo(grpc::ServerBuilder& builder) {
   // So the threads of the other methods go on reading the connections.
   completions_ = builder.AddCompletionQueue(/*is_frequently_polled=*/false);
+}
+
+void EventCalls::Start() {
+  // Before the thread starts, since the thread sanitizer cannot see the locks of gRPC's queue.
+  AwaitCall();
   completer_ = std::thread([this] {
     void* tag = nullptr;
     for (bool ok = false; completions_->Next(&tag, &ok); bell_->Ring()) {

@@ -38,8 +38,8 @@ class EventCalls {
   ~EventCalls();
 
   void AddTo(grpc::ServerBuilder& builder);
-  // Call it once the server runs. Each call that comes does it again.
-  void AwaitCall();
+  // Call it once the server runs.
+  void Start();
   // Call it between the server's shutdown and its end, since the last completions refer to it.
   void Close();
 
@@ -47,6 +47,8 @@ class EventCalls {
   class OneCall;
   struct Bell;
 
+  // Each call that comes does it again.
+  void AwaitCall();
   void Pump(const Worker& worker);
 
   ServiceWithEvents& service_;
