@@ -213,7 +213,9 @@ def test_a_stalled_page_gets_nothing_of_the_persons_when_they_paste_in_that_brow
         press(person, "v")
         go.set()
         wait_until(lambda: len(events) >= 3, "the paste")
-        assert "person's" not in str(events)
+        # A later one is the person's own.
+        first = next(event for event in events if event["kind"] == "read")
+        assert "person's" not in str(first)
 
 
 @pytest.mark.parametrize("why", ["marked", "denied"])
