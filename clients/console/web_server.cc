@@ -124,6 +124,8 @@ absl::StatusOr<std::unique_ptr<httplib::Server>> MakeServer(const Options& optio
   server->set_tcp_nodelay(true);
   server->set_keep_alive_max_count(std::numeric_limits<int>::max());
   server->set_keep_alive_timeout(1);
+  // Or it would wait in accept(), where the thread sanitizer holds signals back.
+  server->set_idle_interval(1);
   server->set_payload_max_length(kMostBodyBytes);
   server->set_default_headers(SafeHeaders());
   server->set_exception_handler([](const Request&, Response& response, const std::exception_ptr&) {
