@@ -106,6 +106,8 @@ def test_a_launch_in_the_background_stays_hidden_until_it_is_asked_for(desktop, 
             first = assert_completed(client.act_without_lease(actions.launch_app("mousepad")))
             window = first.steps[0].app.windows[0]
             assert window.withheld
+            # The app may show its window before it can tell of its text field.
+            client.wait_for(window, element_appears={"role": "textbox"})
             typed = assert_completed(
                 client.act(client.observe(window), actions.type_text("unseen"))
             )
