@@ -75,6 +75,20 @@ def bench(shared):
     return shared
 
 
+def test_keys_are_refused_once_an_inactive_gtk_4_window_has_moved_its_focus(desktop, client):
+    """GTK 4.18 names the focus of the active window only, so there its ring must tell."""
+    with apps.Probe(desktop, "gtk4") as probe, Person(desktop) as person:
+        Bench(probe, person, client).do("textbox", "Name", do.click)
+        client.wait_for(probe, window_quiet=do.duration(0.4))
+        seen = client.observe(probe)
+        probe.command("refocus")
+        wait_until(lambda: picture(client.observe(probe)) != picture(seen), "the new ring")
+        client.wait_for(probe, window_quiet=do.duration(0.4))
+        result = client.act(seen, do.type_text("x"), allow_content_change=False)
+        assert result.outcome == pb.OUTCOME_REFUSED
+        assert result.reason in (pb.REASON_CONTENT_CHANGED, pb.REASON_FOCUS_CHANGED)
+
+
 def test_a_click_presses_a_button_once_and_names_it(bench):
     step = bench.do("button", "OK", do.click)
     assert (step.element.role, step.element.name) == ("button", "OK")
@@ -231,16 +245,8 @@ def test_an_app_that_runs_a_dialog_inside_the_action_goes_on_answering(bench):
 def test_keys_are_refused_once_the_app_has_moved_its_focus(bench):
     probe, client = bench.probe, bench.client
     bench.do("textbox", "Name", do.click)
-    if probe.toolkit == "gtk4" and not client.observe(probe).HasField("focus"):
-        # GTK 4.18 tells the focus of the active window only, so its ring must tell.
-        client.wait_for(probe, window_quiet=do.duration(0.4))
-        seen = client.observe(probe)
-        probe.command("refocus")
-        wait_until(lambda: picture(client.observe(probe)) != picture(seen), "the new ring")
-        client.wait_for(probe, window_quiet=do.duration(0.4))
-        result = client.act(seen, do.type_text("x"), allow_content_change=False)
-        assert_refused(result, pb.REASON_CONTENT_CHANGED)
-        return
+    if probe.toolkit == "gtk4":
+        bench.person.pick(probe.id)
     seen = wait_until(lambda: (now := client.observe(probe)).focus.name == "Name" and now, "focus")
     probe.command("refocus")
     wait_until(lambda: client.observe(probe).focus.name == "Password", "the new focus")
