@@ -13,9 +13,9 @@ namespace backseat {
 
 // All that Element.states may hold, in its order.
 inline constexpr std::array kStateNames = {
-    "busy",     "checked", "collapsed", "disabled", "editable",  "expanded",
-    "hidden",   "invalid", "mixed",     "modal",    "multiline", "offscreen",
-    "password", "pressed", "readonly",  "required", "selected",  "truncated"};
+    "busy",     "checked",  "collapsed", "disabled",  "editable",   "expanded", "hidden",
+    "invalid",  "mixed",    "modal",     "multiline", "offscreen",  "password", "pressed",
+    "readonly", "required", "selected",  "truncated", "unconfirmed"};
 
 inline bool HasState(const v1::Element& element, absl::string_view state) {
   return std::ranges::find(element.states(), state) != element.states().end();

@@ -97,6 +97,10 @@ TEST(ConditionsTest, AbsenceIsKnownOnlyFromACompleteTree) {
   tree.set_quality(v1::TREE_QUALITY_COMPLETE);
   EXPECT_EQ(judge(true, "done"), v1::WAIT_ANSWER_NOT_MET);
   EXPECT_EQ(judge(false, "done"), v1::WAIT_ANSWER_MET);
+  tree.mutable_nodes(0)->mutable_element()->add_states("unconfirmed");
+  EXPECT_EQ(judge(true, "saving"), v1::WAIT_ANSWER_CANNOT_TELL);
+  EXPECT_EQ(judge(false, "saving"), v1::WAIT_ANSWER_CANNOT_TELL);
+  EXPECT_EQ(judge(false, "done"), v1::WAIT_ANSWER_MET);
   tree.mutable_nodes(0)->mutable_element()->add_states("truncated");
   EXPECT_EQ(judge(false, "done"), v1::WAIT_ANSWER_CANNOT_TELL);
 }

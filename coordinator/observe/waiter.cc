@@ -87,12 +87,20 @@ bool IsMetByClosing(const v1::Condition& condition) {
 v1::WaitForResponse JudgeTree(const v1::Condition& condition, const v1::Window& window,
                               const ipc::v1::Tree& tree) {
   bool value_cut = false;
+  bool unconfirmed = false;
   for (const ipc::v1::Node& node : tree.nodes()) {
-    if (IsSought(condition, node.element())) return Found(condition, &node.element());
+    if (IsSought(condition, node.element())) {
+      if (!HasState(node.element(), "unconfirmed")) return Found(condition, &node.element());
+      unconfirmed = true;
+    }
     value_cut |= HasState(node.element(), "truncated");
   }
   const std::string& text = TextOf(condition);
   if (!text.empty() && ContainsIgnoringCase(window.title(), text)) return Found(condition, nullptr);
+  if (unconfirmed) {
+    return Answer(v1::WAIT_ANSWER_CANNOT_TELL,
+                  "it is on a page, but the app does not say which page shows; look at the image");
+  }
   if (tree.quality() != v1::TREE_QUALITY_COMPLETE) {
     return Answer(v1::WAIT_ANSWER_CANNOT_TELL, tree.problem().message());
   }

@@ -10,7 +10,7 @@
 namespace backseat {
 namespace {
 
-static_assert(kStateNames.size() == static_cast<size_t>(State::kTruncated) + 1);
+static_assert(kStateNames.size() == static_cast<size_t>(State::kUnconfirmed) + 1);
 
 // The same for every password, so that it tells nothing of the length.
 constexpr const char* kMask = "••••••••";
@@ -73,7 +73,9 @@ v1::Element ToElement(const Facts& facts, bool raw) {
 bool IsEmptyWrapper(const Facts& facts) {
   // Where a wrapper is and whether it is enabled show in its children too.
   Flags<State> telling = facts.states;
-  for (const State state : {State::kOffscreen, State::kDisabled}) telling.Set(state, false);
+  for (const State state : {State::kOffscreen, State::kUnconfirmed, State::kDisabled}) {
+    telling.Set(state, false);
+  }
   return facts.role == "generic" && facts.name.empty() && facts.description.empty() &&
          facts.text.empty() && !facts.number && telling == Flags<State>() &&
          std::ranges::all_of(facts.actions, &std::string::empty) && !facts.children_missing;

@@ -20,7 +20,7 @@ inline constexpr size_t kMaxValueCharacters = 100'000;
 // The same for a name or a description, which then ends in an ellipsis.
 inline constexpr size_t kMaxNameCharacters = 4'000;
 
-// Up to kTruncated these are the API's states, in its order.
+// Up to kUnconfirmed these are the API's states, in its order.
 enum class State : uint8_t {
   kBusy,
   kChecked,
@@ -40,6 +40,7 @@ enum class State : uint8_t {
   kRequired,
   kSelected,
   kTruncated,
+  kUnconfirmed,
   kFocusable,
   kFocused,
 };

@@ -1,6 +1,8 @@
 #include "input-service/elements/rival_pages.h"
 
 #include <algorithm>
+#include <iterator>
+#include <unordered_set>
 
 namespace backseat {
 namespace {
@@ -8,14 +10,25 @@ namespace {
 // libadwaita's navigation pages are groups with a title.
 bool MayBePage(const Facts& facts) { return facts.is_page || facts.role == "group"; }
 
+bool ClaimsPlaceOf(const Facts& other, const Facts& page) {
+  const bool in_its_place = page.is_page ? other.is_page : other.bounds == page.bounds;
+  return in_its_place && other.handle != page.handle && !other.Is(State::kHidden);
+}
+
+bool IsTabOf(const Facts& tab, const Facts& page) {
+  return tab.role == "tab" && tab.name == page.name;
+}
+
+bool AreSelected(const std::vector<Facts>& tabs) {
+  return !tabs.empty() &&
+         std::ranges::all_of(tabs, [](const Facts& tab) { return tab.Is(State::kSelected); });
+}
+
 std::vector<Facts> RivalsOf(ElementStep& step, const Facts& page, const Handle& parent) {
   std::vector<Handle> rivals;
   for (const Facts& outline : step.LookAt({parent}, Detail::kOutline)) {
     for (const Facts& other : step.LookAt(outline.children, Detail::kPlace)) {
-      const bool in_its_place = page.is_page ? other.is_page : other.bounds == page.bounds;
-      if (other.handle != page.handle && in_its_place && !other.Is(State::kHidden)) {
-        rivals.push_back(other.handle);
-      }
+      if (ClaimsPlaceOf(other, page)) rivals.push_back(other.handle);
     }
   }
   std::vector<Facts> described = step.LookAt(rivals);
@@ -28,12 +41,41 @@ bool IsInFront(ElementStep& step, const Facts& page, const std::vector<Facts>& r
   const auto is_focused = [](const Facts& facts) { return facts.Is(State::kFocused); };
   if (!step.Search({page.handle}, Detail::kOutline, is_focused).empty()) return true;
   if (std::ranges::count(rivals, page.name, &Facts::name) > 0) return false;
-  const std::vector<Facts> tabs = step.Search(step.Roots(), Detail::kShown, [&](const Facts& tab) {
-    return tab.role == "tab" && tab.name == page.name;
-  });
-  return !tabs.empty() &&
-         std::ranges::all_of(tabs, [](const Facts& tab) { return tab.Is(State::kSelected); });
+  return AreSelected(step.Search(step.Roots(), Detail::kShown,
+                                 [&](const Facts& tab) { return IsTabOf(tab, page); }));
 }
+
+// What JudgePages looks up in a tree.
+struct PageIndex {
+  explicit PageIndex(std::span<const Facts* const> tree) {
+    std::unordered_map<Handle, Handle> parents;
+    for (const Facts* facts : tree) {
+      for (const Handle& child : facts->children) parents.emplace(child, facts->handle);
+    }
+    for (const Facts* facts : tree) {
+      if (facts->Is(State::kHidden)) continue;
+      if (facts->role == "tab") tabs.push_back(facts);
+      if (MayBePage(*facts)) siblings[parents[facts->handle]].push_back(facts);
+      if (!facts->Is(State::kFocused)) continue;
+      for (Handle at = facts->handle; around_focus.insert(at).second;) at = parents[at];
+    }
+  }
+
+  bool IsInFront(const Facts& page, const std::vector<const Facts*>& rivals) const {
+    if (around_focus.contains(page.handle)) return true;
+    if (std::ranges::count(rivals, page.name, &Facts::name) > 0) return false;
+    std::vector<Facts> own;
+    for (const Facts* tab : tabs) {
+      if (IsTabOf(*tab, page)) own.push_back(*tab);
+    }
+    return AreSelected(own);
+  }
+
+  // What may be pages, by their parent.
+  std::unordered_map<Handle, std::vector<const Facts*>> siblings;
+  std::vector<const Facts*> tabs;
+  std::unordered_set<Handle> around_focus;
+};
 
 }  // namespace
 
@@ -48,6 +90,31 @@ RivalPages FindRivalPages(ElementStep& step, std::span<const Facts> line) {
     for (const Facts& rival : rivals) found.behind.push_back(rival.handle);
   }
   return found;
+}
+
+std::unordered_map<Handle, State> JudgePages(std::span<const Facts* const> tree) {
+  const PageIndex index(tree);
+  std::unordered_map<Handle, State> states;
+  for (const auto& [parent, pages] : index.siblings) {
+    std::vector<const Facts*> in_front;
+    for (const Facts* page : pages) {
+      std::vector<const Facts*> rivals;
+      std::ranges::copy_if(pages, std::back_inserter(rivals),
+                           [&](const Facts* other) { return ClaimsPlaceOf(*other, *page); });
+      if (rivals.empty()) continue;
+      if (!index.IsInFront(*page, rivals)) {
+        states.emplace(page->handle, State::kUnconfirmed);
+        continue;
+      }
+      in_front.push_back(page);
+      // Of two groups in one place, the other may be a layer that shows as well.
+      for (const Facts* rival : rivals) {
+        if (rival->is_page) states[rival->handle] = State::kHidden;
+      }
+    }
+    for (const Facts* page : in_front) states.erase(page->handle);
+  }
+  return states;
 }
 
 }  // namespace backseat

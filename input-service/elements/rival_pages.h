@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "input-service/elements/element_step.h"
@@ -17,5 +18,9 @@ struct RivalPages {
 
 // `line` is an element, then its ancestors.
 RivalPages FindRivalPages(ElementStep& step, std::span<const Facts> line);
+
+// The same rule for a whole tree: kHidden for each page that is behind, and kUnconfirmed for each
+// that is in doubt.
+std::unordered_map<Handle, State> JudgePages(std::span<const Facts* const> tree);
 
 }  // namespace backseat

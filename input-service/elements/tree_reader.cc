@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/base/status_macros.h"
+#include "input-service/elements/rival_pages.h"
 
 namespace backseat {
 namespace {
@@ -64,6 +65,27 @@ class Walk {
       }
     }
     return absl::OkStatus();
+  }
+
+  // Marks all that is on a page which does not show, or may not.
+  void MarkOldPages() {
+    std::vector<const Facts*> read;
+    for (const Entry& entry : entries_) {
+      if (entry.facts) read.push_back(&*entry.facts);
+    }
+    const std::unordered_map<Handle, State> pages = JudgePages(read);
+    // A parent comes before its children.
+    std::vector<std::optional<State>> marks(entries_.size());
+    for (size_t i = 0; i < entries_.size(); ++i) {
+      Entry& entry = entries_[i];
+      std::optional<State>& mark = marks[i];
+      const auto page = pages.find(entry.handle);
+      if (page != pages.end() && mark != State::kHidden) mark = page->second;
+      if (!mark || !entry.facts) continue;
+      for (const size_t child : entry.children) marks[child] = mark;
+      entry.facts->states.Set(*mark);
+      if (mark == State::kHidden && detail_ != Detail::kAll) entry.facts.reset();
+    }
   }
 
   // Depth first, with each element's depth once empty wrappers are left out.
@@ -209,6 +231,7 @@ absl::StatusOr<TreeReading> ReadTree(AccessibleWindow& window, bool raw, Instant
   const std::optional<Facts> bar = FocusedAddressBar(window, deadline).value_or(std::nullopt);
   Walk walk(window, raw ? Detail::kAll : Detail::kShown, limits, known);
   RETURN_IF_ERROR(walk.Run(deadline));
+  if (window.quirks().keeps_old_pages) walk.MarkOldPages();
 
   TreeReading reading;
   ipc::v1::Tree& tree = reading.tree;

@@ -63,6 +63,62 @@ TEST_F(TreeReaderTest, WhatIsInsideAHiddenElementShowsOnlyInTheRawTree) {
   EXPECT_FALSE(inside.has_bounds());
 }
 
+class OldPagesTest : public TreeReaderTest {
+ protected:
+  OldPagesTest() { app_.quirks.keeps_old_pages = true; }
+
+  // Returns its one button.
+  Facts& AddPage(const std::string& title, const std::string& button, bool is_page = true) {
+    Facts& page = app_.Add("window", "group", title);
+    page.is_page = is_page;
+    return app_.Add(app_.Add(page.handle, "generic").handle, "button", button);
+  }
+
+  std::vector<std::string> Buttons(bool raw = false) {
+    std::vector<std::string> buttons;
+    const ipc::v1::Tree tree = Read({}, raw);
+    for (const ipc::v1::Node& node : tree.nodes()) {
+      if (node.element().role() != "button") continue;
+      buttons.push_back(node.element().name());
+      for (const std::string& state : node.element().states()) buttons.back() += " " + state;
+    }
+    return buttons;
+  }
+};
+
+TEST_F(OldPagesTest, WhatIsOnPagesInOnePlaceIsUnconfirmed) {
+  AddPage("One", "Keep");
+  app_.Add("window", "button", "Next");
+  EXPECT_THAT(Buttons(), ElementsAre("Keep", "Next"));
+  AddPage("Two", "Erase");
+  EXPECT_THAT(Buttons(), ElementsAre("Keep unconfirmed", "Next", "Erase unconfirmed"));
+  EXPECT_THAT(Outline(Read()), Not(Contains(HasSubstr("generic"))));
+  app_.quirks.keeps_old_pages = false;
+  EXPECT_THAT(Buttons(), ElementsAre("Keep", "Next", "Erase"));
+}
+
+TEST_F(OldPagesTest, TheFocusProvesWhichPageShows) {
+  AddPage("One", "Keep");
+  AddPage("Two", "Erase").states = {State::kFocused};
+  EXPECT_THAT(Buttons(), ElementsAre("Erase"));
+  EXPECT_THAT(Buttons(/*raw=*/true), ElementsAre("Keep hidden", "Erase"));
+}
+
+TEST_F(OldPagesTest, ASelectedTabProvesItOnlyIfItsNameFitsOnePage) {
+  AddPage("One", "Keep");
+  AddPage("Two", "Erase");
+  app_.Add("window", "tab", "One").states = {State::kSelected};
+  EXPECT_THAT(Buttons(), ElementsAre("Keep"));
+  AddPage("One", "Again");
+  EXPECT_THAT(Buttons(), testing::Each(HasSubstr("unconfirmed")));
+}
+
+TEST_F(OldPagesTest, AGroupInThePlaceOfTheFocusedOneMayStillShow) {
+  AddPage("One", "Keep", /*is_page=*/false).states = {State::kFocused};
+  AddPage("Two", "Erase", /*is_page=*/false);
+  EXPECT_THAT(Buttons(), ElementsAre("Keep", "Erase unconfirmed"));
+}
+
 TEST_F(TreeReaderTest, NothingOfAPasswordIsInEitherTree) {
   Facts& field = app_.Add("window", "textbox");
   field.states = {State::kPassword};

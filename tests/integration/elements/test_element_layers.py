@@ -79,7 +79,11 @@ def test_a_click_never_goes_to_the_page_that_has_replaced_the_elements(desktop, 
             assert_completed(kept)
         seen = observe_tree(client, app)
         left_over = find_all(seen, "button", "Erase")
-        assert not (left_over and tabs == "related")
+        assert not left_over or tabs == "none"
+        waited = client.wait_for(app, seconds=0.3, text_appears="Erase")
+        assert waited.answer == (
+            pb.WAIT_ANSWER_CANNOT_TELL if left_over else pb.WAIT_ANSWER_NOT_MET
+        )
         for erase in left_over:
             assert_refused(client.act(seen, do.click(erase)), pb.REASON_ACTION_UNAVAILABLE)
         turn_to("Two", "Erase")
