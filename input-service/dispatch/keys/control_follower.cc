@@ -16,6 +16,8 @@ using std::chrono::milliseconds;
 
 constexpr Duration kPollInterval = milliseconds(3);
 constexpr Duration kSearchInterval = milliseconds(15);
+// Counted and not timed, since a busy machine delays the app's answers along with its frames.
+constexpr int kLooksForFocus = 3;
 // For a field to appear, or to show what was typed where a wrong guess would do harm.
 constexpr Duration kLongWait = milliseconds(2000);
 // For a field that may have dropped a character on purpose, and for a key's effect in a page.
@@ -159,6 +161,11 @@ std::optional<Halt> ControlFollower::Resume() {
   const Instant deadline = clock_.Now() + kShortWait;
   const auto is_elsewhere = [&] { return !now || (!last_.empty() && !now->Is(last_)); };
   while (!before && is_elsewhere() && reader_ && reader_->lags() && Pause(deadline)) now = Find();
+  // GTK answers at once, but holds back the news of the focus until it has drawn its next frame.
+  for (int look = 0; look < kLooksForFocus && !now && reader_ && !reader_->lags(); ++look) {
+    RETURN_IF_HALTED(SleepUnlessHalted(kSearchInterval, must_halt_));
+    now = Find();
+  }
 
   if (now && !last_.empty() && !now->Is(last_)) {
     if (!before) return MovedTo(*now);

@@ -55,6 +55,18 @@ TEST_F(ControlFollowerTest, TextThatReadsBackIsVerified) {
   EXPECT_FALSE(follower_.unchecked());
 }
 
+TEST_F(ControlFollowerTest, AFocusThatIsNamedAMomentLateIsFollowed) {
+  field_.states.Set(State::kFocused, false);
+  const HaltCheck focus_meanwhile = [this] {
+    Focus(field_);
+    return NeverHalt();
+  };
+  ControlFollower follower(std::make_unique<FocusReader>(accessibility_, v1::Window(), app_.clock),
+                           "", app_.clock, focus_meanwhile);
+  EXPECT_FALSE(follower.Resume());
+  EXPECT_FALSE(follower.unchecked());
+}
+
 TEST_F(ControlFollowerTest, AMoveToAButtonHaltsAndCountsWhatStrayed) {
   follower_.Adopt();
   EXPECT_EQ(Type(U"words", "wor", app_.Add("window", "button")), v1::REASON_FOCUS_CHANGED);

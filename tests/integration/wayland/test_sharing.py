@@ -1,10 +1,11 @@
 """The person and the agent around one app: dialogs, menus, the devices and the clipboard."""
 
 import contextlib
+import sys
 
 import pytest
 
-from harness import actions, apps, assert_completed, assert_refused, pb, wait_until
+from harness import FIXTURES, actions, apps, assert_completed, assert_refused, pb, wait_until
 from harness.elements import find, observe_tree
 from harness.wayland import WaylandPad, WaylandPerson
 
@@ -195,3 +196,17 @@ def test_what_the_person_copied_in_the_same_app_is_neither_pasted_nor_lost(
         with contextlib.suppress(TimeoutError):
             wait_until(lambda: app.value("Name").endswith("3theirs"), timeout=15)
         assert app.value("Name").endswith("3theirs")
+
+
+def test_a_text_is_read_back_in_a_window_that_draws_before_it_takes_the_focus(desktop, client):
+    command = [sys.executable, FIXTURES / "restless_gtk3.py"]
+    with apps.App(desktop, command, "Restless two"), WaylandPerson(desktop):
+        windows = wait_until(lambda: len(both := client.windows()) == 2 and list(both), "both")
+        observe_tree(client, windows[0], "textbox", "")
+        fields = {"allow_content_change": True, "refresh": {"skip": True}}
+        typed = [
+            client.act(client.observe(window), actions.type_text("a"), **fields)
+            for window in windows * 20
+        ]
+        evidence = [assert_completed(result).steps[0].evidence for result in typed]
+        assert evidence == [pb.EVIDENCE_VERIFIED] * len(typed)
