@@ -51,6 +51,9 @@ def click(client, app, name, **fields):
 @pytest.mark.parametrize("toolkit", COMMANDS)
 def test_a_covered_button_is_refused_until_its_cover_has_gone(desktop, client, toolkit):
     with layers(desktop, toolkit) as app, Person(desktop) as person:
+        # Swing takes the focus once more by itself while it starts.
+        observe_tree(client, app, None, "Clear")
+        person.take_seat()
         refusal = assert_refused(click(client, app, "Under"), pb.REASON_ACTION_UNAVAILABLE)
         assert "Banner" in refusal.message
         names = ["Clear", "Banner", "Under"] + ["Eager"] * (toolkit != "swing")
