@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "absl/strings/str_cat.h"
+#include "common/base/status_macros.h"
 #include "common/os/unique_fd.h"
 
 namespace backseat {
@@ -35,13 +36,19 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
 
 absl::StatusOr<std::vector<std::filesystem::path>> ListFolder(const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> paths;
+  RETURN_IF_ERROR(
+      VisitFolder(folder, [&](const std::filesystem::path& path) { paths.push_back(path); }));
+  return paths;
+}
+
+absl::Status VisitFolder(const std::filesystem::path& folder,
+                         const std::function<void(const std::filesystem::path&)>& visit) {
   std::error_code error;
   for (std::filesystem::directory_iterator it(folder, error), end; !error && it != end;
        it.increment(error)) {
-    paths.push_back(it->path());
+    visit(it->path());
   }
-  if (error) return Failed("read", folder, error.value());
-  return paths;
+  return error ? Failed("read", folder, error.value()) : absl::OkStatus();
 }
 
 absl::Status WriteAll(int file, absl::string_view content, const std::filesystem::path& name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
 // What is in the folder, in no order. Use it in place of a loop over a directory_iterator, which
 // throws when a read fails.
 absl::StatusOr<std::vector<std::filesystem::path>> ListFolder(const std::filesystem::path& folder);
+// The same, for a folder that may be large: a path in memory takes some 500 bytes.
+absl::Status VisitFolder(const std::filesystem::path& folder,
+                         const std::function<void(const std::filesystem::path&)>& visit);
 
 // Errors call the file `name`.
 absl::Status WriteAll(int file, absl::string_view content, const std::filesystem::path& name);

@@ -1,6 +1,7 @@
 #include "coordinator/journal/content_store.h"
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "common/base/status_macros.h"
@@ -10,8 +11,48 @@
 #include "spdlog/spdlog.h"
 
 namespace backseat {
+namespace {
 
 namespace fs = std::filesystem;
+
+struct File {
+  fs::file_time_type used;
+  uint64_t size;
+  std::string name;
+};
+
+// There may be a million, so they are never all in memory. Returns whether it saw them all.
+bool VisitFiles(const fs::path& folder, const std::function<void(const File&)>& visit) {
+  const absl::Status status = VisitFolder(folder, [&](const fs::path& path) {
+    if (!IsStoredContent(path)) return;
+    std::error_code undated;
+    std::error_code unsized;
+    const File file{fs::last_write_time(path, undated), fs::file_size(path, unsized),
+                    path.filename().string()};
+    if (!undated && !unsized) visit(file);
+  });
+  if (!status.ok()) spdlog::warn("retention is put off: {}", std::string(status.message()));
+  return status.ok();
+}
+
+// The oldest, as few as make up `bytes`, which is not 0.
+std::vector<File> OldestFiles(const fs::path& folder, uint64_t bytes) {
+  // The newest of them is in front.
+  std::vector<File> heap;
+  uint64_t held = 0;
+  const bool is_whole = VisitFiles(folder, [&](const File& file) {
+    heap.push_back(file);
+    std::ranges::push_heap(heap, {}, &File::used);
+    for (held += file.size; held - heap.front().size >= bytes; heap.pop_back()) {
+      held -= heap.front().size;
+      std::ranges::pop_heap(heap, {}, &File::used);
+    }
+  });
+  if (!is_whole) heap.clear();
+  return heap;
+}
+
+}  // namespace
 
 absl::Status ContentStore::Put(const Content& content) {
   if (content.bytes.empty()) return absl::OkStatus();
@@ -33,38 +74,24 @@ absl::StatusOr<std::string> ContentStore::Get(const std::string& sha256) const {
 }
 
 void ContentStore::Prune() {
-  struct File {
-    fs::file_time_type used;
-    uint64_t size;
-    fs::path path;
-  };
-  std::vector<File> files;
   uint64_t total = 0;
-  std::error_code error;
-  const absl::StatusOr<std::vector<fs::path>> paths = ListFolder(folder_);
-  if (!paths.ok()) {
-    spdlog::warn("retention is put off: {}", std::string(paths.status().message()));
-    return;
-  }
-  for (const fs::path& path : *paths) {
-    if (!IsStoredContent(path)) continue;
-    std::error_code unsized;
-    File file{fs::last_write_time(path, error), fs::file_size(path, unsized), path};
-    if (error || unsized) continue;
-    total += file.size;
-    files.push_back(std::move(file));
-  }
-  std::ranges::sort(files, {}, &File::used);
-
-  // Going a tenth under the limit keeps the next few files from asking again.
-  const uint64_t goal = total > retention_.max_bytes ? retention_.max_bytes / 10 * 9 : total;
-  const auto oldest_kept = fs::file_time_type::clock::now() - retention_.max_age;
-  for (const File& file : files) {
-    if (total <= goal && file.used >= oldest_kept) break;
+  const auto remove = [&](const File& file) {
+    const fs::path path = folder_ / file.name;
+    std::error_code error;
     const std::scoped_lock lock(mutex_);
-    if (fs::last_write_time(file.path, error) == file.used && fs::remove(file.path, error)) {
+    if (fs::last_write_time(path, error) == file.used && fs::remove(path, error)) {
       total -= file.size;
     }
+  };
+  const auto oldest_kept = fs::file_time_type::clock::now() - retention_.max_age;
+  const bool counted = VisitFiles(folder_, [&](const File& file) {
+    total += file.size;
+    if (file.used < oldest_kept) remove(file);
+  });
+  if (!counted) return;
+  if (total > retention_.max_bytes) {
+    // Going a tenth under the limit keeps the next few files from asking again.
+    std::ranges::for_each(OldestFiles(folder_, total - retention_.max_bytes / 10 * 9), remove);
   }
   const std::scoped_lock lock(mutex_);
   bytes_ = total;

@@ -17,8 +17,10 @@ def usage(server):
     x, pids = server.desktop.x, server.pids().values()
     clients = x.res_query_client_ids([{"client": 0, "mask": res.LocalClientPIDMask}]).ids
     ours = [each.spec.client for each in clients if each.value[0] in pids]
+    memory = {name: memory_mb(pid, "Anonymous") for name, pid in server.pids().items()}
     return {
-        "MB": sum(memory_mb(pid, "Anonymous") for pid in pids),
+        "MB": sum(memory.values()),
+        **{f"MB of {name}": size for name, size in memory.items()},
         "descriptors": sum(len(os.listdir(f"/proc/{pid}/fd")) for pid in pids),
         "threads": sum(len(os.listdir(f"/proc/{pid}/task")) for pid in pids),
         "X resources": sum(t.count for c in ours for t in x.res_query_client_resources(c).types),
