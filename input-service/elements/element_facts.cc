@@ -71,7 +71,7 @@ v1::Element ToElement(const Facts& facts, bool raw) {
 }
 
 bool IsEmptyWrapper(const Facts& facts) {
-  // Where a wrapper is and whether it is enabled show in its children too.
+  // Where a wrapper is, and whether it is confirmed and enabled, show in its children too.
   Flags<State> telling = facts.states;
   for (const State state : {State::kOffscreen, State::kUnconfirmed, State::kDisabled}) {
     telling.Set(state, false);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <string>
 #include <unordered_set>
 
 namespace backseat {
@@ -13,15 +14,6 @@ bool MayBePage(const Facts& facts) { return facts.is_page || facts.role == "grou
 bool ClaimsPlaceOf(const Facts& other, const Facts& page) {
   const bool in_its_place = page.is_page ? other.is_page : other.bounds == page.bounds;
   return in_its_place && other.handle != page.handle && !other.Is(State::kHidden);
-}
-
-bool IsTabOf(const Facts& tab, const Facts& page) {
-  return tab.role == "tab" && tab.name == page.name;
-}
-
-bool AreSelected(const std::vector<Facts>& tabs) {
-  return !tabs.empty() &&
-         std::ranges::all_of(tabs, [](const Facts& tab) { return tab.Is(State::kSelected); });
 }
 
 std::vector<Facts> RivalsOf(ElementStep& step, const Facts& page, const Handle& parent) {
@@ -36,13 +28,25 @@ std::vector<Facts> RivalsOf(ElementStep& step, const Facts& page, const Handle& 
   return described;
 }
 
-// No page keeps the focus when it goes. A tab has its page's name.
+// No page keeps the focus when it goes. A tab has its page's name, so it tells nothing of a page
+// whose rival has that name too.
+bool IsInFront(const Facts& page, bool holds_focus, const auto& rivals, const auto& find_tabs) {
+  if (holds_focus) return true;
+  if (std::ranges::count(rivals, page.name, &Facts::name) > 0) return false;
+  const auto tabs = find_tabs();
+  return !tabs.empty() &&
+         std::ranges::all_of(
+             tabs, [](Flags<State> states) { return states.Has(State::kSelected); },
+             &Facts::states);
+}
+
 bool IsInFront(ElementStep& step, const Facts& page, const std::vector<Facts>& rivals) {
   const auto is_focused = [](const Facts& facts) { return facts.Is(State::kFocused); };
-  if (!step.Search({page.handle}, Detail::kOutline, is_focused).empty()) return true;
-  if (std::ranges::count(rivals, page.name, &Facts::name) > 0) return false;
-  return AreSelected(step.Search(step.Roots(), Detail::kShown,
-                                 [&](const Facts& tab) { return IsTabOf(tab, page); }));
+  const auto is_its_tab = [&](const Facts& tab) {
+    return tab.role == "tab" && tab.name == page.name;
+  };
+  return IsInFront(page, !step.Search({page.handle}, Detail::kOutline, is_focused).empty(), rivals,
+                   [&] { return step.Search(step.Roots(), Detail::kShown, is_its_tab); });
 }
 
 // What JudgePages looks up in a tree.
@@ -54,26 +58,17 @@ struct PageIndex {
     }
     for (const Facts* facts : tree) {
       if (facts->Is(State::kHidden)) continue;
-      if (facts->role == "tab") tabs.push_back(facts);
+      if (facts->role == "tab") tabs[facts->name].push_back(facts);
       if (MayBePage(*facts)) siblings[parents[facts->handle]].push_back(facts);
       if (!facts->Is(State::kFocused)) continue;
       for (Handle at = facts->handle; around_focus.insert(at).second;) at = parents[at];
     }
   }
 
-  bool IsInFront(const Facts& page, const std::vector<const Facts*>& rivals) const {
-    if (around_focus.contains(page.handle)) return true;
-    if (std::ranges::count(rivals, page.name, &Facts::name) > 0) return false;
-    std::vector<Facts> own;
-    for (const Facts* tab : tabs) {
-      if (IsTabOf(*tab, page)) own.push_back(*tab);
-    }
-    return AreSelected(own);
-  }
-
   // What may be pages, by their parent.
   std::unordered_map<Handle, std::vector<const Facts*>> siblings;
-  std::vector<const Facts*> tabs;
+  // By their name.
+  std::unordered_map<std::string, std::vector<const Facts*>> tabs;
   std::unordered_set<Handle> around_focus;
 };
 
@@ -93,7 +88,7 @@ RivalPages FindRivalPages(ElementStep& step, std::span<const Facts> line) {
 }
 
 std::unordered_map<Handle, State> JudgePages(std::span<const Facts* const> tree) {
-  const PageIndex index(tree);
+  PageIndex index(tree);
   std::unordered_map<Handle, State> states;
   for (const auto& [parent, pages] : index.siblings) {
     std::vector<const Facts*> in_front;
@@ -102,7 +97,8 @@ std::unordered_map<Handle, State> JudgePages(std::span<const Facts* const> tree)
       std::ranges::copy_if(pages, std::back_inserter(rivals),
                            [&](const Facts* other) { return ClaimsPlaceOf(*other, *page); });
       if (rivals.empty()) continue;
-      if (!index.IsInFront(*page, rivals)) {
+      if (!IsInFront(*page, index.around_focus.contains(page->handle), rivals,
+                     [&] { return index.tabs[page->name]; })) {
         states.emplace(page->handle, State::kUnconfirmed);
         continue;
       }
