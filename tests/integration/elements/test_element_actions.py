@@ -85,8 +85,7 @@ def test_keys_are_refused_once_an_inactive_gtk_4_window_has_moved_its_focus(desk
         wait_until(lambda: picture(client.observe(probe)) != picture(seen), "the new ring")
         client.wait_for(probe, window_quiet=do.duration(0.4))
         result = client.act(seen, do.type_text("x"), allow_content_change=False)
-        assert result.outcome == pb.OUTCOME_REFUSED
-        assert result.reason in (pb.REASON_CONTENT_CHANGED, pb.REASON_FOCUS_CHANGED)
+        assert_refused(result, pb.REASON_CONTENT_CHANGED)
 
 
 def test_a_click_presses_a_button_once_and_names_it(bench):
