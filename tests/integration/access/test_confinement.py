@@ -292,6 +292,7 @@ def test_chromium_works_with_its_own_sandbox_and_shows_no_key(server):
     quit_app(server, browser.window)
 
 
+@pytest.mark.unguarded
 def test_libreoffice_starts_and_takes_input(server):
     calc = launch(server, "calc", "LibreOffice Calc")
     calc.look()
