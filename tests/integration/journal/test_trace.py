@@ -157,8 +157,9 @@ def test_a_long_journal_streams_in_flat_memory(desktop):
         status = Path(f"/proc/{server.pids()['coordinator']}/status").read_text()
         return int(status.split("VmHWM:")[1].split()[0]) << 10
 
-    # The address sanitizer would hold on to what has been freed.
-    env = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=1"}
+    # The sanitizers would hold on to what has been freed, and to 32 MB of each thread's history.
+    small = {"ASAN_OPTIONS": "quarantine_size_mb=1", "TSAN_OPTIONS": "history_size=2"}
+    env = {name: f"{os.environ.get(name, '')}:{option}" for name, option in small.items()}
     with Server(desktop, env=env) as server, database(server.state_dir) as journal:
         client = server.client()
         result = client.act(pb.Observation(id="none"), click(1, 1))
