@@ -2,6 +2,7 @@
 
 #include <future>
 #include <random>
+#include <thread>
 
 #include "common/base/fake_clock.h"
 #include "gmock/gmock.h"
@@ -105,6 +106,17 @@ TEST_F(DispatcherTest, AClickLandsWhereTheFrameMapsIt) {
   EXPECT_EQ(response_.steps(0).route(), "sent_event");
   EXPECT_EQ(response_.steps(0).evidence(), v1::EVIDENCE_RECEIVED);
   EXPECT_FALSE(response_.holding());
+}
+
+TEST_F(DispatcherTest, ADoubleClickThatAStallSplitsIsNotCompleted) {
+  ToolkitQuirks polling = kPlain;
+  polling.polls = true;
+  system_.state = {{100, 100, 400, 300}, true, {}, false, polling};
+  AfterEvent(3, [] { std::this_thread::sleep_for(std::chrono::milliseconds(450)); });
+  EXPECT_THAT(Run("actions { click { point { x: 10 y: 20 } count: 2 } }"),
+              Pair(v1::OUTCOME_PARTIAL, v1::REASON_NOT_APPLIED));
+  EXPECT_THAT(system_.received, ElementsAre("move 120,140", "down 120,140", "up 120,140",
+                                            "down 120,140", "up 120,140"));
 }
 
 TEST_F(DispatcherTest, AMovedOrGoneWindowIsRefusedEvenAfterAWait) {

@@ -17,8 +17,24 @@ constexpr size_t kLongestBurst = 48;
 constexpr Duration kPatience = std::chrono::seconds(3);
 // With all of a step sent only its evidence is at stake, and the app may well be at work on it.
 constexpr Duration kPatienceForEvidence = std::chrono::seconds(1);
+// The default of GTK and Qt. Most others allow 500 ms.
+constexpr Duration kShortDoubleClickTime = std::chrono::milliseconds(400);
 
 bool IsButtonPress(const Event& event) { return event.kind == Event::Kind::kButtonDown; }
+
+// The machine may stall between two bursts of a double or triple click. Call it after each burst.
+// A press leaves at any time within its burst, so this takes the widest gap that there can be.
+std::optional<Halt> CheckClickRhythm(std::span<const Event> sent, Instant began,
+                                     Instant& last_press) {
+  const auto press = std::ranges::find_if(sent, IsButtonPress);
+  if (press == sent.end()) return std::nullopt;
+  const Duration gap = SystemClock().Now() - std::exchange(last_press, began);
+  const bool continues = press->click_number == 2 || press->click_number == 3;
+  if (!continues || gap <= kShortDoubleClickTime) return std::nullopt;
+  return Halt{v1::REASON_NOT_APPLIED,
+              "the clicks were held up, so the app may have taken them for single ones; observe, "
+              "and try again if it did"};
+}
 
 }  // namespace
 
@@ -193,6 +209,7 @@ std::optional<Halt> StepSender::Play(const Course& course, bool types, StepOutco
   // A burst has gone since the last check of where keys go.
   bool unchecked = false;
   bool may_have_opened_window = false;
+  Instant last_press;
   for (std::span<const Event> rest = course.events; !rest.empty();) {
     const Event& next = rest.front();
     if (next.IsPacing()) {
@@ -219,9 +236,11 @@ std::optional<Halt> StepSender::Play(const Course& course, bool types, StepOutco
         state_.quirks.asks_for_pointer) {
       tools_.listener.pointer(PlaceForStandIn(course.route, burst));
     }
-    const std::optional<Halt> halt =
+    const Instant began = SystemClock().Now();
+    std::optional<Halt> halt =
         tools_.held_input.Send(course.route, burst, state_, tools_.must_halt);
     if (const size_t done = offered - burst.size(); done > 0) {
+      if (!halt) halt = CheckClickRhythm(rest.first(done), began, last_press);
       count(rest.first(done));
       rest = rest.subspan(done);
       step.sent = Sent::kSomething;
